@@ -1,0 +1,78 @@
+import type { AnyStateMachine } from "xstate";
+import { type FoldContext, RowWindow } from "../rows/row-window.ts";
+import { countUpTo } from "../sorted.ts";
+import { type CollectListener, collect, type Feed } from "./collect.ts";
+import { Fold } from "./fold.ts";
+import type { FoldError } from "./fold-error.ts";
+import type { EventSource } from "./sources.ts";
+import { Tape } from "./tape.ts";
+
+export interface Declaration {
+  id: string;
+  machine: AnyStateMachine;
+  input: unknown;
+  sources: readonly EventSource[];
+}
+
+function sameSource(a: EventSource, b: EventSource): boolean {
+  const [left, right] = [a, b].map(({ filter, ...rest }) => [...Object.values(rest), ...Object.entries(filter).flat()]);
+  return left.length === right.length && left.every((part, index) => part === right[index]);
+}
+
+/** Keeps one fold true to whatever rows and declaration it is shown next, redoing only what their content changes. */
+export class CachedFold {
+  fold!: Fold;
+  /** The input, then each event. */
+  private tape = new Tape();
+  /** Rows of our own that these very mappers have seen. The log only grows, so they need no second look. */
+  private mapped: { window: RowWindow; sources: readonly EventSource[] } | undefined;
+
+  /** Gives how many of the fold's events `ctx` holds, and the row that could not be mapped. */
+  sync(
+    ctx: FoldContext,
+    { id, machine, input, sources }: Declaration,
+    listener?: CollectListener,
+  ): { count: number; failure: FoldError | null } {
+    const window = ctx instanceof RowWindow ? ctx : undefined;
+    if (this.fold?.machine !== machine || !this.tape.matches(0, input)) {
+      this.fold = new Fold(machine, { runId: ctx.runId, machineId: id, input, actor: window?.scope.actor });
+      this.tape = new Tape();
+      this.tape.push(input);
+      this.mapped = undefined;
+    }
+    const { mapped, fold } = this;
+    const known =
+      mapped?.window.scope.log === window?.scope.log &&
+      mapped?.sources.length === sources.length &&
+      sources.every((source, index) => sameSource(source, mapped.sources[index]));
+    if (window && known && window.upTo <= mapped.window.upTo) {
+      return { count: countUpTo(fold.seqs, window.upTo), failure: null };
+    }
+    const fresh = window && known ? new RowWindow(window.scope, window.upTo, mapped.window.upTo) : ctx;
+    const feed = collect(fresh, id, sources, listener);
+    const count = this.merge(feed, window && known ? countUpTo(fold.seqs, mapped.window.upTo) : 0);
+    const whole = feed.failure === null && (count === fold.events.length || fold.seqs[count] > (window?.upTo ?? 0));
+    this.mapped = window && whole ? { window, sources: [...sources] } : undefined;
+    return { count, failure: feed.failure };
+  }
+
+  /** The feed's events belong from `offset` on. Where it is only a start of what we hold, the rest is kept. */
+  private merge({ events, seqs }: Feed, offset: number): number {
+    const { fold, tape } = this;
+    const shared = Math.min(events.length, fold.events.length - offset);
+    let same = 0;
+    while (same < shared && seqs[same] === fold.seqs[offset + same] && tape.matches(1 + offset + same, events[same])) {
+      same++;
+    }
+    // The caller may have changed the older objects since, and these are the ones that could be folded again.
+    const stale = Math.max(offset, fold.checkpointBefore(offset + same));
+    for (let index = stale; index < offset + same; index++) fold.events[index] = events[index - offset];
+    if (same < events.length) {
+      fold.truncate(offset + same);
+      tape.truncate(1 + offset + same);
+      fold.append(events, seqs, same);
+      for (let index = same; index < events.length; index++) tape.push(events[index]);
+    }
+    return offset + events.length;
+  }
+}

@@ -1,0 +1,144 @@
+import { messageOf } from "../error.ts";
+import type { Row } from "../rows/row.ts";
+import { brokenRowError, type FoldContext, RowWindow } from "../rows/row-window.ts";
+import { type Breach, type Callback, FoldError } from "./fold-error.ts";
+import { type EventSource, isTimeout, type MachineEvent, type Mapped, type SchemaIssue } from "./sources.ts";
+import { CALLBACK, SEQ, subjectOf, TICK, watched, witness } from "./witness.ts";
+
+/** Events in fold order, with the seq of each one's row. */
+export interface Feed {
+  events: MachineEvent[];
+  seqs: number[];
+  /** The first row that couldn't be mapped. The events stop before it. */
+  failure: FoldError | null;
+}
+
+/** Hears what each source made of each row that it selected. */
+export interface CollectListener {
+  mapped(seq: number, source: number, events: number): void;
+  rejected(seq: number, source: number, issues: () => SchemaIssue[]): void;
+  breached(breach: Breach): void;
+}
+
+/** Either reader's row, as ours or as Smithers hands it over. */
+interface Selected {
+  seq: number;
+  payload: unknown;
+  nodeId?: string;
+  iteration?: number;
+  signalName?: string;
+  correlationId?: string | null;
+  receivedAtMs?: number;
+  at?: number | null;
+  broken?: string;
+}
+
+function select(ctx: FoldContext, source: EventSource): readonly Selected[] {
+  const own = ctx instanceof RowWindow;
+  if (source.kind === "eventReceived") {
+    const { signalName, filter } = source;
+    return own ? ctx.selectSignals(signalName, filter) : ctx.signalRows(signalName as string, filter);
+  }
+  const { output, filter } = source;
+  const rows: readonly Selected[] = own ? ctx.selectOutputs(output, filter) : ctx.outputRows(output as never, filter);
+  return source.kind === "timedOut" ? rows.filter((row) => row.broken !== undefined || isTimeout(row.payload)) : rows;
+}
+
+export function mapperOf(source: EventSource): Callback {
+  return { role: "mapper", name: null, functions: [source.map], state: null };
+}
+
+/** Maps the rows of `ctx` to events, in order of seq, then the source's position, then the mapper's own order. */
+export function collect(
+  ctx: FoldContext,
+  machineId: string,
+  sources: readonly EventSource[],
+  listener?: CollectListener,
+): Feed {
+  const feed: Feed = { events: [], seqs: [], failure: null };
+  const { events, seqs } = feed;
+  const selected = sources.map((source) => select(ctx, source));
+  const next = new Int32Array(sources.length);
+  const nextSeq = Float64Array.from(selected, (rows) => rows[0]?.seq ?? Number.POSITIVE_INFINITY);
+  const subject = subjectOf(ctx.runId, machineId);
+  const hang = witness.hangs.find((known) => known.subject === subject && known.callback < 0);
+  const { beacon } = witness;
+
+  function fail(code: string, what: string, position: number, seq: number, cause?: unknown): void {
+    const source = sources[position];
+    const message = `Machine "${machineId}": the ${source.kind}() mapper at events[${position}] ${what}`;
+    const details = { machineId, seq, sourceKind: source.kind, declarationIndex: position };
+    feed.failure = new FoldError(code, message, details, mapperOf(source), cause);
+  }
+
+  function mapRow(position: number, row: Selected): void {
+    const source = sources[position];
+    const { seq } = row;
+    let mapped: Mapped;
+    if (source.kind === "eventReceived") {
+      const parsed = source.schema?.safeParse(row.payload);
+      if (parsed?.success === false) {
+        listener?.rejected(seq, position, () => parsed.error?.issues ?? []);
+        return;
+      }
+      mapped = source.map(parsed ? parsed.data : row.payload, {
+        signalName: row.signalName as string,
+        seq,
+        correlationId: row.correlationId ?? null,
+        receivedAtMs: row.receivedAtMs ?? row.at ?? 0,
+      });
+    } else {
+      mapped = source.map(row.payload, { nodeId: row.nodeId as string, iteration: row.iteration as number, seq });
+    }
+    const before = events.length;
+    if (Array.isArray(mapped)) for (const event of mapped) accept(event, position, seq);
+    else if (mapped !== null && mapped !== undefined) accept(mapped as MachineEvent, position, seq);
+    listener?.mapped(seq, position, events.length - before);
+  }
+
+  function accept(event: MachineEvent, position: number, seq: number): void {
+    if (typeof event !== "object" || typeof event?.type !== "string") {
+      const what = `returned something that is not an event for row ${seq}. Return { type: string }, a list, or null.`;
+      fail("XSTATE_EVENT_MAP_INVALID", what, position, seq);
+    }
+    events.push(event);
+    seqs.push(seq);
+  }
+
+  watched(subject, true, () => {
+    while (feed.failure === null) {
+      let position = 0;
+      for (let other = 1; other < nextSeq.length; other++) if (nextSeq[other] < nextSeq[position]) position = other;
+      const row = selected[position]?.[next[position]++];
+      if (row === undefined) return;
+      nextSeq[position] = selected[position][next[position]]?.seq ?? Number.POSITIVE_INFINITY;
+      const { seq } = row;
+      beacon[TICK]++;
+      beacon[SEQ] = seq;
+      beacon[CALLBACK] = -1 - position;
+      if (row.broken !== undefined) {
+        const { code, message } = brokenRowError(row as Row);
+        feed.failure = new FoldError(code, message, { machineId, seq }, null);
+      } else if (hang?.seq === seq && hang.callback === -1 - position) {
+        fail("FOLD_NEVER_ENDS", `did not return for row ${seq}, and was stopped.`, position, seq);
+      } else {
+        try {
+          mapRow(position, row);
+        } catch (cause) {
+          const code = (cause as FoldError)?.code === "INERT_VALUE" ? "INERT_VALUE" : "XSTATE_EVENT_MAP_FAILED";
+          fail(code, `threw on row ${seq}: ${messageOf(cause)}`, position, seq, cause);
+        }
+      }
+      if (witness.impurity !== null) {
+        const what = witness.impurity.source;
+        listener?.breached({ code: "FOLD_NOT_DETERMINISTIC", seq, what, callback: mapperOf(sources[position]) });
+        witness.impurity = null;
+      }
+    }
+    while (seqs.at(-1) === feed.failure.seq) {
+      seqs.pop();
+      events.pop();
+    }
+  });
+  return feed;
+}

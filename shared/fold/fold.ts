@@ -1,0 +1,270 @@
+import type { AnyStateMachine } from "xstate";
+import { FoldbackError, messageOf } from "../error.ts";
+import { firstIndex } from "../sorted.ts";
+import { deepCopy } from "../values/copy.ts";
+import { formatPath } from "../values/entries.ts";
+import { findPath } from "../values/find-path.ts";
+import { inertName } from "../values/inert-mark.ts";
+import type { Cursor } from "./configuration.ts";
+import { type Breach, describeCallback, FoldError } from "./fold-error.ts";
+import { Ledger } from "./ledger.ts";
+import type { Step } from "./plan.ts";
+import type { MachineEvent } from "./sources.ts";
+import { StepError, Stepper } from "./stepper.ts";
+import { type Hang, SEQ, subjectOf, TICK, watched, witness } from "./witness.ts";
+
+/** Events between checkpoints. A large context makes stretches longer, to keep memory linear. */
+export const STRETCH = 128;
+const VALUES_PER_EVENT = 64;
+/** In the inspector, events are checked one by one until this many values have been looked at. */
+const CLOSE_LOOK = 100_000;
+const OWN_CODES = new Set(["XSTATE_SPAWN_UNSUPPORTED", "FOLD_NEVER_ENDS", "INERT_VALUE"]);
+
+export interface FoldOptions {
+  runId: string;
+  machineId: string;
+  input: unknown;
+  actor?: boolean;
+}
+
+/**
+ * One machine over a list of events, with checkpoints. Each stretch runs at full speed under a ledger. If the ledger
+ * shows that a callback changed its input in place, the stretch is undone and taken again one event at a time, each
+ * result copied away and its input put back. So the states are what XState would compute, and the past stays as it was.
+ */
+export class Fold {
+  readonly events: MachineEvent[] = [];
+  readonly seqs: number[] = [];
+  /** One for each event applied. Those after a final state have none. */
+  readonly steps: Step[] = [];
+  readonly breaches = new Map<number, Breach>();
+  readonly stepper: Stepper;
+  firstStep: Step | undefined;
+  /** Why `steps` can't grow. */
+  failure: FoldError | null = null;
+
+  private readonly checkpoints: { count: number; cursor: Cursor }[] = [];
+  private head: Cursor | undefined;
+  private recent: { count: number; cursor: Cursor } | undefined;
+  private mutates = false;
+  private closeLook = witness.sandboxed ? CLOSE_LOOK : 0;
+  private readonly subject: number;
+  private readonly hang: Hang | undefined;
+
+  constructor(
+    readonly machine: AnyStateMachine,
+    readonly options: FoldOptions,
+  ) {
+    this.stepper = Stepper.of(machine, options.actor);
+    this.subject = subjectOf(options.runId, options.machineId);
+    this.hang = witness.hangs.find(({ subject, callback }) => subject === this.subject && callback >= 0);
+    watched(this.subject, true, () => this.start());
+  }
+
+  append(events: MachineEvent[], seqs: number[], from = 0): void {
+    for (let index = from; index < events.length; index++) {
+      this.events.push(events[index]);
+      this.seqs.push(seqs[index]);
+    }
+  }
+
+  /** Keeps the first `count` events, and what was computed from them. */
+  truncate(count: number): void {
+    if (count >= this.events.length) return;
+    const fromSeq = this.seqs[count];
+    if (this.head && count <= this.steps.length && this.failure?.seq !== -1) {
+      this.head = this.at(count);
+      this.failure = null;
+      this.steps.length = count;
+      this.checkpoints.length = this.checkpointAfter(count);
+      this.recent = undefined;
+    }
+    this.events.length = count;
+    this.seqs.length = count;
+    for (const seq of this.breaches.keys()) if (seq >= fromSeq) this.breaches.delete(seq);
+  }
+
+  /** The place after `count` events, or undefined where the fold fails before it. */
+  at(count: number): Cursor | undefined {
+    const { head } = this;
+    if (!head) return undefined;
+    const open = (): boolean => this.failure === null && head.configuration.status === "active";
+    if (count > this.steps.length && open()) {
+      watched(this.subject, true, () => {
+        let ledger = new Ledger(head.context);
+        while (count > this.steps.length && open()) ledger = this.foldStretch(head, count, ledger);
+      });
+    }
+    if (count < this.steps.length) return this.seek(count);
+    return count === this.steps.length || head.configuration.status !== "active" ? { ...head } : undefined;
+  }
+
+  /** How many events a seek to `count` skips. */
+  checkpointBefore(count: number): number {
+    return this.checkpoints[this.checkpointAfter(count) - 1]?.count ?? 0;
+  }
+
+  private checkpointAfter(count: number): number {
+    return firstIndex(this.checkpoints.length, (index) => this.checkpoints[index].count > count);
+  }
+
+  private seek(count: number): Cursor {
+    const checkpoint = this.checkpoints[this.checkpointAfter(count) - 1];
+    const { recent } = this;
+    const from = recent && recent.count <= count && recent.count > checkpoint.count ? recent : checkpoint;
+    const cursor = { ...from.cursor };
+    watched(this.subject, true, () => {
+      for (let index = from.count; index < count; index++) {
+        if (this.mutates) this.advanceGuarded(cursor, index, new Ledger(cursor.context, this.events[index]));
+        else this.advance(cursor, index);
+      }
+    });
+    this.recent = { count, cursor: { ...cursor } };
+    return cursor;
+  }
+
+  private start(): void {
+    const { input } = this.options;
+    const ledger = new Ledger(input, this.machine.config.context);
+    witness.beacon[SEQ] = -1;
+    try {
+      this.refuseHang(-1);
+      if (ledger.inert) refuseInert({ input, context: this.machine.config.context });
+      const { cursor, step, error } = this.stepper.start(input);
+      this.undoMutation(cursor, ledger, -1, { input, context: this.machine.config.context });
+      if (new Ledger(cursor.context).inert) refuseInert({ context: cursor.context });
+      if (error && OWN_CODES.has((error.cause as FoldbackError)?.code)) throw error;
+      if (error) this.fail(error, -1);
+      this.head = cursor;
+      this.firstStep = step;
+      this.checkpoints.push({ count: 0, cursor: { ...cursor } });
+    } catch (error) {
+      ledger.restore();
+      this.fail(error, -1);
+    }
+    this.noteImpurity(-1);
+  }
+
+  /** `ledger` holds the head's context; the one returned holds the context after the stretch. */
+  private foldStretch(head: Cursor, count: number, ledger: Ledger): Ledger {
+    const { steps, events } = this;
+    const from = steps.length;
+    const due = this.checkpointBefore(from) + Math.max(STRETCH, Math.ceil(ledger.weight / VALUES_PER_EVENT));
+    const to = Math.min(count, Math.max(due, from + 1));
+    let after: Ledger | undefined;
+    if (!this.mutates && this.closeLook <= 0) {
+      const before = { ...head };
+      for (let index = from; index < to; index++) ledger.note(events[index]);
+      try {
+        while (steps.length < to && head.configuration.status === "active")
+          steps.push(this.advance(head, steps.length));
+      } catch (error) {
+        this.fail(error, steps.length);
+      }
+      after = new Ledger(head.context);
+      if (ledger.inert || after.inert || ledger.changed()) {
+        ledger.restore();
+        Object.assign(head, before);
+        steps.length = from;
+        this.failure = null;
+        after = undefined;
+      }
+    }
+    after ??= this.foldClosely(head, to);
+    if (steps.length >= due) this.checkpoints.push({ count: steps.length, cursor: { ...head } });
+    return after;
+  }
+
+  private foldClosely(head: Cursor, to: number): Ledger {
+    let ledger = new Ledger(head.context);
+    while (this.steps.length < to && head.configuration.status === "active") {
+      const index = this.steps.length;
+      const event = this.events[index];
+      const cursor = { ...head };
+      try {
+        ledger.note(event);
+        if (ledger.inert) refuseInert({ event });
+        const step = this.advanceGuarded(cursor, index, ledger);
+        ledger = new Ledger(cursor.context);
+        if (ledger.inert) refuseInert({ context: cursor.context });
+        this.closeLook -= ledger.weight;
+        this.steps.push(step);
+        Object.assign(head, cursor);
+      } catch (error) {
+        ledger.restore();
+        this.fail(error, index);
+        break;
+      }
+    }
+    return ledger;
+  }
+
+  private advance(cursor: Cursor, index: number): Step {
+    const seq = this.seqs[index];
+    witness.beacon[TICK]++;
+    witness.beacon[SEQ] = seq;
+    if (this.hang) this.refuseHang(seq);
+    const step = this.stepper.advance(cursor, this.events[index]);
+    if (witness.impurity !== null) this.noteImpurity(seq);
+    return step;
+  }
+
+  private advanceGuarded(cursor: Cursor, index: number, ledger: Ledger): Step {
+    const given = { context: cursor.context, event: this.events[index] };
+    const step = this.advance(cursor, index);
+    this.undoMutation(cursor, ledger, this.seqs[index], given);
+    return step;
+  }
+
+  private undoMutation(cursor: Cursor, ledger: Ledger, seq: number, given: object): void {
+    const changed = ledger.changed();
+    if (!changed) return;
+    [cursor.context, cursor.result] = deepCopy([cursor.context, cursor.result]);
+    ledger.restore();
+    this.mutates = true;
+    if (this.breaches.has(seq)) return;
+    const what = formatPath(findPath(given, (value) => value === changed) ?? ["context"]);
+    this.breaches.set(seq, { code: "FOLD_MUTATES_INPUT", seq, what, callback: null });
+  }
+
+  private noteImpurity(seq: number): void {
+    if (witness.impurity === null) return;
+    const { source, callback } = witness.impurity;
+    witness.impurity = null;
+    const code = "FOLD_NOT_DETERMINISTIC";
+    this.breaches.set(seq, { code, seq, what: source, callback: this.stepper.twin.calls[callback] ?? null });
+  }
+
+  private refuseHang(seq: number): void {
+    if (this.hang?.seq !== seq) return;
+    const cause = new FoldbackError("FOLD_NEVER_ENDS", "it did not return, and was stopped.");
+    throw new StepError(cause, this.stepper.twin.calls[this.hang.callback] ?? null);
+  }
+
+  private fail(thrown: unknown, index: number): void {
+    const { cause, call } = thrown instanceof StepError ? thrown : new StepError(thrown, null);
+    const { machineId } = this.options;
+    const own = cause instanceof FoldbackError && OWN_CODES.has(cause.code);
+    const seq = this.seqs[index] ?? -1;
+    const eventType = this.events[index]?.type;
+    const when = index < 0 ? "to start" : `on the event "${eventType}" at seq ${seq}`;
+    const where = call ? ` in ${describeCallback(call)} of ${call.state}` : "";
+    const details = index < 0 ? { machineId, seq, phase: "initialTransition" } : { machineId, seq, eventType };
+    const message = `Machine "${machineId}" failed ${when}${where}: ${messageOf(cause)}`;
+    this.failure = new FoldError(own ? cause.code : "XSTATE_FOLD_FAILED", message, details, call, cause);
+    witness.impurity = null;
+  }
+}
+
+function refuseInert(values: object): never {
+  let name: string | undefined;
+  const path = findPath(values, (value) => {
+    name = inertName(value);
+    return name !== undefined;
+  });
+  throw new FoldbackError(
+    "INERT_VALUE",
+    `${formatPath(path ?? [])} comes from ${name}, which is inert in a replay, so the state can't be known. ` +
+      "Pass the value in the run's input or a task's output.",
+  );
+}

@@ -1,0 +1,48 @@
+import { LRUCache } from "lru-cache";
+import type { AnyMachineSnapshot } from "xstate";
+import type { FoldContext } from "../rows/row-window.ts";
+import { CachedFold, type Declaration } from "./cached-fold.ts";
+import { snapshotOf } from "./configuration.ts";
+import { reducerHash } from "./reducer-hash.ts";
+
+/** Folds by run, machine id and reducer hash. The least recently used go first. */
+export class PrefixCache {
+  private readonly folds: LRUCache<string, CachedFold>;
+  /** The reducer hash that each machine of each run was first folded with; null once we have warned. */
+  private readonly reducers: LRUCache<string, { hash: number | null }>;
+
+  constructor(mostFolds = 500, mostEvents = 4_000_000) {
+    const sizeCalculation = ({ fold }: CachedFold): number => Math.min(fold.events.length + 1, mostEvents);
+    this.folds = new LRUCache({ max: mostFolds, maxSize: mostEvents, sizeCalculation });
+    this.reducers = new LRUCache({ max: mostFolds * 10 });
+  }
+
+  /** Throws a `FoldError` where a mapper or the machine does. */
+  snapshot(ctx: FoldContext, declaration: Declaration): AnyMachineSnapshot {
+    const hash = reducerHash(declaration.machine, declaration.sources);
+    this.warnOnChange(ctx.runId, declaration.id, hash);
+    const key = JSON.stringify([ctx.runId, declaration.id, hash]);
+    const cached = this.folds.get(key) ?? new CachedFold();
+    const { count, failure } = cached.sync(ctx, declaration);
+    // The cache weighs an entry only when it is new to it.
+    this.folds.delete(key);
+    this.folds.set(key, cached);
+    if (failure) throw failure;
+    const { fold } = cached;
+    const cursor = fold.at(count);
+    if (!cursor || fold.failure?.seq === -1) throw fold.failure;
+    return snapshotOf(declaration.machine, cursor);
+  }
+
+  private warnOnChange(runId: string, machineId: string, hash: number): void {
+    const key = JSON.stringify([runId, machineId]);
+    const first = this.reducers.get(key) ?? { hash };
+    this.reducers.set(key, first);
+    if (first.hash === hash || first.hash === null) return;
+    first.hash = null;
+    console.warn(
+      `[foldback] The reducer changed mid-run for machine "${machineId}" of run "${runId}": its machine or sources ` +
+        "were edited, so its history is reinterpreted under the new ones. To keep the old reading, fork first.",
+    );
+  }
+}

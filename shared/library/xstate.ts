@@ -1,0 +1,47 @@
+import type { AnyStateMachine, SnapshotFrom } from "xstate";
+import { FoldbackError } from "../error.ts";
+import { declare, type MachineOptions } from "../fold/mount.ts";
+import { PrefixCache } from "../fold/prefix-cache.ts";
+import { EVERY_SIGNAL } from "../fold/sources.ts";
+import { lint } from "../lint/lint.ts";
+import { type FoldContext, RowWindow } from "../rows/row-window.ts";
+
+export { FoldbackError } from "../error.ts";
+export { defineFold, type FoldDefinition } from "../fold/define-fold.ts";
+export type { MachineOptions } from "../fold/mount.ts";
+export type { EventSource, MachineEvent, OutputMeta, SignalMeta } from "../fold/sources.ts";
+export { approvalDecided, eventReceived, taskOutput, timedOut } from "../fold/sources.ts";
+export type { LintFinding } from "../lint/finding.ts";
+export type { FoldContext } from "../rows/row-window.ts";
+
+const cache = new PrefixCache();
+const passed = new WeakSet<AnyStateMachine>();
+
+/** Throws for the first thing in the machine that a fold can't hold. `details.findings` lists them all. */
+export function lintMachine(machineId: string, machine: AnyStateMachine): void {
+  if (passed.has(machine)) return;
+  const findings = lint(machineId, machine).filter(({ severity }) => severity === "error");
+  const first = findings.find(({ refused }) => refused) ?? findings[0];
+  if (first) {
+    const more = findings.length > 1 ? ` \`foldback lint\` lists this and ${findings.length - 1} more.` : "";
+    const message = `Machine "${machineId}", state "${first.state}": ${first.message} Instead: ${first.instead}${more}`;
+    throw new FoldbackError(first.code, message, { machineId, stateId: first.state, findings });
+  }
+  passed.add(machine);
+}
+
+/**
+ * The machine's snapshot after all the rows of `ctx`. On a run of our own store, `input` defaults to the run's, and a
+ * machine without `events` reads every signal.
+ */
+export function computeMachineState<Machine extends AnyStateMachine>(
+  ctx: FoldContext,
+  machine: Machine,
+  options: MachineOptions,
+): SnapshotFrom<Machine> {
+  const own = ctx instanceof RowWindow ? ctx : undefined;
+  const declaration = declare(ctx, machine, options, own ? EVERY_SIGNAL : []);
+  if (own && declaration.input === undefined) declaration.input = own.input;
+  if (!own?.scope.actor) lintMachine(declaration.id, machine);
+  return cache.snapshot(ctx, declaration) as SnapshotFrom<Machine>;
+}

@@ -1,0 +1,7 @@
+/** Past these, Foldback refuses with the code `LIMIT_EXCEEDED`. docs/limits.md repeats them for users. */
+export const LIMITS = {
+  rowsPerRun: 2_000_000,
+  payloadBytes: 64 * 1024 * 1024,
+  bytesPerRun: 1024 * 1024 * 1024,
+  statesPerMachine: 5_000,
+} as const;

@@ -1,0 +1,31 @@
+/** The keys that lead from a machine's config to one of its parts, such as `["states", "a", "entry", 0]`. */
+export type ConfigPath = (string | number)[];
+
+export interface LintFinding {
+  code: string;
+  severity: "error" | "warning";
+  /** Whether Smithers itself refuses to mount the machine for this. */
+  refused: boolean;
+  machine: string;
+  /** XState's state id. A finding about the whole machine names the root. */
+  state: string;
+  /** The arrow to draw it on, where it belongs to one. */
+  transition: string | null;
+  /** What is wrong, in one or two sentences. */
+  message: string;
+  /** What to use or do in its place. */
+  instead: string;
+  /** The states and transitions of a path by which the state is entered again. */
+  cycle: { states: string[]; transitions: string[] } | null;
+  place: ConfigPath;
+}
+
+/** A line of the user's code, with its neighbours. */
+export interface SourceLocation {
+  /** Relative to the project's root. */
+  file: string;
+  line: number;
+  excerpt: { firstLine: number; lines: string[] };
+}
+
+export type LocatedFinding = LintFinding & SourceLocation;

@@ -1,0 +1,62 @@
+interface RowBase {
+  /** The row's place on the run's one clock. Gaps are possible. */
+  seq: number;
+  /** Epoch milliseconds, where the store knows. */
+  at: number | null;
+  /** Set on a row that a what-if added, edited or moved. */
+  hypothetical?: true;
+}
+
+export interface OutputKey {
+  kind: "output";
+  /** The physical table name. */
+  table: string;
+  nodeId: string;
+  iteration: number;
+}
+
+export interface SignalKey {
+  kind: "signal";
+  signalName: string;
+  correlationId: string | null;
+}
+
+export type RowKey = OutputKey | SignalKey;
+
+interface Decoded {
+  payload: unknown;
+  /** Why the stored JSON could not be read. The payload then holds the stored text. */
+  broken?: string;
+}
+
+export type OutputRow = RowBase & OutputKey & Decoded;
+export type SignalRow = RowBase & SignalKey & Decoded;
+export type Row = OutputRow | SignalRow;
+
+/** A row that has no place on the clock yet. */
+export type NewRow = RowKey & { payload: unknown };
+
+/** The columns of one row of a Smithers table, without its key columns. NULL cells are left out. */
+export type Cells = Record<string, string | number>;
+
+/** A row as its store holds it. Only the workflow's schema can turn `cells` into a payload. */
+export type StoredRow = RowBase & ((RowKey & { json: string }) | (OutputKey & { cells: Cells }));
+
+/** `cells` is a row of Smithers' `input` table, `fields` a snapshot's decoded copy of one, `json` the input itself. */
+export type StoredInput = { cells: Cells } | { fields: Record<string, unknown> } | { json: string };
+
+export type ColumnKind = "string" | "number" | "boolean" | "json";
+
+/** Table, then column, to the kind that the store noted for it. */
+export type ColumnKinds = Record<string, Record<string, ColumnKind>>;
+
+/** Smithers' name for the table of a schema key, and for the column of a field. It cannot be reversed. */
+export function physicalName(key: string): string {
+  return key.replace(/[A-Z]/g, "_$&").toLowerCase();
+}
+
+/** What a person calls the row: its signal name or its node id. */
+export function rowName(row: RowKey): string {
+  if (row.kind === "signal") return row.signalName;
+  return row.iteration > 0 ? `${row.nodeId}::${row.iteration}` : row.nodeId;
+}

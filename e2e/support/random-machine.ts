@@ -64,6 +64,8 @@ export function randomConfig(seed, { depth = 2 } = {}) {
         actions: chance(0.6) ? [pick(["count", "refuel"])] : [],
       }));
     }
+    // A bare wildcard also hears done events, so with a target it could go round for ever.
+    node.on["*"] &&= node.on["*"].map(({ guard }) => ({ ...(guard && { guard }), actions: ["count"] }));
     if (id !== "m" && chance(0.15)) node.always = [fuelled(id)];
     if (id !== "m" && node.states && chance(0.6)) node.onDone = [fuelled(id)];
   }

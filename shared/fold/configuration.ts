@@ -28,14 +28,16 @@ function checksAlways(node: AnyStateNode | undefined): boolean {
 
 /**
  * Equal for snapshots that XState would step alike. It tries regions in the order of the value's keys, but eventless
- * transitions in the order in which their states were entered, so both orders are part of the key.
+ * transitions in the order in which their states were entered, so both orders are part of the key. The value doesn't
+ * settle which states are active: history in a parallel state can leave XState with a child and without its parent.
  */
 export function configurationKey({ status, value, historyValue, _nodes }: AnyMachineSnapshot): string {
   const eventless = _nodes.filter((node) => node.type !== "compound" && node.type !== "parallel" && checksAlways(node));
   const remembered = Object.keys(historyValue)
     .sort()
     .map((id) => [id, historyValue[id].map((node: AnyStateNode) => node.order).sort()]);
-  return JSON.stringify([status, value, eventless.map((node) => node.order), remembered]);
+  const active = _nodes.map((node) => node.order).sort();
+  return JSON.stringify([status, value, active, eventless.map((node) => node.order), remembered]);
 }
 
 export function newConfiguration(key: string, snapshot: AnyMachineSnapshot): Configuration {

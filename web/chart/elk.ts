@@ -1,0 +1,59 @@
+import ELK, { type ELK as Elk, type ElkNode } from "elkjs/lib/elk-api.js";
+import workerUrl from "elkjs/lib/elk-worker.min.js?url";
+
+/** For one graph, the worker's start included. */
+const PATIENCE_MS = 6000;
+
+interface Engine {
+  elk: Elk;
+  /** Rejects once the worker has failed or been stopped. */
+  failure: Promise<never>;
+  stop(reason: string): void;
+}
+
+let engine: Engine | null = null;
+
+/** An offline export has no files beside it, so it holds the worker's code. */
+function scriptUrl(): string {
+  const code = document.getElementById("elk-worker")?.textContent;
+  return code ? URL.createObjectURL(new Blob([code], { type: "text/javascript" })) : workerUrl;
+}
+
+function start(): Engine {
+  const worker = new Worker(scriptUrl());
+  let fail: (error: Error) => void;
+  const started: Engine = {
+    elk: new ELK({ workerFactory: () => worker, algorithms: ["layered"] }),
+    failure: new Promise((_, reject) => {
+      fail = reject;
+    }),
+    stop(reason) {
+      worker.terminate();
+      if (engine === started) engine = null;
+      fail(new Error(reason));
+    },
+  };
+  worker.onerror = () => started.stop("The layout engine did not start.");
+  return started;
+}
+
+/** Rejects if ELK throws, can't start or takes too long. The next call then gets a fresh worker if it needs one. */
+export async function runElk(graph: ElkNode): Promise<ElkNode> {
+  engine ??= start();
+  const { elk, failure, stop } = engine;
+  const timer = setTimeout(stop, PATIENCE_MS, "The layout engine took too long.");
+  try {
+    return await Promise.race([elk.layout(graph), failure]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Loads and compiles the layout engine while the page waits for its data. */
+export function warmUpLayout(): void {
+  if (engine) return;
+  const children = ["a", "b"].map((id) => ({ id, width: 10, height: 10 }));
+  const edges = [{ id: "ab", sources: ["a"], targets: ["b"], labels: [{ text: "x", width: 10, height: 10 }] }];
+  // A failure here recurs, and is dealt with, when a chart is laid out.
+  runElk({ id: "warm-up", layoutOptions: { "elk.algorithm": "layered" }, children, edges }).catch(() => {});
+}

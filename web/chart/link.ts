@@ -1,0 +1,5 @@
+export type ChartLink = object;
+
+export function createChartLink(): ChartLink {
+  return {};
+}

@@ -1,0 +1,181 @@
+import type { AnyActorScope, AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition } from "xstate";
+import type { ChartTransition } from "../chart/chart.ts";
+import { stateNodes } from "../chart/implementations.ts";
+import { configurationKey } from "../fold/configuration.ts";
+import { INERT_SCOPE } from "../fold/inert-scope.ts";
+import { type Twin, twinOf } from "../fold/twin.ts";
+import { actionSites } from "./action-sites.ts";
+import type { Paths } from "./flow.ts";
+import { Graph } from "./graph.ts";
+import type { Subject, TreeState } from "./subject.ts";
+
+// Exactly the paths that the machine can take. Its own XState steps a twin through every event in every configuration,
+// once for each list of guard verdicts; none of the user's code runs. A step is abandoned at the first microstep that
+// ends where another did, so a guarded `always` loop is gone round once and not for ever.
+
+/** Each microstep costs its number of active states. */
+const BUDGET = 30_000;
+const ABANDONED = Symbol();
+/** Ends an event type that only a wildcard can match. */
+const UNNAMED = "\0";
+
+/** One step to try. Guards answer as `verdicts` says, and then no. The first step has no `snapshot`. */
+interface Trial {
+  from: number;
+  snapshot?: AnyMachineSnapshot;
+  event: string;
+  verdicts: boolean[];
+}
+
+/** How far the present trial has come. */
+interface Progress {
+  trial: Trial;
+  at: number;
+  snapshot: AnyMachineSnapshot | undefined;
+  answers: boolean[];
+  entered: string[];
+  /** XState's own list of the done events that it has yet to handle. */
+  pending: { type: string }[];
+  abandoned: boolean;
+}
+
+class Exploration implements Paths {
+  private readonly graph = new Graph();
+  private readonly known = new Map<string, number>();
+  /** The vertices of the microsteps that enter each state. */
+  private readonly entries = new Map<string, number[]>();
+  private readonly transitions: Map<string | undefined, ChartTransition>;
+  private readonly trials: Trial[] = [{ from: this.graph.add(), event: "", verdicts: [] }];
+  private readonly twin: Twin;
+  private readonly scope: AnyActorScope;
+  private progress!: Progress;
+  private spent = 0;
+
+  constructor({ machine, chart }: Subject) {
+    this.transitions = new Map(chart.transitions.map((transition) => [transition.id, transition]));
+    this.twin = twinOf(machine, true, {
+      call: ({ role }, context) => (role === "guard" ? this.answer() : context),
+      tryTransition: (_, evaluate) => evaluate(),
+      entered: (state) => this.progress.entered.push(state),
+    });
+    const resolve = (_scope: unknown, snapshot: unknown, ...rest: { internalQueue: [] }[]): unknown[] => {
+      this.progress.pending = rest[3].internalQueue;
+      return [snapshot];
+    };
+    for (const node of stateNodes(this.twin.machine.root)) {
+      if (node.type === "final") node.entry.push(Object.assign(() => {}, { resolve }));
+    }
+    const _sendInspectionEvent = (seen: { snapshot: AnyMachineSnapshot; _transitions?: [] }): void => {
+      if (seen._transitions) this.noteMicrostep(seen.snapshot, seen._transitions);
+    };
+    this.scope = { ...INERT_SCOPE, system: { ...INERT_SCOPE.system, _sendInspectionEvent } as never };
+  }
+
+  reaches(state: TreeState): boolean {
+    return this.entries.has(state.id);
+  }
+
+  routeBack(state: TreeState): ChartTransition[] | null {
+    const entries = this.entries.get(state.id) ?? [];
+    return this.graph.route(entries, entries);
+  }
+
+  /** Gives whether every trial was made. */
+  run(): boolean {
+    for (const trial of this.trials) if (!this.attempt(trial) || this.spent > BUDGET) return false;
+    return true;
+  }
+
+  /** Gives false where XState itself fails, as it does on a `stateIn` that names no state. */
+  private attempt(trial: Trial): boolean {
+    const { from, snapshot, event } = trial;
+    const { machine } = this.twin;
+    this.progress = { trial, at: from, snapshot, answers: [], entered: [], pending: [], abandoned: false };
+    let end: AnyMachineSnapshot;
+    try {
+      end = snapshot
+        ? machine.transition(snapshot, { type: event }, this.scope)
+        : machine.getInitialSnapshot(this.scope);
+    } catch (thrown) {
+      return thrown === ABANDONED;
+    }
+    // Newer XStates catch what is thrown while a machine starts.
+    if (!snapshot && end.status === "error") return this.progress.abandoned;
+    if (this.arrive(configurationKey(end), []) && end.status === "active") {
+      const { at } = this.progress;
+      for (const event of eventsFor(end._nodes)) this.trials.push({ from: at, snapshot: end, event, verdicts: [] });
+    }
+    return true;
+  }
+
+  private answer(): boolean {
+    const { trial, answers } = this.progress;
+    const verdict = trial.verdicts[answers.length];
+    if (verdict === undefined) {
+      this.spent += answers.length / 100;
+      this.trials.push({ ...trial, verdicts: [...answers, true] });
+    }
+    answers.push(verdict ?? false);
+    return verdict ?? false;
+  }
+
+  private noteMicrostep(snapshot: AnyMachineSnapshot, definitions: AnyTransitionDefinition[]): void {
+    const { progress } = this;
+    this.spent += snapshot._nodes.length;
+    const taken = definitions.flatMap((taken) => this.transitions.get(this.twin.transitionIds.get(taken)) ?? []);
+    // After an eventless microstep that changed nothing, XState tries no more of them.
+    const settled = snapshot === progress.snapshot && taken[0]?.kind === "always";
+    progress.snapshot = snapshot;
+    const key = JSON.stringify([settled, progress.pending.map(({ type }) => type)]) + configurationKey(snapshot);
+    if (this.arrive(key, taken) && this.spent <= BUDGET) return;
+    progress.abandoned = true;
+    throw ABANDONED;
+  }
+
+  /** Moves to the vertex for `key`. Gives false where the ways on from there are another trial's to find. */
+  private arrive(key: string, taken: ChartTransition[]): boolean {
+    const { progress, graph } = this;
+    const known = this.known.get(key);
+    const vertex = known ?? graph.add();
+    this.known.set(key, vertex);
+    const entered = progress.entered.splice(0);
+    const retracing = progress.answers.length < progress.trial.verdicts.length;
+    if (!retracing) {
+      // The machine's start is reported together with the next microstep, which may enter a state again.
+      const twice = entered.filter((state, index) => entered.indexOf(state) < index);
+      const before = twice.length > 0 ? this.addMicrostep(progress.at, [], twice) : progress.at;
+      graph.link(this.addMicrostep(before, taken, entered), vertex);
+    }
+    progress.at = vertex;
+    return retracing || known === undefined;
+  }
+
+  private addMicrostep(from: number, taken: ChartTransition[], entered: string[]): number {
+    const vertex = this.graph.add(taken.filter(({ targets }) => targets.length > 0));
+    this.graph.link(from, vertex);
+    for (const state of entered) {
+      const entries = this.entries.get(state) ?? [];
+      entries.push(vertex);
+      this.entries.set(state, entries);
+    }
+    return vertex;
+  }
+}
+
+/** One event of each kind that these states tell apart. Even one that nothing handles has `always` tried again. */
+function eventsFor(active: AnyStateNode[]): Set<string> {
+  const descriptors = active.flatMap((node) => [...node.transitions.keys()]);
+  const external = descriptors.filter((descriptor) => !descriptor.startsWith("xstate.done.state."));
+  if (active.some((node) => node.always)) external.push("*");
+  return new Set(external.map((descriptor) => descriptor.replace(/\*$/, UNNAMED)));
+}
+
+/** Null past the budget, and for a machine that raises events, since only the user's code can tell which. */
+export function explore(subject: Subject): Paths | null {
+  const raises = subject.states
+    .flatMap(actionSites)
+    .some(({ action }) => action.builtin === "xstate.raise" || action.builtin === "xstate.enqueueActions");
+  if (raises) return null;
+  const exploration = new Exploration(subject);
+  return exploration.run() ? exploration : null;
+}

@@ -1,0 +1,19 @@
+import { stateName } from "../../chart/chart.ts";
+import { transitionPlace } from "../../chart/config-path.ts";
+import type { LintFinding } from "../finding.ts";
+import { warning } from "../report.ts";
+import type { Subject, TreeState } from "../subject.ts";
+
+export function missingGuard(subject: Subject, state: TreeState): LintFinding[] {
+  return state.transitions.flatMap((transition) =>
+    [...new Set(transition.guard?.missing)].map((name) =>
+      warning(subject.id, state, {
+        code: "GUARD_NOT_IMPLEMENTED",
+        message: `${stateName(state)} guards ${transition.label} with "${name}", which is not implemented. The fold fails when it is tried.`,
+        instead: "define it in setup({ guards }) or provide({ guards }).",
+        transition: transition.id,
+        place: [...transitionPlace(subject.chart, transition), "guard"],
+      }),
+    ),
+  );
+}

@@ -1,0 +1,77 @@
+/** What can be read from the user's own files without running them, as JSON data. */
+export interface Outline {
+  /** `path` is relative to the project's root. Header values are masked in `text`. */
+  files: { path: string; text: string }[];
+  /** Everything else refers to these by index, so a shared constant is held once. */
+  shapes: Shape[];
+  /** What may be a machine's definition, the arguments of `createMachine` first. `setup` is what it was called on. */
+  definitions: { shape: number; setup?: number }[];
+  /** The options of each call that gives a machine its sources. */
+  mounts: Part[];
+  /** Every function, by the hash of its text in the bundle. */
+  functions: (Spot & { hash: number })[];
+}
+
+export interface Spot {
+  /** An index into `files`. */
+  file: number;
+  line: number;
+}
+
+/** The known pieces of a string. Anything may stand between two of them. */
+export type Pattern = string[];
+
+/** Where a value is used. Its shape may be defined elsewhere. */
+export interface Part extends Spot {
+  shape: number;
+}
+
+/** An expression, as far as it is known. One that has only a spot could be anything. */
+export interface Shape extends Spot {
+  /** Of two fields with one key, the later holds. */
+  fields?: (Part & { key: Pattern })[];
+  /** `many` stands for any number of items. */
+  items?: (Part & { many?: true })[];
+  /** A string, number or boolean. */
+  text?: Pattern;
+  /** The hash of a function's text. */
+  hash?: number;
+  /** A call into a package, with the shapes of its receiver and arguments. */
+  call?: { name: string; inputs: number[] };
+}
+
+export const ANY_TEXT: Pattern = ["", ""];
+
+export function fits(pattern: Pattern, text: string): boolean {
+  if (pattern.length === 1) return pattern[0] === text;
+  if (!text.startsWith(pattern[0])) return false;
+  let from = pattern[0].length;
+  for (const piece of pattern.slice(1, -1)) {
+    const at = text.indexOf(piece, from);
+    if (at < 0) return false;
+    from = at + piece.length;
+  }
+  return text.slice(from).endsWith(pattern[pattern.length - 1]);
+}
+
+/** A key that is written out beats a computed one. */
+export function fieldOf({ fields }: Shape, key: string): Part | undefined {
+  return (
+    fields?.findLast((field) => field.key.length === 1 && field.key[0] === key) ??
+    fields?.findLast((field) => fits(field.key, key))
+  );
+}
+
+/** Past a spread of unknown length, an item can only be told by `count`, the real list's length. */
+export function itemOf({ items = [] }: Shape, index: number, count?: number): Part | undefined {
+  const first = items.findIndex(({ many }) => many);
+  if (first < 0 || index < first) return items[index];
+  const last = items.findLastIndex(({ many }) => many);
+  if (count !== undefined && count - index < items.length - last) return items.at(index - count);
+  return first === last && (count !== undefined || last === items.length - 1) ? items[first] : undefined;
+}
+
+/** A bundler numbers the names that collide, as in `assign2`. */
+export function unnumbered(name: string): string {
+  return name.replace(/\d+$/, "");
+}

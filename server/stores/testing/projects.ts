@@ -1,0 +1,62 @@
+import { chmodSync, cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import Database from "better-sqlite3";
+import { onTestFinished } from "vitest";
+import type { RunStore } from "../../../shared/rows/run-store.ts";
+
+const REPOSITORY = fileURLToPath(new URL("../../../", import.meta.url));
+
+const RECORDED = {
+  "release-desk": "examples/release-desk",
+  "edge-cases": "e2e/projects/edge-cases",
+  "moving-sources": "e2e/projects/moving-sources",
+};
+
+export type ProjectName = keyof typeof RECORDED;
+
+/** A folder that lasts as long as the test. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "foldback é "));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function closing<Store extends Pick<RunStore, "close">>(store: Store): Store {
+  onTestFinished(() => store.close());
+  return store;
+}
+
+export function copyProject(name: ProjectName): { root: string; db: string } {
+  const root = scratchFolder();
+  cpSync(join(REPOSITORY, RECORDED[name]), root, { recursive: true, filter: (path) => !path.endsWith(".foldback") });
+  const db = join(root, "smithers.db");
+  chmodSync(db, 0o644);
+  return { root, db };
+}
+
+export function expectedRuns(name: ProjectName): Record<string, Record<string, unknown>> {
+  return JSON.parse(readFileSync(join(REPOSITORY, RECORDED[name], "expected.json"), "utf8"));
+}
+
+/** A connection that stands in for Smithers. */
+export function writerOf(file: string): Database.Database {
+  const db = new Database(file);
+  onTestFinished(() => void db.close());
+  return db;
+}
+
+/** SQL, for either database, that adds a run whose even seqs are signals and whose odd ones are outputs. */
+export function longRunSql(id: string, rows: number): string {
+  const seqs = `with recursive n(seq) as (select 0 union all select seq + 1 from n where seq < ${rows - 1})`;
+  return `
+    create table if not exists tally (run_id text, node_id text, iteration bigint, n bigint,
+      primary key (run_id, node_id, iteration));
+    insert into _smithers_runs (run_id, workflow_name, status, created_at_ms) values ('${id}', 'long', 'running', 1);
+    ${seqs} insert into _smithers_signals (run_id, seq, signal_name, payload_json, received_at_ms)
+      select '${id}', seq, 'TICK', '{"n":' || seq || '}', seq from n where seq % 2 = 0;
+    ${seqs} insert into _smithers_output_provenance (run_id, output_table, node_id, iteration, seq)
+      select '${id}', 'tally', 'count', seq, seq from n where seq % 2 = 1;
+    ${seqs} insert into tally select '${id}', 'count', seq, seq from n where seq % 2 = 1;`;
+}

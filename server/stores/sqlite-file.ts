@@ -11,7 +11,12 @@ export class Handle {
   private readonly opening = ++openings;
   private readonly statements = new Map<string, Database.Statement>();
 
-  constructor(readonly db: Database.Database) {}
+  /** Runs a function in a transaction, or in a savepoint of the one that is open. */
+  readonly transaction: Database.Transaction<(work: () => unknown) => unknown>;
+
+  constructor(readonly db: Database.Database) {
+    this.transaction = db.transaction((work) => work());
+  }
 
   /** Its results are arrays of cells. */
   statement<Row = unknown[]>(sql: string): Database.Statement<unknown[], Row> {

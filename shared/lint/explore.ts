@@ -13,8 +13,10 @@ import type { Subject, TreeState } from "./subject.ts";
 // once for each list of guard verdicts; none of the user's code runs. A step is abandoned at the first microstep that
 // ends where another did, so a guarded `always` loop is gone round once and not for ever.
 
-/** Each microstep costs its number of active states. */
+/** A microstep costs its number of active states, and more where XState must compare many transitions. */
 const BUDGET = 30_000;
+/** With more states active at once, even one microstep is slow. */
+const WIDEST = 150;
 const ABANDONED = Symbol();
 /** Ends an event type that only a wildcard can match. */
 const UNNAMED = "\0";
@@ -121,7 +123,7 @@ class Exploration implements Paths {
 
   private noteMicrostep(snapshot: AnyMachineSnapshot, definitions: AnyTransitionDefinition[]): void {
     const { progress } = this;
-    this.spent += snapshot._nodes.length;
+    this.spent += snapshot._nodes.length * Math.max(1, definitions.length ** 2 / 16);
     const taken = definitions.flatMap((taken) => this.transitions.get(this.twin.transitionIds.get(taken)) ?? []);
     // After an eventless microstep that changed nothing, XState tries no more of them.
     const settled = snapshot === progress.snapshot && taken[0]?.kind === "always";
@@ -170,12 +172,17 @@ function eventsFor(active: AnyStateNode[]): Set<string> {
   return new Set(external.map((descriptor) => descriptor.replace(/\*$/, UNNAMED)));
 }
 
+function widthOf({ type, substates }: TreeState): number {
+  const widths = substates.map(widthOf);
+  return 1 + (type === "parallel" ? widths.reduce((sum, width) => sum + width, 0) : Math.max(0, ...widths));
+}
+
 /** Null past the budget, and for a machine that raises events, since only the user's code can tell which. */
 export function explore(subject: Subject): Paths | null {
   const raises = subject.states
     .flatMap(actionSites)
     .some(({ action }) => action.builtin === "xstate.raise" || action.builtin === "xstate.enqueueActions");
-  if (raises) return null;
+  if (raises || widthOf(subject.states[0]) > WIDEST) return null;
   const exploration = new Exploration(subject);
   return exploration.run() ? exploration : null;
 }

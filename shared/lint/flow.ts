@@ -68,9 +68,10 @@ export class Flow implements Paths {
   }
 
   /** Whether one of these states can be active, or one of these transitions taken, between two entries of `state`. */
-  passesBetweenEntries(state: TreeState, states: Iterable<TreeState>, transitions: ChartTransition[]): boolean {
+  passesBetweenEntries(state: TreeState, states: Set<TreeState>, transitions: ChartTransition[]): boolean {
+    if (states.size === 0 && transitions.length === 0) return false;
     const follows = this.graph.reach(this.leaves(state));
-    const starts = transitions.flatMap((transition) => this.taking.get(transition) ?? []).filter(follows);
+    const starts = transitions.map((transition) => this.taking.get(transition) ?? -1).filter(follows);
     for (const other of states) {
       if (isWithin(state, other) || isWithin(other, state)) return true;
       if (follows(this.at(other).active)) starts.push(...this.leaves(other));

@@ -1,14 +1,15 @@
 import type { ChartTransition } from "../chart/chart.ts";
 import type { LintFinding } from "./finding.ts";
 
-export type Cycle = NonNullable<LintFinding["cycle"]>;
+/** A long route is shown by this many transitions at each end, or its findings would grow with the square of it. */
+const ROUTE_END = 100;
 
 /** A directed graph over numbered vertices, some of which stand for taking transitions. No search recurses. */
 export class Graph {
   private readonly edges: number[][] = [];
-  private readonly taken: (readonly ChartTransition[])[] = [];
+  private readonly taken: (ChartTransition[] | undefined)[] = [];
 
-  add(transitions: readonly ChartTransition[] = []): number {
+  add(transitions?: ChartTransition[]): number {
     this.taken.push(transitions);
     return this.edges.push([]) - 1;
   }
@@ -29,7 +30,8 @@ export class Graph {
     if (!found) return null;
     const route: ChartTransition[] = [];
     for (let index = queue.length - 1; index >= starts.length; index = previous[queue[index]] - 1) {
-      for (const transition of this.taken[queue[index]]) route.push(transition);
+      const taken = this.taken[queue[index]];
+      if (taken) for (const transition of taken) route.push(transition);
     }
     return route.reverse();
   }
@@ -56,11 +58,12 @@ export class Graph {
 }
 
 /** What to highlight for a route that leads back to `state`. */
-export function cycleOf(state: string, route: readonly ChartTransition[]): Cycle {
+export function cycleOf(state: string, route: readonly ChartTransition[]): LintFinding["cycle"] {
+  const shown = route.length > 2 * ROUTE_END ? [...route.slice(0, ROUTE_END), ...route.slice(-ROUTE_END)] : route;
   const states = new Set([state]);
-  for (const { source, targets } of route) {
+  for (const { source, targets } of shown) {
     states.add(source);
     for (const target of targets) states.add(target);
   }
-  return { states: [...states], transitions: route.map(({ id }) => id) };
+  return { states: [...states], transitions: shown.map(({ id }) => id) };
 }

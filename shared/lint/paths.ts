@@ -1,6 +1,6 @@
 import type { ChartTransition } from "../chart/chart.ts";
 import { explore } from "./explore.ts";
-import { Flow, type Paths } from "./flow.ts";
+import { Flow } from "./flow.ts";
 import { isWithin, type Subject, type TreeState } from "./subject.ts";
 
 /** A machine with no more states than this is explored even where no task id depends on it. */
@@ -26,6 +26,6 @@ export function reentryRoute(subject: Subject, state: TreeState): ChartTransitio
 }
 
 export function isReachable(subject: Subject, state: TreeState): boolean {
-  const exact: Paths | null = subject.states.length <= SMALL ? subject.once(explore) : null;
+  const exact = subject.states.length <= SMALL ? subject.once(explore) : null;
   return (exact ?? subject.once(Flow.of)).reaches(state);
 }

@@ -135,5 +135,6 @@ test("a chain of 5,000 states overflows no stack", () => {
   const states = Object.fromEntries(Array.from({ length: 4999 }, (_, index) => link(index)));
   states.s7.meta = meta;
   const [finding, ...others] = lint("m", createMachine({ id: "m", initial: "s0", states }));
-  expect([finding.state, finding.cycle.transitions.length, others]).toEqual(["m.s7", 4999, []]);
+  const { transitions } = finding.cycle;
+  expect([finding.state, transitions[0], transitions.at(-1), others]).toEqual(["m.s7", "m.s7:GO:0", "m.s6:GO:0", []]);
 });

@@ -1,4 +1,4 @@
-import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import { LEAST_UPPER_BOUND, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import { type AnyNode, type Function as FunctionNode, parse, parseExpressionAt } from "acorn";
 import type { Outline, Shape, Spot } from "../../shared/source/outline.ts";
 import { maskHeaders } from "./outline/mask-headers.ts";
@@ -71,7 +71,10 @@ export function outlineOf(code: string, sourceMap: string): Outline {
   const own = [...paths.keys()].filter((index) => isOwn(paths[index]));
   const files = own.map((index) => ({ path: paths[index], text: raw.sourcesContent?.[index] ?? "" }));
   const spotOf = ({ loc }: AnyNode | FunctionNode): Spot => {
-    const { source, line } = originalPositionFor(map, { line: 1, column: 0, ...loc?.start });
+    // A node may open with a bracket that the bundler added, which is mapped to whatever came before.
+    const start = { line: 1, column: 0, ...loc?.start };
+    const ahead = originalPositionFor(map, { ...start, bias: LEAST_UPPER_BOUND });
+    const { source, line } = ahead.source === null ? originalPositionFor(map, start) : ahead;
     return { file: source === null ? -1 : own.indexOf(Number(source)), line: line ?? 1 };
   };
 

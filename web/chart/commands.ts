@@ -1,13 +1,21 @@
 export type ChartCommand = "fit" | "zoomIn" | "zoomOut" | "search";
 
-const listeners = new Set<(command: ChartCommand) => void>();
+type Listener = (command: ChartCommand) => void;
 
-/** Acts on every mounted chart. Linked charts share a view, so they obey once between them. */
+/** Each mounted chart, with the view that it may share with another. */
+const listeners = new Map<Listener, object>();
+
+/** Acts once on each view that is mounted. Search opens on the first chart. */
 export function chartCommand(command: ChartCommand): void {
-  for (const listener of listeners) listener(command);
+  const done = new Set<object>();
+  for (const [listener, view] of listeners) {
+    if (!done.has(view)) listener(command);
+    if (command === "search") return;
+    done.add(view);
+  }
 }
 
-export function onChartCommand(listener: (command: ChartCommand) => void): () => void {
-  listeners.add(listener);
+export function onChartCommand(view: object, listener: Listener): () => void {
+  listeners.set(listener, view);
   return () => listeners.delete(listener);
 }

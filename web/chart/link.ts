@@ -1,5 +1,24 @@
-export type ChartLink = object;
+import type { Viewport } from "@xyflow/react";
+import { createStore, type StoreApi } from "zustand";
+import type { Size } from "./layout/box.ts";
+
+interface View {
+  /** The size of pane that the layout is made for. It follows the real one only in large steps. */
+  shape: Size | null;
+  /** The states that the user has opened or closed. */
+  opened: ReadonlyMap<string, boolean>;
+  /** Null until the view is moved, and the chart fits its pane till then. */
+  viewport: Viewport | null;
+  following: boolean;
+}
+
+/** How a chart is being looked at. Charts that share one have the same layout, collapsed states, pan and zoom. */
+export type ChartLink = StoreApi<View>;
 
 export function createChartLink(): ChartLink {
-  return {};
+  return createStore<View>(() => ({ shape: null, opened: new Map(), viewport: null, following: true }));
+}
+
+export function setOpen(link: ChartLink, ids: readonly string[], open: boolean): void {
+  link.setState(({ opened }) => ({ opened: new Map([...opened, ...ids.map((id) => [id, open] as const)]) }));
 }

@@ -1,0 +1,115 @@
+import type { ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api.js";
+import { type Box, boundsOf, centreOf, moved, type Point, type Size } from "./box.ts";
+import type { Direction } from "./plan.ts";
+import type { Block, Link } from "./scene.ts";
+import { gapIn, LANE, STEP } from "./spacing.ts";
+
+export type Engine = (graph: ElkNode) => Promise<ElkNode>;
+
+/** The room kept for a link's pill, and its line where that is already final. */
+export interface Course {
+  pill: Box | null;
+  line: Point[] | null;
+}
+
+export interface LaidBand extends Size {
+  boxes: Map<Block, Box>;
+  courses: Map<Link, Course>;
+}
+
+export function movedCourse({ pill, line }: Course, by: Point): Course {
+  return { pill: pill && moved(pill, by), line: line?.map((point) => moved(point, by)) ?? null };
+}
+
+function row(container: Block, sizes: Map<Block, Size>): LaidBand {
+  const height = Math.max(...[...sizes.values()].map((size) => size.height));
+  const band: LaidBand = { width: 0, height, boxes: new Map(), courses: new Map() };
+  let x = 0;
+  for (const [block, size] of sizes) {
+    band.boxes.set(block, { x, y: (height - size.height) / 2, width: size.width, height: size.height });
+    band.width = x + size.width;
+    x = band.width + (block.shows ? gapIn(container) : STEP);
+    const start = block.shows ? undefined : container.links.find(({ from }) => from === block);
+    if (start) band.courses.set(start, { pill: null, line: [band.width, x].map((x) => ({ x, y: height / 2 })) });
+  }
+  return band;
+}
+
+/** ELK puts a self-loop's label just beyond the loop, so the loop is drawn out to meet it. */
+function loopThrough(pill: Box, line: Point[]): Point[] {
+  const outwards = line[0].x === line[1].x ? "y" : "x";
+  const level = centreOf(pill)[outwards];
+  return line.map((point, at) => (at === 0 || at === line.length - 1 ? point : { ...point, [outwards]: level }));
+}
+
+function optionsFor(container: Block, direction: Direction): Record<string, string> {
+  const options = {
+    algorithm: "layered",
+    direction,
+    edgeRouting: "ORTHOGONAL",
+    separateConnectedComponents: false,
+    "spacing.nodeNode": gapIn(container),
+    "spacing.edgeNode": 10,
+    "spacing.edgeEdge": LANE + 1,
+    "spacing.nodeSelfLoop": 11,
+    "layered.spacing.nodeNodeBetweenLayers": STEP,
+    "layered.spacing.edgeNodeBetweenLayers": 10,
+    "layered.spacing.edgeEdgeBetweenLayers": LANE,
+    "layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
+    "layered.considerModelOrder.strategy": "NODES_AND_EDGES",
+    "layered.edgeLabels.centerLabelPlacementStrategy": "SPACE_EFFICIENT_LAYER",
+  };
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [`elk.${name}`, String(value)]));
+}
+
+/**
+ * Lays out some of a container's children, as one flat graph. An arrow to a state deeper inside one of them is given
+ * room as an arrow to that child, and the router draws it later.
+ */
+export async function layBand(
+  container: Block,
+  direction: Direction,
+  sizes: Map<Block, Size>,
+  engine: Engine,
+): Promise<LaidBand> {
+  const place = new Map<Block | null, number>([...sizes.keys()].map((block, at) => [block, at]));
+  const links = container.links.filter(({ tail, head }) => place.has(tail) && place.has(head));
+  const single = [...sizes.keys()].filter((block) => block.shows).length === 1 && links.every(({ pill }) => !pill);
+  if (direction === "ROW" || single) return row(container, sizes);
+
+  const endsOf = ({ tail, head }: Link): number[] => [place.get(tail) as number, place.get(head) as number];
+  // Arrows that point backwards are turned round, so ELK meets no cycle and keeps the reading order.
+  const edges = links.map((link, at): ElkExtendedEdge => {
+    const [source, target] = endsOf(link).sort((a, b) => a - b);
+    const labels = (link.pill ? [link.pill] : []).map(({ width, height }) => {
+      return { text: "pill", width, height, layoutOptions: { "elk.edgeLabels.inline": "true" } };
+    });
+    return { id: `e${at}`, sources: [`n${source}`], targets: [`n${target}`], labels };
+  });
+  const children = [...sizes.values()].map(({ width, height }, at) => ({ id: `n${at}`, width, height }));
+  const graph = await engine({ id: "band", layoutOptions: optionsFor(container, direction), children, edges });
+
+  const boxOf = ({ x = 0, y = 0, width = 0, height = 0 }: Partial<Box>): Box => ({ x, y, width, height });
+  const boxes = (graph.children ?? []).map(boxOf);
+  const courses = (graph.edges ?? []).map(({ labels, sections }, at) => {
+    const [{ startPoint, bendPoints = [], endPoint }] = sections ?? [];
+    const [source, target] = endsOf(links[at]);
+    const line = [startPoint, ...bendPoints, endPoint];
+    const pill = labels?.[0] ? boxOf(labels[0]) : null;
+    if (pill && source === target) return { pill, line: loopThrough(pill, line) };
+    return { pill, line: source > target ? line.reverse() : line };
+  });
+  const bounds = boundsOf([...boxes, ...courses.flatMap(({ pill, line }) => [pill ?? [], line.map(boxOf)].flat())]);
+  const origin = { x: -bounds.x, y: -bounds.y };
+  return {
+    width: bounds.width,
+    height: bounds.height,
+    boxes: new Map([...sizes.keys()].map((block, at) => [block, moved(boxes[at], origin)])),
+    courses: new Map(
+      links.map((link, at) => {
+        const direct = link.tail === link.from && link.head === link.to;
+        return [link, movedCourse({ pill: courses[at].pill, line: direct ? courses[at].line : null }, origin)];
+      }),
+    ),
+  };
+}

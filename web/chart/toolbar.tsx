@@ -1,0 +1,84 @@
+import {
+  FoldVertical,
+  LocateFixed,
+  type LucideIcon,
+  Maximize,
+  Minus,
+  Plus,
+  Search,
+  UnfoldVertical,
+} from "lucide-react";
+import { memo, type ReactElement, useEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
+import { type ChartCommand, onChartCommand } from "./commands.ts";
+import { type ChartLink, setOpen } from "./link.ts";
+import { useControls } from "./marks.ts";
+import { ChartSearch } from "./search.tsx";
+import type { Camera } from "./use-camera.ts";
+import { useStable } from "./use-stable.ts";
+
+const ZOOM_STEP = 1.3;
+
+interface ToolbarProps {
+  link: ChartLink;
+  camera: Camera;
+  anyCollapsed: boolean;
+  /** Whether there are active states to follow. */
+  running: boolean;
+}
+
+function tool(name: string, Icon: LucideIcon, onClick: () => void, pressed?: boolean): ReactElement {
+  return (
+    <button type="button" aria-label={name} title={name} aria-pressed={pressed} onClick={onClick}>
+      <Icon size={14} aria-hidden />
+    </button>
+  );
+}
+
+export const Toolbar = memo(function Toolbar({ link, camera, anyCollapsed, running }: ToolbarProps): ReactElement {
+  const { outline, select } = useControls();
+  const following = useStore(link, (view) => view.following);
+  const [searching, setSearching] = useState(false);
+  const bar = useRef<HTMLDivElement>(null);
+  const obey = useStable((command: ChartCommand) => {
+    if (command === "search") setSearching(true);
+    else if (command === "fit") link.setState({ viewport: null });
+    else camera.zoom(command === "zoomIn" ? ZOOM_STEP : 1 / ZOOM_STEP);
+  });
+  useEffect(() => onChartCommand(link, obey), [link, obey]);
+
+  const closeSearch = (): void => {
+    setSearching(false);
+    bar.current?.querySelector("button")?.focus();
+  };
+  const containers = outline.containers.map(({ id }) => id);
+  const foldAll = (): void => {
+    setOpen(link, containers, anyCollapsed);
+    obey("fit");
+  };
+  return (
+    <>
+      <div className="chart-toolbar" ref={bar}>
+        {tool("Find in the chart", Search, () => setSearching(!searching), searching)}
+        {running &&
+          tool("Follow the active state", LocateFixed, () => link.setState({ following: !following }), following)}
+        {containers.length > 0 &&
+          (anyCollapsed ? tool("Expand all", UnfoldVertical, foldAll) : tool("Collapse all", FoldVertical, foldAll))}
+        {tool("Zoom out", Minus, () => obey("zoomOut"))}
+        {tool("Zoom in", Plus, () => obey("zoomIn"))}
+        {tool("Fit the chart", Maximize, () => obey("fit"))}
+      </div>
+      {searching && (
+        <ChartSearch
+          chart={outline.chart}
+          onClose={closeSearch}
+          onPick={(target) => {
+            closeSearch();
+            select(target);
+            camera.reveal([target], true);
+          }}
+        />
+      )}
+    </>
+  );
+});

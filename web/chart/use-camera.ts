@@ -1,0 +1,74 @@
+import type { Viewport } from "@xyflow/react";
+import { useEffect, useMemo, useState } from "react";
+import { type Box, boundsOf, fitScale, type Size } from "./layout/box.ts";
+import type { Layout } from "./layout/lay-out.ts";
+import { type ChartLink, setOpen } from "./link.ts";
+import type { ChartTarget, Outline } from "./outline.ts";
+import type { LayoutState } from "./use-layout.ts";
+import { useStable } from "./use-stable.ts";
+import { fitted, LEGIBLE_ZOOM, showing, zoomed } from "./viewport.ts";
+
+export interface Camera {
+  /** Brings targets into view, opening what hides them. If they can't all be read at once, the first is shown. */
+  reveal(targets: ChartTarget[], closely: boolean): void;
+  /** The same at once, with nothing opened. */
+  show(targets: ChartTarget[], closely: boolean): void;
+  zoom(factor: number): void;
+}
+
+interface CameraInput extends LayoutState {
+  outline: Outline;
+  link: ChartLink;
+  pane: Size | null;
+}
+
+/** Where a target is drawn, or the collapsed state that hides it. For a container, its title. */
+function boxOf(target: ChartTarget, layout: Layout, outline: Outline): Box[] {
+  const { kind, id } = target;
+  const arrow = kind === "transition" && layout.arrows.find(({ pill }) => pill.transitions.some((t) => t.id === id));
+  if (arrow) return [arrow.box];
+  const [figure] = outline.lineage(outline.homeOf(target)).flatMap((state) => layout.figures.get(state) ?? []);
+  return figure ? [{ ...figure.box, width: figure.face.width, height: figure.face.height }] : [];
+}
+
+export function useCamera(input: CameraInput, followed: readonly string[]): Camera {
+  const { outline, link, pane, layout, busy, collapsed } = input;
+  const [errand, setErrand] = useState<{ targets: ChartTarget[]; closely: boolean } | null>(null);
+
+  const move = (next: (now: Viewport, pane: Size, layout: Layout) => Viewport): void => {
+    if (!pane || !layout) return;
+    const now = link.getState().viewport ?? fitted(layout, pane);
+    const viewport = next(now, pane, layout);
+    if (viewport !== now) link.setState({ viewport });
+  };
+  const show = useStable((targets: ChartTarget[], closely: boolean) =>
+    move((now, pane, layout) => {
+      const boxes = targets.flatMap((target) => boxOf(target, layout, outline));
+      if (boxes.length === 0) return now;
+      const together = fitScale(boundsOf(boxes), pane) >= (closely ? LEGIBLE_ZOOM : now.zoom);
+      return showing(together ? boundsOf(boxes) : boxes[0], now, pane, closely);
+    }),
+  );
+  const zoom = useStable((factor: number) => move((now, pane) => zoomed(now, factor, pane)));
+  const reveal = useStable((targets: ChartTarget[], closely: boolean) => {
+    const around = new Set(targets.flatMap((target) => outline.lineage(outline.homeOf(target)).slice(1)));
+    const shut = collapsed.filter((id) => around.has(id));
+    if (shut.length > 0) setOpen(link, shut, true);
+    setErrand({ targets, closely });
+  });
+
+  useEffect(() => {
+    if (!errand || busy) return;
+    show(errand.targets, errand.closely);
+    setErrand(null);
+  }, [errand, busy, show]);
+
+  // Following only pans: opening a collapsed state would lay the chart out again in the middle of a scrub.
+  const drawn = layout !== null;
+  useEffect(() => {
+    const targets = followed.map((id): ChartTarget => ({ kind: "state", id }));
+    if (drawn) show(targets, false);
+  }, [followed, drawn, show]);
+
+  return useMemo(() => ({ reveal, show, zoom }), [reveal, show, zoom]);
+}

@@ -1,0 +1,40 @@
+import type { Viewport } from "@xyflow/react";
+import { type Box, centreOf, clamp, fitScale, type Point, type Size } from "./layout/box.ts";
+
+export const MIN_ZOOM = 0.02;
+export const MAX_ZOOM = 3;
+/** Below this, names can't be read. */
+export const LEGIBLE_ZOOM = 0.6;
+const MAX_FIT_ZOOM = 1.25;
+const MARGIN = 8;
+
+/** The part of a pane that a fitted chart may fill. */
+export function roomIn({ width, height }: Size): Size {
+  return { width: Math.max(1, width - 2 * MARGIN), height: Math.max(1, height - 2 * MARGIN) };
+}
+
+function centredOn({ x, y }: Point, zoom: number, pane: Size): Viewport {
+  return { x: Math.round(pane.width / 2 - x * zoom), y: Math.round(pane.height / 2 - y * zoom), zoom };
+}
+
+export function fitted(content: Size, pane: Size): Viewport {
+  const zoom = clamp(fitScale(content, roomIn(pane)), MIN_ZOOM, MAX_FIT_ZOOM);
+  return centredOn({ x: content.width / 2, y: content.height / 2 }, zoom, pane);
+}
+
+export function zoomed({ x, y, zoom }: Viewport, factor: number, pane: Size): Viewport {
+  const middle = { x: (pane.width / 2 - x) / zoom, y: (pane.height / 2 - y) / zoom };
+  return centredOn(middle, clamp(zoom * factor, MIN_ZOOM, MAX_ZOOM), pane);
+}
+
+export function inView(box: Box, { x, y, zoom }: Viewport, pane: Size): boolean {
+  const [left, top] = [box.x * zoom + x, box.y * zoom + y];
+  return left >= 0 && top >= 0 && left + box.width * zoom <= pane.width && top + box.height * zoom <= pane.height;
+}
+
+/** The view that shows `box`: the same one if it does already. With `closely`, at a size that can be read. */
+export function showing(box: Box, viewport: Viewport, pane: Size, closely: boolean): Viewport {
+  const wish = closely && viewport.zoom < LEGIBLE_ZOOM ? 1 : viewport.zoom;
+  const zoom = clamp(fitScale(box, roomIn(pane)), MIN_ZOOM, wish);
+  return inView(box, viewport, pane) && zoom <= viewport.zoom ? viewport : centredOn(centreOf(box), zoom, pane);
+}

@@ -5,6 +5,7 @@ import { build } from "esbuild";
 import { afterAll, describe, expect, test } from "vitest";
 import { createMachine } from "xstate";
 import { stateNodes } from "../../shared/chart/implementations.ts";
+import { readDefinition } from "../../shared/library/definitions.ts";
 import { Locator } from "../../shared/source/locator.ts";
 import { outlineOf, outlineOfJson } from "./outline.ts";
 
@@ -195,6 +196,22 @@ describe("other styles", () => {
         lineOf(`const ${id}`, "b: {"),
       );
     }
+  });
+
+  test("Solmyr definitions in one module are told apart", async () => {
+    const lone = (name) => `export const ${name} = { description: "${name}", meta: { ai: true },
+      on: { go: { target: "next" } } };\n`;
+    const { locator, exports, lineOf } = await project({
+      "flow.ts": `${lone("one")}${lone("two")}export const whole = { workflow: {
+        guards: { bad: "1 +" },
+        machine: { initial: "one", states: { one, next: { description: "Next." } } } } };`,
+    });
+    const lines = (name) => {
+      const { fold, findings } = readDefinition(exports[name], name);
+      return [...new Set(findings.map(({ place }) => locator.place(fold.machine, place).line))];
+    };
+    expect(lines("two")).toEqual([lineOf("const two", "go:")]);
+    expect(lines("whole")).toEqual([lineOf("const one", "go:"), lineOf("bad:")]);
   });
 
   test("a definition that was imported from JSON is placed in that file", async () => {

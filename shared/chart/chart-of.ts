@@ -75,8 +75,8 @@ function stateOf(node: AnyStateNode): ChartState {
 function triggerOf(node: AnyStateNode, event: string, delay: unknown): Pick<ChartTransition, "kind" | "label"> {
   if (event === "") return { kind: "always", label: "always" };
   if (event === `xstate.done.state.${node.id}`) return { kind: "done", label: "done" };
-  if (event.startsWith("xstate.done.actor.")) return { kind: "resolved", label: "done" };
-  if (event.startsWith("xstate.error.actor.")) return { kind: "rejected", label: "error" };
+  if (/^(xstate\.done\.actor|solmyr\.done)\./.test(event)) return { kind: "resolved", label: "done" };
+  if (/^(xstate\.error\.actor|solmyr\.error)\./.test(event)) return { kind: "rejected", label: "error" };
   if (!event.startsWith("xstate.after")) return { kind: "event", label: event };
   return { kind: "after", label: typeof delay === "number" ? `after ${delay} ms` : `after ${delay}` };
 }

@@ -1,0 +1,20 @@
+import { FoldbackError } from "../error.ts";
+import type { FoldDefinition } from "../fold/define-fold.ts";
+import { foldOf } from "../solmyr/fold-of.ts";
+import { describeMistake } from "../solmyr/places.ts";
+import { readWorkflow } from "../solmyr/read-workflow.ts";
+
+export { type AwaitedTool, awaitedTools, type Choice, choices, pausesForAi } from "../solmyr/waiting.ts";
+
+/**
+ * The durable machine of a Solmyr container, workflow, machine or State, with its sources. Its guard expressions run
+ * as code. Throws `SOLMYR_INVALID` with every mistake, each also in `details.mistakes`.
+ */
+export function fromSolmyr(definition: unknown, { id = "workflow" }: { id?: string } = {}): FoldDefinition {
+  const workflow = readWorkflow(definition, id);
+  const mistakes = workflow.mistakes.filter(({ severity }) => severity === "error");
+  if (mistakes.length === 0) return foldOf(workflow);
+  const lines = mistakes.map((mistake) => `\n  ${describeMistake(mistake)} Instead: ${mistake.instead}`);
+  const count = mistakes.length === 1 ? "a mistake" : `${mistakes.length} mistakes`;
+  throw new FoldbackError("SOLMYR_INVALID", `The Solmyr definition has ${count}:${lines.join("")}`, { mistakes });
+}

@@ -19,7 +19,7 @@ export function checkSeq(name: string, seq: unknown, top: number): asserts seq i
   if (Number.isInteger(seq) && (seq as number) >= -1 && (seq as number) <= top) return;
   throw new FoldbackError(
     "SEQ_INVALID",
-    `${name} must be a whole number from -1 (before any row) to ${top} (the run's last row), and is ${seq}.`,
+    `${name} must be a whole number from -1 (before any row) to ${top} (the run's last row), and is ${typeof seq === "string" ? JSON.stringify(seq) : seq}.`,
   );
 }
 

@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { onTestFinished } from "vitest";
-import type { RunStore } from "../../../shared/rows/run-store.ts";
 
-const REPOSITORY = fileURLToPath(new URL("../../../", import.meta.url));
+export const REPOSITORY = fileURLToPath(new URL("../../../", import.meta.url));
 
 const RECORDED = {
   "release-desk": "examples/release-desk",
@@ -23,7 +22,7 @@ export function scratchFolder(): string {
   return folder;
 }
 
-export function closing<Store extends Pick<RunStore, "close">>(store: Store): Store {
+export function closing<Store extends { close(): void | Promise<void> }>(store: Store): Store {
   onTestFinished(() => store.close());
   return store;
 }

@@ -1,0 +1,69 @@
+import { Decoder } from "../../shared/rows/decode.ts";
+import type { OutputRow } from "../../shared/rows/row.ts";
+import { RowLog } from "../../shared/rows/row-log.ts";
+import { type RowScope, RowWindow } from "../../shared/rows/row-window.ts";
+import { type Bookmark, checkSeq, type OwnStore } from "../stores/own.ts";
+
+/** The store behind each run, for `recordActor`. */
+export const storeOf = new WeakMap<DurableRun, OwnStore>();
+
+/** One run of a store. Seqs start at 0. */
+export class DurableRun {
+  readonly #own: OwnStore;
+  #read: { decoder: Decoder; scope: RowScope } | undefined;
+  #bookmark: Bookmark | undefined;
+
+  constructor(
+    own: OwnStore,
+    readonly id: string,
+  ) {
+    this.#own = own;
+    storeOf.set(this, own);
+  }
+
+  /** Adds a signal, and gives its seq. */
+  signal(name: string, payload: unknown = {}, options: { correlationId?: string | null } = {}): number {
+    const { correlationId = null } = options;
+    return this.#own.append(this.id, { kind: "signal", signalName: name, correlationId, payload });
+  }
+
+  /** Adds a task's output, and gives its seq. One for the same table, node and iteration is replaced in its place. */
+  output(table: string, key: { nodeId: string; iteration?: number }, payload: unknown): number {
+    return this.#own.append(this.id, {
+      kind: "output",
+      table,
+      nodeId: key?.nodeId,
+      iteration: key?.iteration ?? 0,
+      payload,
+    });
+  }
+
+  /**
+   * The rows as they are now, other processes' included, or those up to the seq `at`: what `computeMachineState`
+   * folds. Only rows that are new since the last call are read, and a result doesn't change afterwards.
+   */
+  ctx({ at }: { at?: number } = {}): RowWindow {
+    const { bookmark, record, rows } = this.#own.readSince(this.id, this.#bookmark);
+    if (record) {
+      const decoder = new Decoder(record);
+      const unsequenced = record.unsequenced.map((row) => decoder.row(row) as OutputRow);
+      const scope = { runId: this.id, input: decoder.input(), log: new RowLog(), unsequenced, actor: record.run.actor };
+      this.#read = { decoder, scope };
+    }
+    const { decoder, scope } = this.#read as { decoder: Decoder; scope: RowScope };
+    for (const row of rows) scope.log.append(decoder.row(row));
+    this.#bookmark = bookmark;
+    if (at !== undefined) checkSeq("ctx's at", at, scope.log.top);
+    return new RowWindow(scope, at);
+  }
+
+  /** A new run with a copy of the rows up to the seq `at`. */
+  fork(options: { at: number; label?: string }): DurableRun {
+    return new DurableRun(this.#own, this.#own.fork(this.id, options?.at, options?.label));
+  }
+
+  /** Deletes the rows after `seq`; -1 deletes all. Their seqs are used again. */
+  rewind(seq: number): void {
+    this.#own.rewind(this.id, seq);
+  }
+}

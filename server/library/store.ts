@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { FoldbackError } from "../../shared/error.ts";
+import type { Run } from "../../shared/rows/run.ts";
+import { encodeValue } from "../stores/own/encode.ts";
+import { OwnStore } from "../stores/own.ts";
+import { DurableRun } from "./durable-run.ts";
+
+export { FoldbackError } from "../../shared/error.ts";
+export type { Run } from "../../shared/rows/run.ts";
+export type { DurableRun } from "./durable-run.ts";
+export { recordActor } from "./record-actor.ts";
+
+export interface RunOptions {
+  /** A random UUID, if left out. */
+  id?: string;
+  /** The file that exports the machine, relative to the project's root. The inspector loads it. */
+  workflow: string;
+  /** The machine's input; `{}` if left out. */
+  input?: unknown;
+  label?: string;
+  /** The machine's id, where the file exports several. */
+  machine?: string;
+}
+
+function nearestProject(start: string): string {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if ([".foldback", ".smithers", "package.json"].some((mark) => existsSync(join(folder, mark)))) return folder;
+    if (folder === dirname(folder)) return start;
+  }
+}
+
+/** Every call is synchronous, and every change is saved by the time that it returns. */
+export class Store {
+  private readonly own: OwnStore;
+
+  constructor(readonly path: string) {
+    this.own = new OwnStore(path);
+  }
+
+  /** Throws `RUN_EXISTS` for an id that is taken. */
+  createRun({ id, workflow, input = {}, label, machine }: RunOptions): DurableRun {
+    for (const [name, value] of Object.entries({ id, workflow: workflow ?? "", label, machine })) {
+      if (value === undefined || (typeof value === "string" && value !== "")) continue;
+      throw new FoldbackError("RUN_INVALID", `createRun's ${name} must be a string that isn't empty.`);
+    }
+    const root = nearestProject(dirname(this.path));
+    const created = this.own.createRun({
+      id,
+      label,
+      machine,
+      workflow: relative(root, resolve(root, workflow)).replaceAll(sep, "/"),
+      origin: "run",
+      input: { json: encodeValue(input, false, "input") },
+    });
+    return new DurableRun(this.own, created);
+  }
+
+  /** Keep the result: it holds the rows that it has read. */
+  getRun(id: string): DurableRun | undefined {
+    return this.own.find(id) && new DurableRun(this.own, id);
+  }
+
+  /** Newest first. */
+  listRuns(): Run[] {
+    return this.own.runs();
+  }
+
+  /** Makes all the changes of `work`, or none if it throws. No other process writes meanwhile. It can't be async. */
+  transaction<T>(work: () => T): T {
+    return this.own.transaction(work);
+  }
+
+  close(): void {
+    void this.own.close();
+  }
+}
+
+/** By default, `.foldback/foldback.db` of the project around the working directory. The first write makes the file. */
+export function openStore(path?: string): Store {
+  return new Store(resolve(path ?? join(nearestProject(process.cwd()), ".foldback", "foldback.db")));
+}

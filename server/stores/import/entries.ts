@@ -1,0 +1,78 @@
+import { FoldbackError, messageOf, problemOf } from "../../../shared/error.ts";
+import { type Container, isPlain } from "../../../shared/values/entries.ts";
+
+/** One JSON object of a file, and the way to blame it. */
+export class Entry {
+  readonly fields: Container;
+
+  constructor(
+    private readonly where: string,
+    value: unknown,
+  ) {
+    this.fields = isPlain(value) ? value : this.refuse('it must be a JSON object, such as {"type":"START"}');
+  }
+
+  refuse(problem: string): never {
+    throw importError(this.where, problem);
+  }
+
+  /** Blames this entry for whatever `read` refuses. */
+  blame<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      return this.refuse(messageOf(error).replace(/\.$/, ""));
+    }
+  }
+
+  /** Null where the field is absent. */
+  text(name: string): string | null {
+    const value = this.fields[name] ?? null;
+    return value === null || typeof value === "string" ? value : this.refuse(`"${name}" must be a string`);
+  }
+}
+
+export function importError(where: string, problem: string): FoldbackError {
+  return new FoldbackError("IMPORT_INVALID", `${where}: ${problem}. Nothing was imported.`);
+}
+
+function decode(bytes: Uint8Array, name: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (error) {
+    if (problemOf(error).code !== "ERR_STRING_TOO_LONG")
+      throw importError(name, "it is not UTF-8 text. Save it as UTF-8");
+    throw new FoldbackError("LIMIT_EXCEEDED", `${name} is past the 512 MB that can be imported. Split the run.`);
+  }
+}
+
+function parseList(text: string, name: string): unknown[] {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position === undefined ? "" : `, line ${text.slice(0, Number(position)).split("\n").length}`;
+    throw importError(name + line, `it is not one JSON list (${messageOf(error)})`);
+  }
+}
+
+/** The items of a JSON list, or the lines of JSON Lines that aren't blank. */
+export function* entriesIn(bytes: Uint8Array, name: string): Generator<Entry> {
+  const text = decode(bytes, name);
+  if (text.includes("\0")) throw importError(name, "it is not UTF-8 text. Save it as UTF-8");
+  if (text.trimStart().startsWith("[")) {
+    for (const [index, item] of parseList(text, name).entries()) yield new Entry(`${name}, item ${index + 1}`, item);
+    return;
+  }
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    if (line.trim() === "") continue;
+    const where = `${name}, line ${index + 1}`;
+    let value: unknown;
+    try {
+      value = JSON.parse(line);
+    } catch (error) {
+      throw importError(where, `it is not JSON (${messageOf(error)}). Give one whole object on each line, or one list`);
+    }
+    yield new Entry(where, value);
+  }
+}

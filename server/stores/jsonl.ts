@@ -1,0 +1,40 @@
+import type { Row } from "../../shared/rows/row.ts";
+import type { Run } from "../../shared/rows/run.ts";
+import { encodeValue } from "./own/encode.ts";
+
+export const JSONL_FORMAT = 1;
+
+/** The rest of what a Smithers run's fold can depend on. */
+interface Extras {
+  patches?: Record<string, boolean>;
+  unsequenced?: Row[];
+}
+
+function withField(fields: object, name: string, json: string): string {
+  return `${JSON.stringify(fields).slice(0, -1)},"${name}":${json}}`;
+}
+
+function lineOf({ payload, ...row }: Row, actor: boolean): string {
+  return withField(row, "payload", encodeValue(payload, actor && row.broken === undefined, "payload"));
+}
+
+/** A header and then a line for each row, without line ends. docs/stores.md describes them. */
+export function* exportLines(run: Run, input: unknown, rows: Iterable<Row>, extras: Extras = {}): Iterable<string> {
+  const { id, label, workflow, status, actor, machine, note } = run;
+  const { patches, unsequenced = [] } = extras;
+  const all = [...unsequenced, ...rows];
+  const header = {
+    foldback: JSONL_FORMAT,
+    id,
+    label,
+    workflow,
+    status,
+    actor,
+    machine,
+    note,
+    patches,
+    rows: all.length,
+  };
+  yield withField(header, "input", encodeValue(input, actor, "input"));
+  for (const row of all) yield lineOf(row, actor);
+}

@@ -110,7 +110,7 @@ describe("XState JSON", () => {
 
   test.each([
     ['"target": "Paid"', '"target": "Payed"', "'Payed' does not exist", '"Paying": {'],
-    ['"initial": "Paying"', '"initial": "Nope"', '"Nope" not found', "{"],
+    ['"initial": "Paying"', '"initial": "Nope"', '"Nope" not found', '"Nope"'],
     ['"guard"', '"cond"', 'rename it to "guard"', '"cond"'],
     ['"final"', '"finl"', "states.Paid.type must be one of", '"finl"'],
   ])("with %s as %s is refused at its line", (from, to, says, needle) => {
@@ -118,6 +118,12 @@ describe("XState JSON", () => {
     const { code, message, details } = failure(changed);
     expect([code, details.line]).toEqual(["XSTATE_CONFIG_INVALID", lineOf(changed, needle)]);
     expect(message).toContain(says);
+  });
+
+  test("takes null for a field that isn't there", () => {
+    const a = { description: null, invoke: null, always: null, on: { GO: { target: null, guard: null } } };
+    const { fold } = readJsonDefinition(JSON.stringify({ id: null, initial: "a", states: { a } }), "m");
+    expect(fold.machine.config).toEqual({ id: "m", initial: "a", states: { a: { on: { GO: {} } } } });
   });
 
   test.each(["[]", "3", '{"name":"package"}'])("%s is no machine", (other) => {
@@ -135,6 +141,8 @@ describe("bad JSON", () => {
     ['{"a": 1,\n "a": 2}', 2, 2, "twice"],
     ['{"a": "C:\\dir"}', 1, 10, "escape"],
     ['{"a": [', 1, 8, "ends too early"],
+    ["```json\n{}\n```", 1, 1, "Markdown fence"],
+    ['{"a": NaN}', 1, 7, "no NaN"],
     ["{}{}", 1, 3, "more after the end"],
   ])("%j is refused at %i:%i", (text, line, column, says) => {
     expect(failure(text)).toMatchObject({ code: "JSON_INVALID", details: { line, column } });

@@ -42,6 +42,8 @@ export class JsonText {
     if (rest === "") cause = this.text.trim() === "" ? "the file is empty" : "the file ends too early";
     else if (/^\/[/*]/.test(rest)) cause = "JSON has no comments";
     else if (/^['“”‘’]/.test(rest)) cause = 'JSON takes only straight double quotes (")';
+    else if (rest.startsWith("```")) cause = "the Markdown fence around the JSON must go";
+    else if (/^(NaN|-?Infinity|undefined)\b/.test(rest)) cause = "JSON has no NaN, Infinity or undefined, so use null";
     else if (this.text.includes("\0")) cause = "the file is not saved as UTF-8";
     throw this.error(offset, "JSON_INVALID", `${cause}. Mend the JSON and save it again.`);
   }

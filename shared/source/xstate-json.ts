@@ -15,7 +15,7 @@ interface Part {
 /** The members of a list or an object. Where `listed`, a lone value is a list of one. */
 function membersOf({ path, value }: Part, key: string, listed = false): Part[] {
   const field = isPlain(value) ? value[key] : undefined;
-  return field === undefined ? [] : spread({ path: [...path, key], value: field }, listed);
+  return field === undefined || field === null ? [] : spread({ path: [...path, key], value: field }, listed);
 }
 
 function spread({ path, value }: Part, listed: boolean): Part[] {
@@ -40,6 +40,12 @@ function transitionsOf(state: Part): Part[] {
   ];
 }
 
+/** Many programs write null for a field that has no value, where XState expects none. */
+function dropNulls({ value }: Part): void {
+  if (!isPlain(value)) return;
+  for (const key of Object.keys(value)) if (value[key] === null && key !== "output") delete value[key];
+}
+
 /** What XState would take without a word and misread, or trip over without saying where. */
 function mistakeIn(state: Part): [ConfigPath, string] | undefined {
   const { path, value } = state;
@@ -62,14 +68,17 @@ function blamed(states: Part[], id: string, message: string): ConfigPath {
     const own = (value as Container).id ?? [id, ...path.filter((_key, at) => at % 2 === 1)].join(".");
     return [`'${own}'`, `"#${own}"`, `#${own}`].some((mention) => message.split("\n")[0].includes(mention));
   });
-  return named?.path ?? [];
+  return [...(named?.path ?? []), ...(message.startsWith("Initial state") ? ["initial"] : [])];
 }
 
 /** Guards, actions, actors and delays stay unimplemented. `name` is the id of a config that has none. */
 export function machineFromJson(json: JsonText, name: string): AnyStateMachine {
-  const config = { id: name, ...(json.value as Container) };
+  const config = json.value as Container;
+  config.id ??= name;
   const states = statesOf({ path: [], value: config });
   for (const state of states) {
+    dropNulls(state);
+    for (const part of [...membersOf(state, "invoke", true), ...transitionsOf(state)]) dropNulls(part);
     const [path, says] = mistakeIn(state) ?? [];
     if (path) throw json.errorAt(path, "XSTATE_CONFIG_INVALID", `${formatPath(path)} ${says}.`);
   }
@@ -82,6 +91,6 @@ export function machineFromJson(json: JsonText, name: string): AnyStateMachine {
     if (cause instanceof FoldbackError) throw cause;
     const message = messageOf(cause);
     const said = `XState rejects this config: ${message.replaceAll("\n", " ")}`;
-    throw json.errorAt(blamed(states, config.id, message), "XSTATE_CONFIG_INVALID", said);
+    throw json.errorAt(blamed(states, String(config.id), message), "XSTATE_CONFIG_INVALID", said);
   }
 }

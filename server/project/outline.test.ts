@@ -242,6 +242,7 @@ describe("header values", () => {
     ["cut short", desk.slice(0, desk.indexOf("-never-shown"))],
     ["spread over lines", JSON.stringify(JSON.parse(desk), null, 2)],
     ["repeated in a tool", desk.replace('"findOrder": null', '"findOrder": "() => get(`example-secret-never-shown`)"')],
+    ["very long", desk.replace("Bearer ", `${"x".repeat(2e7)} `)],
     ["escaped", desk.replace("Bearer ", 'Bearer \\"\\u0041 ')],
   ])("are masked in JSON that is %s", (_name, text) => {
     const outline = outlineOfJson(text, "desk.json");

@@ -7,7 +7,7 @@ const MASK = "•••";
 /** A shorter value is masked where it is defined, but not hunted elsewhere. */
 const SHORTEST_SECRET = 8;
 const TOKEN =
-  /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`(?:\\[\s\S]|[^`\\])*`?|\.\.\.|\.?[\w$]+|\S/g;
+  /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n]+)*"?|'(?:\\.|[^'\\\n]+)*'?|`(?:\\[\s\S]|[^`\\]+)*`?|\.\.\.|\.?[\w$]+|\S/g;
 const AFTER_NAME = String.raw`["'\]]*\s*(?::[^=\n{}"'\x60[]*=(?!>)|[:=](?![=>]))\s*`;
 
 interface Span {
@@ -61,7 +61,7 @@ export function maskHeaders(texts: string[]): { texts: string[]; hide(text: stri
   }
   const values = spans.flatMap((list, file) => list.map(({ from, to }) => texts[file].slice(from, to)));
   // The credential of `Bearer abc` may also stand alone.
-  const words = values.map((value) => value.slice(value.search(/\S*$/)));
+  const words = values.map((value) => value.slice(value.lastIndexOf(" ") + 1));
   const secrets = [...new Set([...values, ...words])].filter((secret) => secret.length >= SHORTEST_SECRET);
   const blank = (text: string): string => text.replace(/.+/g, MASK);
   const hide = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, blank), text);

@@ -61,6 +61,10 @@ class PostgresConnection implements Connection {
     this.name = describeUrl(url);
   }
 
+  lookUp(table: string, condition: string): string {
+    return `cross join lateral (select * from ${table} t where ${condition} offset 0) t`;
+  }
+
   transaction<T>(read: (query: Query, version: string) => Promise<T>): Promise<T> {
     return this.use(async (query) => {
       await query(

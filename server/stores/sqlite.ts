@@ -20,6 +20,10 @@ class SqliteConnection implements Connection {
     this.file = new SqliteFile(name, { readonly: true, timeout: 0 });
   }
 
+  lookUp(table: string, condition: string): string {
+    return `cross join ${table} t on ${condition}`;
+  }
+
   transaction<T>(read: (query: Query, version: string) => Promise<T>): Promise<T> {
     return this.use(async (handle) => {
       const query: Query = async (sql, ...values) =>

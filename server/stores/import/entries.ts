@@ -1,4 +1,5 @@
 import { FoldbackError, messageOf, problemOf } from "../../../shared/error.ts";
+import { firstIndex } from "../../../shared/sorted.ts";
 import { type Container, isPlain } from "../../../shared/values/entries.ts";
 
 /** One JSON object of a file, and the way to blame it. */
@@ -46,13 +47,32 @@ function decode(bytes: Uint8Array, name: string): string {
   }
 }
 
+function syntaxError(text: string): string {
+  try {
+    JSON.parse(text);
+    return "";
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** V8 gives no position for an unexpected token, so that line is the first after which the text already has one. */
+function lineOfError(text: string, message: string): number {
+  const position = /at position (\d+)/.exec(message)?.[1];
+  if (position !== undefined) return text.slice(0, Number(position)).split("\n").length;
+  const lines = text.trimEnd().split("\n");
+  const hasIt = (index: number): boolean =>
+    syntaxError(lines.slice(0, index + 1).join("\n")).startsWith("Unexpected token");
+  return Math.min(firstIndex(lines.length, hasIt) + 1, lines.length);
+}
+
 function parseList(text: string, name: string): unknown[] {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position === undefined ? "" : `, line ${text.slice(0, Number(position)).split("\n").length}`;
-    throw importError(name + line, `it is not one JSON list (${messageOf(error)})`);
+    const message = messageOf(error);
+    const where = `${name}, line ${lineOfError(text, message)}`;
+    throw importError(where, `it is not one JSON list (${message.replace(/\s+/g, " ")})`);
   }
 }
 

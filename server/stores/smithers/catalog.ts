@@ -16,13 +16,14 @@ export class UserTable {
   readonly select: string;
   readonly bytes: string;
   readonly iteration: string;
-  /** Matches a row to its provenance, aliased `p`. The caller matches `p.output_table`. */
+  /** Joins each row of provenance, aliased `p`, to its row here. The caller matches `p.output_table`. */
   readonly placed: string;
 
   constructor(
     readonly name: string,
     measurable: Map<string, boolean>,
     keys: string[],
+    connection: Connection,
   ) {
     this.from = `${quoted(name)} t`;
     this.columns = [...measurable.keys()].filter((column) => !keys.includes(column));
@@ -30,7 +31,8 @@ export class UserTable {
     const texts = this.columns.filter((column) => measurable.get(column));
     this.bytes = ["0", ...texts.map((column) => `coalesce(octet_length(t.${quoted(column)}), 0)`)].join(" + ");
     this.iteration = measurable.has("iteration") ? "t.iteration" : "0";
-    this.placed = `t.run_id = p.run_id and t.node_id = p.node_id and ${this.iteration} = p.iteration`;
+    const same = `t.run_id = p.run_id and t.node_id = p.node_id and ${this.iteration} = p.iteration`;
+    this.placed = connection.lookUp(quoted(name), same);
   }
 
   /** From a result whose `select` columns start at `offset`. */
@@ -49,15 +51,19 @@ export class Catalog {
   readonly outputs = new Map<string, UserTable>();
   readonly input: UserTable | undefined;
 
-  private constructor(private readonly tables: Map<string, Map<string, boolean>>) {
+  private constructor(
+    private readonly tables: Map<string, Map<string, boolean>>,
+    connection: Connection,
+  ) {
     for (const [name, columns] of tables) {
       if (name.startsWith("_smithers_") || !columns.has("run_id")) continue;
-      if (name === "input") this.input = new UserTable(name, columns, ["run_id"]);
-      else if (columns.has("node_id")) this.outputs.set(name, new UserTable(name, columns, KEYS));
+      if (name === "input") this.input = new UserTable(name, columns, ["run_id"], connection);
+      else if (columns.has("node_id")) this.outputs.set(name, new UserTable(name, columns, KEYS, connection));
     }
   }
 
-  static async read({ name, columnsSql }: Connection, query: Query): Promise<Catalog> {
+  static async read(connection: Connection, query: Query): Promise<Catalog> {
+    const { name, columnsSql } = connection;
     const tables = new Map<string, Map<string, boolean>>();
     for (const [table, column, measurable] of await query<[string, string, number]>(columnsSql)) {
       tables.set(table, (tables.get(table) ?? new Map()).set(column, measurable === 1));
@@ -83,7 +89,7 @@ export class Catalog {
         `${name} has lost its ${missing} table, without which runs can't be read. Restore the database from a backup.`,
       );
     }
-    return new Catalog(tables);
+    return new Catalog(tables, connection);
   }
 
   has(table: string): boolean {

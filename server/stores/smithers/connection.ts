@@ -8,6 +8,8 @@ export interface Connection {
   readonly bareStrings: boolean;
   /** Lists each table's columns in order, as: table, column, and 1 where `octet_length` accepts the column. */
   readonly columnsSql: string;
+  /** A join that looks `table`, aliased `t`, up once for each row before it, whatever the planner would prefer. */
+  lookUp(table: string, condition: string): string;
   /** Read-only, over one state of the database. `read` may be called again after a failure. */
   transaction<T>(read: (query: Query, version: string) => Promise<T>): Promise<T>;
   version(): Promise<string>;

@@ -5,11 +5,10 @@ import { restoreOutputs, unresumedForks } from "./fork.ts";
 
 const IN_RANGE = "p.run_id = $1 and p.seq >= $2 and p.seq < $3";
 
-// A range must be walked by seq, or reading a run in pages is quadratic. CROSS JOIN fixes the order of the tables
-// for SQLite, and `|| ''` keeps both planners off the index that starts with the table's name.
+// A range must be walked by seq, or reading a run in pages is quadratic: `|| ''` keeps both planners off the index
+// that starts with the table's name.
 function placedIn(table: UserTable): string {
-  return `from _smithers_output_provenance p cross join ${table.from}
-    where ${IN_RANGE} and p.output_table || '' = $4 and ${table.placed}`;
+  return `from _smithers_output_provenance p ${table.placed} where ${IN_RANGE} and p.output_table || '' = $4`;
 }
 
 async function tablesIn(session: Session, id: string, from: number, to: number): Promise<UserTable[]> {
@@ -78,11 +77,18 @@ export async function readRows(session: Session, id: string, from: number, to: n
   return outputs.concat(await readSignals(session, id, from, to)).sort((a, b) => a.seq - b.seq);
 }
 
+/**
+ * A difference of sets, because Postgres makes an anti-join quadratic for a run that is newer than its statistics.
+ * The order, which only a limit keeps in force, lets SQLite merge the two indexes.
+ */
 export async function readUnsequenced(session: Session, id: string): Promise<StoredRow[]> {
   const rows: StoredRow[] = [];
   for (const table of session.catalog.outputs.values()) {
-    const sql = `select t.node_id, ${table.iteration} ${table.select} from ${table.from} where t.run_id = $1
-      and not exists (select 1 from _smithers_output_provenance p where p.output_table = $2 and ${table.placed})`;
+    const sql = `select p.node_id, p.iteration ${table.select} from (
+        select t.run_id, t.node_id, ${table.iteration} as iteration from ${table.from} where t.run_id = $1
+        except select run_id, node_id, iteration from _smithers_output_provenance where run_id = $1 and output_table = $2
+        order by 2, 3 limit ${Number.MAX_SAFE_INTEGER}
+      ) p ${table.placed}`;
     for (const found of await session.query<[string, number]>(sql, id, table.name)) {
       const [nodeId, iteration] = found;
       const cells = table.cells(found, 2);

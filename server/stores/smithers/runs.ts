@@ -58,8 +58,8 @@ async function countOutputs({ session, where, values }: Selection): Promise<Map<
     const sql = `select run_id, count(*) from ${table.from} ${where} group by run_id`;
     for (let [id, count] of await session.query<[string, number]>(sql, ...values)) {
       if (count !== runs.get(id)) {
-        const joined = `select count(*) from _smithers_output_provenance p cross join ${table.from}
-          where p.run_id = $1 and p.output_table = $2 and ${table.placed}`;
+        const joined = `select count(*) from _smithers_output_provenance p ${table.placed}
+          where p.run_id = $1 and p.output_table = $2`;
         [[count]] = await session.query<[number]>(joined, id, name);
       }
       counts.set(id, (counts.get(id) ?? 0) + count);

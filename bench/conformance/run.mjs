@@ -1,0 +1,25 @@
+// Checks the built package against real Smithers. It stops at the first difference and keeps its folder to look at.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { installSmithers } from "../install.mjs";
+import { checkRelease } from "./release.mjs";
+import { createStage, ROOT } from "./stage.mjs";
+
+const stage = createStage(installSmithers());
+const passed = (what) => console.log(`ok  ${what}`);
+
+/** Loads a check from inside the stage, where its imports of Smithers, XState and Foldback resolve as a user's do. */
+async function staged(name) {
+  const outfile = join(stage, name);
+  const entryPoints = [join(ROOT, "bench/conformance", name)];
+  await build({ entryPoints, outfile, bundle: true, format: "esm", platform: "node", packages: "external" });
+  return import(pathToFileURL(outfile));
+}
+
+console.error(`Working in ${stage}`);
+passed((await staged("random-refusals.mjs")).compareRefusals());
+passed((await staged("random-folds.mjs")).compareFolds());
+await checkRelease(stage, passed);
+rmSync(stage, { recursive: true });

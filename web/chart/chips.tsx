@@ -42,7 +42,7 @@ export function Chips({ count, parked = 0, badges }: ChipsProps): ReactElement |
   return (
     <span className="chart-chips">
       {parked > 0 && <span className="chart-chip chart-parked">{parked} here</span>}
-      {count !== null && <span className="chart-chip">{count > 0 ? `×${count}` : "never"}</span>}
+      {count !== null && <span className={count > 0 ? "chart-chip" : "chart-chip chart-never"}>×{count}</span>}
       {badges && <Badges badges={badges} />}
     </span>
   );

@@ -1,7 +1,8 @@
 import ELK, { type ELK as Elk, type ElkNode } from "elkjs/lib/elk-api.js";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
+import { LRUCache } from "lru-cache";
 
-/** For one graph, the worker's start included. */
+/** For one graph, with the worker's start and the graphs queued before it. */
 const PATIENCE_MS = 6000;
 
 interface Engine {
@@ -12,6 +13,8 @@ interface Engine {
 }
 
 let engine: Engine | null = null;
+/** Opening one state, or editing one, leaves most of a chart's graphs as they were. */
+const answers = new LRUCache<string, Promise<ElkNode>>({ max: 1000 });
 
 /** An offline export has no files beside it, so it holds the worker's code. */
 function scriptUrl(): string {
@@ -37,8 +40,7 @@ function start(): Engine {
   return started;
 }
 
-/** Rejects if ELK throws, can't start or takes too long. The next call then gets a fresh worker if it needs one. */
-export async function runElk(graph: ElkNode): Promise<ElkNode> {
+async function ask(graph: ElkNode): Promise<ElkNode> {
   engine ??= start();
   const { elk, failure, stop } = engine;
   const timer = setTimeout(stop, PATIENCE_MS, "The layout engine took too long.");
@@ -47,6 +49,15 @@ export async function runElk(graph: ElkNode): Promise<ElkNode> {
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Rejects if ELK throws, can't start or takes too long. The next call then gets a fresh worker if it needs one. */
+export function runElk(graph: ElkNode): Promise<ElkNode> {
+  const key = JSON.stringify(graph);
+  const answer = answers.get(key) ?? ask(graph);
+  answers.set(key, answer);
+  answer.catch(() => answers.delete(key));
+  return answer;
 }
 
 /** Loads and compiles the layout engine while the page waits for its data. */

@@ -76,6 +76,11 @@ export const StateBox = memo(function StateBox(props: {
       data-lint={look.severity}
       data-cycle={look.cycle}
     >
+      {region && open && (
+        <svg className="chart-dashes" aria-hidden="true">
+          <rect x={0.5} y={0.5} width={box.width - 1} height={box.height - 1} rx={8} />
+        </svg>
+      )}
       <div className="chart-title" style={{ maxWidth: open ? Math.max(clearWidth, face.width) : undefined }}>
         {state.parent !== null && (open || hidden > 0) && (
           <button

@@ -106,7 +106,7 @@ export function Statechart(props: StatechartProps): ReactElement {
       </ControlsContext>
       {busy && <p className="chart-notice chart-waiting">Laying out the chart…</p>}
       {!busy && layout?.plain && (
-        <p className="chart-notice">Plain layout: the layout engine failed or took too long. Reload to try again.</p>
+        <p className="chart-notice">Plain layout, as the layout engine failed. Reload to retry.</p>
       )}
       {!busy && failure && (
         <p className="chart-notice" role="alert">

@@ -1,5 +1,5 @@
 import type { Viewport } from "@xyflow/react";
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { type Box, boundsOf, fitScale, type Size } from "./layout/box.ts";
 import type { Layout } from "./layout/lay-out.ts";
 import { type ChartLink, setOpen } from "./link.ts";
@@ -7,6 +7,9 @@ import type { ChartTarget, Outline } from "./outline.ts";
 import type { LayoutState } from "./use-layout.ts";
 import { useStable } from "./use-stable.ts";
 import { fitted, LEGIBLE_ZOOM, showing, zoomed } from "./viewport.ts";
+
+/** A chart that fits only below this zoom opens on its active state instead. */
+const TINY_ZOOM = 0.3;
 
 export interface Camera {
   /** Brings targets into view, opening what hides them. If they can't all be read at once, the first is shown. */
@@ -64,11 +67,14 @@ export function useCamera(input: CameraInput, followed: readonly string[]): Came
   }, [errand, busy, show]);
 
   // Following only pans: opening a collapsed state would lay the chart out again in the middle of a scrub.
-  const drawn = layout !== null;
+  const tiny = layout && pane && fitted(layout, pane).zoom < TINY_ZOOM;
+  const arrived = useRef(false);
   useEffect(() => {
+    if (tiny === null || followed.length === 0) return;
     const targets = followed.map((id): ChartTarget => ({ kind: "state", id }));
-    if (drawn) show(targets, false);
-  }, [followed, drawn, show]);
+    show(targets, tiny && !arrived.current);
+    arrived.current = true;
+  }, [followed, tiny, show]);
 
   return useMemo(() => ({ reveal, show, zoom }), [reveal, show, zoom]);
 }

@@ -44,14 +44,14 @@ export function usePane(element: RefObject<HTMLElement | null>, link: ChartLink)
     const { shape } = link.getState();
     if (!pane || (shape && alike(shape, pane))) return;
     if (!shape) return link.setState({ shape: pane });
-    const timer = setTimeout(() => link.setState({ shape: pane }), SETTLE_MS);
+    const timer = setTimeout(() => link.setState({ shape: pane, viewport: null }), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [pane, link]);
   return pane;
 }
 
 export interface LayoutState {
-  /** The last one finished, which stays on show while the next is made. */
+  /** The last one finished for this machine, which stays on show while the next is made. */
   layout: Layout | null;
   busy: boolean;
   failure: string | null;
@@ -74,5 +74,6 @@ export function useLayout(outline: Outline, link: ChartLink): LayoutState {
       current = false;
     };
   }, [wanted]);
-  return { layout: done?.layout ?? null, busy: !done || done.of !== wanted, failure: done?.failure ?? null, collapsed };
+  const layout = done?.layout?.figures.has(outline.chart.states[0].id) ? done.layout : null;
+  return { layout, busy: !done || done.of !== wanted, failure: done?.failure ?? null, collapsed };
 }

@@ -1,8 +1,8 @@
 import type { ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api.js";
 import { type Box, boundsOf, centreOf, moved, type Point, type Size } from "./box.ts";
-import type { Direction } from "./plan.ts";
-import type { Block, Link } from "./scene.ts";
-import { gapIn, LANE, STEP } from "./spacing.ts";
+import type { Direction } from "./estimate.ts";
+import { type Block, isDirect, type Link, shapingLinks } from "./scene.ts";
+import { gapIn, LANE, rowGap, STEP } from "./spacing.ts";
 
 export type Engine = (graph: ElkNode) => Promise<ElkNode>;
 
@@ -17,20 +17,28 @@ export interface LaidBand extends Size {
   courses: Map<Link, Course>;
 }
 
+/** Past this many in a band, ELK is told to be quick rather than neat. */
+const MANY_LINKS = 30;
+
 export function movedCourse({ pill, line }: Course, by: Point): Course {
   return { pill: pill && moved(pill, by), line: line?.map((point) => moved(point, by)) ?? null };
 }
 
 function row(container: Block, sizes: Map<Block, Size>): LaidBand {
-  const height = Math.max(...[...sizes.values()].map((size) => size.height));
+  const members = [...sizes];
+  const height = Math.max(...members.map(([, size]) => size.height));
   const band: LaidBand = { width: 0, height, boxes: new Map(), courses: new Map() };
   let x = 0;
-  for (const [block, size] of sizes) {
+  for (const [at, [block, size]] of members.entries()) {
+    const pair: (Block | null)[] = [block, members[at + 1]?.[0]];
+    const joining = container.links.filter(
+      ({ tail, head }) => tail !== head && pair.includes(tail) && pair.includes(head),
+    );
     band.boxes.set(block, { x, y: (height - size.height) / 2, width: size.width, height: size.height });
     band.width = x + size.width;
-    x = band.width + (block.shows ? gapIn(container) : STEP);
-    const start = block.shows ? undefined : container.links.find(({ from }) => from === block);
-    if (start) band.courses.set(start, { pill: null, line: [band.width, x].map((x) => ({ x, y: height / 2 })) });
+    x = band.width + (block.shows ? rowGap(gapIn(container), joining) : STEP);
+    if (!block.shows)
+      band.courses.set(joining[0], { pill: null, line: [band.width, x].map((x) => ({ x, y: height / 2 })) });
   }
   return band;
 }
@@ -42,7 +50,7 @@ function loopThrough(pill: Box, line: Point[]): Point[] {
   return line.map((point, at) => (at === 0 || at === line.length - 1 ? point : { ...point, [outwards]: level }));
 }
 
-function optionsFor(container: Block, direction: Direction): Record<string, string> {
+function optionsFor(container: Block, direction: Direction, links: number): Record<string, string> {
   const options = {
     algorithm: "layered",
     direction,
@@ -55,7 +63,9 @@ function optionsFor(container: Block, direction: Direction): Record<string, stri
     "layered.spacing.nodeNodeBetweenLayers": STEP,
     "layered.spacing.edgeNodeBetweenLayers": 10,
     "layered.spacing.edgeEdgeBetweenLayers": LANE,
-    "layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
+    "layered.nodePlacement.strategy": links > MANY_LINKS ? "BRANDES_KOEPF" : "NETWORK_SIMPLEX",
+    "layered.nodePlacement.bk.fixedAlignment": "BALANCED",
+    "layered.thoroughness": links > MANY_LINKS ? 1 : 7,
     "layered.considerModelOrder.strategy": "NODES_AND_EDGES",
     "layered.edgeLabels.centerLabelPlacementStrategy": "SPACE_EFFICIENT_LAYER",
   };
@@ -73,7 +83,7 @@ export async function layBand(
   engine: Engine,
 ): Promise<LaidBand> {
   const place = new Map<Block | null, number>([...sizes.keys()].map((block, at) => [block, at]));
-  const links = container.links.filter(({ tail, head }) => place.has(tail) && place.has(head));
+  const links = shapingLinks(container).filter(({ tail, head }) => place.has(tail) && place.has(head));
   const single = [...sizes.keys()].filter((block) => block.shows).length === 1 && links.every(({ pill }) => !pill);
   if (direction === "ROW" || single) return row(container, sizes);
 
@@ -87,7 +97,12 @@ export async function layBand(
     return { id: `e${at}`, sources: [`n${source}`], targets: [`n${target}`], labels };
   });
   const children = [...sizes.values()].map(({ width, height }, at) => ({ id: `n${at}`, width, height }));
-  const graph = await engine({ id: "band", layoutOptions: optionsFor(container, direction), children, edges });
+  const graph = await engine({
+    id: "band",
+    layoutOptions: optionsFor(container, direction, links.length),
+    children,
+    edges,
+  });
 
   const boxOf = ({ x = 0, y = 0, width = 0, height = 0 }: Partial<Box>): Box => ({ x, y, width, height });
   const boxes = (graph.children ?? []).map(boxOf);
@@ -107,8 +122,7 @@ export async function layBand(
     boxes: new Map([...sizes.keys()].map((block, at) => [block, moved(boxes[at], origin)])),
     courses: new Map(
       links.map((link, at) => {
-        const direct = link.tail === link.from && link.head === link.to;
-        return [link, movedCourse({ pill: courses[at].pill, line: direct ? courses[at].line : null }, origin)];
+        return [link, movedCourse({ pill: courses[at].pill, line: isDirect(link) ? courses[at].line : null }, origin)];
       }),
     ),
   };

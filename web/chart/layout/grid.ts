@@ -72,7 +72,7 @@ export class Grid {
     });
     const [left, top, right, bottom] = [box.x, box.y, box.x + box.width, box.y + box.height];
     const border = [left, right, right, left, left].map((x, at) => ({ x, y: at === 2 || at === 3 ? bottom : top }));
-    this.markLine(border, 0, 3);
+    this.markLine(border);
     this.markLine(border, VERGE, 9);
   }
 }

@@ -2,7 +2,7 @@ import { type Course, type Engine, type LaidBand, layBand, movedCourse } from ".
 import { type Box, centreOf, clamp, moved, type Point, type Size } from "./box.ts";
 import type { Plan } from "./plan.ts";
 import type { Block, Link } from "./scene.ts";
-import { contentTop, gapIn, LANE, paddingOf, STEP, sizeAround } from "./spacing.ts";
+import { contentTop, gapIn, gutterMargin, LANE, paddingOf, sizeAround } from "./spacing.ts";
 
 /** Where everything inside a block is, from its top left corner. Every pill has room of its own. */
 export type Placement = LaidBand;
@@ -40,7 +40,7 @@ function gutterOf(wishes: { link: Link; x: number }[], width: number): Placement
     row.height = Math.max(row.height, size.height);
   }
   const courses = new Map<Link, Course>();
-  const margin = STEP + (Math.min(wishes.length - 1, 8) * LANE) / 2;
+  const margin = gutterMargin(wishes.length);
   let y = margin;
   for (const row of rows) {
     for (const [link, pill] of row.pills) courses.set(link, { pill: { ...pill, y }, line: null });

@@ -2,11 +2,9 @@
 // bands, as text is into lines, and each band gets a direction of its own. The breaks are chosen here on estimated
 // sizes, for several widths, so that ELK need only lay out the winner.
 import { fitScale, type Size } from "./box.ts";
-import type { Block, Link, Scene } from "./scene.ts";
-import { gapIn, LANE, paddingOf, STEP, sizeAround } from "./spacing.ts";
-
-/** `ROW` stands its blocks side by side and leaves their arrows to the router, so it needs no ELK. */
-export type Direction = "RIGHT" | "DOWN" | "ROW";
+import { type Direction, estimator } from "./estimate.ts";
+import { type Block, type Link, type Scene, shapingLinks } from "./scene.ts";
+import { gapIn, gutterMargin, paddingOf, STEP, sizeAround } from "./spacing.ts";
 
 export interface Band {
   direction: Direction;
@@ -29,53 +27,23 @@ const MOST_TUNED = 4;
 const LARGE = 200;
 const AMPLE_SCALE = 0.9;
 const LONGEST_BAND = 60;
+/** Guesses at a gutter with one row of pills, at the width of a pill in it, and at each further row. */
 const GUTTER = 2 * STEP + 18;
+const PILL_ROOM = 100;
+const ROW_HEIGHT = 30;
 /** The height that it is worth to keep one arrow inside a band. */
 const CUT_COST = 30;
 
 /** For each child, the links to earlier children and to itself, and the number of links to later ones. */
 function neighboursIn(container: Block): { earlier: [at: number, link: Link][]; later: number }[] {
-  const place = new Map(container.children.map((child, at) => [child, at]));
+  const place = new Map<Block | null, number>(container.children.map((child, at) => [child, at]));
   const neighbours: ReturnType<typeof neighboursIn> = container.children.map(() => ({ earlier: [], later: 0 }));
-  for (const link of container.links) {
-    if (!link.tail || !link.head) continue;
+  for (const link of shapingLinks(container)) {
     const ends = [place.get(link.tail) as number, place.get(link.head) as number];
     neighbours[Math.max(...ends)].earlier.push([Math.min(...ends), link]);
     if (link.tail !== link.head) neighbours[Math.min(...ends)].later++;
   }
   return neighbours;
-}
-
-/** Guesses a band's size as its members are added. Even layers hold blocks, and odd ones the pills between them. */
-function estimator(direction: Direction, gap: number): (size: Size, links: [at: number, link: Link][]) => Size {
-  const [along, across] = direction === "RIGHT" ? (["width", "height"] as const) : (["height", "width"] as const);
-  const ranks: number[] = [];
-  const layers: { length: number; breadth: number }[] = [];
-  const total = { width: 0, height: 0 };
-  const put = (rank: number, length: number, breadth: number, spacing: number): void => {
-    layers[rank] ??= { length: 0, breadth: -spacing };
-    const layer = layers[rank];
-    const extent = length && length + STEP + (layer.breadth > 0 ? LANE : 0);
-    total[along] += Math.max(0, extent - layer.length);
-    layer.length = Math.max(layer.length, extent);
-    layer.breadth += breadth + spacing;
-    total[across] = Math.max(total[across], layer.breadth);
-  };
-  return (size, links) => {
-    const inner = direction === "ROW" ? [] : links.filter(([at]) => at >= 0 && at < ranks.length);
-    const loop = direction === "ROW" ? null : links.find(([at]) => at === ranks.length)?.[1].pill;
-    const rank = Math.max(0, ...inner.map(([at]) => ranks[at] + 2));
-    ranks.push(rank);
-    put(rank, size[along], size[across] + (loop ? loop[across] + STEP : 0), gap);
-    for (const [at, { pill }] of inner) {
-      const middle = ranks[at] + 1 + 2 * Math.floor((rank - ranks[at] - 1) / 4);
-      for (let passed = ranks[at] + 1; passed < rank; passed++) {
-        if (passed === middle && pill) put(passed, pill[along], pill[across], LANE);
-        else put(passed, 0, 0, 2 * LANE);
-      }
-    }
-    return { ...total, [along]: total[along] - STEP };
-  };
 }
 
 /** The breaks that give the least height within `limit`, by dynamic programming over where each band ends. */
@@ -99,7 +67,9 @@ function breakIntoBands(block: Block, members: Plan[], limit: number, directions
         if (excess > 0 && end > start && members[end - 1].block.shows) break;
         const cost = before.cost + size.height + gutter + cuts * CUT_COST + excess + size.width / 100;
         if (best[end + 1]?.cost <= cost) continue;
-        const height = before.height + gutter + size.height + Math.max(0, cuts - 1) * LANE;
+        const crowding =
+          Math.max(0, gutterMargin(cuts) - STEP) * 2 + Math.floor((cuts * PILL_ROOM) / limit) * ROW_HEIGHT;
+        const height = before.height + gutter + size.height + crowding;
         const width = Math.max(before.width, size.width);
         best[end + 1] = { cost, start, direction, width, height, cuts: before.cuts + cuts };
       }
@@ -135,7 +105,7 @@ export function planFor(scene: Scene, pane: Size, plain: boolean): Plan {
 
   /** Tries the children at equal shares of the width, then each of a few containers at other widths in turn. */
   function search(block: Block, step: number): Plan {
-    const limit = RATIO ** step - 2 * paddingOf(block);
+    const limit = Math.max(PILL_ROOM, RATIO ** step - 2 * paddingOf(block));
     const directions: Direction[] = plain || block.shows?.state.type === "parallel" ? ["ROW"] : ["RIGHT", "DOWN"];
     const attempt = (members: Plan[]): { members: Plan[]; plan: Plan; cost: number } => {
       const plan = breakIntoBands(block, members, limit, directions);

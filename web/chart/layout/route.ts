@@ -17,7 +17,7 @@ interface Port {
 }
 
 /** In steps of one cell. */
-const COST = { turn: 6, crossing: 5, overlap: 14, text: 400, verge: 0.8, offCentre: 0.3 };
+const COST = { turn: 6, crossing: 5, overlap: 14, text: 400, verge: 1.2, offCentre: 3.6 };
 /** The straight run at each end, which holds the arrowhead, and the rounded corner that a line keeps off. */
 const STUB = 8;
 const CORNER = 9;
@@ -53,7 +53,7 @@ function portsOf(grid: Grid, { box, at }: Terminal, open: (cell: number) => bool
         const pointAt = (level: number): Point => (upright ? { x: spot, y: level } : { x: level, y: spot });
         const stub = [...new Set([beyond(3.5), beyond(STUB)])].map((level) => grid.cellAt(pointAt(level)));
         if (!stub.every(open)) continue;
-        const offCentre = at === "outside" ? (Math.abs(spot - centre[along]) / length) * 12 * COST.offCentre : 0;
+        const offCentre = at === "outside" ? (Math.abs(spot - centre[along]) / length) * COST.offCentre : 0;
         const cost = stub.reduce((sum, cell) => sum + stepCost(grid.flags[cell], upright) / stub.length, offCentre);
         ports.push({ point: pointAt(border), cell: stub.at(-1) as number, upright, cost: 2 * cost });
       }
@@ -81,13 +81,14 @@ export function corners(line: Point[]): Point[] {
 
 /** Finds right-angled lines on a grid by A*, with few turns and crossings. A search node is a cell and an axis. */
 export class Router {
-  /** Above 1, a search gives up the best line for speed. */
-  haste = 1.15;
+  /** How many nodes a search visits before it starts to give up the best line for speed. */
+  private readonly patience: number;
   private readonly grid: Grid;
   private readonly costs: Float32Array;
   private readonly previous: Int32Array;
 
-  constructor(grid: Grid) {
+  constructor(grid: Grid, patience: number) {
+    this.patience = patience;
     this.grid = grid;
     this.costs = new Float32Array(grid.flags.length * 2);
     this.previous = new Int32Array(grid.flags.length * 2);
@@ -95,7 +96,7 @@ export class Router {
 
   /** A line that passes only through the blocks in `through`, or null if there is none. */
   route(from: Terminal, to: Terminal, through: ReadonlySet<number>): Point[] | null {
-    const { grid, costs, previous, haste } = this;
+    const { grid, costs, previous, patience } = this;
     const { columns, pitch, owners, flags } = grid;
     const open = (cell: number): boolean => through.has(owners[cell]);
     const nodeOf = ({ cell, upright }: Port): number => cell * 2 + Number(upright);
@@ -105,6 +106,7 @@ export class Router {
 
     const queue = new MinQueue();
     const touched: number[] = [];
+    const urgency = (cost: number): number => cost / Math.max(1.1, touched.length / patience);
     // A cost of 0 means not reached, and a negative one settled.
     const reach = (node: number, cost: number, before: number): void => {
       if (costs[node] === 0) touched.push(node);
@@ -113,7 +115,7 @@ export class Router {
       previous[node] = before;
       const cell = node >> 1;
       const left = distanceTo(to, (cell % columns) * pitch, Math.floor(cell / columns) * pitch) / pitch;
-      queue.push(node, cost + left * haste);
+      queue.push(node, urgency(cost) + left);
     };
     for (const [at, port] of starts.entries()) reach(nodeOf(port), 1 + port.cost, ~at);
 
@@ -124,7 +126,7 @@ export class Router {
       if (cost < 0) continue;
       costs[node] = -1;
       const goal = goals.get(node);
-      if (goal) queue.push(~node, cost + goal.cost);
+      if (goal) queue.push(~node, urgency(cost + goal.cost));
       const [cell, axis] = [node >> 1, node & 1];
       reach(node ^ 1, cost + COST.turn + (flags[cell] & (ACROSS | UPRIGHT) ? COST.overlap : 0), node);
       for (let sign = -1; sign <= 1; sign += 2) {

@@ -40,6 +40,7 @@ export interface Scene {
 
 const DOT = { width: 8, height: 8 };
 const MOST_DRAWN_LOOPS = 1;
+const MOST_DEEP_LINKS = 24;
 
 export function lineageOf(block: Block): Block[] {
   return block.parent ? [...lineageOf(block.parent), block] : [block];
@@ -51,6 +52,18 @@ export function commonHost(from: Block, to: Block): Pick<Link, "host" | "tail" |
   let depth = 1;
   while (up[depth] && up[depth] === down[depth]) depth++;
   return { host: up[depth - 1], tail: up[depth] ?? null, head: down[depth] ?? null };
+}
+
+/** Whether the link joins two of its host's children, and nothing deeper. */
+export function isDirect({ from, to, tail, head }: Link): boolean {
+  return from === tail && to === head;
+}
+
+/** The links that decide where a container's children go. A crowd of links to deeper states would only slow ELK. */
+export function shapingLinks({ links }: Block): Link[] {
+  const between = links.filter(({ tail, head }) => tail && head);
+  const direct = between.filter(isDirect);
+  return between.length - direct.length > MOST_DEEP_LINKS ? direct : between;
 }
 
 function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {

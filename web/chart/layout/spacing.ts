@@ -1,5 +1,5 @@
 import type { Size } from "./box.ts";
-import type { Block } from "./scene.ts";
+import type { Block, Link } from "./scene.ts";
 
 /** The distance between neighbouring arrows. */
 export const LANE = 6;
@@ -13,6 +13,16 @@ function lanesOf(container: Block): number {
 /** Between states that stand side by side. */
 export function gapIn(container: Block): number {
   return 14 + lanesOf(container);
+}
+
+/** Between neighbours in a row: enough for the pills of the `links` that join them. */
+export function rowGap(gap: number, links: Link[]): number {
+  return links.reduce((most, { pill }) => Math.max(most, (pill?.width ?? 0) + 2 * STEP), gap);
+}
+
+/** Above and below the pills in a gutter, with lanes for its arrows. */
+export function gutterMargin(arrows: number): number {
+  return STEP + (Math.min(arrows - 1, 8) * LANE) / 2;
 }
 
 /** Between a container's border and its children. */

@@ -15,9 +15,10 @@ export interface Wire {
 const PILL_MARGIN = 3;
 /** The line left showing between a pill and a state. */
 const SHOWING = 9;
-/** Routing pauses this often to let the page respond, and hurries once it has done this many lines. */
+/** Routing pauses this often to let the page respond. */
 const SLICE_MS = 30;
-const CAREFUL_LINES = 150;
+/** The search nodes that a chart's lines may share before the router hurries. */
+const EFFORT = 1_500_000;
 
 function gridOf(scene: Scene, placement: Placement): Grid {
   const grid = new Grid(placement);
@@ -74,9 +75,9 @@ function elbow(from: Terminal, to: Terminal): Point[] {
   return corners([start, { x: start.x, y }, { x: end.x, y }, end]);
 }
 
-function wirer(scene: Scene, placement: Placement): (link: Link, count: number) => Wire {
+function wirer(scene: Scene, placement: Placement, lines: number): (link: Link) => Wire {
   const grid = gridOf(scene, placement);
-  const router = new Router(grid);
+  const router = new Router(grid, EFFORT / lines);
 
   /** The terminal on `end`, and the blocks that a line between it and the inside of `host` may pass through. */
   function approach(end: Block, host: Block): { terminal: Terminal; through: number[] } {
@@ -113,8 +114,7 @@ function wirer(scene: Scene, placement: Placement): (link: Link, count: number) 
     return router.route(start.terminal, end.terminal, through) ?? elbow(start.terminal, end.terminal);
   }
 
-  return (link, count) => {
-    if (count > CAREFUL_LINES) router.haste = 4;
+  return (link) => {
     const { from, to, host, forks } = link;
     let { pill, line } = placement.courses.get(link) ?? { pill: null, line: null };
     if (!pill) {
@@ -152,11 +152,11 @@ export async function wire(scene: Scene, placement: Placement): Promise<Wire[]> 
     const [a, b] = [from, to].map((block) => centreOf(placement.boxes.get(block) as Box));
     return Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
   };
-  const draw = wirer(scene, placement);
+  const draw = wirer(scene, placement, loose.length);
   let sliceStart = performance.now();
   // Short arrows first, as they have the fewest ways to go.
-  for (const [count, link] of loose.sort((a, b) => span(a) - span(b)).entries()) {
-    wires.set(link, draw(link, count));
+  for (const link of loose.sort((a, b) => span(a) - span(b))) {
+    wires.set(link, draw(link));
     if (performance.now() - sliceStart < SLICE_MS) continue;
     await new Promise((resume) => setTimeout(resume));
     sliceStart = performance.now();

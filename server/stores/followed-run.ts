@@ -7,7 +7,7 @@ import type { RunMarks, WatchedStore } from "./watched-store.ts";
 // A store only says that something was committed. A short run is then read again whole. For a long one the marks say
 // what: rows were added (read its end), rows were rewritten (read it all), or it was a heartbeat or another run's
 // business (read nothing). A commit that they don't explain may be an edit by hand, so the run is read whole. Such an
-// edit can also hide behind an explained commit, which is why one is followed by a slow sweep of the pages.
+// edit can also hide behind an explained commit, which is why an append is followed by a slow sweep of the pages.
 
 const SHORT_ROWS = 2 * PAGE_SEQS;
 const SHORT_BYTES = 4 * 2 ** 20;
@@ -100,12 +100,12 @@ export class FollowedRun {
       const record = await readRun();
       if (!record || !(await this.readEnd(marks.top, record.run.rows))) return false;
       this.adopt({ ...seen, version, marks, record, bytes });
+      if (this.sweep.left === 0) this.sweep.dueAt = performance.now() + SWEEP_PAGE_MS;
+      this.sweep.left = this.pages.size;
     } else {
       this.unexplained ||= marks.pulse === seen.marks.pulse;
       this.seen = { ...seen, version, marks };
     }
-    if (this.sweep.left === 0) this.sweep.dueAt = performance.now() + SWEEP_PAGE_MS;
-    this.sweep.left = this.pages.size;
     return true;
   }
 

@@ -65,6 +65,8 @@ describe.each(BACKENDS)("%s", (_, open) => {
     const { write, poll } = await follow(open);
     await write(HEARTBEAT);
     expect(await poll()).toEqual({ read: [], changed: [], record: false });
+    vi.advanceTimersByTime(60_000);
+    expect(await poll()).toEqual({ read: [], changed: [], record: false });
     await write(append(ROWS) + append(ROWS + 5));
     expect(await poll()).toEqual({ read: [4, 5, 6], changed: [5, 6], record: true });
   });
@@ -101,7 +103,7 @@ test("a row deleted behind an append is found at once in a long run", async () =
   expect((await poll()).changed).toEqual([0, 5]);
 });
 
-test("after any changes to a long run, the digest comes to equal a fresh one and then rests", async () => {
+test("after any changes to a long run and an append, the digest comes to equal a fresh one and then rests", async () => {
   const { stores, write, feed, poll } = await follow(openSqlite);
   let top = ROWS;
   const changes = {
@@ -116,6 +118,7 @@ test("after any changes to a long run, the digest comes to equal a fresh one and
       await write(changes[kind](seq));
       if (polled) await poll();
     }
+    await write(changes.append());
     for (let turn = 0; turn < 10; turn++) {
       await poll();
       vi.advanceTimersByTime(500);

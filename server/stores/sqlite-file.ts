@@ -59,8 +59,6 @@ function stampOf(path: string): string {
 /** A long-lived connection to whatever file is at `path` now. */
 export class SqliteFile {
   private open: { handle: Handle; identity: string; copy?: string } | undefined;
-  /** SQLite made the -wal and -shm files for our sake. */
-  private littered = false;
 
   constructor(
     readonly path: string,
@@ -72,9 +70,8 @@ export class SqliteFile {
     if (this.open && (this.open.handle.db.inTransaction || this.open.identity === this.identify(!!this.open.copy))) {
       return this.open.handle;
     }
-    this.release();
+    this.close();
     if (!existsSync(this.path)) return undefined;
-    this.littered ||= this.options.readonly && !existsSync(`${this.path}-wal`);
     try {
       this.open = { identity: this.identify(false), handle: connect(this.path, this.options) };
     } catch (error) {
@@ -82,13 +79,6 @@ export class SqliteFile {
       this.open = this.openCopy();
     }
     return this.open.handle;
-  }
-
-  close(): void {
-    const sweeper = this.sweeper();
-    this.release();
-    sweeper?.db.close();
-    this.littered = false;
   }
 
   /** SQLite doesn't notice a file being overwritten in place, so a reader starts afresh whenever it was touched. */
@@ -112,21 +102,7 @@ export class SqliteFile {
     }
   }
 
-  /**
-   * Only a connection that could write removes the -wal and -shm files, when it is the last to close, and under the
-   * lock that makes it safe. One is opened only while the log is empty, so it has nothing to move into the database.
-   */
-  private sweeper(): Handle | undefined {
-    if (!this.littered || !this.open || this.open.copy) return undefined;
-    try {
-      const idle = this.open.identity === this.identify(false) && statSync(`${this.path}-wal`).size === 0;
-      return idle ? connect(this.path, { timeout: 0 }) : undefined;
-    } catch {
-      return undefined;
-    }
-  }
-
-  private release(): void {
+  close(): void {
     this.open?.handle.db.close();
     if (this.open?.copy) rmSync(this.open.copy, { recursive: true, force: true });
     this.open = undefined;

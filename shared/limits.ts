@@ -4,4 +4,5 @@ export const LIMITS = {
   payloadBytes: 64 * 1024 * 1024,
   bytesPerRun: 1024 * 1024 * 1024,
   statesPerMachine: 5_000,
+  rowsPerReport: 5_000,
 } as const;

@@ -30,7 +30,7 @@ function actionsOf(node: AnyStateNode, references: readonly unknown[]): ChartAct
 /** XState adds an entry and an exit action of its own for each `after`. */
 function declared(references: readonly unknown[]): unknown[] {
   return references.filter((reference) => {
-    const { id, sendId } = reference as Implementation & { id?: unknown; sendId?: unknown };
+    const { id, sendId } = (reference ?? {}) as Implementation & { id?: unknown; sendId?: unknown };
     return !String(id ?? sendId).startsWith("xstate.after");
   });
 }

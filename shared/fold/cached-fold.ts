@@ -49,6 +49,7 @@ export class CachedFold {
       return { count: countUpTo(fold.seqs, window.upTo), failure: null };
     }
     const fresh = window && known ? new RowWindow(window.scope, window.upTo, mapped.window.upTo) : ctx;
+    listener?.begin(window && known ? mapped.window.upTo : -1);
     const feed = collect(fresh, id, sources, listener);
     const count = this.merge(feed, window && known ? countUpTo(fold.seqs, mapped.window.upTo) : 0);
     const whole = feed.failure === null && (count === fold.events.length || fold.seqs[count] > (window?.upTo ?? 0));

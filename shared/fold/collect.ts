@@ -15,6 +15,8 @@ export interface Feed {
 
 /** Hears what each source made of each row that it selected. */
 export interface CollectListener {
+  /** The rows past this seq are about to be mapped, perhaps not for the first time. */
+  begin(after: number): void;
   mapped(seq: number, source: number, events: number): void;
   rejected(seq: number, source: number, issues: () => SchemaIssue[]): void;
   breached(breach: Breach): void;

@@ -1,6 +1,6 @@
 import type { AnyStateMachine } from "xstate";
 import { FoldbackError, messageOf } from "../error.ts";
-import { firstIndex } from "../sorted.ts";
+import { countUpTo, firstIndex } from "../sorted.ts";
 import { deepCopy } from "../values/copy.ts";
 import { formatPath } from "../values/entries.ts";
 import { findPath } from "../values/find-path.ts";
@@ -99,6 +99,18 @@ export class Fold {
     return count === this.steps.length || head.configuration.status !== "active" ? { ...head } : undefined;
   }
 
+  /** For going through folded rows in order, from that seq on. Each call moves and gives the same cursor. */
+  walker(fromSeq: number): (seq: number) => Cursor {
+    let count = Math.min(countUpTo(this.seqs, fromSeq), this.steps.length);
+    const cursor = this.at(count) as Cursor;
+    return (seq) => {
+      const from = count;
+      while (count < this.steps.length && this.seqs[count] <= seq) count++;
+      if (count > from) this.refold(cursor, from, count);
+      return cursor;
+    };
+  }
+
   /** How many events a seek to `count` skips. */
   checkpointBefore(count: number): number {
     return this.checkpoints[this.checkpointAfter(count) - 1]?.count ?? 0;
@@ -113,14 +125,18 @@ export class Fold {
     const { recent } = this;
     const from = recent && recent.count <= count && recent.count > checkpoint.count ? recent : checkpoint;
     const cursor = { ...from.cursor };
+    this.refold(cursor, from.count, count);
+    this.recent = { count, cursor: { ...cursor } };
+    return cursor;
+  }
+
+  private refold(cursor: Cursor, from: number, to: number): void {
     watched(this.subject, true, () => {
-      for (let index = from.count; index < count; index++) {
+      for (let index = from; index < to; index++) {
         if (this.mutates) this.advanceGuarded(cursor, index, new Ledger(cursor.context, this.events[index]));
         else this.advance(cursor, index);
       }
     });
-    this.recent = { count, cursor: { ...cursor } };
-    return cursor;
   }
 
   private start(): void {

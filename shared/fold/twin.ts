@@ -72,8 +72,11 @@ export function twinOf(original: AnyStateMachine, actor: boolean, host: TwinHost
     }
     const readParams = paramsReader(params);
     const call = define({ role: "guard", name, functions: [implementation], state }, (context, event) => {
-      if (!implementation) throw new Error("it is not implemented");
-      return implementation({ context, event }, readParams(context, event));
+      if (implementation) return implementation({ context, event }, readParams(context, event));
+      // In a simulation, the user answers for a guard that has no code.
+      const answer = actor ? (event.$guards as Record<string, unknown> | undefined)?.[name as string] : undefined;
+      if (answer === undefined) throw new Error("it is not implemented");
+      return answer;
     });
     return (_, { context, event }) => Boolean(host.call(call, context, event));
   }

@@ -3,7 +3,7 @@ import { FoldbackError } from "../error.ts";
 import { declare, type MachineOptions } from "../fold/mount.ts";
 import { PrefixCache } from "../fold/prefix-cache.ts";
 import { EVERY_SIGNAL } from "../fold/sources.ts";
-import { lint } from "../lint/lint.ts";
+import { lintErrors } from "../lint/lint.ts";
 import { type FoldContext, RowWindow } from "../rows/row-window.ts";
 
 export { FoldbackError } from "../error.ts";
@@ -20,7 +20,7 @@ const passed = new WeakSet<AnyStateMachine>();
 /** Throws for the first thing in the machine that a fold can't hold. `details.findings` lists them all. */
 export function lintMachine(machineId: string, machine: AnyStateMachine): void {
   if (passed.has(machine)) return;
-  const findings = lint(machineId, machine).filter(({ severity }) => severity === "error");
+  const findings = lintErrors(machineId, machine);
   const first = findings.find(({ refused }) => refused) ?? findings[0];
   if (first) {
     const more = findings.length > 1 ? ` \`foldback lint\` lists this and ${findings.length - 1} more.` : "";

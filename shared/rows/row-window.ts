@@ -126,7 +126,7 @@ export class RowWindow implements FoldContext {
     return rows.filter((row) => matchesCorrelation(row.correlationId, filter));
   }
 
-  private within<R extends Row>(rows: R[]): R[] {
+  within<R extends Row>(rows: R[]): R[] {
     const past = (seq: number): number => firstIndex(rows.length, (index) => rows[index].seq > seq);
     return rows.slice(past(this.after), past(this.upTo));
   }

@@ -60,3 +60,8 @@ export function rowName(row: RowKey): string {
   if (row.kind === "signal") return row.signalName;
   return row.iteration > 0 ? `${row.nodeId}::${row.iteration}` : row.nodeId;
 }
+
+/** The table or the signal that a row belongs to, as the row list offers it. */
+export function sourceName(row: RowKey): string {
+  return row.kind === "signal" ? `signal ${row.signalName}` : `output ${row.table}`;
+}

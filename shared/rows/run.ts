@@ -41,6 +41,8 @@ export interface RunRecord {
   bareStrings: boolean;
   /** Output rows without provenance. Their `seq` is -1. */
   unsequenced: StoredRow[];
+  /** The run's answers to Smithers' `usePatched`, by patch id. */
+  patches?: Record<string, boolean>;
   /** What Smithers noted of the code that ran: the entry file's SHA-256, the import graph's, and where it lay. */
   recorded: { entryHash: string | null; graphHash: string | null; root: string | null } | null;
 }

@@ -1,0 +1,49 @@
+import type { MachineEvent } from "../fold/sources.ts";
+import type { SourceLocation } from "../lint/finding.ts";
+import type { Fate } from "../replay/fate.ts";
+import type { Sentence } from "./sentence.ts";
+
+export interface GuardTrial {
+  name: string;
+  transition: string | null;
+  passed: boolean;
+  /** The guard's own text. Null for one of XState's, such as `stateIn`. */
+  source: string | null;
+  location: SourceLocation | null;
+  reads: { path: string; value: string }[];
+}
+
+/** What one event did, or why the row gave none. */
+export interface Verdict {
+  fate: Fate;
+  event: string | null;
+  headline: string;
+  text: Sentence;
+  /** The same in a few words, for a list. */
+  brief: string;
+  steps: { transitions: string[]; text: Sentence }[];
+  guards: GuardTrial[];
+  location: SourceLocation | null;
+  /** For an event that came too early: the row after which it would have been taken. */
+  inTimeAfter: number | null;
+}
+
+export function verdict(
+  fate: Fate,
+  event: MachineEvent | null,
+  headline: string,
+  text: Sentence,
+  brief: string,
+): Verdict {
+  return {
+    fate,
+    event: event?.type ?? null,
+    headline,
+    text,
+    brief,
+    steps: [],
+    guards: [],
+    location: null,
+    inTimeAfter: null,
+  };
+}

@@ -1,0 +1,71 @@
+import type { StoredRow } from "../rows/row.ts";
+import type { FrameSnapshot, RunHistory, RunRecord } from "../rows/run.ts";
+import type { RunDigest } from "../rows/run-store.ts";
+import type { Outline } from "../source/outline.ts";
+
+/** A workflow or machine file, bundled for the sandbox. */
+export interface Bundle {
+  /** The body of an async function of `__foldback`, a `BundleHost`. */
+  code: string;
+  /** The project's root, absolute, with forward slashes. */
+  root: string;
+  xstate: { version: string; own: boolean };
+  /** Every name that the project's files import, for barrels that `export *` from a stand-in. */
+  importedNames: string[];
+}
+
+/** How today's files compare with the hashes that Smithers recorded for a run. */
+export type Drift = "same" | "entry" | "imports" | "unknown";
+
+export type FileAnswer =
+  | { kind: "file"; size: number; text?: string }
+  | { kind: "folder"; entries?: { name: string; folder: boolean }[] }
+  | { kind: "missing" | "refused" };
+
+/** A value is withheld where it is a credential. */
+export type EnvAnswer = { value: string | null } | { withheld: true };
+
+/** All that the worker may ask for. Nothing here writes. */
+export interface ReadRoutes {
+  record(query: { run: string }): RunRecord;
+  digest(query: { run: string }): RunDigest;
+  /** Short runs, whole. One that can't be read is null. */
+  runs(query: { runs: string[] }): ({ record: RunRecord; rows: StoredRow[] } | null)[];
+  history(query: { run: string }): RunHistory;
+  frame(query: { run: string; frameNo: number }): FrameSnapshot | null;
+  drift(query: { run: string }): Drift;
+  /** `without` names installed packages to replace by inert values. */
+  bundle(query: { file: string; without: string[] }): Bundle;
+  outline(query: { file: string; without: string[] }): Outline;
+  /** Where lines and columns of a bundle came from. */
+  origins(query: { file: string; without: string[]; frames: number[][] }): { file: string; line: number }[];
+}
+
+/** Asked while the user's code runs, so answered at once. */
+export interface SyncRoutes {
+  file(query: { path: string; content: boolean }): FileAnswer;
+  env(query: { name: string }): EnvAnswer;
+}
+
+/** Carries reads as JSON text: over HTTP in a browser, and across the sandbox's edge in Node. */
+export interface Transport {
+  read(route: string, query: string): Promise<string>;
+  readSync(route: string, query: string): string;
+  /** One `RowPage` a line, from that page on. */
+  pages(run: string, fromPage: number): AsyncIterable<string>;
+}
+
+type Routes = ReadRoutes & SyncRoutes;
+type Query<Route extends keyof Routes> = Parameters<Routes[Route]>[0];
+
+export class Reads {
+  constructor(readonly transport: Transport) {}
+
+  async get<Route extends keyof ReadRoutes>(route: Route, query: Query<Route>): Promise<ReturnType<Routes[Route]>> {
+    return JSON.parse(await this.transport.read(route, JSON.stringify(query)));
+  }
+
+  now<Route extends keyof SyncRoutes>(route: Route, query: Query<Route>): ReturnType<Routes[Route]> {
+    return JSON.parse(this.transport.readSync(route, JSON.stringify(query)));
+  }
+}

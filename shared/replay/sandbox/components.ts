@@ -1,0 +1,128 @@
+import type * as ReactModule from "react";
+import type { ReactNode } from "react";
+import { physicalName } from "../../rows/row.ts";
+import type { MountedTask, Pass } from "./render.ts";
+
+export type ReactLibrary = typeof ReactModule;
+
+/** The props that the stand-ins look at. */
+interface Props {
+  id?: string;
+  children?: ReactNode;
+  skipIf?: unknown;
+  output?: unknown;
+  schema?: unknown;
+  event?: string;
+  tagged?: boolean;
+  timeoutMs?: number;
+  when?: unknown;
+  needsApproval?: boolean;
+  deps?: Record<string, unknown>;
+  needs?: Record<string, string>;
+  depsOptional?: boolean;
+  if?: unknown;
+  then?: ReactNode;
+  else?: ReactNode;
+  try?: ReactNode;
+  catch?: unknown;
+  finally?: ReactNode;
+  compensation?: ReactNode;
+  steps?: { action: ReactNode; compensation: ReactNode }[];
+}
+
+type Component = (props: Props) => ReactNode;
+
+/** Smithers' components, as ones that run nothing and note what is mounted. `Opaque` stands for all the others. */
+export function createComponents(
+  { createContext, createElement, Fragment, isValidElement, useContext }: ReactLibrary,
+  pass: () => Pass,
+): { components: Record<string, unknown>; Opaque: Component } {
+  const Around = createContext<Pick<MountedTask, "loops" | "maybe">>({ loops: [], maybe: false });
+  const all = (...children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
+  const skippable =
+    (component: Component): Component =>
+    (props) =>
+      props.skipIf ? null : component(props);
+
+  function useMount(kind: MountedTask["kind"], props: Props): null {
+    const { ctx, render } = pass();
+    const table = ctx.window.tableOf(props.output);
+    render.tasks.push({
+      id: String(props.id),
+      kind,
+      table: table === undefined ? null : physicalName(table),
+      event: kind === "wait" ? String(props.event) : null,
+      tagged: props.tagged === true,
+      timesOut: kind === "wait" && props.timeoutMs !== undefined,
+      ...useContext(Around),
+    });
+    return null;
+  }
+
+  const Leaf = ({ kind, ...props }: Props & { kind: MountedTask["kind"] }): null => useMount(kind, props);
+  const mount = (kind: MountedTask["kind"], props: Props): ReactNode => createElement(Leaf, { ...props, kind });
+  const leaf = (kind: MountedTask["kind"]): Component => skippable((props) => mount(kind, props));
+  const group = skippable(({ children }) => children);
+  const nothing: Component = () => null;
+
+  /** Unlike the others, a skipped task is still mounted. One whose `deps` have no rows yet is not. */
+  const Task: Component = (props) => {
+    const waiting = Object.entries(props.deps ?? {}).some(
+      ([name, output]) => !pass().ctx.outputMaybe(output, { nodeId: props.needs?.[name] ?? name }),
+    );
+    return waiting && !props.depsOptional ? null : mount(props.needsApproval ? "approval" : "task", props);
+  };
+
+  const Loop = skippable(({ id, children }) => {
+    const around = useContext(Around);
+    return createElement(Around, { value: { ...around, loops: [...around.loops, id ?? "loop"] } }, children);
+  });
+
+  const Opaque = skippable(({ children }) => {
+    const around = useContext(Around);
+    pass().render.opaque = true;
+    const elements = [children].flat(Number.POSITIVE_INFINITY as 1).filter((child) => isValidElement(child));
+    return createElement(Around, { value: { ...around, maybe: true } }, ...elements);
+  });
+
+  const Signal = skippable((props) => {
+    const wait = mount("wait", { ...props, event: props.id, output: props.schema });
+    if (typeof props.children !== "function") return wait;
+    const { ctx } = pass();
+    ctx.rowReads++;
+    const row = ctx.outputMaybe(props.schema, { nodeId: String(props.id) });
+    return all(wait, row && (props.children as (row: object) => ReactNode)(row));
+  });
+
+  const Saga = skippable(({ steps, children }) =>
+    steps?.length ? all(...steps.flatMap(({ action, compensation }) => [action, compensation])) : children,
+  );
+
+  const components = {
+    Task,
+    Loop,
+    Ralph: Loop,
+    Signal,
+    Saga: Object.assign(Saga, { Step: (props: Props) => all(props.children, props.compensation) }),
+    SagaStep: (props: Props) => all(props.children, props.compensation),
+    Workflow: ({ children }: Props) => children,
+    Branch: skippable((props) => (props.if ? props.then : props.else)),
+    ApprovalGate: skippable((props) => mount(props.when ? "approval" : "task", props)),
+    TryCatchFinally: skippable((props) => {
+      // A `catch` function's tasks are mounted only after a failure, which rows don't show.
+      if (typeof props.catch === "function") pass().render.opaque = true;
+      return all(props.try, typeof props.catch === "function" ? null : (props.catch as ReactNode), props.finally);
+    }),
+    Approval: leaf("approval"),
+    WaitForEvent: leaf("wait"),
+    Timer: leaf("timer"),
+    HumanTask: leaf("human"),
+    Subflow: leaf("subflow"),
+    Sandbox: leaf("subflow"),
+    ...Object.fromEntries(
+      ["Sequence", "Parallel", "MergeQueue", "Worktree", "Aspects", "Memory"].map((name) => [name, group]),
+    ),
+    ...Object.fromEntries(["ContinueAsNew", "continueAsNew", "UI", "TUI"].map((name) => [name, nothing])),
+  };
+  return { components, Opaque };
+}

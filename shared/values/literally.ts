@@ -1,0 +1,4 @@
+/** The text as a regular expression that matches only itself. */
+export function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -1,0 +1,62 @@
+import { entriesOf, isObject, type Key, type Path } from "./entries.ts";
+import { preview, sizeOf } from "./preview.ts";
+
+/** A value as far as the user has opened it. */
+export interface ValueNode {
+  key: Key;
+  preview: string;
+  type: "string" | "number" | "other" | "container" | "cycle";
+  /** A container's entries, or the pieces of a long string. */
+  size: number;
+  children?: ValueNode[];
+  /** The seq of the row that last changed it; -1 where none has. */
+  setAt?: number;
+}
+
+/** How many children to show of each opened value, by `pathKey`. `all` opens everything that fits an export. */
+export type Opened = Record<string, number> | "all";
+
+export const CHILDREN_AT_ONCE = 100;
+const PIECE = 2000;
+const WIDTH = 120;
+const MOST_NODES = 3000;
+
+export function pathKey(path: Path): string {
+  return JSON.stringify(path);
+}
+
+/** `path` starts with the name of the root, such as `context`. The root's first children are always there. */
+export function treeOf(root: unknown, name: string, opened: Opened): ValueNode {
+  const ancestors: unknown[] = [];
+  let room = MOST_NODES;
+
+  function nodeOf(value: unknown, path: Path): ValueNode {
+    const key = path[path.length - 1];
+    if (ancestors.includes(value)) return { key, preview: "the same object, in a cycle", type: "cycle", size: 0 };
+    const long = typeof value === "string" && value.length > WIDTH;
+    const size = long ? Math.ceil(value.length / PIECE) : sizeOf(value);
+    const type = typeof value === "string" ? "string" : typeof value === "number" ? "number" : "other";
+    const node: ValueNode = { key, preview: preview(value, WIDTH), type: isObject(value) ? "container" : type, size };
+    const asked = opened === "all" ? Math.min(room, CHILDREN_AT_ONCE) : (opened[pathKey(path)] ?? 0);
+    const shown = Math.min(size, path.length === 1 ? Math.max(asked, CHILDREN_AT_ONCE) : asked);
+    if (shown <= 0) return node;
+    room -= shown;
+    if (long) {
+      // A piece is much longer than an entry, so fewer come at once.
+      node.children = Array.from({ length: Math.min(size, Math.ceil(Math.max(asked, 1) / 20)) }, (_, index) => ({
+        key: index,
+        preview: value.slice(index * PIECE, (index + 1) * PIECE),
+        type: "string",
+        size: 0,
+      }));
+      return node;
+    }
+    ancestors.push(value);
+    const entries = entriesOf(Array.isArray(value) ? value.slice(0, shown) : value).slice(0, shown);
+    node.children = entries.map(([childKey, child]) => nodeOf(child, [...path, childKey]));
+    ancestors.pop();
+    return node;
+  }
+
+  return nodeOf(root, [name]);
+}

@@ -10,6 +10,7 @@ export default defineConfig({
     // Fonts are inlined so that one script and one stylesheet make an offline export.
     assetsInlineLimit: (file) => file.endsWith(".woff2"),
     chunkSizeWarningLimit: 2000,
+    rolldownOptions: { onwarn: (warning, warn) => warning.code !== "MODULE_LEVEL_DIRECTIVE" && warn(warning) },
     license: { fileName: "licenses.md" },
   },
   test: {

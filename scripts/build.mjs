@@ -1,0 +1,44 @@
+// Builds dist/. `--watch` rebuilds all but the page, which Vite's own server reloads. `--no-types` skips declarations.
+import { execFileSync } from "node:child_process";
+import { chmodSync, copyFileSync, rmSync } from "node:fs";
+import { build, context } from "esbuild";
+
+const watch = process.argv.includes("--watch");
+const common = { bundle: true, outdir: "dist", target: "es2023", logLevel: "warning" };
+const modules = { ...common, format: "esm", platform: "node", packages: "external", splitting: true };
+const builds = [
+  {
+    ...modules,
+    chunkNames: "chunks/[name]-[hash]",
+    entryPoints: { cli: "server/cli/main.ts", thread: "server/project/thread.ts" },
+  },
+  {
+    ...modules,
+    chunkNames: "library/[name]-[hash]",
+    entryPoints: {
+      xstate: "shared/library/xstate.ts",
+      solmyr: "shared/library/solmyr.ts",
+      definitions: "shared/library/definitions.ts",
+      smithers: "server/library/smithers.ts",
+      store: "server/library/store.ts",
+    },
+  },
+  // What runs beside workflow code, in Node and in the browser.
+  { ...common, format: "iife", globalName: "engine", minify: true, entryPoints: { engine: "shared/replay/serve.ts" } },
+  { ...common, format: "iife", minify: true, entryPoints: { "fold-worker": "web/worker/fold-worker.ts" } },
+];
+
+if (watch) {
+  for (const options of builds) await (await context(options)).watch();
+} else {
+  rmSync("dist", { recursive: true, force: true });
+  await Promise.all(builds.map(build));
+  chmodSync("dist/cli.js", 0o755);
+  await (await import("vite")).build({ logLevel: "warn" });
+  copyFileSync("node_modules/elkjs/LICENSE.md", "dist/web/elk-license.md");
+  if (!process.argv.includes("--no-types")) {
+    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.library.json"], {
+      stdio: "inherit",
+    });
+  }
+}

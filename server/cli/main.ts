@@ -1,0 +1,113 @@
+#!/usr/bin/env node
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { FoldbackError, messageOf } from "../../shared/error.ts";
+import { PACKAGE_ROOT } from "../package-files.ts";
+import { warn } from "./terminal.ts";
+
+// Each command's code is loaded only when it runs, as start-up is most of a short command's time.
+
+function integer(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : " on"}.`,
+    );
+  };
+}
+
+function addEnv(text: string, env: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = text.match(/^([^=]+)=(.*)$/s) ?? [];
+  if (name === undefined) throw new InvalidArgumentError("Write it as NAME=value.");
+  return { ...env, [name]: value };
+}
+
+function withProject(command: Command): Command {
+  return command
+    .option("--project <dir>", "the project's folder (default: the nearest one)")
+    .option("--db <path|url>", "a SQLite file or a postgres:// URL (default: the project's)")
+    .option("--env <NAME=value>", "an environment variable for the workflow; can be repeated", addEnv);
+}
+
+function withServer(command: Command): Command {
+  return withProject(command)
+    .option("--port <n>", "the port; 0 takes a free one", integer(0, 65535))
+    .option("--no-open", "don't open a browser");
+}
+
+const { version, description } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
+const program = new Command("foldback")
+  .description(description)
+  .version(version)
+  .enablePositionalOptions()
+  .exitOverride();
+
+/** Options may also come before the command's name. */
+function command(usage: string, summary: string, machine = true): Command {
+  const added = withProject(program.command(usage).description(summary)).option("--json", "print JSON");
+  added.hook("preAction", () => {
+    for (const [name, value] of Object.entries(program.opts()))
+      added.setOptionValue(name, added.getOptionValue(name) ?? value);
+  });
+  return machine ? added.option("--machine <id>", "only this machine") : added;
+}
+
+withServer(program)
+  .argument("[path]", "a project, a database, or a workflow or machine file")
+  .action(async (path: string | undefined, options) => {
+    if (path !== undefined && /^[a-z]+$/.test(path) && !existsSync(path)) {
+      throw new FoldbackError(
+        "UNKNOWN_COMMAND",
+        `"${path}" is neither a command nor a path. \`foldback --help\` lists the commands.`,
+      );
+    }
+    await (await import("./commands/inspect.ts")).inspect(path, options);
+  });
+withServer(program.command("demo").description("open the inspector on a copy of the bundled example")).action(
+  async (options) => (await import("./commands/inspect.ts")).demo(options),
+);
+command("runs", "list runs with lineage and machine state").action(async (options) =>
+  (await import("./commands/runs.ts")).runs(options),
+);
+command("state <run>", "each machine's state, at the last row or an earlier one")
+  .addOption(new Option("--at <seq>", "after this row; -1 is the start").argParser(integer(-1)).conflicts("frame"))
+  .option("--frame <n>", "at this Smithers frame", integer(0))
+  .action(async (run, options) => (await import("./commands/state.ts")).state(run, options));
+command("trace <run>", "every row, its fate, and the state after it").action(async (run, options) =>
+  (await import("./commands/trace.ts")).trace(run, options),
+);
+command("why <run>", "what the run waits for, or why it stopped").action(async (run, options) =>
+  (await import("./commands/why.ts")).why(run, options),
+);
+command("diff <run-a> <run-b>", "where two runs part, and how each ends").action(async (a, b, options) =>
+  (await import("./commands/diff.ts")).diff(a, b, options),
+);
+command("lint [file...]", "find what a fold can't hold (default: every workflow)").action(async (files, options) =>
+  (await import("./commands/lint.ts")).lint(files, options),
+);
+command("check [run...]", "does today's code still produce the recorded frames? (default: all runs)", false).action(
+  async (runs, options) => (await import("./commands/check.ts")).check(runs, options),
+);
+command("export <run|file>", "write a run as jsonl or html, or a machine as mermaid or xstate")
+  .addOption(new Option("--format <format>").choices(["jsonl", "html", "mermaid", "xstate"]).makeOptionMandatory())
+  .option("--out <file>", "where to write (default: stdout)")
+  .option("--keep-secrets", "in html, show the values of keys that look like secrets")
+  .action(async (name, options) => (await import("./commands/export.ts")).exportCommand(name, options));
+command("import <file>", "add an exported run, or a list of XState events, to the project's own store")
+  .option("--workflow <file>", "the file with the machine to fold it by")
+  .action(async (file, options) => (await import("./commands/import.ts")).importCommand(file, options));
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") warn(`foldback: can't write the result: ${error.message}`);
+  process.exit(error.code === "EPIPE" ? undefined : 2);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) warn(`foldback: ${messageOf(error)}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

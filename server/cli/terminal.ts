@@ -1,0 +1,73 @@
+import { once } from "node:events";
+
+const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35 };
+export type Colour = keyof typeof COLOURS;
+
+/** Text with an optional colour. Only `render` turns it into escape codes, so a run's text can never hold any. */
+export type Piece = string | { text: string; colour: Colour | undefined };
+
+const coloured = process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+
+export const paint = (colour: Colour | undefined, text: string): Piece => ({ text, colour });
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Spells out the characters that would move the cursor, recolour the screen or reorder the text. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escaped);
+}
+
+/** `JSON.stringify` leaves the upper control characters as they are. */
+export function printableJson(json: string): string {
+  return json.replace(/[\u007f-\u009f]/g, escaped);
+}
+
+const textOf = (piece: Piece): string => printable(typeof piece === "string" ? piece : piece.text);
+
+function render(piece: Piece, width = 0): string {
+  const text = textOf(piece);
+  const colour = coloured && typeof piece !== "string" && piece.colour;
+  return (colour ? `\u001b[${COLOURS[colour]}m${text}\u001b[0m` : text) + " ".repeat(Math.max(0, width - text.length));
+}
+
+export function line(...pieces: Piece[]): string {
+  return `${pieces.map((piece) => render(piece)).join("")}\n`;
+}
+
+const WIDEST_COLUMN = 48;
+
+/** Aligns the columns. `widths` carries them from one page of a long table to the next. */
+export function table(rows: Piece[][], widths: number[] = []): string {
+  for (const row of rows) {
+    row.forEach((piece, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(WIDEST_COLUMN, textOf(piece).length));
+    });
+  }
+  return rows
+    .map(
+      (row) =>
+        `${row
+          .map((piece, column) => render(piece, widths[column]))
+          .join("  ")
+          .trimEnd()}\n`,
+    )
+    .join("");
+}
+
+/** Waits while the reader is behind, so that long output takes no memory. */
+export async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+}
+
+export function writeJson(value: unknown): Promise<void> {
+  return write(`${printableJson(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined))}\n`);
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${message.split("\n").map(printable).join("\n")}\n`);
+}
+
+/** Shown only to a person, and overwritten by the next. */
+export function progress(message: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${printable(message)}`);
+}

@@ -1,0 +1,31 @@
+import { once } from "node:events";
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { createAdaptorServer } from "@hono/node-server";
+import { FoldbackError, problemOf } from "../../shared/error.ts";
+import type { Project } from "../project/project.ts";
+import { createApp } from "./app.ts";
+import { userToken } from "./token.ts";
+
+export const DEFAULT_PORT = 4816;
+const PORTS_TRIED = 50;
+
+/** Serves the project on loopback, and gives the address with its token. Without a port, it takes the next free one. */
+export async function listen(project: Project, asked: number | undefined): Promise<string> {
+  const token = userToken();
+  const server = createAdaptorServer({ fetch: createApp(project, token).fetch }) as Server;
+  for (let port = asked ?? DEFAULT_PORT; ; port++) {
+    try {
+      await once(server.listen(port, "127.0.0.1"), "listening");
+      return `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`;
+    } catch (error) {
+      const { code, message } = problemOf(error);
+      if (code === "EADDRINUSE" && asked === undefined && port < DEFAULT_PORT + PORTS_TRIED) continue;
+      const reason = code === "EADDRINUSE" ? "is in use" : `can't be opened (${message})`;
+      throw new FoldbackError(
+        "PORT_UNAVAILABLE",
+        `Port ${port} ${reason}. Choose another, or --port 0 for any free one.`,
+      );
+    }
+  }
+}

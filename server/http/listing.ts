@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import type { ProjectListing } from "../../shared/api.ts";
+import type { Project } from "../project/project.ts";
+
+export function hashOf(value: unknown): string {
+  return createHash("sha1").update(JSON.stringify(value)).digest("base64url");
+}
+
+/** The list of runs. A long one is not read again sooner than a few times what it took, however often pages ask. */
+export class Listing {
+  private latest: Promise<ProjectListing> | undefined;
+  private staleAt = 0;
+
+  constructor(private readonly project: Project) {}
+
+  get(): Promise<ProjectListing> {
+    if (!this.latest || performance.now() >= this.staleAt) {
+      this.staleAt = Number.POSITIVE_INFINITY;
+      this.latest = this.read();
+    }
+    return this.latest;
+  }
+
+  /** After a write of our own. */
+  expire(): void {
+    this.latest = undefined;
+  }
+
+  private async read(): Promise<ProjectListing> {
+    const started = performance.now();
+    try {
+      const { runs, problems } = await this.project.survey();
+      const version = hashOf([problems, runs.map(({ id, stamp, label, status }) => id + stamp + label + status)]);
+      const { file, run = null } = this.project.config;
+      return { name: this.project.name, file, run, runs, problems, version };
+    } finally {
+      this.staleAt = performance.now() + 3 * (performance.now() - started);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import type { InspectorApi } from "../../shared/replay/supervisor.ts";
+import { distFile } from "../package-files.ts";
+import { exportLines } from "../stores/jsonl.ts";
+import type { Project } from "./project.ts";
+
+export async function exportJsonl(project: Project, inspector: InspectorApi, id: string): Promise<Iterable<string>> {
+  const { run, patches } = await project.record(id);
+  const { input, rows, unsequenced } = await inspector.content(id);
+  return exportLines(run, input, rows, { patches, unsequenced });
+}
+
+const POLICY =
+  "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; font-src data:; img-src data:";
+
+/** Nothing in a script's text may end its element, or open a comment that hides the end. */
+function inlined(script: string): string {
+  return script.replace(/<(?=\/script|!--)/gi, "\\x3C");
+}
+
+/** The inspector's own page with the run's results inside it: one file that needs no server. */
+export async function exportHtml(
+  project: Project,
+  inspector: InspectorApi,
+  id: string,
+  keepSecrets: boolean,
+): Promise<string> {
+  const paths = [project.config.root, homedir()];
+  const report = await inspector.report(id, { project: project.name, paths, keepSecrets });
+  const names = readdirSync(distFile("web", "assets"));
+  const asset = (pattern: RegExp): string =>
+    readFileSync(distFile("web", "assets", names.find((name) => pattern.test(name)) ?? ""), "utf8");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>Foldback</title>
+<style>${asset(/^index.*\.css$/)}</style>
+</head>
+<body>
+<div id="root"></div>
+<script type="application/json" id="report">${report.replaceAll("<", "\\u003c")}</script>
+<script type="text/plain" id="elk-worker">${inlined(asset(/^elk.*\.js$/))}</script>
+<script type="module">${inlined(asset(/^index.*\.js$/))}</script>
+</body>
+</html>
+`;
+}

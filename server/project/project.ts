@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { FoldbackError, type Problem } from "../../shared/error.ts";
+import type { ReadRoutes, SyncRoutes, Transport } from "../../shared/replay/reads.ts";
+import type { Run, RunRecord } from "../../shared/rows/run.ts";
+import { PAGE_SEQS } from "../../shared/rows/run-store.ts";
+import { RunFeed } from "../stores/run-feed.ts";
+import { runNotFound } from "../stores/run-not-found.ts";
+import { openStores, type Stores } from "../stores/stores.ts";
+import { marksOf } from "./file-marks.ts";
+import type { ProjectConfig } from "./find.ts";
+import { machineFiles } from "./machine-files.ts";
+import { envAnswer, fileAnswer } from "./sandbox-answers.ts";
+import { Sources } from "./sources.ts";
+
+/** Each route's answer, as JSON text. */
+type Answers<Routes, Text> = {
+  [Route in keyof Routes]: (query: Routes[Route] extends (query: infer Query) => unknown ? Query : never) => Text;
+};
+
+/** A batch of short runs stops growing at this many rows. The rest are streamed, each by itself. */
+const ROWS_IN_A_BATCH = 20_000;
+const json = JSON.stringify;
+
+/** A project's runs and code. It is the far end of every worker's `Transport`. */
+export class Project implements Transport {
+  readonly name: string;
+  readonly stores: Stores;
+  readonly feed: RunFeed;
+  readonly sources: Sources;
+  private hadDatabase = false;
+
+  private readonly answers: Answers<ReadRoutes, Promise<string>> = {
+    record: async ({ run }) => json(await this.record(run)),
+    digest: async ({ run }) => json((await this.feed.digest(run)) ?? (await Promise.reject(runNotFound(run)))),
+    runs: async ({ runs }) => json(await this.shortRuns(runs)),
+    history: async ({ run }) => json(await this.stores.readHistory(run)),
+    frame: async ({ run, frameNo }) => json((await this.stores.readFrame(run, frameNo)) ?? null),
+    drift: async ({ run }) => json(await this.sources.drift(await this.record(run))),
+    bundle: (wanted) => this.sources.bundleJson(wanted),
+    outline: (wanted) => this.sources.outlineJson(wanted),
+    origins: async ({ frames, ...wanted }) => json(await this.sources.origins(wanted, frames)),
+  };
+
+  private readonly syncAnswers: Answers<SyncRoutes, string> = {
+    env: ({ name }) => json(envAnswer(name, this.config.env)),
+    file: ({ path, content }) => {
+      const answer = fileAnswer(this.config.root, path, content);
+      if (answer.kind === "file" || answer.kind === "missing") this.sources.watch(marksOf([path]));
+      return json(answer);
+    },
+  };
+
+  constructor(readonly config: ProjectConfig) {
+    this.name = basename(config.root);
+    this.stores = openStores(config);
+    this.feed = new RunFeed(this.stores);
+    this.sources = new Sources(config.root);
+  }
+
+  async read(route: string, query: string): Promise<string> {
+    if (!Object.hasOwn(this.answers, route)) return this.readSync(route, query);
+    return this.answers[route as keyof ReadRoutes](JSON.parse(query));
+  }
+
+  readSync(route: string, query: string): string {
+    if (!Object.hasOwn(this.syncAnswers, route)) throw new FoldbackError("NOT_FOUND", `There is no route "${route}".`);
+    return this.syncAnswers[route as keyof SyncRoutes](JSON.parse(query));
+  }
+
+  async *pages(run: string, fromPage: number): AsyncGenerator<string> {
+    for await (const page of this.feed.pages(run, fromPage)) yield json(page);
+  }
+
+  async record(id: string): Promise<RunRecord> {
+    const record = await this.stores.readRun(id);
+    if (!record) throw runNotFound(id);
+    return record;
+  }
+
+  hasStore(): boolean {
+    const { db, root } = this.config;
+    return (
+      (db !== null && (db.includes("://") || existsSync(db))) || existsSync(join(root, ".foldback", "foldback.db"))
+    );
+  }
+
+  /** The runs of every store that can be read, and why the others can't. */
+  async survey(): Promise<{ runs: Run[]; problems: Problem[] }> {
+    const { runs, problems: all } = await this.stores.survey();
+    // A project need not have a Smithers database. It is only missed once it has been there.
+    this.hadDatabase ||= !all.some(({ code }) => code === "STORE_MISSING");
+    const problems = all.filter(({ code }) => this.hadDatabase || code !== "STORE_MISSING");
+    return { runs, problems: this.config.problem ? [this.config.problem, ...problems] : problems };
+  }
+
+  /** The file that the user named, the project's workflows, and any other that a run belongs to. */
+  files(runs: Run[]): string[] {
+    const { file, root } = this.config;
+    const ofRuns = new Set(runs.flatMap(({ workflow }) => workflow ?? []));
+    const present = [...ofRuns].filter((each) => fileAnswer(root, each, false).kind === "file");
+    return [...new Set([...(file === null ? [] : [file]), ...machineFiles(root), ...present])];
+  }
+
+  private async shortRuns(ids: string[]): Promise<ReturnType<ReadRoutes["runs"]>> {
+    const found: ReturnType<ReadRoutes["runs"]> = [];
+    let room = ROWS_IN_A_BATCH;
+    for (const id of ids) {
+      const record = await this.stores.readRun(id).catch(() => undefined);
+      const short = record && record.run.rows <= Math.min(room, PAGE_SEQS);
+      const rows = short
+        ? await this.stores.readRows(id, 0, Number.MAX_SAFE_INTEGER).catch(() => undefined)
+        : undefined;
+      room -= rows?.length ?? 0;
+      found.push(record && rows ? { record, rows } : null);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,23 @@
+import { createContext, createElement, type ReactElement, useContext } from "react";
+import type { Sentence, Span } from "../../shared/analysis/sentence.ts";
+
+/** What a click on a state's or a row's name does on this screen. */
+export const Links = createContext<{ toRow(seq: number): void; toState(id: string): void }>({
+  toRow() {},
+  toState() {},
+});
+
+function SpanText({ span }: { span: Span }): ReactElement | string {
+  const { toRow, toState } = useContext(Links);
+  if (typeof span === "string") return span;
+  if ("code" in span) return <code>{span.code}</code>;
+  return (
+    <button type="button" className="link" onClick={() => ("seq" in span ? toRow(span.seq) : toState(span.state))}>
+      {"seq" in span ? span.text : <code>{span.text}</code>}
+    </button>
+  );
+}
+
+export function SentenceText({ text }: { text: Sentence }): ReactElement {
+  return createElement("span", { className: "sentence" }, ...text.map((span) => createElement(SpanText, { span })));
+}

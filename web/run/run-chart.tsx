@@ -1,0 +1,68 @@
+import { type ReactElement, useRef } from "react";
+import { Statechart, type StatechartProps } from "../chart/statechart.tsx";
+import { Notice } from "../controls/notice.tsx";
+import { type RunSession, useMachine, useSession } from "../state/run-session.ts";
+
+type RunChartProps = { session: RunSession } & Omit<StatechartProps, "chart" | "label">;
+
+/** A run's machine at the playhead. While its file doesn't compile, the error shows over the last good chart. */
+export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
+  const machine = useMachine(session);
+  const moment = useSession(session, (state) => state.moment);
+  const error = useSession(session, ({ view }) => view?.error);
+  const problem = useSession(session, (state) => state.problem);
+  const lastGood = useRef(machine);
+  if (machine || !error) lastGood.current = machine;
+  const shown = lastGood.current;
+  if (!moment)
+    return problem ? (
+      <Notice kind="failed" title="This run can't be opened">
+        {problem.message}
+      </Notice>
+    ) : (
+      <Notice kind="loading" title="Loading the run" />
+    );
+  if (!shown && error)
+    return (
+      <Notice
+        kind="failed"
+        title="There is no chart to show"
+      >{`${error.message}\nThe rows below are as stored.`}</Notice>
+    );
+  if (!shown)
+    return (
+      <Notice title="This workflow has no machine">
+        Its rows are below. Call <code>useSmithersMachine()</code> in it to get a chart.
+      </Notice>
+    );
+  const { state } = moment;
+  const notes = [
+    !machine && `${error?.message} This is the last chart that compiled.`,
+    machine &&
+      !machine.refused &&
+      !state &&
+      "The fold has failed by this row, so there is no state. Step back to see the last one.",
+    state?.mounted === false && "Not mounted at this row. This is what its last declaration makes of the rows so far.",
+  ];
+  const note = notes.find(Boolean);
+  return (
+    <div className="chart-pane column">
+      {note && (
+        <p className="card chart-note" data-tone={state ? undefined : "bad"} role={machine ? "status" : "alert"}>
+          {note}
+        </p>
+      )}
+      <div className={machine ? "grow" : "grow stale"}>
+        <Statechart
+          chart={shown.chart}
+          label={`Statechart of ${shown.id}`}
+          active={state?.active}
+          taken={state?.taken}
+          refused={state?.refused}
+          counts={shown.refused ? undefined : shown.counts}
+          {...rest}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,161 @@
+import { memo, type ReactElement, useMemo, useState } from "react";
+import "./run.css";
+import "../detail/detail.css";
+import type { LocatedFinding } from "../../shared/lint/finding.ts";
+import type { MachineView } from "../../shared/replay/views/run-view.ts";
+import { plural } from "../../shared/values/preview.ts";
+import type { ChartTarget } from "../chart/statechart.tsx";
+import { Relatives } from "../compare/compare-button.tsx";
+import { Links } from "../controls/sentence.tsx";
+import { type Part, Split } from "../controls/split.tsx";
+import { DefinitionCard } from "../detail/definition-card.tsx";
+import { FindingList } from "../detail/finding-list.tsx";
+import { MomentDetail } from "../detail/moment-detail.tsx";
+import { RowList } from "../rows/row-list.tsx";
+import { RunList } from "../run-list/run-list.tsx";
+import { useProject } from "../state/project.ts";
+import { jump, type Route } from "../state/route.ts";
+import { type RunSession, useMachine, useRunSession, useSession } from "../state/run-session.ts";
+import { useAnswer } from "../state/use-answer.ts";
+import { WhatIfDialog } from "../what-if/from-here.tsx";
+import { OwnRunStrip } from "../what-if/own-run.tsx";
+import { inspector, report } from "../worker/inspectors.ts";
+import { Banner } from "./banner.tsx";
+import { toVisit } from "./jumps.ts";
+import { MachineTabs } from "./machine-tabs.tsx";
+import { RunChart } from "./run-chart.tsx";
+import { RunHeader } from "./run-header.tsx";
+import { RunTimeline } from "./run-timeline.tsx";
+
+const NO_FINDINGS: LocatedFinding[] = [];
+
+function Visits({
+  session,
+  machine,
+  target,
+}: {
+  session: RunSession;
+  machine: MachineView;
+  target: ChartTarget;
+}): ReactElement {
+  const count = machine.counts[target.kind === "state" ? "states" : "transitions"][target.id] ?? 0;
+  const verb = target.kind === "state" ? "Entered" : "Taken";
+  return (
+    <div className="row">
+      <span className="grow">
+        {count > 0
+          ? `${verb} ${count === 1 ? "once" : plural(count, "time")}`
+          : `Never ${verb.toLowerCase()} in this run`}
+      </span>
+      {count > 0 &&
+        ([-1, 1] as const).map((direction) => (
+          <button
+            key={direction}
+            type="button"
+            className="button small"
+            onClick={() => toVisit(session, target.id, direction)}
+          >
+            {direction < 0 ? "Previous visit" : "Next visit"}
+          </button>
+        ))}
+    </div>
+  );
+}
+
+/** What the user has picked on the chart. It belongs to one run and machine. */
+interface Picked {
+  of: string;
+  target?: ChartTarget | null;
+  finding?: number;
+}
+
+/** Subscribes to nothing that a scrub step changes; each pane does that for itself. */
+const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): ReactElement {
+  const { run } = session;
+  const view = useSession(session, (state) => state.view);
+  const machine = useMachine(session);
+  const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
+  const of = JSON.stringify([run, machine?.id]);
+  const [lastPicked, pick] = useState<Picked>({ of });
+  const { target = null, finding = null } = lastPicked.of === of ? lastPicked : {};
+  const subject = { run, machine: machine?.id };
+  const { value: findings = NO_FINDINGS } = useAnswer(
+    view?.loaded && machine ? of : null,
+    view,
+    () => inspector.findings(subject),
+    3,
+  );
+  const links = useMemo(
+    () => ({
+      toRow: (at: number) => jump({ at }),
+      toState: (id: string) => pick({ of, target: { kind: "state", id } }),
+    }),
+    [of],
+  );
+  const onFinding = (index: number): void => pick({ of, finding: index });
+  const findingList = findings.length > 0 && <FindingList findings={findings} focused={finding} onFocus={onFinding} />;
+
+  const chart = (
+    <div key={run} className="column">
+      {listed && <OwnRunStrip run={listed} />}
+      {view && <Banner session={session} view={view} />}
+      {listed && !report && <Relatives run={listed} />}
+      <MachineTabs ids={view?.machines.map(({ id }) => id) ?? []} current={machine?.id} />
+      <div className="grow">
+        <RunChart
+          session={session}
+          findings={findings}
+          focusedFinding={finding}
+          onFinding={onFinding}
+          selected={target}
+          onSelect={(next) => pick({ of, target: next })}
+        />
+      </div>
+    </div>
+  );
+  const rows = view ? <RowList key={run} session={session} view={view} /> : <div className="column pane" />;
+  const detail = (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard.
+    <aside className="detail stack pane scroll" aria-label="Details" tabIndex={0}>
+      {machine && target && (
+        <DefinitionCard chart={machine.chart} target={target} subject={subject} onClose={() => pick({ of })}>
+          <Visits session={session} machine={machine} target={target} />
+        </DefinitionCard>
+      )}
+      {machine?.refused && findingList}
+      <MomentDetail session={session} />
+      {!machine?.refused && findingList}
+    </aside>
+  );
+  const middle = [
+    { id: "chart", content: chart },
+    { id: "rows", content: rows, size: "22%" },
+  ];
+  const parts: Part[] = [
+    ...(report ? [] : [{ id: "run list", content: <RunList current={run} />, size: "16.5%" }]),
+    { id: "middle", content: <Split id="run-middle" vertical parts={middle} /> },
+    { id: "details", content: detail, size: "23.5%" },
+  ];
+  return (
+    <Links value={links}>
+      <div className="column">
+        <RunHeader session={session} />
+        <main className="column grow">
+          <div className="grow">
+            <Split id="run" parts={parts} />
+          </div>
+          {view ? (
+            <RunTimeline key={run} session={session} view={view} />
+          ) : (
+            <div className="timeline pane" style={{ height: 174 }} />
+          )}
+        </main>
+      </div>
+      {view && !report && <WhatIfDialog session={session} />}
+    </Links>
+  );
+});
+
+export function RunScreen({ route: { run, at, machine } }: { route: Route & { screen: "run" } }): ReactElement {
+  return <RunPanes session={useRunSession(run, at, machine)} />;
+}

@@ -1,0 +1,106 @@
+import { Component, type ReactElement, type ReactNode, useEffect } from "react";
+import "../controls/controls.css";
+import "./shell.css";
+import { messageOf } from "../../shared/error.ts";
+import { chartCommand } from "../chart/commands.ts";
+import { CompareScreen } from "../compare/compare-screen.tsx";
+import { Link } from "../controls/link.tsx";
+import { Notice } from "../controls/notice.tsx";
+import { MachinesScreen } from "../machines/machines-screen.tsx";
+import { RunScreen } from "../run/run-screen.tsx";
+import { useCommands, useOverlay } from "../state/commands.ts";
+import { useProject } from "../state/project.ts";
+import { go, shift, useRoute } from "../state/route.ts";
+import { report } from "../worker/inspectors.ts";
+import { Header } from "./header.tsx";
+import { Overlays } from "./overlays.tsx";
+import { Toast } from "./toast.tsx";
+
+function setTheme(theme: string): void {
+  document.documentElement.dataset.theme = theme;
+  if (!report) localStorage.setItem("theme", theme);
+}
+
+if (!report) setTheme(localStorage.getItem("theme") ?? "system");
+
+/** Only the first address chooses the Machines screen for the user; after that, Runs means runs. */
+let arriving = useRoute.getState().route.screen === "home";
+
+function Home(): ReactElement {
+  const listing = useProject((state) => state.listing);
+  useEffect(() => {
+    if (!listing) return;
+    const { runs, file, run } = listing;
+    const latest = runs.reduce((best, each) => (each.updatedAt > best.updatedAt ? each : best), runs[0]);
+    if (arriving && (file !== null || runs.length === 0)) shift({ screen: "machines", file: file ?? undefined });
+    else if (latest) shift({ screen: "run", run: run ?? latest.id });
+    arriving = false;
+  }, [listing]);
+  const machines = (
+    <Link to={{ screen: "machines" }} className="button primary">
+      See the machines
+    </Link>
+  );
+  return (
+    <div className="column">
+      <Header title="Runs" />
+      <main className="grow">
+        {listing?.runs.length !== 0 ? (
+          <Notice kind="loading" title="Reading the project" />
+        ) : listing.problems.length > 0 ? (
+          <Notice kind="failed" title="The runs can't be read" action={machines}>
+            {listing.problems.map(({ message }) => message).join("\n")}
+          </Notice>
+        ) : (
+          <Notice title="No runs yet" action={machines}>
+            A run appears here as soon as it starts. You can also simulate a machine, or bring a run with{" "}
+            <code>foldback import</code>.
+          </Notice>
+        )}
+      </main>
+    </div>
+  );
+}
+
+function Screen(): ReactElement {
+  const route = useRoute((state) => state.route);
+  if (route.screen === "run") return <RunScreen route={route} />;
+  if (route.screen === "compare") return <CompareScreen key={JSON.stringify([route.a, route.b])} route={route} />;
+  return route.screen === "machines" ? <MachinesScreen route={route} /> : <Home />;
+}
+
+class Boundary extends Component<{ children: ReactNode }, { message?: string }> {
+  override state: { message?: string } = {};
+
+  static getDerivedStateFromError(error: unknown): { message: string } {
+    return { message: messageOf(error) };
+  }
+
+  override render(): ReactNode {
+    if (this.state.message === undefined) return this.props.children;
+    return (
+      <Notice kind="failed" title="This page has stopped">
+        {`${this.state.message}\nNothing was changed. Reload to go on from the same place.`}
+      </Notice>
+    );
+  }
+}
+
+export function App(): ReactElement {
+  useCommands(() => [
+    { title: "Fit the chart", keys: ["0"], run: () => chartCommand("fit") },
+    { title: "Zoom the chart in", keys: ["+", "="], run: () => chartCommand("zoomIn") },
+    { title: "Zoom the chart out", keys: ["-"], run: () => chartCommand("zoomOut") },
+    { title: "Find a state", keys: ["f"], run: () => chartCommand("search") },
+    { title: "List the keys", keys: ["?"], run: () => useOverlay.setState({ shown: "keys" }) },
+    ...(report ? [] : [{ title: "Go to the machines", run: () => go({ screen: "machines" }) }]),
+    ...["light", "dark", "system"].map((theme) => ({ title: `Use the ${theme} theme`, run: () => setTheme(theme) })),
+  ]);
+  return (
+    <Boundary>
+      <Screen />
+      <Overlays />
+      <Toast />
+    </Boundary>
+  );
+}

@@ -1,0 +1,47 @@
+import { useEffect, useRef } from "react";
+import { create } from "zustand";
+
+export interface Command {
+  title: string;
+  /** Values of `KeyboardEvent.key`. */
+  keys?: string[];
+  run(): void;
+}
+
+const sources = new Set<{ current: () => Command[] }>();
+
+/** All that can be done on the present screen. */
+export function currentCommands(): Command[] {
+  return [...sources].reverse().flatMap(({ current }) => current());
+}
+
+/** Offers commands to the keyboard and the palette while the component is mounted. */
+export function useCommands(commands: () => Command[]): void {
+  const source = useRef(commands);
+  source.current = commands;
+  useEffect(() => {
+    sources.add(source);
+    return () => void sources.delete(source);
+  }, []);
+}
+
+export const useOverlay = create<{ shown: "palette" | "keys" | null }>(() => ({ shown: null }));
+
+function onKey(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "k") {
+    event.preventDefault();
+    useOverlay.setState(({ shown }) => ({ shown: shown === "palette" ? null : "palette" }));
+    return;
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  if (target.closest("input, textarea, select, dialog, [role=separator]")) return;
+  // Space presses a button that the keyboard has reached; after a click, it plays.
+  if (event.key === " " && target.matches("button:focus-visible, summary")) return;
+  const command = currentCommands().find(({ keys }) => keys?.includes(event.key));
+  if (!command) return;
+  event.preventDefault();
+  command.run();
+}
+
+addEventListener("keydown", onKey);

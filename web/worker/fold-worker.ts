@@ -1,0 +1,48 @@
+// The browser's worker for workflow code. The server sends it with a policy that allows only the read routes.
+import type { Transport } from "../../shared/replay/reads.ts";
+import { serve } from "../../shared/replay/serve.ts";
+import { offline, refusal, request, requestText } from "./request.ts";
+
+const pathOf = (route: string, query: string): string => `/api/read/${route}?q=${encodeURIComponent(query)}`;
+
+async function* linesOf(response: Response): AsyncGenerator<string> {
+  const reader = (response.body as ReadableStream).pipeThrough(new TextDecoderStream()).getReader();
+  let partial = "";
+  try {
+    for (;;) {
+      const { done, value } = await reader.read().catch(() => Promise.reject(offline()));
+      if (done) return;
+      const [first, ...rest] = value.split("\n");
+      const lines = [partial + first, ...rest];
+      partial = lines.pop() as string;
+      yield* lines;
+    }
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+}
+
+const transport: Transport = {
+  read: (route, query) => requestText(pathOf(route, query)),
+  readSync(route, query) {
+    const sent = new XMLHttpRequest();
+    sent.open("GET", pathOf(route, query), false);
+    sent.send();
+    if (sent.status !== 200) throw refusal(sent.status, sent.responseText);
+    return sent.responseText;
+  },
+  async *pages(run, fromPage) {
+    for await (const line of linesOf(await request(`/api/read/rows?run=${encodeURIComponent(run)}&from=${fromPage}`))) {
+      if (line === "end") return;
+      if (line.startsWith("error ")) throw refusal(200, line.slice("error ".length));
+      yield line;
+    }
+    throw offline();
+  },
+};
+
+const respond = postMessage as (message: unknown) => void;
+const handle = serve(transport, (response) => respond(response));
+addEventListener("message", ({ data }) => handle(data));
+// A promise that the workflow's code leaves rejected is no reason to stop.
+addEventListener("unhandledrejection", (event) => event.preventDefault());

@@ -15,7 +15,7 @@ export default defineConfig({
   },
   test: {
     root: ".",
-    include: ["{shared,server,web,examples}/**/*.test.ts"],
+    include: ["{shared,server,web,examples,e2e}/**/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

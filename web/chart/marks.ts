@@ -13,7 +13,7 @@ export interface Badge {
 }
 
 /** Findings by the id of the visible thing that they are drawn on. */
-export interface LintMarks {
+interface LintMarks {
   /** The worst severity of a state's findings, those on its arrows and those that it hides included. */
   severities: Map<string, LintFinding["severity"]>;
   stateBadges: Map<string, Badge[]>;

@@ -1,5 +1,6 @@
 import type { Viewport } from "@xyflow/react";
 import { type Box, centreOf, clamp, fitScale, type Point, type Size } from "./layout/box.ts";
+import { TITLE_HEIGHT } from "./layout/captions.ts";
 
 export const MIN_ZOOM = 0.02;
 export const MAX_ZOOM = 3;
@@ -7,6 +8,7 @@ export const MAX_ZOOM = 3;
 export const LEGIBLE_ZOOM = 0.6;
 const MAX_FIT_ZOOM = 1.25;
 const MARGIN = 8;
+const TOOLBAR_BOTTOM = 33;
 
 /** The part of a pane that a fitted chart may fill. */
 export function roomIn({ width, height }: Size): Size {
@@ -18,8 +20,12 @@ function centredOn({ x, y }: Point, zoom: number, pane: Size): Viewport {
 }
 
 export function fitted(content: Size, pane: Size): Viewport {
-  const zoom = clamp(fitScale(content, roomIn(pane)), MIN_ZOOM, MAX_FIT_ZOOM);
-  return centredOn({ x: content.width / 2, y: content.height / 2 }, zoom, pane);
+  const zoomIn = (height: number): number =>
+    clamp(fitScale(content, roomIn({ ...pane, height })), MIN_ZOOM, MAX_FIT_ZOOM);
+  // The toolbar may lie over the root's title row, but not over what is under that.
+  const drop = Math.max(0, TOOLBAR_BOTTOM - MARGIN - TITLE_HEIGHT * zoomIn(pane.height));
+  const middle = { x: content.width / 2, y: content.height / 2 };
+  return centredOn(middle, zoomIn(pane.height - drop), { ...pane, height: pane.height + drop });
 }
 
 export function zoomed({ x, y, zoom }: Viewport, factor: number, pane: Size): Viewport {
@@ -27,7 +33,7 @@ export function zoomed({ x, y, zoom }: Viewport, factor: number, pane: Size): Vi
   return centredOn(middle, clamp(zoom * factor, MIN_ZOOM, MAX_ZOOM), pane);
 }
 
-export function inView(box: Box, { x, y, zoom }: Viewport, pane: Size): boolean {
+function inView(box: Box, { x, y, zoom }: Viewport, pane: Size): boolean {
   const [left, top] = [box.x * zoom + x, box.y * zoom + y];
   return left >= 0 && top >= 0 && left + box.width * zoom <= pane.width && top + box.height * zoom <= pane.height;
 }

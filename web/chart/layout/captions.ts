@@ -26,6 +26,7 @@ export interface Face extends Size {
   columns: number;
 }
 
+export const TITLE_HEIGHT = 28;
 const NAME_WIDTH = 260;
 const NOTE_WIDTH = 190;
 const EVENT_WIDTH = 200;
@@ -128,6 +129,6 @@ export function faceOf(state: ChartState, { listed, collapsed, roomy, measure }:
     listed,
     columns,
     width: Math.max(44, Math.ceil(Math.max(titleWidth, bodyWidth)) + 21),
-    height: 28 + (notes.length + (collapsed ? 1 : 0)) * 14 + listHeight + (listed.length > 0 ? 2 : 0),
+    height: TITLE_HEIGHT + (notes.length + (collapsed ? 1 : 0)) * 14 + listHeight + (listed.length > 0 ? 2 : 0),
   };
 }

@@ -1,7 +1,7 @@
 import type { Chart, ChartState } from "../../../shared/chart/chart.ts";
 import type { Engine } from "./band.ts";
 import { type Box, fitScale, type Point, type Size } from "./box.ts";
-import type { Face, Measure, Pill } from "./captions.ts";
+import { type Face, type Measure, type Pill, TITLE_HEIGHT } from "./captions.ts";
 import { type Placement, place } from "./place.ts";
 import { planFor } from "./plan.ts";
 import { type Block, type Scene, sceneOf } from "./scene.ts";
@@ -35,7 +35,7 @@ export interface Layout extends Size {
   plain: boolean;
 }
 
-export interface LayoutRequest {
+interface LayoutRequest {
   chart: Chart;
   collapsed: ReadonlySet<string>;
   pane: Size;
@@ -46,7 +46,8 @@ export interface LayoutRequest {
 /** Descriptions are written out if the chart still fits at this scale. */
 const ROOMY_SCALE = 0.95;
 const MOST_ROOMY_BLOCKS = 40;
-const TITLE_ROW = 26;
+/** The part of a title row that its text reaches down to. */
+const TITLE_ROW = TITLE_HEIGHT - 2;
 
 function clearWidthOf(box: Box, wires: Wire[]): number {
   let right = box.x + box.width;

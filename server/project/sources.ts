@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Drift, ReadRoutes } from "../../shared/replay/reads.ts";
 import type { RunRecord } from "../../shared/rows/run.ts";
 import { distFile } from "../package-files.ts";
 import type { Built } from "./bundle.ts";
+import { BundleInputs } from "./bundle-inputs.ts";
 import { readCached, writeCached } from "./disk-cache.ts";
 import { type Marks, marksOf, unchanged, writtenSince } from "./file-marks.ts";
 
@@ -114,23 +115,21 @@ export class Sources {
 
   private async build(wanted: Wanted): Promise<Entry> {
     const { buildBundle } = await import("./bundle.ts");
-    const inputs = new Set([distFile("engine.js")]);
+    const inputs = new BundleInputs();
+    inputs.paths.add(distFile("engine.js"));
     const started = Date.now();
     let built: Built;
     try {
       built = await buildBundle(this.root, wanted.file, wanted.without, inputs);
     } catch (error) {
-      // A missing file appears as a change to its folder.
-      this.watch(
-        marksOf([...inputs].flatMap((path) => (dirname(path) === this.root ? [path] : [path, dirname(path)]))),
-      );
+      this.watch(marksOf(inputs.paths));
       throw error;
     }
-    const marks = marksOf(inputs);
+    const marks = marksOf(inputs.paths);
     if (writtenSince(marks, started)) return this.build(wanted);
     this.watch(marks);
     const name = this.nameOf(wanted);
-    const entry = { key: name + JSON.stringify(marks), marks, graph: built.graph, parts: {} };
+    const entry = { key: sha256(name + JSON.stringify(marks)), marks, graph: built.graph, parts: {} };
     const parts = { bundle: JSON.stringify(built.bundle), sourceMap: built.sourceMap };
     for (const [part, content] of Object.entries(parts)) writeCached(`${entry.key} ${part}`, content);
     writeCached(name, JSON.stringify(entry));

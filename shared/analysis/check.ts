@@ -2,9 +2,9 @@ import { messageOf } from "../error.ts";
 import type { Drift } from "../replay/reads.ts";
 import type { Replay } from "../replay/replay.ts";
 import type { Render } from "../replay/sandbox/render.ts";
-import type { Row } from "../rows/row.ts";
 import type { Frame, FrameSnapshot } from "../rows/run.ts";
 import { plural } from "../values/preview.ts";
+import { Backlog, hideUntilFit } from "./check-races.ts";
 import { listOf, textOf } from "./sentence.ts";
 
 export interface CheckResult {
@@ -24,35 +24,23 @@ export interface Recording {
   drift(): Promise<Drift>;
 }
 
-/** A signal stored this close to a frame may have come between its render and its snapshot. */
-const RACE_MS = 100;
-const MOST_UNSEEN = 64;
-
 /** Without the `::n` and `@@…` that loops add. */
 function bareId(mountedId: string): string {
   return mountedId.replace(/::\d+$/, "").replace(/@@.*$/, "");
 }
 
-function mismatch(render: Render, frame: Frame): { missing: string[]; extra: string[] } | undefined {
+function mismatch(render: Render, frame: Frame): { missing: string[]; extra: string[] } {
   const recorded = new Set(frame.mountedTaskIds.map(bareId));
   const rendered = new Set(render.tasks.map(({ id }) => bareId(id)));
   const missing = render.opaque ? [] : [...recorded].filter((id) => !rendered.has(id));
   const extra = render.tasks.filter(({ id, maybe }) => !maybe && !recorded.has(bareId(id))).map(({ id }) => id);
-  return render.error !== undefined || missing.length + extra.length > 0 ? { missing, extra } : undefined;
+  return { missing, extra };
 }
 
-/** The lists of rows that a frame's render may have seen: the snapshot's, less some of those that had just come in. */
-function* sightings(rows: Row[], frame: Frame, seenBefore: number, lastFrame: boolean): Generator<Row[]> {
-  yield rows;
-  // A task's row leads to a frame of its own, so the last frame of a run has seen them all.
-  const inFlight = (row: Row): boolean =>
-    row.seq > seenBefore && (row.kind === "output" ? !lastFrame : row.at !== null && row.at >= frame.at - RACE_MS);
-  const unseen = rows.slice(-MOST_UNSEEN).filter(inFlight);
-  for (let count = 1; count <= unseen.length; count++) {
-    const hidden = new Set(unseen.slice(-count));
-    yield rows.filter((row) => !hidden.has(row));
-  }
-  for (const hidden of unseen.slice(0, -1)) yield rows.filter((row) => row !== hidden);
+/** How many tasks are amiss. */
+function distance(render: Render, frame: Frame): number {
+  const { missing, extra } = mismatch(render, frame);
+  return render.error === undefined ? missing.length + extra.length : Number.POSITIVE_INFINITY;
 }
 
 /** Renders today's workflow at each recorded frame, and compares what it mounts with the recording. */
@@ -71,30 +59,25 @@ export async function check(replay: Replay, recording: Recording): Promise<Check
   if (replay.problem) return differs(frames[0], replay.problem.message);
   if (!replay.workflow?.smithers) return differs(frames[0], `${run.workflow} no longer exports a Smithers workflow.`);
 
-  let seenBefore = -1;
+  const backlog = new Backlog();
+  let before = 0;
   for (const frame of frames) {
-    const horizon = frame.horizon as number;
-    const today = replay.renderAt(replay.positionOf(horizon)) as Render;
-    const found = mismatch(today, frame);
-    let seen = horizon;
-    if (found) {
-      // The snapshot has the payloads from before a retry, and the loops' iterations.
-      const snapshot = await recording.snapshot(frame.frameNo);
-      const rows =
-        snapshot?.rows.map((row) => replay.decoder.row(row)) ?? replay.rows.slice(0, replay.positionOf(horizon));
-      const last = frame === frames.at(-1) && run.status !== "running";
-      const iterations = today.readsIterations ? [snapshot?.iterations, ...roundsOf(frame, today)] : [undefined];
-      let fits: Row[] | undefined;
-      for (const sighting of sightings(rows, frame, seenBefore, last)) {
-        if (iterations.some((each) => !mismatch(replay.renderOver(sighting, each), frame))) fits = sighting;
-        if (fits) break;
-      }
-      if (!fits) return differs(frame, `${sayMismatch(frame, today, found)} ${await likelyCause(replay, recording)}`);
-      const shown = fits;
-      seen = (rows.find((row, index) => row !== shown[index])?.seq ?? horizon + 1) - 1;
-    }
-    // The next frame has seen at least one more of the rows that this one hadn't.
-    seenBefore = Math.min(horizon, replay.rows[replay.positionOf(seen)]?.seq ?? horizon);
+    const position = replay.positionOf(frame.horizon);
+    backlog.advance(frame, replay.rows.slice(before, position));
+    before = position;
+    const today = replay.renderAt(position) as Render;
+    if (distance(today, frame) === 0) continue;
+    // The snapshot has the payloads from before a retry, and the loops' iterations.
+    const snapshot = await recording.snapshot(frame.frameNo);
+    const rows = snapshot?.rows.map((row) => replay.decoder.row(row)) ?? replay.rows.slice(0, position);
+    const iterations = today.readsIterations ? iterationsOf(frame, snapshot, today) : [undefined];
+    const distanceWithout = (hidden: number[]): number => {
+      const seen = rows.filter(({ seq }) => !hidden.includes(seq));
+      return Math.min(...iterations.map((each) => distance(replay.renderOver(seen, each), frame)));
+    };
+    const ended = frame === frames.at(-1) && run.status !== "running";
+    if (hideUntilFit(backlog.unseen(ended), distanceWithout)) continue;
+    return differs(frame, `${sayMismatch(frame, today)} ${await likelyCause(replay, recording)}`);
   }
   return {
     ...result,
@@ -103,14 +86,19 @@ export async function check(replay: Replay, recording: Recording): Promise<Check
   };
 }
 
-/** The loops' iterations, as the frame's own task ids give them. */
-function roundsOf(frame: Frame, render: Render): Record<string, number>[] {
+/** The loops' iterations that a frame's render may have had: its snapshot's, or those that its task ids give. */
+function iterationsOf(frame: Frame, snapshot: FrameSnapshot | null, render: Render): Record<string, number>[] {
   const loops = [...new Set(render.tasks.flatMap(({ loops: around }) => around))];
   const rounds = new Set(frame.mountedTaskIds.map((id) => Number(id.split("::").at(-1))));
-  return [...rounds].map((round) => Object.fromEntries((loops.length ? loops : ["loop"]).map((loop) => [loop, round])));
+  const told = [...rounds].map((round) =>
+    Object.fromEntries((loops.length ? loops : ["loop"]).map((id) => [id, round])),
+  );
+  // After a resume `ctx.iteration` is 0 for a while, whatever the round, just as it is where there is a second loop.
+  return snapshot ? [snapshot.iterations, { ...snapshot.iterations, "": 0 }, ...told] : told;
 }
 
-function sayMismatch(frame: Frame, render: Render, { missing, extra }: { missing: string[]; extra: string[] }): string {
+function sayMismatch(frame: Frame, render: Render): string {
+  const { missing, extra } = mismatch(render, frame);
   const place = `At frame ${frame.frameNo}`;
   if (render.error !== undefined)
     return `${place} today's render fails: ${messageOf(render.error).replace(/\.?$/, ".")}`;

@@ -8,7 +8,8 @@ import { Locator } from "../source/locator.ts";
 import { isPlain } from "../values/entries.ts";
 import type { Bundle, Reads } from "./reads.ts";
 import { BUNDLE_URL, type Evaluated, evaluate, importSubject, LINES_BEFORE_BUNDLE } from "./sandbox/evaluate.ts";
-import { SmithersWorkflow } from "./sandbox/smithers.ts";
+import { replaceablePackage } from "./sandbox/packages.ts";
+import type { SmithersWorkflow } from "./sandbox/smithers.ts";
 
 /** What a replay of the file differs in from a real import, for the user to see. */
 export interface Surroundings {
@@ -18,8 +19,7 @@ export interface Surroundings {
   missing: string[];
 }
 
-const MOST_BROKEN_PACKAGES = 6;
-const NEEDED = new Set(["xstate", "zod", "react", "react-dom"]);
+const MOST_BROKEN_PACKAGES = 12;
 
 /** A workflow or machine file, imported in the sandbox. */
 export class Workflow {
@@ -35,15 +35,17 @@ export class Workflow {
     readonly evaluated: Evaluated,
     private readonly xstate: Bundle["xstate"],
     private readonly loadLocator: () => Promise<Locator>,
+    smithers?: SmithersWorkflow,
   ) {
-    const { exports, standIn } = evaluated;
-    this.smithers = exports.default instanceof SmithersWorkflow ? exports.default : standIn.workflows.at(-1);
+    const { workflows } = evaluated.standIn;
+    const exported = evaluated.exports.default as Partial<SmithersWorkflow> | undefined;
+    this.smithers = smithers ?? workflows.find(({ build }) => build === exported?.build) ?? workflows.at(-1);
     const tiers = findDefinitions(file, evaluated);
     this.definitions = tiers.flat();
     this.defaults = tiers.find((tier) => tier.length > 0) ?? [];
   }
 
-  /** A package that throws as it is imported, usually for want of Node, is made inert and the import tried again. */
+  /** A package that throws during the import, usually for want of Node or of a key, is made inert for another try. */
   static async load(file: string, reads: Reads, without: string[] = []): Promise<Workflow> {
     if (witness.hangs.some(({ subject }) => subject === importSubject(file))) {
       throw new FoldbackError(
@@ -59,15 +61,23 @@ export class Workflow {
       const frames = [...String((cause as Error)?.stack).matchAll(new RegExp(`${BUNDLE_URL}:(\\d+):(\\d+)`, "g"))];
       const positions = frames.map(([, line, column]) => [Number(line) - LINES_BEFORE_BUNDLE, Number(column)]);
       const origins = await reads.get("origins", { file, without, frames: positions });
-      const own = origins.find((origin) => !origin.file.includes("node_modules/"));
-      const broken = origins.at(-1)?.file.match(/.*node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1];
-      if (!own && broken && !NEEDED.has(broken) && !without.includes(broken) && without.length < MOST_BROKEN_PACKAGES) {
+      const ownAt = origins.findIndex((origin) => !origin.file.includes("node_modules/"));
+      const own: (typeof origins)[number] | undefined = origins[ownAt];
+      const below = own ? origins.slice(0, ownAt) : origins;
+      const [broken] = below.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
+      if (broken && without.length < MOST_BROKEN_PACKAGES) {
         return Workflow.load(file, reads, [...without, broken]);
       }
       const where = own ? `${own.file}:${own.line}` : file;
       const message = `${where}: ${file.endsWith(".json") ? "" : "the import failed: "}${messageOf(cause)}`;
       throw new FoldbackError("WORKFLOW_IMPORT_FAILED", message, { ...own });
     }
+  }
+
+  /** The same file as each of the other Smithers workflows that its import built. */
+  subflows(): Workflow[] {
+    const others = this.evaluated.standIn.workflows.filter((other) => other !== this.smithers);
+    return others.map((other) => new Workflow(this.file, this.evaluated, this.xstate, () => this.locator(), other));
   }
 
   locator(): Promise<Locator> {

@@ -1,17 +1,20 @@
 import type * as ReactModule from "react";
 import type { ReactNode } from "react";
 import { physicalName } from "../../rows/row.ts";
-import type { MountedTask, Pass } from "./render.ts";
+import type { MountedLoop, MountedTask, Pass } from "./render.ts";
 
 export type ReactLibrary = typeof ReactModule;
 
 /** The props that the stand-ins look at. */
 interface Props {
   id?: string;
+  name?: string;
   children?: ReactNode;
   skipIf?: unknown;
   output?: unknown;
-  schema?: unknown;
+  schema?: { parse(row: object): unknown };
+  until?: unknown;
+  maxIterations?: number;
   event?: string;
   tagged?: boolean;
   timeoutMs?: number;
@@ -30,6 +33,8 @@ interface Props {
   steps?: { action: ReactNode; compensation: ReactNode }[];
 }
 
+const DEFAULT_ROUNDS = 5;
+
 type Component = (props: Props) => ReactNode;
 
 /** Smithers' components, as ones that run nothing and note what is mounted. `Opaque` stands for all the others. */
@@ -37,7 +42,7 @@ export function createComponents(
   { createContext, createElement, Fragment, isValidElement, useContext }: ReactLibrary,
   pass: () => Pass,
 ): { components: Record<string, unknown>; Opaque: Component } {
-  const Around = createContext<Pick<MountedTask, "loops" | "maybe">>({ loops: [], maybe: false });
+  const Around = createContext<{ loops: MountedLoop[]; maybe: boolean }>({ loops: [], maybe: false });
   const all = (...children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
   const skippable =
     (component: Component): Component =>
@@ -47,15 +52,19 @@ export function createComponents(
   function useMount(kind: MountedTask["kind"], props: Props): null {
     const { ctx, render } = pass();
     const table = ctx.window.tableOf(props.output);
-    render.tasks.push({
+    const { loops, maybe } = useContext(Around);
+    const task = {
       id: String(props.id),
       kind,
       table: table === undefined ? null : physicalName(table),
       event: kind === "wait" ? String(props.event) : null,
       tagged: props.tagged === true,
       timesOut: kind === "wait" && props.timeoutMs !== undefined,
-      ...useContext(Around),
-    });
+      loops: loops.map(({ id }) => id),
+      maybe,
+    };
+    render.tasks.push(task);
+    if (!props.skipIf) loops.at(-1)?.tasks.push(task);
     return null;
   }
 
@@ -73,9 +82,11 @@ export function createComponents(
     return waiting && !props.depsOptional ? null : mount(props.needsApproval ? "approval" : "task", props);
   };
 
-  const Loop = skippable(({ id, children }) => {
+  const Loop = skippable(({ id = "loop", until, maxIterations = DEFAULT_ROUNDS, children }) => {
     const around = useContext(Around);
-    return createElement(Around, { value: { ...around, loops: [...around.loops, id ?? "loop"] } }, children);
+    const loop = { id, ends: Boolean(until), rounds: maxIterations, tasks: [] };
+    pass().loops.push(loop);
+    return createElement(Around, { value: { ...around, loops: [...around.loops, loop] } }, children);
   });
 
   const Opaque = skippable(({ children }) => {
@@ -91,7 +102,7 @@ export function createComponents(
     const { ctx } = pass();
     ctx.rowReads++;
     const row = ctx.outputMaybe(props.schema, { nodeId: String(props.id) });
-    return all(wait, row && (props.children as (row: object) => ReactNode)(row));
+    return all(wait, row && (props.children as (row: unknown) => ReactNode)(props.schema?.parse(row)));
   });
 
   const Saga = skippable(({ steps, children }) =>
@@ -105,7 +116,10 @@ export function createComponents(
     Signal,
     Saga: Object.assign(Saga, { Step: (props: Props) => all(props.children, props.compensation) }),
     SagaStep: (props: Props) => all(props.children, props.compensation),
-    Workflow: ({ children }: Props) => children,
+    Workflow({ name, children }: Props) {
+      pass().render.name ??= name;
+      return children;
+    },
     Branch: skippable((props) => (props.if ? props.then : props.else)),
     ApprovalGate: skippable((props) => mount(props.when ? "approval" : "task", props)),
     TryCatchFinally: skippable((props) => {

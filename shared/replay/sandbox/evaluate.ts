@@ -3,17 +3,21 @@ import { SUBJECT, subjectOf, TICK, witness } from "../../fold/witness.ts";
 import type * as Definitions from "../../library/definitions.ts";
 import type { Bundle, Reads } from "../reads.ts";
 import { defineGlobals, watchClock } from "./clock.ts";
-import { type InertListener, inert, withInertRest } from "./inert.ts";
+import { type InertListener, inert, shareInertRest, withInertRest } from "./inert.ts";
 import { Platform } from "./platform.ts";
 import { type Libraries, SmithersStandIn } from "./smithers.ts";
 
-/** What a bundle's code calls. server/project/bundle-plugin.ts writes the calls. */
+/** The bundler's `export *`. A barrel may have two objects of exports. */
+type ReExport = (barrel: object, from: object, twin?: object) => void;
+
+/** What a bundle's code calls. server/project/bundle-stand-ins.ts writes the calls. */
 interface BundleHost {
   provide(libraries: Libraries, StateNode: { prototype: AnyStateNode }): void;
   smithers(): object;
   builtin(name: string): object;
   missing(name: string): object;
   importMeta(file: string): object;
+  reExport(copyNames: ReExport): ReExport;
   loaded(exports: Record<string, unknown>, definitions?: typeof Definitions): void;
 }
 
@@ -34,6 +38,8 @@ export const BUNDLE_URL = "foldback-bundle.js";
 /** The lines that come before a bundle's first, in a stack trace. */
 export const LINES_BEFORE_BUNDLE = 2;
 const MOST_INERT_CALLS = 200;
+/** Enough to get from deep in a library back to the user's line. */
+const STACK_FRAMES = 40;
 /** How long a top-level `await` may stay pending. A program's main loop would do so for ever. */
 const IMPORT_WAIT_MS = 1000;
 
@@ -47,9 +53,21 @@ export function importSubject(file: string): number {
   return subjectOf("import", file, "");
 }
 
-/** Runs a bundle against stand-ins. Throws what its top-level code throws. */
-export async function evaluate(file: string, bundle: Bundle, reads: Reads): Promise<Evaluated> {
+let lastImport: Promise<unknown> = Promise.resolve();
+
+/**
+ * Runs a bundle against stand-ins. Throws what its top-level code throws. Imports take turns, as there is one beacon,
+ * and a loop after an `await` must be blamed on its own file.
+ */
+export function evaluate(file: string, bundle: Bundle, reads: Reads): Promise<Evaluated> {
+  const turn = lastImport.then(() => evaluateNow(file, bundle, reads));
+  lastImport = turn.catch(quiet);
+  return turn;
+}
+
+async function evaluateNow(file: string, bundle: Bundle, reads: Reads): Promise<Evaluated> {
   if (!witness.sandboxed) watchClock();
+  Object.assign(Error, { stackTraceLimit: STACK_FRAMES });
   witness.sandboxed = true;
   const result = { exports: {}, built: [], inertCalls: new Set(), missing: new Set() } as unknown as Evaluated;
   const listener: InertListener = {
@@ -60,12 +78,10 @@ export async function evaluate(file: string, bundle: Bundle, reads: Reads): Prom
   result.platform = platform;
   let importing = true;
 
-  function module(name: string, known: object, standsAlone: boolean): object {
-    const named = bundle.importedNames
-      .filter((key) => !(key in known))
-      .map((key) => [key, inert(`${name}.${key}`, listener)]);
-    const exports = withInertRest(name, { ...Object.fromEntries(named), ...known }, listener);
-    return Object.assign(exports, { __esModule: true, default: standsAlone ? inert(name, listener) : exports });
+  function module(name: string, known: object): object {
+    if (Object.keys(known).length === 0) return inert(name, listener);
+    const exports = withInertRest(name, known, listener);
+    return Object.assign(exports, { __esModule: true, default: exports });
   }
 
   const host: BundleHost = {
@@ -79,13 +95,17 @@ export async function evaluate(file: string, bundle: Bundle, reads: Reads): Prom
         },
       });
     },
-    smithers: () => module("smithers", result.standIn.exports, false),
-    builtin: (name) => module(name, platform.module(name), Object.keys(platform.module(name)).length === 0),
+    smithers: () => module("smithers", result.standIn.exports),
+    builtin: (name) => module(name, platform.module(name)),
     missing(name) {
       result.missing.add(name);
-      return module(name, {}, true);
+      return inert(name, listener);
     },
     importMeta: (path) => platform.importMeta(path),
+    reExport: (copyNames) => (barrel, from, twin) => {
+      copyNames(barrel, from, twin);
+      for (const exports of twin ? [barrel, twin] : [barrel]) shareInertRest(exports, from);
+    },
     loaded: (exports, definitions) => Object.assign(result, { exports, definitions }),
   };
 
@@ -106,7 +126,9 @@ export async function evaluate(file: string, bundle: Bundle, reads: Reads): Prom
     global: globalThis,
     require: (name: string) => host.builtin(name.replace(/^node:/, "")),
   };
-  defineGlobals({ process: platform.globals.process, fetch: platform.globals.fetch });
+  // Code may also reach for these through `globalThis`.
+  const { process: inertProcess, fetch, Bun } = platform.globals;
+  defineGlobals({ process: inertProcess, fetch, Bun });
   const source = `"use strict"; { ${bundle.code}\n}\n//# sourceURL=${BUNDLE_URL}`;
   const run = new AsyncFunction("__foldback", ...Object.keys(globals), source);
   let wait: ReturnType<typeof realTimeout> | undefined;

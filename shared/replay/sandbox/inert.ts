@@ -11,6 +11,9 @@ export interface InertListener {
 
 const LONGEST_NAME = 120;
 
+/** The prototypes that answer every name. */
+const rests = new WeakSet<object>();
+
 /** A value that can be read, called and constructed without end, and does nothing. A fold may not use one. */
 export function inert(name: string, listener: InertListener): never {
   function use(): void {
@@ -58,20 +61,28 @@ export function inert(name: string, listener: InertListener): never {
       return rendered ? rendered.element : call();
     },
     construct: call,
+    getPrototypeOf: () => restOf(name, listener),
   }) as never;
+}
+
+function restOf(name: string, listener: InertListener): object {
+  const get = (base: object, key: string | symbol): unknown => {
+    if (typeof key === "symbol" || key === "then" || key === "__esModule") return undefined;
+    return key in base ? Reflect.get(base, key) : inert(key === "default" ? name : `${name}.${key}`, listener);
+  };
+  const rest = new Proxy({}, { get });
+  rests.add(rest);
+  return rest;
 }
 
 /** An object with the `known` properties, on which every other name is inert. */
 export function withInertRest<Known extends object>(name: string, known: Known, listener: InertListener): Known {
-  const rest = new Proxy(
-    {},
-    {
-      get: (base, key) => {
-        if (typeof key === "symbol" || key === "then" || key === "__esModule") return undefined;
-        return key in base ? Reflect.get(base, key) : inert(`${name}.${key}`, listener);
-      },
-    },
-  );
   // A bundler's import helper copies own properties and keeps the prototype, so that is where the rest must live.
-  return Object.create(rest, Object.getOwnPropertyDescriptors(known));
+  return Object.create(restOf(name, listener), Object.getOwnPropertyDescriptors(known));
+}
+
+/** If the names that `from` lacks are inert, so become those that `to` lacks. */
+export function shareInertRest(to: object, from: object): void {
+  const rest = Object.getPrototypeOf(from);
+  if (rests.has(rest)) Object.setPrototypeOf(to, rest);
 }

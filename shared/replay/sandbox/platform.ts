@@ -1,7 +1,10 @@
 import * as pathe from "pathe";
+import { witness } from "../../fold/witness.ts";
 import { deepCopy } from "../../values/copy.ts";
-import type { FileAnswer, Reads } from "../reads.ts";
+import { inertName } from "../../values/inert-mark.ts";
+import type { Reads } from "../reads.ts";
 import { type InertListener, inert, withInertRest } from "./inert.ts";
+import { type ListOptions, ProjectFiles, pathOfUrl, urlOfPath } from "./project-files.ts";
 
 /** Node and Bun as a workflow sees them: true answers about the project's own files and paths, and nothing else. */
 export class Platform {
@@ -11,34 +14,44 @@ export class Platform {
   private readonly modules: Record<string, object>;
 
   constructor(
-    private readonly root: string,
+    root: string,
     private readonly reads: Reads,
     private readonly listener: InertListener,
   ) {
     const env = this.environment();
+    const files = new ProjectFiles(root, reads, listener);
     const resolve = (...parts: string[]): string => pathe.resolve(root, ...parts);
     const relative = (from: string, to: string): string => pathe.relative(resolve(from), resolve(to));
-    const path = { ...pathe, resolve, relative, posix: {}, delimiter: ":" };
+    const path = { ...takingInert({ ...pathe, resolve, relative }), posix: {}, delimiter: ":" };
     path.posix = path;
     const promises = {
-      readFile: async (file: unknown, options?: unknown) => this.readFile(file, options),
-      readdir: async (folder: unknown, options?: unknown) => this.readFolder(folder, options),
-      stat: async (file: unknown) => this.stat(file),
+      readFile: async (file: unknown, options?: unknown) => files.read(file, options),
+      readdir: async (folder: unknown, options?: ListOptions) => files.list(folder, options),
+      stat: async (file: unknown) => files.stat(file),
+      access: async (file: unknown) => void files.stat(file),
     };
     const fs = {
-      readFileSync: (file: unknown, options?: unknown) => this.readFile(file, options),
-      readdirSync: (folder: unknown, options?: unknown) => this.readFolder(folder, options),
+      readFileSync: (file: unknown, options?: unknown) => files.read(file, options),
+      readdirSync: (folder: unknown, options?: ListOptions) => files.list(folder, options),
       statSync: (file: unknown, options?: { throwIfNoEntry?: boolean }) =>
-        options?.throwIfNoEntry === false && !this.exists(file) ? undefined : this.stat(file),
-      existsSync: (file: unknown) => this.exists(file),
+        options?.throwIfNoEntry === false && !files.exists(file) ? undefined : files.stat(file),
+      accessSync: (file: unknown) => void files.stat(file),
+      existsSync: (file: unknown) => files.exists(file),
       promises: withInertRest("fs.promises", promises, listener),
     };
-    const process = { env, cwd: () => root, argv: ["foldback"], versions: {}, platform: "linux" };
-    const file = (name: unknown): object => ({
-      text: async () => this.readFile(name, "utf8"),
-      json: async () => JSON.parse(this.readFile(name, "utf8") as string),
-      exists: async () => this.exists(name),
-    });
+    const process = { env, cwd: () => root, argv: ["bun", "smithers"], versions: {}, platform: "linux" };
+    // Outside a fold, where using an inert value is an error, what is parsed from one is inert too.
+    const parse = (text: unknown, reviver?: never): unknown =>
+      isInert(text) && !witness.folding ? text : JSON.parse(text as string, reviver);
+    const file = (name: unknown): object => {
+      const text = (): string => files.read(name, "utf8") as string;
+      const known = {
+        text: async () => text(),
+        json: async () => parse(text()),
+        exists: async () => files.exists(name),
+      };
+      return withInertRest("Bun.file()", known, listener);
+    };
     const url = {
       fileURLToPath: pathOfUrl,
       pathToFileURL: (name: string) => urlOfPath(resolve(name)),
@@ -50,6 +63,7 @@ export class Platform {
     this.globals = {
       process: withInertRest("process", process, listener),
       Bun: withInertRest("Bun", bun, listener),
+      JSON: Object.create(JSON, { parse: { value: parse, writable: true } }),
       structuredClone: (value: unknown) => deepCopy(value),
       ...Object.fromEntries(
         ["fetch", "WebSocket", "XMLHttpRequest", "EventSource", "Worker", "Buffer"].map((name) => [
@@ -90,58 +104,19 @@ export class Platform {
       has: (_, name) => name in own || get(name) !== undefined,
     });
   }
-
-  private ask(file: unknown, content: boolean): FileAnswer & { path: string } {
-    const path = pathe.resolve(this.root, file instanceof URL ? pathOfUrl(file) : String(file));
-    const answer = this.reads.now("file", { path, content });
-    if (answer.kind === "refused") this.listener.called(`a read of ${pathe.basename(path)}`);
-    return { ...answer, path };
-  }
-
-  private exists(file: unknown): boolean {
-    return ["file", "folder"].includes(this.ask(file, false).kind);
-  }
-
-  /** A read that we refuse gives an inert value, as the real one may have worked. */
-  private unreadable({ kind, path }: FileAnswer & { path: string }): never {
-    if (kind === "refused") return inert(`the file ${pathe.basename(path)}`, this.listener);
-    const code = { missing: "ENOENT", folder: "EISDIR", file: "ENOTDIR" }[kind];
-    throw Object.assign(new Error(`${code}: can't read ${pathe.relative(this.root, path)}`), { code });
-  }
-
-  private readFile(file: unknown, options: unknown): unknown {
-    const answer = this.ask(file, true);
-    if (answer.kind !== "file") return this.unreadable(answer);
-    const { text = "" } = answer;
-    if (typeof options === "string" || (options as { encoding?: string } | undefined)?.encoding) return text;
-    return Object.assign(new TextEncoder().encode(text), { toString: () => text });
-  }
-
-  private readFolder(folder: unknown, options: unknown): unknown {
-    const answer = this.ask(folder, true);
-    if (answer.kind !== "folder") return this.unreadable(answer);
-    const typed = (options as { withFileTypes?: boolean } | undefined)?.withFileTypes;
-    return answer.entries?.map(({ name, folder }) => (typed ? { name, ...kindTests(folder) } : name));
-  }
-
-  private stat(file: unknown): unknown {
-    const answer = this.ask(file, false);
-    if (answer.kind !== "file" && answer.kind !== "folder") return this.unreadable(answer);
-    const known = { ...kindTests(answer.kind === "folder"), size: answer.kind === "file" ? answer.size : 0 };
-    return withInertRest("fs.Stats", known, this.listener);
-  }
 }
 
-function kindTests(folder: boolean): object {
-  return { isDirectory: () => folder, isFile: () => !folder };
+function isInert(value: unknown): boolean {
+  return typeof value === "function" && inertName(value) !== undefined;
 }
 
-function pathOfUrl(url: string | URL): string {
-  return decodeURIComponent(new URL(url).pathname).replace(/^\/(?=[A-Za-z]:)/, "");
-}
-
-function urlOfPath(path: string): URL {
-  const url = new URL("file:///");
-  url.pathname = path.replaceAll("%", "%25");
-  return url;
+/** The same functions, given the text of an inert argument, such as the home folder. That text is still found later. */
+function takingInert(functions: object): object {
+  const wrapped = Object.entries(functions).map(([name, value]) => [
+    name,
+    typeof value === "function"
+      ? (...args: unknown[]) => value(...args.map((arg) => (isInert(arg) ? String(arg) : arg)))
+      : value,
+  ]);
+  return Object.fromEntries(wrapped);
 }

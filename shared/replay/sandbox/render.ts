@@ -19,6 +19,8 @@ export interface MountedTask {
 
 /** What one render of a workflow mounted. */
 export interface Render {
+  /** The name given to `<Workflow>`. */
+  name: string | undefined;
   tasks: MountedTask[];
   machines: string[];
   /** It has a component that mounts tasks of its own, with ids that we can't know. */
@@ -31,9 +33,19 @@ export interface Render {
 /** Answers the hook. */
 export type Folder = (declaration: Declaration, ctx: WorkflowCtx) => AnyMachineSnapshot;
 
+export interface MountedLoop {
+  id: string;
+  /** Its `until` holds. */
+  ends: boolean;
+  rounds: number;
+  /** Each task that a round waits for. */
+  tasks: Pick<MountedTask, "id" | "table">[];
+}
+
 /** A render in progress. */
 export interface Pass {
   render: Render;
   ctx: WorkflowCtx;
   fold: Folder;
+  loops: MountedLoop[];
 }

@@ -5,7 +5,7 @@ import { FoldbackError } from "../../error.ts";
 import { defineFold, type FoldDefinition } from "../../fold/define-fold.ts";
 import { declare, type MachineOptions, outsideWorkflowError } from "../../fold/mount.ts";
 import { approvalDecided, eventReceived, taskOutput, timedOut } from "../../fold/sources.ts";
-import { subjectOf, watched, witness } from "../../fold/witness.ts";
+import { SEQ, subjectOf, watched, witness } from "../../fold/witness.ts";
 import { createComponents, type ReactLibrary } from "./components.ts";
 import { type InertListener, inert, withInertRest } from "./inert.ts";
 import type { Folder, Pass, Render } from "./render.ts";
@@ -30,6 +30,7 @@ export class SmithersWorkflow {
 /** Stands in for every Smithers package and for `foldback/*`, within one bundle. */
 export class SmithersStandIn {
   readonly exports: Record<string, unknown>;
+  /** Those that the import built. */
   readonly workflows: SmithersWorkflow[] = [];
   /** The machines that the file gave sources to as it was imported. */
   readonly folds: FoldDefinition[] = [];
@@ -45,13 +46,18 @@ export class SmithersStandIn {
     const { components, Opaque } = createComponents(React, () => this.current());
     this.Opaque = Opaque;
     this.Context = React.createContext<object | null>(null);
+    // Smithers' renderer is no server, so it asks for no server's snapshot.
+    const { useSyncExternalStore } = React;
+    const useStore: typeof useSyncExternalStore = (subscribe, read) => useSyncExternalStore(subscribe, read, read);
+    Object.assign(React, { useSyncExternalStore: useStore });
     const useCtx = (): object => this.current().ctx.facade;
 
     const createSmithers = (given: Record<string, TableSchema>): object => {
       const schemas = new Schemas(given);
       const smithers = (build: SmithersWorkflow["build"]): SmithersWorkflow => {
-        this.workflows.push(new SmithersWorkflow(build, schemas));
-        return this.workflows[this.workflows.length - 1];
+        const workflow = new SmithersWorkflow(build, schemas);
+        if (!this.pass) this.workflows.push(workflow);
+        return workflow;
       };
       const api = { ...components, smithers, useCtx, outputs: schemas.outputs, tables: schemas.handles };
       return withInertRest("smithers", api, listener);
@@ -96,24 +102,50 @@ export class SmithersStandIn {
 
   /** Never throws: what the workflow throws is the render's `error`. */
   render(workflow: SmithersWorkflow, ctx: WorkflowCtx, fold: Folder): Render {
+    const snapshots = new Map<string, AnyMachineSnapshot>();
+    const { render, loops } = this.renderOnce(workflow, ctx, (declaration) => {
+      const snapshot = fold(declaration, ctx);
+      snapshots.set(declaration.id, snapshot);
+      return snapshot;
+    });
+    // Starting a round writes no row, so a run that is parked early in one has only the rows of the round before.
+    const atEnd = ctx.window.upTo >= ctx.window.scope.log.top;
+    const next = atEnd && render.readsIterations && loops.length === 1 ? ctx.nextRound(loops[0]) : undefined;
+    if (!next || render.error !== undefined) return render;
+    const { render: later } = this.renderOnce(workflow, next, (each) => snapshots.get(each.id) ?? fold(each, next));
+    return later.error === undefined ? { ...render, tasks: later.tasks } : render;
+  }
+
+  private renderOnce(workflow: SmithersWorkflow, ctx: WorkflowCtx, fold: Folder): Pass {
     const { React, renderToStaticMarkup } = this.libraries;
-    const render: Render = { tasks: [], machines: [], opaque: false, readsIterations: false, error: undefined };
-    const subject = subjectOf(ctx.window.runId);
-    this.pass = { render, ctx, fold };
+    const { runId, upTo } = ctx.window;
+    const render: Render = {
+      name: undefined,
+      tasks: [],
+      machines: [],
+      opaque: false,
+      readsIterations: false,
+      error: undefined,
+    };
+    const pass = { render, ctx, fold, loops: [] };
+    const subject = subjectOf(runId);
+    this.pass = pass;
     try {
-      if (witness.hangs.some((hang) => hang.subject === subject)) {
+      // Each further try would cost seconds, so the later rows are given up too.
+      if (witness.hangs.some((hang) => hang.subject === subject && hang.seq <= upTo)) {
         throw new FoldbackError("WORKFLOW_NEVER_ENDS", "A render of the workflow did not return, and was stopped.");
       }
-      watched(subject, false, () =>
-        renderToStaticMarkup(React.createElement(this.Context, { value: ctx.facade }, workflow.build(ctx.facade))),
-      );
+      watched(subject, false, () => {
+        witness.beacon[SEQ] = upTo;
+        renderToStaticMarkup(React.createElement(this.Context, { value: ctx.facade }, workflow.build(ctx.facade)));
+      });
     } catch (error) {
       render.error ??= error;
     } finally {
       this.pass = undefined;
     }
     render.readsIterations = ctx.readsIterations;
-    return render;
+    return pass;
   }
 
   private current(): Pass {

@@ -3,6 +3,7 @@ import type { Schema } from "../../fold/sources.ts";
 import type { OutputRow } from "../../rows/row.ts";
 import type { OutputFilter, RowWindow, SignalFilter } from "../../rows/row-window.ts";
 import { isObject } from "../../values/entries.ts";
+import type { MountedLoop } from "./render.ts";
 
 interface RowKey {
   nodeId: string;
@@ -92,6 +93,14 @@ export class WorkflowCtx {
     const first = iteration === undefined && !rows[0]?.nodeId.includes("@@") ? rows[0] : undefined;
     const row = rows.find((candidate) => candidate.iteration === wanted) ?? first;
     return row && this.fieldsOf(row);
+  }
+
+  /** The same rows in the loop's next round, if they complete this one and there is to be another. */
+  nextRound({ id, ends, rounds, tasks }: MountedLoop): WorkflowCtx | undefined {
+    const { iteration } = this.loops();
+    const complete = tasks.every(({ id: nodeId, table }) => this.outputMaybe(table, { nodeId, iteration }));
+    if (this.setting.iterations || ends || !complete || tasks.length === 0 || iteration + 1 >= rounds) return undefined;
+    return new WorkflowCtx(this.window, { ...this.setting, iterations: { [id]: iteration + 1 } });
   }
 
   private latest(target: unknown, nodeId: string): OutputRow | undefined {

@@ -1,0 +1,3 @@
+export * from "./order.js";
+export * from "./host";
+export { default as draftMachine } from "./draft";

@@ -14,8 +14,8 @@ export const ENV = {
   XDG_CACHE_HOME: join(tmpdir(), "foldback-test-cache"),
 };
 
-export async function startInspector(cwd, args = ["--port", "0"], env = {}) {
-  const child = spawn(process.execPath, [CLI, ...args, "--no-open"], { cwd, env: { ...ENV, ...env } });
+export async function startInspector(cwd, args = ["--port", "0"], env = {}, cli = CLI) {
+  const child = spawn(process.execPath, [cli, ...args, "--no-open"], { cwd, env: { ...ENV, ...env } });
   let stderr = "";
   child.stderr.on("data", (chunk) => {
     stderr += chunk;

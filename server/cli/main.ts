@@ -41,6 +41,7 @@ const program = new Command("foldback")
   .description(description)
   .version(version)
   .enablePositionalOptions()
+  .configureOutput({ writeErr: warn })
   .exitOverride();
 
 /** Options may also come before the command's name. */

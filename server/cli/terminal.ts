@@ -34,7 +34,7 @@ export function line(...pieces: Piece[]): string {
   return `${pieces.map((piece) => render(piece)).join("")}\n`;
 }
 
-const WIDEST_COLUMN = 48;
+export const WIDEST_COLUMN = 60;
 
 /** Aligns the columns. `widths` carries them from one page of a long table to the next. */
 export function table(rows: Piece[][], widths: number[] = []): string {
@@ -64,7 +64,12 @@ export function writeJson(value: unknown): Promise<void> {
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`${message.split("\n").map(printable).join("\n")}\n`);
+  // A mistyped database URL is quoted back in a message, and must not bring its password along.
+  const safe = message
+    .trimEnd()
+    .replace(/(:\/+[^\s:/]*:)\S+@/g, "$1…@")
+    .replace(/(password=)\S+/gi, "$1…");
+  process.stderr.write(`${safe.split("\n").map(printable).join("\n")}\n`);
 }
 
 /** Shown only to a person, and overwritten by the next. */

@@ -56,7 +56,7 @@ export async function buildBundle(root: string, file: string, without: string[],
     for (const path of graph) for (const imported of files.imports.get(path) ?? []) graph.add(imported);
     const code = withOpenBarrels(output(".js"));
     return {
-      bundle: { code, root: slashed(root), xstate: libraries.xstate, importedNames: [] },
+      bundle: { code, root: slashed(root), xstate: libraries.xstate },
       sourceMap: output(".map"),
       graph: [...graph].map((path) => relativeTo(root, path)),
     };

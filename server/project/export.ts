@@ -6,9 +6,9 @@ import { exportLines } from "../stores/jsonl.ts";
 import type { Project } from "./project.ts";
 
 export async function exportJsonl(project: Project, inspector: InspectorApi, id: string): Promise<Iterable<string>> {
-  const { run, patches } = await project.record(id);
+  const { run, patches, workflowName } = await project.record(id);
   const { input, rows, unsequenced } = await inspector.content(id);
-  return exportLines(run, input, rows, { patches, unsequenced });
+  return exportLines(run, input, rows, { patches, workflowName, unsequenced });
 }
 
 const POLICY =

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { FoldbackError, type Problem } from "../../shared/error.ts";
 import type { ReadRoutes, SyncRoutes, Transport } from "../../shared/replay/reads.ts";
+import type { StoredRow } from "../../shared/rows/row.ts";
 import type { Run, RunRecord } from "../../shared/rows/run.ts";
 import { PAGE_SEQS } from "../../shared/rows/run-store.ts";
 import { RunFeed } from "../stores/run-feed.ts";
@@ -18,9 +19,16 @@ type Answers<Routes, Text> = {
   [Route in keyof Routes]: (query: Routes[Route] extends (query: infer Query) => unknown ? Query : never) => Text;
 };
 
-/** A batch of short runs stops growing at this many rows. The rest are streamed, each by itself. */
-const ROWS_IN_A_BATCH = 20_000;
+/** A line of the stream, or a batch of short runs, stops growing here. Runs left out of a batch are streamed. */
+const CHARACTERS_AT_ONCE = 8 * 2 ** 20;
 const json = JSON.stringify;
+
+function lengthOf(row: StoredRow): number {
+  if ("json" in row) return 100 + row.json.length;
+  let length = 100;
+  for (const column in row.cells) length += (row.cells[column] as string).length ?? 8;
+  return length;
+}
 
 /** A project's runs and code. It is the far end of every worker's `Transport`. */
 export class Project implements Transport {
@@ -69,7 +77,17 @@ export class Project implements Transport {
   }
 
   async *pages(run: string, fromPage: number): AsyncGenerator<string> {
-    for await (const page of this.feed.pages(run, fromPage)) yield json(page);
+    for await (const page of this.feed.pages(run, fromPage)) {
+      let [from, size] = [0, 0];
+      for (const [index, row] of page.rows.entries()) {
+        if (size > CHARACTERS_AT_ONCE) {
+          yield json({ ...page, rows: page.rows.slice(from, index), more: true });
+          [from, size] = [index, 0];
+        }
+        size += lengthOf(row);
+      }
+      yield json({ ...page, rows: page.rows.slice(from) });
+    }
   }
 
   async record(id: string): Promise<RunRecord> {
@@ -104,16 +122,17 @@ export class Project implements Transport {
 
   private async shortRuns(ids: string[]): Promise<ReturnType<ReadRoutes["runs"]>> {
     const found: ReturnType<ReadRoutes["runs"]> = [];
-    let room = ROWS_IN_A_BATCH;
-    for (const id of ids) {
-      const record = await this.stores.readRun(id).catch(() => undefined);
-      const short = record && record.run.rows <= Math.min(room, PAGE_SEQS);
-      const rows = short
-        ? await this.stores.readRows(id, 0, Number.MAX_SAFE_INTEGER).catch(() => undefined)
-        : undefined;
-      room -= rows?.length ?? 0;
-      found.push(record && rows ? { record, rows } : null);
-    }
+    let room = CHARACTERS_AT_ONCE;
+    const read = async (id: string): Promise<(typeof found)[number]> => {
+      const record = room > 0 ? await this.stores.readRun(id) : undefined;
+      if (!record || record.run.rows > PAGE_SEQS) return null;
+      const store = await this.stores.storeOf(id);
+      if ((await store.weigh(id, 0)).bytes > room) return null;
+      const rows = await store.readRows(id, 0, Number.MAX_SAFE_INTEGER);
+      for (const row of rows) room -= lengthOf(row);
+      return { record, rows };
+    };
+    for (const id of ids) found.push(await read(id).catch(() => null));
     return found;
   }
 }

@@ -7,6 +7,7 @@ export const JSONL_FORMAT = 1;
 /** The rest of what a Smithers run's fold can depend on. */
 interface Extras {
   patches?: Record<string, boolean>;
+  workflowName?: string;
   unsequenced?: Row[];
 }
 
@@ -21,7 +22,7 @@ function lineOf({ payload, ...row }: Row, actor: boolean): string {
 /** A header and then a line for each row, without line ends. docs/stores.md describes them. */
 export function* exportLines(run: Run, input: unknown, rows: Iterable<Row>, extras: Extras = {}): Iterable<string> {
   const { id, label, workflow, status, actor, machine, note } = run;
-  const { patches, unsequenced = [] } = extras;
+  const { patches, workflowName, unsequenced = [] } = extras;
   const all = [...unsequenced, ...rows];
   const header = {
     foldback: JSONL_FORMAT,
@@ -32,6 +33,7 @@ export function* exportLines(run: Run, input: unknown, rows: Iterable<Row>, extr
     actor,
     machine,
     note,
+    workflowName,
     patches,
     rows: all.length,
   };

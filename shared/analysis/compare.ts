@@ -5,6 +5,7 @@ import { sameRow } from "../replay/open-run.ts";
 import type { Replay } from "../replay/replay.ts";
 import type { Track } from "../replay/track.ts";
 import { type Row, rowName } from "../rows/row.ts";
+import { hasEnded } from "../rows/run.ts";
 import { type Change, changesOf, differences } from "../values/differences.ts";
 import { ABSENT, formatPath } from "../values/entries.ts";
 import { deepEqual } from "../values/equal.ts";
@@ -65,7 +66,7 @@ export function compare(a: Replay, b: Replay): Comparison {
     errors: [a, b].flatMap(({ problem }) => problem ?? []),
   };
   const headline = sayShared(a, b, shared, comparison.firstDifferentRow, input);
-  const text = say`${sayRows(a, b, firstDifferentRow)}${sayStates(machines)}${sayEnd("A", a)}; ${sayEnd("B", b)}.`;
+  const text = say`${sayRows(a, b, firstDifferentRow)}${sayStates(machines)}${sayEnds(a, b)}.`;
   return { ...comparison, headline, text, message: `${headline} ${textOf(text)}` };
 }
 
@@ -186,14 +187,18 @@ function sayStates(machines: Comparison["machines"]): Sentence {
   });
 }
 
-function sayEnd(name: string, replay: Replay): Sentence {
-  const { status, awaitsResume } = replay.record.run;
+function sayEnds(a: Replay, b: Replay): Sentence {
+  const [left, right] = [sayEnd(a), sayEnd(b)];
+  return textOf(left) === textOf(right) ? say`Each ${left}` : say`A ${left}; B ${right}`;
+}
+
+function sayEnd(replay: Replay): Sentence {
+  const { run } = replay.record;
   const [track] = replay.tracks.values();
-  if (track?.refusal) return say`${name} was refused by the lint`;
-  if (track?.stop) return say`${name} failed at ${rowLink(track.seqAt(track.stop.position))}`;
+  if (track?.refusal) return say`was refused by the lint`;
+  if (track?.stop) return say`failed at ${rowLink(track.seqAt(track.stop.position))}`;
   const configuration = track?.configurationAt(replay.rows.length);
-  if (!configuration) return say`${name} is ${status}`;
-  const over = awaitsResume === null && ["finished", "failed", "cancelled"].includes(status);
-  const verb = configuration.status !== "active" ? "ended" : over ? "stopped" : "waits";
-  return say`${name} ${verb} in ${sayLeaves(track, configuration)}`;
+  if (!configuration) return say`is ${run.status}`;
+  const verb = configuration.status !== "active" ? "ended" : hasEnded(run) ? "stopped" : "waits";
+  return say`${verb} in ${sayLeaves(track, configuration)}`;
 }

@@ -11,7 +11,7 @@ import type { Move } from "../solmyr/move.ts";
 import { isPlain } from "../values/entries.ts";
 import { sampleOf } from "../values/sample.ts";
 import { openTransitions } from "./active-states.ts";
-import { asStored, type Offer, offersAt } from "./offers.ts";
+import { asStored, type Offer, offersAt, rowOfTask } from "./offers.ts";
 import { describeIssue } from "./source-verdicts.ts";
 
 /** A row that the user can add at some position, with a payload to start from. */
@@ -88,13 +88,16 @@ export function choicesAt(replay: Replay, track: Track, position: number): Choic
   const unheard = (replay.renderAt(position)?.tasks ?? []).flatMap((task): Offer[] => {
     const { id: nodeId, table } = task;
     if (table === null || task.kind === "wait" || offers.some((offer) => offer.task?.id === nodeId)) return [];
-    if (replay.scope.log.outputs(table).some((row) => row.nodeId === nodeId && row.seq <= replay.seqAt(position)))
-      return [];
+    if (rowOfTask(replay, position, task)) return [];
     const payload = asStored(replay, table, sampleOf(replay.workflow?.smithers?.schemas.schemaOf(table)).value);
     const row: NewRow = { kind: "output", table, nodeId, iteration: 0, payload };
     return [{ kind: "output", source: "", row, task, events: [], taken: false }];
   });
-  return [...offers, ...unheard].map(choiceOfOffer).sort((a, b) => Number(b.taken) - Number(a.taken));
+  // Of a task's possible results, those that would do nothing are worth offering only where all are such.
+  const useful = offers.filter(
+    ({ task, taken }) => taken || !task || !offers.some((other) => other.task?.id === task.id && other.taken),
+  );
+  return [...useful, ...unheard].map(choiceOfOffer).sort((a, b) => Number(b.taken) - Number(a.taken));
 }
 
 function refuseInvalid(what: string, schema: Schema | null | undefined, value: unknown): unknown {

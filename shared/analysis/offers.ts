@@ -27,8 +27,7 @@ const RECORDED_TRIED = 5;
 /** The task's row as of that position; for a task in a loop, its latest. */
 export function rowOfTask(replay: Replay, position: number, task: MountedTask): Row | undefined {
   if (task.table === null) return undefined;
-  const rows = new RowWindow(replay.scope, replay.seqAt(position)).within(replay.scope.log.outputs(task.table));
-  return rows.findLast(({ nodeId }) => nodeId === task.id || nodeId.startsWith(`${task.id}@@`));
+  return replay.scope.log.outputsOf(task.table, task.id).findLast(({ seq }) => seq <= replay.seqAt(position));
 }
 
 /** As Smithers would read it back: a field that was left out is null, or false if it is a boolean. */

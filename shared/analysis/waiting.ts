@@ -61,7 +61,8 @@ export function waitingFor(
     if (!offer) return [code(awaited.event)];
     const blocked = awaited.blocked ? ", though a guard refuses the samples tried" : "";
     const absent = mounted && !offer.task && offer.kind !== "signal" ? ", which no mounted task writes" : "";
-    return say`${code(awaited.event)} (${sayOrigin(offer)}${absent}${blocked})`;
+    const sameName = offer.kind === "signal" && rowName(offer.row) === awaited.event;
+    return say`${code(awaited.event)} (${sameName ? "a signal" : sayOrigin(offer)}${absent}${blocked})`;
   };
   const lost = found.filter(({ offer }) => !offer).map(({ awaited }) => code(awaited.event));
   const declares = track.declaration.sources.some(

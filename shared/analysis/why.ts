@@ -1,7 +1,7 @@
 import type { SourceLocation } from "../lint/finding.ts";
 import type { Replay } from "../replay/replay.ts";
 import type { Track } from "../replay/track.ts";
-import type { Approval, Run } from "../rows/run.ts";
+import { type Approval, hasEnded } from "../rows/run.ts";
 import type { Locator } from "../source/locator.ts";
 import { canFinish, sayLeaves } from "./active-states.ts";
 import { resumeCommand } from "./commands.ts";
@@ -34,11 +34,7 @@ export interface WhyDetail {
 
 type Draft = Omit<Finding, "message" | "machine">;
 
-const ENDINGS: Record<string, string> = { finished: "finished", failed: "failed", cancelled: "was cancelled" };
-
-function endingOf(run: Run): string | undefined {
-  return run.awaitsResume === null && Object.hasOwn(ENDINGS, run.status) ? ENDINGS[run.status] : undefined;
-}
+const ENDINGS: Record<string, string> = { cancelled: "was cancelled", continued: "continued as a new one" };
 
 /** What the run waits for, or why it stopped: the most pressing finding first. */
 export function why(replay: Replay, detail?: WhyDetail): Finding[] {
@@ -143,19 +139,21 @@ function ofEnd(replay: Replay, track: Track, detail?: WhyDetail): Draft[] {
   if (render && !render.machines.includes(track.id))
     return [{ kind: "ended", text: say`No longer mounted; its rows leave it in ${where}.` }];
 
-  const reused = reusedTasks(replay, track, cursor).map(({ task, seq, state, enteredAt }): Draft => {
+  const reusedOnes = reusedTasks(replay, track, cursor);
+  const reused = reusedOnes.map(({ task, seq, state, enteredAt }): Draft => {
     const text = say`The task ${code(task.id)} is reused: it wrote ${rowLink(seq)}, and ${stateLink(state)} was last entered at ${rowLink(enteredAt)}. Smithers never runs a finished task again, so derive its id from a counter in context.`;
     return { kind: "task-id-reused", text, seq };
   });
   const missed = missedEvents(replay, track, cursor).map(({ seq, type }): Draft => {
-    const text = say`${code(type)} arrived at ${rowLink(seq)} and was dropped, but the machine would take it now. It must be sent again.`;
+    const text = say`${code(type)} arrived at ${rowLink(seq)} and was dropped. The machine would take it now.`;
     const told = detail && explain(replay, track, replay.positionOf(seq))?.verdicts.find(({ event }) => event === type);
     const early = told?.inTimeAfter ?? -1;
     return { kind: "missed-event", text, seq, inTimeAfter: early > seq ? early : replay.seqAt(end) };
   });
-  const ending = endingOf(run);
-  if (ending && canFinish(track)) {
-    const [first] = reusedTasks(replay, track, cursor);
+  const ending = hasEnded(run) && (ENDINGS[run.status] ?? run.status);
+  const couldGoOn = run.status !== "continued" && canFinish(track);
+  if (ending && couldGoOn) {
+    const [first] = reusedOnes;
     const cause = first ? say`, because the task ${code(first.task.id)} was reused` : [];
     return [
       { kind: "stranded", text: say`The run ${ending}, but its machine is stranded in ${where}${cause}.` },
@@ -163,14 +161,9 @@ function ofEnd(replay: Replay, track: Track, detail?: WhyDetail): Draft[] {
       ...missed,
     ];
   }
-  if (ending || run.status === "continued") {
-    const reason = ending ? ", which has no final state," : "";
-    return [
-      {
-        kind: "ended",
-        text: say`The run ${ending ?? "continued as a new one"}, with its machine${reason} in ${where}.`,
-      },
-    ];
+  if (ending) {
+    const reason = run.status === "continued" ? "" : ", which has no final state,";
+    return [{ kind: "ended", text: say`The run ${ending}, with its machine${reason} in ${where}.` }];
   }
   const waiting = detail ? waitingFor(replay, track, configuration, detail.approvals) : { text: [] };
   const commandFor = ({ text }: Draft): string | undefined =>

@@ -2,7 +2,7 @@ import type { AnyStateMachine, AnyStateNode } from "xstate";
 import { FoldbackError } from "../error.ts";
 import { LIMITS } from "../limits.ts";
 import type { Chart, ChartAction, ChartState, ChartTransition } from "./chart.ts";
-import { type Implementation, ownTransitions, stateNodes } from "./implementations.ts";
+import { type Implementation, isBookkeeping, ownTransitions, resolve, stateNodes } from "./implementations.ts";
 import { describeAction, describeGuard, describeTaskId } from "./labels.ts";
 
 const charts = new WeakMap<AnyStateMachine, Chart>();
@@ -24,7 +24,9 @@ export function chartOf(machine: AnyStateMachine): Chart {
 }
 
 function actionsOf(node: AnyStateNode, references: readonly unknown[]): ChartAction[] {
-  return references.map((reference) => describeAction(node.machine, reference));
+  return references
+    .filter((reference) => !isBookkeeping(resolve(node.machine, "actions", reference).implementation))
+    .map((reference) => describeAction(node.machine, reference));
 }
 
 /** XState adds an entry and an exit action of its own for each `after`. */
@@ -60,7 +62,7 @@ function stateOf(node: AnyStateNode): ChartState {
     description: node.description === undefined ? null : String(node.description),
     tags: node.tags.map(String),
     taskId:
-      smithersTaskId === undefined
+      smithersTaskId === undefined || isBookkeeping(smithersTaskId)
         ? null
         : { derived: typeof smithersTaskId === "function", text: describeTaskId(smithersTaskId) },
     pausesForAi: ai === true,

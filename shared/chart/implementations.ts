@@ -72,3 +72,14 @@ export function ownTransitions(node: AnyStateNode): OwnTransition[] {
     })),
   );
 }
+
+const BOOKKEEPING = Symbol.for("foldback.bookkeeping");
+
+/** Marks a guard, an action or a task id that we added to a machine, and that its author needn't see on the chart. */
+export function bookkeeping<Added extends object>(added: Added): Added {
+  return Object.assign(added, { [BOOKKEEPING]: true });
+}
+
+export function isBookkeeping(implementation: unknown): boolean {
+  return typeof implementation === "function" && BOOKKEEPING in implementation;
+}

@@ -1,6 +1,6 @@
 import type { AnyStateMachine } from "xstate";
 import type { ChartAction, ChartGuard } from "./chart.ts";
-import { assigners, resolve } from "./implementations.ts";
+import { assigners, isBookkeeping, resolve } from "./implementations.ts";
 
 /** The expression of a one-expression function, on one line; otherwise all of its text. */
 function expressionOf(callback: unknown): string {
@@ -9,10 +9,11 @@ function expressionOf(callback: unknown): string {
   return body.match(/^\{ ?return ([^;]*);? ?\}$/)?.[1] ?? body;
 }
 
-export function describeGuard(machine: AnyStateMachine, reference: unknown, nested = false): ChartGuard {
+export function describeGuard(machine: AnyStateMachine, reference: unknown, nested = false): ChartGuard | null {
   const { name, implementation } = resolve(machine, "guards", reference);
   if (!implementation) return { label: name ?? "", missing: [name ?? ""] };
-  const parts = implementation.guards?.map((part) => describeGuard(machine, part, true));
+  if (isBookkeeping(implementation)) return null;
+  const parts = implementation.guards?.flatMap((part) => describeGuard(machine, part, true) ?? []);
   const missing = parts?.flatMap((part) => part.missing) ?? [];
   if (name !== null) return { label: name, missing };
   if (implementation.stateValue !== undefined) {

@@ -52,8 +52,12 @@ export class CachedFold {
     listener?.begin(window && known ? mapped.window.upTo : -1);
     const feed = collect(fresh, id, sources, listener);
     const count = this.merge(feed, window && known ? countUpTo(fold.seqs, mapped.window.upTo) : 0);
-    const whole = feed.failure === null && (count === fold.events.length || fold.seqs[count] > (window?.upTo ?? 0));
-    this.mapped = window && whole ? { window, sources: [...sources] } : undefined;
+    if (window && fold.seqs[count] <= window.upTo) {
+      // These events came from rows in the window, which no longer give them.
+      fold.truncate(count);
+      this.tape.truncate(1 + count);
+    }
+    this.mapped = window && feed.failure === null ? { window, sources: [...sources] } : undefined;
     return { count, failure: feed.failure };
   }
 

@@ -80,7 +80,7 @@ describe("the support desk", () => {
     expect(states.find(({ key }) => key === "lookingUp")).toMatchObject({
       tool: "findOrder",
       description: "Fetch the order.",
-      taskId: { derived: true, text: "findOrder-{visit}" },
+      taskId: null,
     });
     expect(states.filter((one) => one.pausesForAi).map(({ key }) => key)).toEqual([
       "greeting",

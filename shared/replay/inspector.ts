@@ -17,13 +17,15 @@ import { ABSENT, type Path, valueAt } from "../values/entries.ts";
 import { toJson } from "../values/json.ts";
 import type { Opened } from "../values/tree.ts";
 import { machinesOf } from "./discovery.ts";
+import { sameRow } from "./open-run.ts";
 import type { Reads } from "./reads.ts";
 import type { Replay } from "./replay.ts";
 import { Shelf } from "./shelf.ts";
 import type { Track } from "./track.ts";
 import { type HistoryView, historyView } from "./views/history-view.ts";
 import { type Moment, momentAt, valuesAt } from "./views/moment.ts";
-import { type RowLine, rowLine } from "./views/row-lines.ts";
+import type { RowLine } from "./views/row-line.ts";
+import { rowLine } from "./views/row-lines.ts";
 import { type RunView, runView } from "./views/run-view.ts";
 import { type StateReport, stateReport } from "./views/state-report.ts";
 import { type Summary, summarise } from "./views/summary.ts";
@@ -67,6 +69,11 @@ export class Inspector {
     return runView(open);
   }
 
+  /** For a run that is left half loaded, whose stream would otherwise hold one of the browser's few connections. */
+  async pause(run: string): Promise<void> {
+    if (this.shelf.holds(run)) await (await this.shelf.held(run)).pause();
+  }
+
   /** Starts to import a file that will be needed soon. */
   async prepare(file: string): Promise<void> {
     await this.shelf.workflow(file).catch(() => {});
@@ -90,9 +97,11 @@ export class Inspector {
     return momentAt(replay, track, position, { opened, locator, history: open.knownHistory, blames: open.loaded });
   }
 
-  async lines(subject: Subject, indexes: number[]): Promise<RowLine[]> {
+  async lines(subject: Subject, indexes: number[], payloads = false): Promise<RowLine[]> {
     const { replay, track } = await this.at(subject, false);
-    return indexes.filter((index) => index < replay.rows.length).map((index) => rowLine(replay, track, index));
+    return indexes
+      .filter((index) => index < replay.rows.length)
+      .map((index) => rowLine(replay, track, index, { payloads }));
   }
 
   /** The value at a path that starts with `payload`, `context` or `output`, as JSON to read or to paste. */
@@ -174,9 +183,10 @@ export class Inspector {
       throw new FoldbackError("FRAME_NOT_FOUND", `Run ${place.run} has no frame ${frameNo}. ${range}`);
     }
     if (!snapshot) return stateReport(replay, position, place.machine);
+    const rows = snapshot.rows.map((row) => replay.decoder.row(row));
     // After a retry, a frame holds other rows than the run does today.
-    const then = replay.with(snapshot.rows.map((row) => replay.decoder.row(row))).settle();
-    return stateReport(then, then.rows.length, place.machine);
+    const asToday = rows.every((row, index) => row.seq === replay.rows[index]?.seq && sameRow(row, replay.rows[index]));
+    return stateReport(asToday ? replay : replay.with(rows).settle(), rows.length, place.machine);
   }
 
   async traceRows(run: string, from: number): Promise<JsonPage> {

@@ -3,6 +3,7 @@ import type { Row } from "../rows/row.ts";
 import type { RunHistory, RunRecord } from "../rows/run.ts";
 import { PAGE_SEQS, type RowPage } from "../rows/run-store.ts";
 import { deepEqual } from "../values/equal.ts";
+import { workflowOfRun } from "./discovery.ts";
 import type { Reads } from "./reads.ts";
 import { Replay } from "./replay.ts";
 import type { Workflow } from "./workflow.ts";
@@ -33,7 +34,8 @@ export async function startReplay(record: RunRecord, loadWorkflow: LoadWorkflow)
   const { workflow } = record.run;
   const unnamed: Problem = { code: "WORKFLOW_MISSING", message: "The run doesn't say which workflow it belongs to." };
   if (workflow === null) return new Replay(record, undefined, unnamed);
-  return loadWorkflow(workflow).then(
+  const loading = loadWorkflow(workflow).then((file) => workflowOfRun(file, record, record.workflowName));
+  return loading.then(
     (loaded) => new Replay(record, loaded),
     (error) => {
       if (error?.code === "OFFLINE") throw error;
@@ -51,7 +53,7 @@ export class OpenRun {
   /** Changes whenever the run does, and differs from that of any other copy of it. */
   version = Math.random();
   private hashes: Record<number, string> = {};
-  private stream: AsyncIterator<string> | undefined;
+  private stream: AsyncIterator<RowPage> | undefined;
   private histories: Promise<RunHistory> | undefined;
   private recordStamp: string | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -84,23 +86,22 @@ export class OpenRun {
     return this.inTurn(async () => {
       const { replay } = this;
       try {
-        while (!this.loaded && replay.rows.length < enough) {
+        // Once every announced row is in, only the stream's end is left to wait for.
+        while (!this.loaded && (replay.rows.length < enough || replay.rows.length >= replay.record.run.rows)) {
           // After a dropped connection the stream starts again, at the first page that we lack.
           const next = replay.rows.length === 0 ? 0 : Math.floor(replay.scope.log.top / PAGE_SEQS) + 1;
-          this.stream ??= this.reads.transport.pages(this.id, next)[Symbol.asyncIterator]();
+          this.stream ??= this.reads.pages(this.id, next);
           const { done, value } = await this.stream.next();
           this.loaded = done === true;
           if (done) break;
-          const { page, hash, rows }: RowPage = JSON.parse(value);
+          const { page, hash, rows } = value;
           this.hashes[page] = hash;
           for (const row of rows) replay.scope.log.append(replay.decoder.row(row));
-          this.loaded = rows.length < PAGE_SEQS && replay.rows.length >= replay.record.run.rows;
         }
       } catch (error) {
         this.stream = undefined;
         throw error;
       }
-      if (this.loaded) await this.close();
       replay.settle();
     });
   }
@@ -129,9 +130,12 @@ export class OpenRun {
     });
   }
 
-  async close(): Promise<void> {
-    await this.stream?.return?.();
-    this.stream = undefined;
+  /** Lets go of the connection. A later `load` goes on from the same place. */
+  pause(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.stream?.return?.();
+      this.stream = undefined;
+    });
   }
 
   /** Nothing changes until the whole stream is in, so a dropped connection loses no row and doubles none. */
@@ -139,8 +143,7 @@ export class OpenRun {
     const old = this.replay;
     const hashes = Object.fromEntries(Object.entries(this.hashes).filter(([page]) => Number(page) < fromPage));
     const fresh: Row[] = [];
-    for await (const line of this.reads.transport.pages(this.id, fromPage)) {
-      const { page, hash, rows }: RowPage = JSON.parse(line);
+    for await (const { page, hash, rows } of this.reads.pages(this.id, fromPage)) {
       hashes[page] = hash;
       for (const row of rows) fresh.push(target.decoder.row(row));
     }

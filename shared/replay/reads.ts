@@ -1,6 +1,6 @@
 import type { StoredRow } from "../rows/row.ts";
 import type { FrameSnapshot, RunHistory, RunRecord } from "../rows/run.ts";
-import type { RunDigest } from "../rows/run-store.ts";
+import type { RowPage, RunDigest } from "../rows/run-store.ts";
 import type { Outline } from "../source/outline.ts";
 
 /** A workflow or machine file, bundled for the sandbox. */
@@ -10,8 +10,6 @@ export interface Bundle {
   /** The project's root, absolute, with forward slashes. */
   root: string;
   xstate: { version: string; own: boolean };
-  /** Every name that the project's files import, for barrels that `export *` from a stand-in. */
-  importedNames: string[];
 }
 
 /** How today's files compare with the hashes that Smithers recorded for a run. */
@@ -59,10 +57,20 @@ type Routes = ReadRoutes & SyncRoutes;
 type Query<Route extends keyof Routes> = Parameters<Routes[Route]>[0];
 
 export class Reads {
-  constructor(readonly transport: Transport) {}
+  constructor(private readonly transport: Transport) {}
 
   async get<Route extends keyof ReadRoutes>(route: Route, query: Query<Route>): Promise<ReturnType<Routes[Route]>> {
     return JSON.parse(await this.transport.read(route, JSON.stringify(query)));
+  }
+
+  async *pages(run: string, fromPage: number): AsyncGenerator<RowPage> {
+    let earlier: StoredRow[] = [];
+    for await (const line of this.transport.pages(run, fromPage)) {
+      const part: RowPage = JSON.parse(line);
+      const rows = earlier.concat(part.rows);
+      earlier = part.more ? rows : [];
+      if (!part.more) yield { ...part, rows };
+    }
   }
 
   now<Route extends keyof SyncRoutes>(route: Route, query: Query<Route>): ReturnType<Routes[Route]> {

@@ -12,7 +12,7 @@ export class Shelf {
   private readonly workflows = new Map<string, Promise<Workflow>>();
   private readonly runs = new LRUCache<string, Promise<OpenRun>>({
     max: OPEN_RUNS,
-    dispose: (run) => run.then((open) => open.close()).catch(() => {}),
+    dispose: (run) => run.then((open) => open.pause()).catch(() => {}),
   });
 
   constructor(readonly reads: Reads) {}

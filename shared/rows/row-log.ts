@@ -1,5 +1,5 @@
 import { firstIndex } from "../sorted.ts";
-import { type OutputRow, physicalName, type Row, type SignalRow } from "./row.ts";
+import { type OutputRow, physicalName, type Row, type SignalRow, taskOf } from "./row.ts";
 
 /** A run's decoded rows in seq order. It only grows, so whatever was computed from a part of it stays true. */
 export class RowLog {
@@ -7,6 +7,8 @@ export class RowLog {
   readonly signals: SignalRow[] = [];
   private readonly byTable = new Map<string, OutputRow[]>();
   private readonly bySignal = new Map<string, SignalRow[]>();
+  /** Made when first asked for, as most folds never do. */
+  private readonly byTask = new Map<OutputRow[], { tasks: Map<string, OutputRow[]>; count: number }>();
 
   constructor(rows: Iterable<Row> = []) {
     for (const row of rows) this.append(row);
@@ -31,6 +33,19 @@ export class RowLog {
       this.byTable.set(table, rows);
     }
     return rows;
+  }
+
+  /** One task's rows, in every round of the loops around it. */
+  outputsOf(table: string, nodeId: string): OutputRow[] {
+    const rows = this.outputs(table);
+    const index = this.byTask.get(rows) ?? { tasks: new Map<string, OutputRow[]>(), count: 0 };
+    this.byTask.set(rows, index);
+    for (; index.count < rows.length; index.count++) {
+      const row = rows[index.count];
+      const task = taskOf(row.nodeId);
+      if (!index.tasks.get(task)?.push(row)) index.tasks.set(task, [row]);
+    }
+    return index.tasks.get(taskOf(nodeId)) ?? [];
   }
 
   signalsNamed(name: string): SignalRow[] {

@@ -65,3 +65,9 @@ export function rowName(row: RowKey): string {
 export function sourceName(row: RowKey): string {
   return row.kind === "signal" ? `signal ${row.signalName}` : `output ${row.table}`;
 }
+
+/** The id that the workflow gave a task, without the `@@…` that nested loops add. */
+export function taskOf(nodeId: string): string {
+  const scope = nodeId.indexOf("@@");
+  return scope < 0 ? nodeId : nodeId.slice(0, scope);
+}

@@ -22,6 +22,8 @@ export interface RowPage {
   /** A hash of the page's content. */
   hash: string;
   rows: StoredRow[];
+  /** On its way, a page too large for one string goes in parts. This marks all but the last. */
+  more?: true;
 }
 
 /** A run's content in brief: enough to tell from which page a copy of it is out of date. */

@@ -32,6 +32,11 @@ export interface Run {
   stamp: string;
 }
 
+/** Nothing more will come of it. A fork copies its parent's status, which says nothing until it is resumed. */
+export function hasEnded({ status, awaitsResume }: Run): boolean {
+  return awaitsResume === null && ["finished", "failed", "cancelled", "continued"].includes(status);
+}
+
 /** All that a fold needs besides the rows. */
 export interface RunRecord {
   run: Run;
@@ -41,6 +46,8 @@ export interface RunRecord {
   bareStrings: boolean;
   /** Output rows without provenance. Their `seq` is -1. */
   unsequenced: StoredRow[];
+  /** The name that Smithers' `<Workflow>` was given. */
+  workflowName?: string;
   /** The run's answers to Smithers' `usePatched`, by patch id. */
   patches?: Record<string, boolean>;
   /** What Smithers noted of the code that ran: the entry file's SHA-256, the import graph's, and where it lay. */

@@ -1,4 +1,5 @@
 import { type AnyStateMachine, and, assign, createMachine } from "xstate";
+import { bookkeeping } from "../chart/implementations.ts";
 import { ORIGIN } from "../source/origin.ts";
 import type { Container } from "../values/entries.ts";
 import { originOf } from "./places.ts";
@@ -41,11 +42,8 @@ function answer({ context: { $solmyr }, event }: Args, { state }: Call): Args["c
   return { ...event.$merge, $solmyr: { ...$solmyr, visits, last: event.$nodeId } };
 }
 
-/** The chart and the lint read a task id from its function's text, so this one's is written for them. */
 function taskId({ tool, state }: Call): (context: Args["context"]) => string {
-  const text = `({ $solmyr: visit }) => \`${tool.replace(/[`\\$]/g, "_")}-\${visit}\``;
-  const derive = ({ $solmyr }: Args["context"]): string => nodeIdOf(tool, $solmyr.visits[state]?.number ?? 1);
-  return Object.assign(derive, { toString: () => text });
+  return bookkeeping(({ $solmyr }: Args["context"]) => nodeIdOf(tool, $solmyr.visits[state]?.number ?? 1));
 }
 
 function branchesOf(workflow: Workflow, state: State, transition: Transition): Container[] {
@@ -122,12 +120,12 @@ export function machineOf(workflow: Workflow): AnyStateMachine {
     [ORIGIN]: originOf(workflow),
   };
   return createMachine(config as never, {
-    guards: { ...Object.fromEntries(guards), $awaited: awaited },
+    guards: { ...Object.fromEntries(guards), $awaited: bookkeeping(awaited) },
     actions: {
       ...Object.fromEntries(shown),
-      $merge: assign(({ event }) => event.$merge ?? {}),
-      $call: assign(call as never),
-      $answer: assign(answer as never),
+      $merge: bookkeeping(assign(({ event }) => event.$merge ?? {})),
+      $call: bookkeeping(assign(call as never)),
+      $answer: bookkeeping(assign(answer as never)),
     },
   });
 }

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactElement, useCallback, useMemo, useState } from "react";
 import type { Segment } from "../../shared/analysis/compare.ts";
-import type { RowLine } from "../../shared/replay/views/row-lines.ts";
+import { looksAlike, type RowLine } from "../../shared/replay/views/row-line.ts";
 import type { RunView } from "../../shared/replay/views/run-view.ts";
 import { countUpTo } from "../../shared/sorted.ts";
 import { plural } from "../../shared/values/preview.ts";
@@ -20,26 +20,29 @@ interface AlignedRowsProps {
   onSeek(seq: number, side: Side): void;
 }
 
-function Cell({
-  seq,
-  line,
-  current,
-  onClick,
-}: {
+interface CellProps {
   seq: number;
-  line?: RowLine;
+  line: RowLine | undefined;
+  /** The row that faces it, where the two differ. */
+  other: RowLine | undefined;
   current: boolean;
   onClick(): void;
-}): ReactElement {
+}
+
+function Cell({ seq, line, other, current, onClick }: CellProps): ReactElement {
   const fate = line?.fate;
   return (
     <button type="button" className="row" aria-current={current || undefined} onClick={onClick}>
       <span className="muted seq">{seq}</span>
-      <span className="clip" style={{ flex: "0 0.2 auto" }}>
-        {line && `${line.kind} ${line.name}`}
-      </span>
+      <span className="clip aligned-name">{line && `${line.kind} ${line.name}`}</span>
       {fate && <FateMark fate={fate} />}
-      {fate && <span className={`clip ${FATE_LOOKS[fate].tone}`}>{fate === "moved" ? `→ ${line.state}` : fate}</span>}
+      {line && looksAlike(line, other) ? (
+        <span className="clip muted" title={line.payload}>
+          {line.payload}
+        </span>
+      ) : (
+        fate && <span className={`clip ${FATE_LOOKS[fate].tone}`}>{fate === "moved" ? `→ ${line.state}` : fate}</span>
+      )}
     </button>
   );
 }
@@ -112,6 +115,8 @@ export function AlignedRows({ segments, views, machine, seqs, onSeek }: AlignedR
         {SIDES.map((side) => {
           const at = segment[side] + offset;
           const seq = views[side].seqs[at];
+          const across = side === "a" ? "b" : "a";
+          const facing = segment[across] < 0 ? undefined : lines[across]?.get(segment[across] + offset);
           if (segment[side] < 0)
             return (
               <span key={side} className="row muted">
@@ -123,6 +128,7 @@ export function AlignedRows({ segments, views, machine, seqs, onSeek }: AlignedR
               key={side}
               seq={seq}
               line={lines[side]?.get(at)}
+              other={segment.same ? undefined : facing}
               current={seq === seqs[side]}
               onClick={() => onSeek(seq, side)}
             />

@@ -30,7 +30,12 @@ export function Split({ id, vertical, parts }: { id: string; vertical?: boolean;
       {parts.map((part, index) => (
         <Fragment key={part.id}>
           {index > 0 && <Separator className="separator" aria-label={`Resize the ${part.id}`} />}
-          <Panel id={part.id} defaultSize={part.size} minSize={vertical ? 70 : 150} style={{ overflow: "hidden" }}>
+          <Panel
+            id={part.id}
+            defaultSize={part.size}
+            minSize={vertical ? 70 : 150}
+            style={{ overflow: "hidden", contain: "paint" }}
+          >
             {part.content}
           </Panel>
         </Fragment>

@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useReducer, useRef, useState } from "react";
 
 interface VirtualListProps {
   count: number;
@@ -15,7 +15,7 @@ interface VirtualListProps {
 const TALLEST = 8_000_000;
 /** A short list is rendered whole, so that the browser's own search finds every row. */
 const RENDERED_WHOLE = 60;
-const SPARE_ROWS = 6;
+const SPARE_ROWS = 4;
 
 export function VirtualList({
   count,
@@ -27,9 +27,24 @@ export function VirtualList({
 }: VirtualListProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState(0);
-  const [scrollTop, setScrollTop] = useState(0);
+  const [, redraw] = useReducer((turn: number) => turn + 1, 0);
   const full = count * rowHeight;
   const ratio = full > TALLEST ? (full - height) / (TALLEST - height) : 1;
+  // Where the list is meant to be. The element catches up just before the frame, which saves a layout on each step.
+  const place = useRef({ scrollTop: 0, focusKey: undefined as unknown, height: 0, frame: 0 }).current;
+  if (focus >= 0 && height > 0 && (place.focusKey !== focusKey || place.height !== height)) {
+    const margin = Math.min(rowHeight, Math.max(0, height - rowHeight) / 2);
+    const wanted = Math.min(
+      Math.max(place.scrollTop * ratio, (focus + 1) * rowHeight + margin - height),
+      focus * rowHeight - margin,
+    );
+    Object.assign(place, {
+      focusKey,
+      height,
+      scrollTop: Math.round(Math.max(0, Math.min(wanted, full - height)) / ratio),
+    });
+  }
+  const { scrollTop } = place;
   const top = scrollTop * ratio;
   const whole = count <= RENDERED_WHOLE;
   const to = whole ? count : Math.min(count, Math.ceil((top + height) / rowHeight) + SPARE_ROWS);
@@ -40,23 +55,26 @@ export function VirtualList({
     observer.observe(scroller.current as HTMLElement);
     return () => observer.disconnect();
   }, []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: scrolling by hand must not bring the list back.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a move of our own must be passed on to the element.
   useLayoutEffect(() => {
-    if (focus < 0 || height === 0) return;
-    const margin = Math.min(rowHeight, Math.max(0, height - rowHeight) / 2);
-    const wanted = Math.min(Math.max(top, (focus + 1) * rowHeight + margin - height), focus * rowHeight - margin);
-    const next = Math.round(Math.max(0, Math.min(wanted, full - height)) / ratio);
-    if (next === scrollTop) return;
-    (scroller.current as HTMLElement).scrollTop = next;
-    setScrollTop(next);
-  }, [focusKey, height]);
+    place.frame ||= requestAnimationFrame(() => {
+      place.frame = 0;
+      scroller.current?.scrollTo(0, place.scrollTop);
+    });
+  }, [place.focusKey, height]);
   useEffect(() => onRange?.(from, to), [from, to, onRange]);
 
+  function onScroll(): void {
+    const now = place.frame === 0 ? scroller.current?.scrollTop : undefined;
+    if (now === undefined || now === place.scrollTop) return;
+    place.scrollTop = now;
+    redraw();
+  }
+
+  const paddingTop = Math.max(0, scrollTop + from * rowHeight - top);
   return (
-    <div ref={scroller} className="grow scroll" onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}>
-      <div style={{ height: Math.min(full, TALLEST), overflow: "clip" }}>
-        <div style={{ translate: `0 ${scrollTop + from * rowHeight - top}px` }}>{children(from, to)}</div>
-      </div>
+    <div ref={scroller} className="virtual-list grow scroll" onScroll={onScroll}>
+      <div style={{ height: Math.min(full, TALLEST), paddingTop }}>{children(from, to)}</div>
     </div>
   );
 }

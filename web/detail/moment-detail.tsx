@@ -7,7 +7,7 @@ import { Excerpt } from "../controls/excerpt.tsx";
 import { SentenceText } from "../controls/sentence.tsx";
 import { jump } from "../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../state/run-session.ts";
-import { Accepts, FromHere, InTimeButton } from "../what-if/from-here.tsx";
+import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
 import { Section } from "./section.tsx";
 import { ValueTree } from "./value-tree.tsx";
 import { numbered, VerdictCard } from "./verdict-card.tsx";
@@ -146,8 +146,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
           seq={seq}
         />
       )}
-      {state && state.accepts.length > 0 && <Accepts session={session} moment={moment} accepts={state.accepts} />}
-      <FromHere session={session} moment={moment} />
+      {state && state.accepts.length > 0 && <Accepts session={session} accepts={state.accepts} />}
       {tasks && (
         <Section title="Mounted tasks">
           {tasks.length === 0 && <p className="muted">None</p>}

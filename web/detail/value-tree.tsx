@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { memo, type ReactElement } from "react";
+import { type CSSProperties, memo, type ReactElement } from "react";
 import { formatPath, type Path } from "../../shared/values/entries.ts";
 import { CHILDREN_AT_ONCE, pathKey, type ValueNode } from "../../shared/values/tree.ts";
 import { CopyButton } from "../controls/copy.tsx";
@@ -87,8 +87,9 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
       </p>
     );
   }
+  const keyWidth = `${Math.max(2, ...children.map(({ key }) => String(key).length))}ch`;
   return (
-    <ul>
+    <ul style={{ "--key-width": keyWidth } as CSSProperties}>
       {children.map((child) => {
         const inner = [...path, child.key];
         const open = child.size > 0 ? opened[pathKey(inner)] > 0 : undefined;

@@ -3,7 +3,7 @@ import { type Chart, stateName } from "../../shared/chart/chart.ts";
 import type { Counts } from "../../shared/replay/track.ts";
 import type { Summary } from "../../shared/replay/views/summary.ts";
 import { runName } from "../../shared/rows/lineage.ts";
-import type { Run } from "../../shared/rows/run.ts";
+import { hasEnded, type Run } from "../../shared/rows/run.ts";
 import { plural } from "../../shared/values/preview.ts";
 import type { ChartTarget } from "../chart/statechart.tsx";
 import { Link } from "../controls/link.tsx";
@@ -24,9 +24,7 @@ export interface Coverage {
 
 const MOST_RUNS_LISTED = 30;
 
-const isParked = ({ run, machine }: Coverage["runs"][number]): boolean =>
-  machine.status === "active" &&
-  (run.awaitsResume !== null || !["finished", "failed", "cancelled", "continued"].includes(run.status));
+const isParked = ({ run, machine }: Coverage["runs"][number]): boolean => machine.status === "active" && !hasEnded(run);
 
 export function useCoverage(file: string | undefined, id: string | undefined): Coverage | undefined {
   const listed = useProject(({ listing }) => listing?.runs);

@@ -4,7 +4,9 @@ import { type ChartTarget, Statechart } from "../chart/statechart.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { Split } from "../controls/split.tsx";
 import { DefinitionCard } from "../detail/definition-card.tsx";
+import { DetailPane } from "../detail/detail-pane.tsx";
 import { FindingList } from "../detail/finding-list.tsx";
+import { usePicked } from "../detail/use-picked.ts";
 import { SurroundingsMenu } from "../run/surroundings.tsx";
 import { ExportMenu } from "../shell/export-menu.tsx";
 import { Header } from "../shell/header.tsx";
@@ -37,18 +39,17 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   const machine = value?.machines.find(({ id }) => id === route.machine) ?? value?.machines[0];
   const [mode, setMode] = useState<"Lint" | "Coverage">("Lint");
   const of = JSON.stringify([file, machine?.id]);
-  const [lastPicked, pick] = useState<{ of: string; target?: ChartTarget | null; finding?: number }>({ of });
-  const { target = null, finding = null } = lastPicked.of === of ? lastPicked : {};
+  const { target, finding, pick } = usePicked(of);
   const coverage = useCoverage(file, machine?.id);
   const [started, setStarted] = useState(false);
   if (!started && (value || problem)) setStarted(true);
   useEffect(() => {
     if (file === undefined && files?.length) shift({ file: files[0] });
   }, [file, files]);
-  const onSelect = (next: ChartTarget | null): void => pick({ of, target: next });
+  const onSelect = (next: ChartTarget | null): void => pick({ target: next });
   const onFinding = (index: number): void => {
     setMode("Lint");
-    pick({ of, finding: index });
+    pick({ finding: index });
   };
 
   function chartPane(): ReactElement {
@@ -97,8 +98,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   }
 
   const side = (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard.
-    <aside className="detail stack pane scroll" aria-label="Details" tabIndex={0}>
+    <DetailPane>
       {machine && file && target && (
         <DefinitionCard
           chart={machine.chart}
@@ -124,7 +124,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
           {machine.chart.states[0].description && <p>{machine.chart.states[0].description}</p>}
         </div>
       )}
-    </aside>
+    </DetailPane>
   );
   const badges = machine && value && (
     <>
@@ -149,7 +149,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   const listed = [...new Set([...(files ?? []), ...(file === undefined ? [] : [file])])];
   const parts = [
     {
-      id: "machine list",
+      id: "files",
       content: <MachineList files={listed} file={file} report={report} machine={machine?.id} started={started} />,
       size: "15%",
     },

@@ -1,7 +1,7 @@
 import { type CSSProperties, memo, type ReactElement, useCallback, useMemo, useRef, useState } from "react";
 import "./rows.css";
 import { FATE_NUMBERS, FATES, type Fate, PROBLEM_FATES } from "../../shared/replay/fate.ts";
-import type { RowLine } from "../../shared/replay/views/row-lines.ts";
+import type { RowLine } from "../../shared/replay/views/row-line.ts";
 import type { RunView } from "../../shared/replay/views/run-view.ts";
 import { countUpTo } from "../../shared/sorted.ts";
 import { FATE_LOOKS, FateMark } from "../controls/fate.tsx";

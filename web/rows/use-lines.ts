@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import type { RowLine } from "../../shared/replay/views/row-lines.ts";
+import type { RowLine } from "../../shared/replay/views/row-line.ts";
 import { useAnswer } from "../state/use-answer.ts";
 import { inspector } from "../worker/inspectors.ts";
 
@@ -20,7 +20,7 @@ export function useLines(
     async () => {
       if (known.size > MOST_KEPT) known.clear();
       const lacking = indexes.filter((index) => !known.has(index));
-      const lines = lacking.length > 0 ? await inspector.lines({ run, machine }, lacking) : [];
+      const lines = lacking.length > 0 ? await inspector.lines({ run, machine }, lacking, true) : [];
       for (const [at, line] of lines.entries()) known.set(lacking[at], line);
       return { known };
     },

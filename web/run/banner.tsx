@@ -1,4 +1,4 @@
-import { memo, type ReactElement, useState } from "react";
+import { memo, type ReactElement, type ReactNode, useState } from "react";
 import { CALM_KINDS, type FindingKind } from "../../shared/analysis/finding-kinds.ts";
 import type { Finding } from "../../shared/analysis/why.ts";
 import type { RunView } from "../../shared/replay/views/run-view.ts";
@@ -29,44 +29,37 @@ function commandsOf({ command, awaits = [] }: Finding): string[] {
   return [...new Set([command, ...awaits.map((awaited) => awaited.command)])].filter((each) => each !== undefined);
 }
 
-function Item({
-  run,
-  finding,
-  named,
-  children,
-}: {
+interface ItemProps {
   run: string;
   finding: Finding;
+  /** Whether to say which machine it is about. */
   named: boolean;
-  children?: ReactElement | false;
-}): ReactElement {
-  const [open, setOpen] = useState(false);
-  const { kind, machine, text, seq, inTimeAfter } = finding;
-  const commands = commandsOf(finding);
+  commands: string[];
+  children?: ReactNode;
+}
+
+function Item({
+  run,
+  finding: { kind, machine, text, seq, inTimeAfter },
+  named,
+  commands,
+  children,
+}: ItemProps): ReactElement {
   return (
-    <>
-      <li className="row">
+    <li className="stack">
+      <div className="row">
         <p className="grow">
           {named && machine && <code className="muted">{machine}: </code>}
           {TITLES[kind] && <b className={toneOf(kind)}>{TITLES[kind]}. </b>}
           <SentenceText text={text} />
         </p>
         {seq !== undefined && inTimeAfter !== undefined && <InTimeButton run={run} seq={seq} after={inTimeAfter} />}
-        {commands.length > 0 && (
-          <button type="button" className="button small" aria-expanded={open} onClick={() => setOpen(!open)}>
-            {commands.length > 1 ? "Commands" : "Command"}
-          </button>
-        )}
         {children}
-      </li>
-      {open && (
-        <li className="stack">
-          {commands.map((command) => (
-            <CommandLine key={command} command={command} />
-          ))}
-        </li>
-      )}
-    </>
+      </div>
+      {commands.map((command) => (
+        <CommandLine key={command} command={command} />
+      ))}
+    </li>
   );
 }
 
@@ -78,7 +71,7 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
   const [all, setAll] = useState(false);
   const [dismissed, setDismissed] = useState<RunView["revision"]>(null);
   const { revision } = view;
-  const more = (findings?.length ?? 0) - 1;
+  const more = findings?.length ? findings.length - 1 + Math.max(0, commandsOf(findings[0]).length - 1) : 0;
   return (
     <>
       {problem && (
@@ -110,7 +103,12 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
           </button>
         </div>
       )}
-      <section className="strip banner" aria-label="Why" data-tone={findings?.[0] && toneOf(findings[0].kind)}>
+      <section
+        className="strip banner"
+        aria-label="Why"
+        data-whole={all || undefined}
+        data-tone={findings?.[0] && toneOf(findings[0].kind)}
+      >
         <ul>
           {!findings?.length && (
             <li>
@@ -120,7 +118,13 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
             </li>
           )}
           {numbered(findings?.slice(0, all ? undefined : 1) ?? []).map(({ item, key }) => (
-            <Item key={key} run={session.run} finding={item} named={view.machines.length > 1}>
+            <Item
+              key={key}
+              run={session.run}
+              finding={item}
+              named={view.machines.length > 1}
+              commands={commandsOf(item).slice(0, all ? undefined : 1)}
+            >
               {key === 0 && more > 0 && (
                 <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
                   {all ? "Less" : `${more} more`}

@@ -1,6 +1,5 @@
-import { memo, type ReactElement, useMemo, useState } from "react";
+import { memo, type ReactElement, useMemo } from "react";
 import "./run.css";
-import "../detail/detail.css";
 import type { LocatedFinding } from "../../shared/lint/finding.ts";
 import type { MachineView } from "../../shared/replay/views/run-view.ts";
 import { plural } from "../../shared/values/preview.ts";
@@ -9,16 +8,19 @@ import { Relatives } from "../compare/compare-button.tsx";
 import { Links } from "../controls/sentence.tsx";
 import { type Part, Split } from "../controls/split.tsx";
 import { DefinitionCard } from "../detail/definition-card.tsx";
+import { DetailPane } from "../detail/detail-pane.tsx";
 import { FindingList } from "../detail/finding-list.tsx";
 import { MomentDetail } from "../detail/moment-detail.tsx";
+import { usePicked } from "../detail/use-picked.ts";
 import { RowList } from "../rows/row-list.tsx";
 import { RunList } from "../run-list/run-list.tsx";
 import { useProject } from "../state/project.ts";
 import { jump, type Route } from "../state/route.ts";
 import { type RunSession, useMachine, useRunSession, useSession } from "../state/run-session.ts";
 import { useAnswer } from "../state/use-answer.ts";
-import { WhatIfDialog } from "../what-if/from-here.tsx";
+import { FromHere } from "../what-if/from-here.tsx";
 import { OwnRunStrip } from "../what-if/own-run.tsx";
+import { WhatIfDialog } from "../what-if/what-if-dialog.tsx";
 import { inspector, report } from "../worker/inspectors.ts";
 import { Banner } from "./banner.tsx";
 import { toVisit } from "./jumps.ts";
@@ -62,13 +64,6 @@ function Visits({
   );
 }
 
-/** What the user has picked on the chart. It belongs to one run and machine. */
-interface Picked {
-  of: string;
-  target?: ChartTarget | null;
-  finding?: number;
-}
-
 /** Subscribes to nothing that a scrub step changes; each pane does that for itself. */
 const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): ReactElement {
   const { run } = session;
@@ -76,8 +71,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const machine = useMachine(session);
   const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
   const of = JSON.stringify([run, machine?.id]);
-  const [lastPicked, pick] = useState<Picked>({ of });
-  const { target = null, finding = null } = lastPicked.of === of ? lastPicked : {};
+  const { target, finding, pick } = usePicked(of);
   const subject = { run, machine: machine?.id };
   const { value: findings = NO_FINDINGS } = useAnswer(
     view?.loaded && machine ? of : null,
@@ -88,11 +82,11 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const links = useMemo(
     () => ({
       toRow: (at: number) => jump({ at }),
-      toState: (id: string) => pick({ of, target: { kind: "state", id } }),
+      toState: (id: string) => pick({ target: { kind: "state", id } }),
     }),
-    [of],
+    [pick],
   );
-  const onFinding = (index: number): void => pick({ of, finding: index });
+  const onFinding = (index: number): void => pick({ finding: index });
   const findingList = findings.length > 0 && <FindingList findings={findings} focused={finding} onFocus={onFinding} />;
 
   const chart = (
@@ -108,31 +102,30 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
           focusedFinding={finding}
           onFinding={onFinding}
           selected={target}
-          onSelect={(next) => pick({ of, target: next })}
+          onSelect={(next) => pick({ target: next })}
         />
       </div>
     </div>
   );
   const rows = view ? <RowList key={run} session={session} view={view} /> : <div className="column pane" />;
   const detail = (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a pane that scrolls must be reachable by keyboard.
-    <aside className="detail stack pane scroll" aria-label="Details" tabIndex={0}>
+    <DetailPane footer={view && !report && <FromHere session={session} />}>
       {machine && target && (
-        <DefinitionCard chart={machine.chart} target={target} subject={subject} onClose={() => pick({ of })}>
+        <DefinitionCard chart={machine.chart} target={target} subject={subject} onClose={() => pick({})}>
           <Visits session={session} machine={machine} target={target} />
         </DefinitionCard>
       )}
       {machine?.refused && findingList}
       <MomentDetail session={session} />
       {!machine?.refused && findingList}
-    </aside>
+    </DetailPane>
   );
   const middle = [
     { id: "chart", content: chart },
     { id: "rows", content: rows, size: "22%" },
   ];
   const parts: Part[] = [
-    ...(report ? [] : [{ id: "run list", content: <RunList current={run} />, size: "16.5%" }]),
+    ...(report ? [] : [{ id: "runs", content: <RunList current={run} />, size: "16.5%" }]),
     { id: "middle", content: <Split id="run-middle" vertical parts={middle} /> },
     { id: "details", content: detail, size: "23.5%" },
   ];

@@ -8,8 +8,9 @@ export type Route =
   | { screen: "compare"; a: string; b: string; at?: number; atB?: number; machine?: string }
   | { screen: "machines"; file?: string; machine?: string };
 
-/** Browsers ignore a page that rewrites its address many times a second. */
-const ADDRESS_EVERY_MS = 110;
+/** Browsers refuse a page that keeps rewriting its address, so after a burst it is rewritten only this often. */
+const ADDRESS_EVERY_MS = 125;
+const ADDRESS_BURST = 20;
 
 function parse(): Route {
   // An exported page is a file, so there the selection is in the fragment.
@@ -39,21 +40,20 @@ export function hrefOf(route: Route): string {
 
 export const useRoute = create<{ route: Route }>(() => ({ route: parse() }));
 
-let pause: ReturnType<typeof setTimeout> | undefined;
-let behind = false;
+let lagging: ReturnType<typeof setTimeout> | undefined;
+/** When the rewrites so far will have been paid for. */
+let paidAt = 0;
 
 function writeAddress(): void {
-  behind = false;
+  clearTimeout(lagging);
+  lagging = undefined;
+  paidAt = Math.max(paidAt, performance.now()) + ADDRESS_EVERY_MS;
   history.replaceState(null, "", hrefOf(useRoute.getState().route));
-  pause = setTimeout(() => {
-    pause = undefined;
-    if (behind) writeAddress();
-  }, ADDRESS_EVERY_MS);
 }
 
 /** Goes somewhere that Back returns from. */
 export function go(route: Route): void {
-  if (behind) writeAddress();
+  if (lagging !== undefined) writeAddress();
   if (hrefOf(route) !== hrefOf(useRoute.getState().route)) history.pushState(null, "", hrefOf(route));
   useRoute.setState({ route });
 }
@@ -61,8 +61,9 @@ export function go(route: Route): void {
 /** Changes the selection in place, as scrubbing does. */
 export function shift(change: Partial<Route>): void {
   useRoute.setState(({ route }) => ({ route: { ...route, ...change } as Route }));
-  if (pause === undefined) writeAddress();
-  else behind = true;
+  const wait = paidAt - performance.now() - ADDRESS_BURST * ADDRESS_EVERY_MS;
+  if (wait <= 0) writeAddress();
+  else lagging ??= setTimeout(writeAddress, wait + ADDRESS_EVERY_MS);
 }
 
 /** Like `shift`, as a step that Back undoes. */
@@ -71,6 +72,7 @@ export function jump(change: Partial<Route>): void {
 }
 
 addEventListener("popstate", () => {
-  behind = false;
+  clearTimeout(lagging);
+  lagging = undefined;
   useRoute.setState({ route: parse() });
 });

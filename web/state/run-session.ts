@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "react";
+import { useEffect, useLayoutEffect, useMemo } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
 import type { CheckResult } from "../../shared/analysis/check.ts";
 import type { Finding } from "../../shared/analysis/why.ts";
@@ -7,6 +7,7 @@ import type { Place } from "../../shared/replay/inspector.ts";
 import type { HistoryView } from "../../shared/replay/views/history-view.ts";
 import type { Moment } from "../../shared/replay/views/moment.ts";
 import type { MachineView, RunView } from "../../shared/replay/views/run-view.ts";
+import { countUpTo } from "../../shared/sorted.ts";
 import { inspector, report } from "../worker/inspectors.ts";
 import { latest } from "./latest.ts";
 import { useProject, watchRun } from "./project.ts";
@@ -40,6 +41,8 @@ export class RunSession {
   }));
   place: Place;
   private active = false;
+  /** The moments at and around the playhead, by position. */
+  private near = new Map<number, Moment>();
 
   constructor(readonly run: string) {
     this.place = { run };
@@ -59,23 +62,53 @@ export class RunSession {
       this.active = false;
       for (const stop of stops) stop();
       noteOpen(this.run, undefined);
+      inspector.pause(this.run).catch(() => {});
     };
   }
 
   seek(seq: number | undefined, machine: string | undefined): void {
+    const { view } = this.store.getState();
+    if (machine !== this.place.machine) this.near = new Map();
     this.place = { run: this.run, seq, machine };
-    if (this.store.getState().view) this.show();
+    const ready = view && this.near.get(countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY));
+    if (ready) this.store.setState({ moment: ready });
+    if (view) this.show();
   }
 
   /** Shows that many children of a value; none closes it. */
   open(pathKey: string, children: number): void {
     this.store.setState(({ opened }) => ({ opened: { ...opened, [pathKey]: children } }));
+    this.showAfresh();
+  }
+
+  private moment(place = this.place): Promise<Moment> {
+    return inspector.moment(place, this.store.getState().opened);
+  }
+
+  private showAfresh(): void {
+    this.near = new Map();
     this.show();
   }
 
-  private readonly moment = (): Promise<Moment> => inspector.moment(this.place, this.store.getState().opened);
-
-  private readonly show = latest(() => this.attempt(async () => this.store.setState({ moment: await this.moment() })));
+  /** Shows the playhead's moment, then fetches its neighbours, so that a step is drawn in the frame of its key. */
+  private readonly show = latest(() =>
+    this.attempt(async () => {
+      const { place, near } = this;
+      const { seqs } = this.store.getState().view as RunView;
+      const here = countUpTo(seqs, place.seq ?? Number.POSITIVE_INFINITY);
+      const before = this.store.getState().moment;
+      const moment = near.get(here) ?? (await this.moment());
+      // A step that was drawn meanwhile is newer than this answer.
+      if (this.store.getState().moment === before) this.store.setState({ moment });
+      near.set(here, moment);
+      for (const position of near.keys()) if (Math.abs(position - here) > 1) near.delete(position);
+      for (const position of [here + 1, here - 1]) {
+        if (place !== this.place || near !== this.near) return;
+        if (near.has(position) || position < 0 || position > seqs.length) continue;
+        near.set(position, await this.moment({ ...place, seq: seqs[position - 1] ?? -1 }));
+      }
+    }),
+  );
 
   readonly sync = latest(async () => {
     await this.attempt(async () => {
@@ -85,9 +118,8 @@ export class RunSession {
         const view = await inspector.open(this.run, rows);
         const { view: shown, problem } = this.store.getState();
         if (shown?.loaded && shown.version === view.version && !problem) return;
-        const { place } = this;
         this.store.setState({ view, moment: await this.moment(), problem: undefined });
-        if (place !== this.place) this.show();
+        this.showAfresh();
         if (view.loaded) return this.analyse();
         rows = view.seqs.length * GROWTH;
       }
@@ -102,7 +134,7 @@ export class RunSession {
         store.setState({ why: await inspector.why(run) });
         if (!report) noteSummaries([await inspector.summary(run)]);
         store.setState({ history: await inspector.history(run) });
-        this.show();
+        this.showAfresh();
         store.setState({ check: await inspector.check(run) });
       }),
     2,
@@ -121,7 +153,7 @@ export class RunSession {
 
 export function useRunSession(run: string, seq: number | undefined, machine: string | undefined): RunSession {
   const session = useMemo(() => new RunSession(run), [run]);
-  useEffect(() => session.seek(seq, machine), [session, seq, machine]);
+  useLayoutEffect(() => session.seek(seq, machine), [session, seq, machine]);
   useEffect(() => session.start(), [session]);
   return session;
 }

@@ -1,5 +1,5 @@
 import { duration } from "../../shared/analysis/sentence.ts";
-import { FATE_NUMBERS, FATES, NO_FATE } from "../../shared/replay/fate.ts";
+import { FATE_NUMBERS, FATES, NO_FATE, PROBLEM_FATES } from "../../shared/replay/fate.ts";
 import type { MachineView, RunView } from "../../shared/replay/views/run-view.ts";
 import { FATE_LOOKS, isFilled, SHAPES } from "../controls/fate.tsx";
 import type { Lane } from "./lanes.ts";
@@ -39,11 +39,13 @@ export const INSET = 10;
 /** Rows closer than this are drawn as a summary, this many pixels at a time. */
 const BUCKET = 3;
 const SAMPLES = 24;
-const HUES = [215, 40, 160, 275, 335, 190, 95, 15, 245, 130, 305, 65];
+const HUES = [170, 212, 38, 290, 160, 330, 255, 195, 28, 228, 145];
 /** The order in which fates win a bucket: trouble must never be hidden by its neighbours. */
 const URGENCY = (
   ["failed", "invalid", "blocked", "ignored", "late", "moved", "updated", "skipped", "unread"] as const
 ).map((fate) => FATE_NUMBERS[fate]);
+
+const PROBLEM_BITS = PROBLEM_FATES.reduce((bits, fate) => bits | (1 << FATE_NUMBERS[fate]), 0);
 
 export function xOf({ range, width }: Pick<Scene, "range" | "width">, coordinate: number): number {
   return INSET + ((coordinate - range.from) / (range.to - range.from)) * (width - 2 * INSET);
@@ -63,7 +65,7 @@ function coloursOf(canvas: HTMLCanvasElement): Record<string, string> {
     name,
     resolve(`var(--${name})`),
   ]);
-  const hues = HUES.map((hue, index) => [index, resolve(`light-dark(hsl(${hue} 58% 82%), hsl(${hue} 38% 27%))`)]);
+  const hues = HUES.map((hue, index) => [index, resolve(`light-dark(hsl(${hue} 55% 84%), hsl(${hue} 36% 25%))`)]);
   return Object.fromEntries([...tones, ...hues, ["first", resolve("var(--accent)")]]);
 }
 
@@ -77,13 +79,14 @@ export function draw(canvas: HTMLCanvasElement, scene: Scene): void {
   pen.textBaseline = "middle";
   const painter = new Painter(pen, scene, coloursOf(canvas));
   painter.axis();
+  for (const shade of scene.shades) painter.shade(shade, height);
   scene.bands.forEach((band, index) => {
     const top = AXIS_HEIGHT + index * BAND_HEIGHT;
     if (band.kind === "lane") painter.lane(band, top);
     else if (band.kind === "rows") painter.rows(band, top);
     else painter.frames(band, top);
   });
-  for (const shade of scene.shades) painter.shade(shade, height);
+  for (const shade of scene.shades) painter.edge(shade, height);
 }
 
 class Painter {
@@ -152,7 +155,8 @@ class Painter {
       pen.roundRect(left, top + 1, width, BAND_HEIGHT - 3, 3);
       pen.fill();
       pen.globalAlpha = 1;
-      this.label(lane.states[state].label, left + 6, top, width - 9, "text");
+      const { label, key } = lane.states[state];
+      this.label(pen.measureText(label).width < width - 9 ? label : key, left + 6, top, width - 9, "text");
     });
   }
 
@@ -163,10 +167,15 @@ class Painter {
     const lookOf = (fate: number) => FATE_LOOKS[FATES[fate]] ?? { tone: "muted", shape: "dot" };
     if ((last - first) * 10 > scene.width) {
       this.buckets(view, (x, from, to, holdsRows) => {
-        let present = 0;
-        for (let position = from; position <= to; position++) present |= 1 << Math.min(fateAt(position), 30);
+        let [present, problems] = [0, 0];
+        for (let position = from; position <= to; position++) {
+          const bit = 1 << Math.min(fateAt(position), 30);
+          present |= bit;
+          if (bit & PROBLEM_BITS) problems++;
+        }
         const rank = URGENCY.findIndex((fate) => present & (1 << fate));
-        const height = rank >= 0 && rank < 5 ? 13 : 5;
+        // The taller a bar, the greater the share of its rows that had no effect.
+        const height = problems > 0 ? 7 + (10 * problems) / (to - from + 1) : 3;
         pen.fillStyle = this.colours[lookOf(URGENCY[rank]).tone];
         if (holdsRows) pen.fillRect(x, top + (BAND_HEIGHT - height) / 2, BUCKET - 1, height);
       });
@@ -207,19 +216,24 @@ class Painter {
     });
   }
 
-  shade({ from, to, text, tone }: Shade, height: number): void {
+  shade({ from, to, tone }: Shade, height: number): void {
     const { pen, scene } = this;
     const [left, right] = [from, to].map((seq) =>
       Math.max(0, Math.min(scene.width, this.xOfSeq(scene.bands[0].view, seq))),
     );
     pen.fillStyle = this.colours[tone];
-    pen.globalAlpha = 0.1;
+    pen.globalAlpha = 0.12;
     pen.fillRect(left, AXIS_HEIGHT - 2, right - left, height);
     pen.globalAlpha = 1;
-    const edge = tone === "bad" ? left : right;
+  }
+
+  /** The line and the words where a shade begins or ends. */
+  edge({ from, to, text, tone }: Shade, height: number): void {
+    const { pen, scene } = this;
+    const edge = this.xOfSeq(scene.bands[0].view, tone === "bad" ? from : to);
+    pen.fillStyle = this.colours[tone];
     for (let y = AXIS_HEIGHT - 2; y < height; y += 6) pen.fillRect(edge - 0.75, y, 1.5, 3);
     const width = pen.measureText(text).width;
-    // Between two rows' marks is the one place that is always free.
     const x = tone === "bad" ? edge + 10 : edge - width - 10;
     if (x < 0 || x + width > scene.width) return;
     pen.fillStyle = this.colours.panel;

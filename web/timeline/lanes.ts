@@ -5,7 +5,7 @@ import type { MachineView } from "../../shared/replay/views/run-view.ts";
 export interface Lane {
   name: string;
   /** The states that it is ever in, as far down as the next parallel state. */
-  states: { id: string; label: string; colour: number }[];
+  states: { id: string; label: string; key: string; colour: number }[];
   /** By the machine's configuration, the place in `states`; -1 where the region is not active. */
   stateOf: number[];
 }
@@ -35,7 +35,9 @@ export function lanesOf({ id, chart, configurations }: MachineView): Lane[] {
       }
       const known = states.findIndex((each) => each.id === state.id);
       const label = state.path.slice(region.path.length).join(".") || state.key;
-      return known >= 0 ? known : states.push({ id: state.id, label, colour: order.get(state.id) ?? 0 }) - 1;
+      return known >= 0
+        ? known
+        : states.push({ id: state.id, label, key: state.key, colour: order.get(state.id) ?? 0 }) - 1;
     });
     return { name: region.parent === null ? id : region.key, states, stateOf };
   }

@@ -7,7 +7,7 @@ import { Form } from "../controls/form.tsx";
 import { JsonField, parseJson } from "../controls/json-field.tsx";
 import type { RunSession } from "../state/run-session.ts";
 import { apply, carriesOn, isSimulated } from "./branch.ts";
-import { Recipes } from "./recipes.tsx";
+import { RecipeList } from "./recipes.tsx";
 
 /** What the form starts from. `json` is the text to edit. */
 export type Draft =
@@ -65,6 +65,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
     return recipes(view.run, history.frames, before, { edit: instead, approval: row.kind === "approval" });
   }
 
+  const real = commands();
   const keep = hasLater && (
     <label className="row">
       <input type="checkbox" checked={keepLater} onChange={({ target }) => setKeepLater(target.checked)} />
@@ -120,7 +121,12 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
           recorded one.
         </p>
       )}
-      <Recipes title="Do it for real in Smithers" recipes={commands()} />
+      {real.length > 0 && (
+        <details className="card">
+          <summary>Do it for real in Smithers</summary>
+          <RecipeList recipes={real} />
+        </details>
+      )}
     </Form>
   );
 }

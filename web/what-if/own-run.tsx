@@ -11,7 +11,7 @@ import { isSimulated } from "./branch.ts";
 
 function describe(run: Run, parent: Run | undefined): [string, string] {
   if (isSimulated(run))
-    return ["Simulation.", "Choose what happens next under “Accepts now”. No action, actor or tool runs."];
+    return ["Simulation.", "Choose what happens next, at the bottom right. No action, actor or tool runs."];
   if (run.origin === "import") return ["Imported.", "Its rows are folded by this project's code as it is today."];
   const from = parent ? ` from ${runName(parent)}` : "";
   return [

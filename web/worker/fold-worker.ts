@@ -32,12 +32,13 @@ const transport: Transport = {
     return sent.responseText;
   },
   async *pages(run, fromPage) {
+    let ended = false;
     for await (const line of linesOf(await request(`/api/read/rows?run=${encodeURIComponent(run)}&from=${fromPage}`))) {
-      if (line === "end") return;
       if (line.startsWith("error ")) throw refusal(200, line.slice("error ".length));
-      yield line;
+      ended = line === "end";
+      if (!ended) yield line;
     }
-    throw offline();
+    if (!ended) throw offline();
   },
 };
 

@@ -1,10 +1,18 @@
 import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
+import { looksAlike, type RowLine } from "../../../shared/replay/views/row-line.ts";
 import { runName } from "../../../shared/rows/lineage.ts";
 import { type CommonOptions, Session } from "../session.ts";
-import { line, type Piece, paint, table, write, writeJson } from "../terminal.ts";
+import { line, type Piece, paint, table, WIDEST_COLUMN, write, writeJson } from "../terminal.ts";
 import { refuseUnloaded } from "./state.ts";
 
 const MOST_ROWS = 40;
+
+function cell(row: RowLine | undefined, facing: RowLine | undefined): string {
+  if (!row) return "";
+  const effect = row.fate === "moved" ? `→ ${row.state}` : `(${row.fate ?? "no fate"})`;
+  const text = `${row.seq} ${row.kind} ${row.name} ${looksAlike(row, facing) ? row.payload : effect}`;
+  return text.length > WIDEST_COLUMN ? `${text.slice(0, WIDEST_COLUMN - 1)}…` : text;
+}
 
 export async function diff(first: string, second: string, options: CommonOptions): Promise<void> {
   const session = await Session.open(options);
@@ -21,24 +29,15 @@ export async function diff(first: string, second: string, options: CommonOptions
   const rows: Piece[][] = [];
   for (const { same, count, ...from } of segments) {
     const shown = same ? 0 : Math.max(0, Math.min(count, MOST_ROWS - rows.length));
-    const [left, right] = await Promise.all(
-      (
-        [
-          [a.id, from.a],
-          [b.id, from.b],
-        ] as const
-      ).map(([run, start]) =>
-        inspector.lines(
-          { run, machine },
-          start < 0 ? [] : Array.from({ length: shown }, (_, offset) => start + offset),
-        ),
-      ),
-    );
-    const cell = (row: (typeof left)[number] | undefined): string =>
-      row
-        ? `${row.seq} ${row.kind} ${row.name}${row.fate === "moved" ? ` → ${row.state}` : row.fate ? ` (${row.fate})` : ""}`
-        : "";
-    for (let offset = 0; offset < shown; offset++) rows.push([cell(left[offset]), cell(right[offset])]);
+    const linesFrom = (run: string, start: number): Promise<RowLine[]> =>
+      inspector.lines(
+        { run, machine },
+        Array.from({ length: start < 0 ? 0 : shown }, (_, offset) => start + offset),
+        true,
+      );
+    const [left, right] = await Promise.all([linesFrom(a.id, from.a), linesFrom(b.id, from.b)]);
+    for (let offset = 0; offset < shown; offset++)
+      rows.push([cell(left[offset], right[offset]), cell(right[offset], left[offset])]);
     if (shown < count) rows.push([paint("dim", `… ${count - shown} ${same ? "shared" : "more"}`)]);
     if (rows.length > MOST_ROWS) break;
   }

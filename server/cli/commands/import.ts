@@ -18,7 +18,7 @@ function bytesOf(path: string): Uint8Array {
   }
   throw new FoldbackError(
     "LIMIT_EXCEEDED",
-    `${path} is larger than ${LIMITS.bytesPerRun / 2 ** 30} GB, the limit for a run.`,
+    `${path} is past the limit of ${LIMITS.bytesPerRun / 2 ** 30} GB a run. Split the run.`,
   );
 }
 

@@ -39,7 +39,8 @@ export async function lint(paths: string[], options: CommonOptions): Promise<voi
   const configs =
     paths.length > 0 ? paths.map((path) => projectOfFile(path, options)) : [findProject(undefined, options)];
   const sessions = new Map<string, Session>();
-  const found: { finding: LocatedFinding; path: string }[] = [];
+  // A machine that several workflows import has its findings once.
+  const distinct = new Map<string, { finding: LocatedFinding; path: string }>();
   const failures: string[] = [];
   const machines: string[] = [];
   for (const config of configs) {
@@ -56,7 +57,13 @@ export async function lint(paths: string[], options: CommonOptions): Promise<voi
         for (const { id, findings } of report.machines) {
           machines.push(id);
           if ((options.machine ?? id) !== id) continue;
-          found.push(...findings.map((finding) => ({ finding, path: relative(".", join(config.root, finding.file)) })));
+          for (const finding of findings) {
+            const path = relative(".", join(config.root, finding.file));
+            distinct.set(JSON.stringify([path, finding.line, finding.state, finding.place, finding.message]), {
+              finding,
+              path,
+            });
+          }
         }
       } catch (error) {
         failures.push(messageOf(error));
@@ -64,12 +71,13 @@ export async function lint(paths: string[], options: CommonOptions): Promise<voi
     }
   }
   refuseUnknownMachine(machines, options.machine);
+  const found = [...distinct.values()];
   const errors = found.filter(({ finding }) => finding.severity === "error").length;
   if (errors > 0) process.exitCode = 1;
   if (options.json) {
     await writeJson({ findings: found.map(({ finding }) => ({ ...finding, place: undefined, excerpt: undefined })) });
   } else if (machines.length > 0 || failures.length === 0) {
-    const total = `${plural(errors, "error")} and ${plural(found.length - errors, "warning")} in ${plural(options.machine ? 1 : machines.length, "machine")}`;
+    const total = `${plural(errors, "error")} and ${plural(found.length - errors, "warning")} in ${plural(options.machine ? 1 : new Set(machines).size, "machine")}`;
     await write(found.map(({ finding, path }) => print(finding, path)).join("") + line(total));
   }
   if (failures.length > 0) throw new FoldbackError("LINT_INCOMPLETE", failures.join("\nfoldback: "));

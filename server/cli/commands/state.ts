@@ -2,7 +2,7 @@ import { FoldbackError } from "../../../shared/error.ts";
 import type { RunError } from "../../../shared/replay/replay.ts";
 import { runName } from "../../../shared/rows/lineage.ts";
 import { type CommonOptions, Session } from "../session.ts";
-import { line, paint, table, write, writeJson } from "../terminal.ts";
+import { line, paint, table, warn, write, writeJson } from "../terminal.ts";
 
 /** Without its workflow there is no state to give, so the command fails, after it has printed what it can. */
 export function refuseUnloaded(error: RunError | null | undefined): void {
@@ -35,6 +35,7 @@ export async function state(name: string, options: CommonOptions & { at?: number
   );
   if (options.json) {
     await writeJson(json);
+    if (!json.error && Object.keys(text).length === 0) warn(`foldback: ${NO_MACHINE}`);
     return refuseUnloaded(json.error);
   }
   refuseUnloaded(json.error);

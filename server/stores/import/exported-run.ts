@@ -85,6 +85,7 @@ export function readExportedRun(header: Entry, entries: Entry[]): Imported {
     note: header.text("note"),
     actor: actor === true,
     input: { json: header.blame(() => encodeValue(input, false, "input")) },
+    workflowName: header.text("workflowName") ?? undefined,
     patches: patches as Record<string, boolean>,
     columnKinds: kindsOf(rows),
     unsequenced: rows.filter(({ seq }) => seq < 0),

@@ -6,7 +6,7 @@ import { checkLimits } from "../run-limits.ts";
 import type { Handle } from "../sqlite-file.ts";
 import { RunRows } from "./rows.ts";
 
-type Decoding = Pick<RunRecord, "columnKinds" | "bareStrings" | "unsequenced" | "patches">;
+type Decoding = Pick<RunRecord, "columnKinds" | "bareStrings" | "unsequenced" | "patches" | "workflowName">;
 
 export interface NewRun
   extends Partial<Decoding>,
@@ -109,8 +109,14 @@ export class RunEntry {
     const facts = [id, label, workflow, status, origin, run.actor ? 1 : 0, machine, note, parent?.runId, parent?.seq];
     handle.statement(`insert into runs (${FACTS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`).run(...facts, now, now);
     const entry = RunEntry.find(handle, id) as RunEntry;
-    const { columnKinds = {}, bareStrings = false, unsequenced = [], patches } = run;
-    const decoding = JSON.stringify({ columnKinds, bareStrings, unsequenced, patches } satisfies Decoding);
+    const { columnKinds = {}, bareStrings = false, unsequenced = [], patches, workflowName } = run;
+    const decoding = JSON.stringify({
+      columnKinds,
+      bareStrings,
+      unsequenced,
+      patches,
+      workflowName,
+    } satisfies Decoding);
     handle.statement("insert into records values (?, ?, ?)").run(entry.key, JSON.stringify(input), decoding);
     let count = 0;
     for (const row of rows) {

@@ -15,8 +15,13 @@ async function readInput(session: Session, id: string): Promise<StoredInput> {
 }
 
 export async function readRecord(session: Session, run: Run, bareStrings: boolean): Promise<RunRecord> {
-  const columns = session.catalog.columns("_smithers_runs", ["workflow_path", "workflow_hash", "config_json"]);
-  const [[path, graphHash, configJson]] = await session.query<(string | null)[]>(
+  const columns = session.catalog.columns("_smithers_runs", [
+    "workflow_name",
+    "workflow_path",
+    "workflow_hash",
+    "config_json",
+  ]);
+  const [[name, path, graphHash, configJson]] = await session.query<(string | null)[]>(
     `select ${columns} from _smithers_runs where run_id = $1`,
     run.id,
   );
@@ -31,6 +36,7 @@ export async function readRecord(session: Session, run: Run, bareStrings: boolea
     unsequenced: fork
       ? (await restoreOutputs(session, fork)).filter(({ seq }) => seq < 0)
       : await readUnsequenced(session, run.id),
+    workflowName: name ?? undefined,
     patches: Object.fromEntries(patches),
     recorded: {
       entryHash: textOf(objectOf(config.__smithersDurability).entryWorkflowHash),

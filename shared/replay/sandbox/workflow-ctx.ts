@@ -108,18 +108,18 @@ export class WorkflowCtx {
     return rows.reduce((best, row) => (row.iteration >= best.iteration ? row : best), rows[0]);
   }
 
-  private rowsOf(target: unknown): OutputRow[] {
+  private rowsOf(target: unknown, nodeId?: string): OutputRow[] {
     const table = this.window.tableOf(target);
     if (table === undefined) return [];
     const { log, unsequenced = [] } = this.window.scope;
     const all = log.outputs(table);
     const carried = unsequenced.filter((row) => log.outputs(row.table) === all);
-    return [...carried, ...this.window.within(all)];
+    return [...carried, ...this.window.within(nodeId === undefined ? all : log.outputsOf(table, nodeId))];
   }
 
   /** A bare id also finds the node's rows in the current round of the loops around it. */
   private rowsOfNode(target: unknown, nodeId: string): OutputRow[] {
-    const rows = this.rowsOf(target);
+    const rows = this.rowsOf(target, String(nodeId));
     const exact = rows.filter((row) => row.nodeId === nodeId);
     if (exact.length > 0) return exact;
     const scoped = rows.filter((row) => row.nodeId.startsWith(`${nodeId}@@`));

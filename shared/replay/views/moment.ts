@@ -2,13 +2,14 @@ import { openTransitions } from "../../analysis/active-states.ts";
 import { blame } from "../../analysis/blame.ts";
 import { type ExplainOptions, type Explanation, explain } from "../../analysis/explain.ts";
 import { rowOfTask } from "../../analysis/offers.ts";
-import { type RowKey, rowName } from "../../rows/row.ts";
+import { type RowKey, rowName, taskOf } from "../../rows/row.ts";
 import type { Attempt, RunHistory } from "../../rows/run.ts";
 import { type Opened, treeOf, type ValueNode } from "../../values/tree.ts";
 import type { Replay } from "../replay.ts";
 import type { MountedTask } from "../sandbox/render.ts";
 import type { Track } from "../track.ts";
-import { kindOf, type RowLine } from "./row-lines.ts";
+import type { RowLine } from "./row-line.ts";
+import { kindOf } from "./row-lines.ts";
 
 export interface TaskView extends Pick<MountedTask, "id" | "kind" | "event"> {
   /** The row that it had written by then. */
@@ -53,7 +54,7 @@ function attemptsOf(history: RunHistory, id: string): Attempt[] {
   if (!byTask) {
     byTask = new Map();
     for (const attempt of history.attempts) {
-      const [task] = attempt.nodeId.split("@@");
+      const task = taskOf(attempt.nodeId);
       if (!byTask.get(task)?.push(attempt)) byTask.set(task, [attempt]);
     }
     attemptsByTask.set(history, byTask);

@@ -6,7 +6,7 @@ import { entriesOf, isObject, isPlain } from "../../values/entries.ts";
 import { literally } from "../../values/literally.ts";
 import type { HistoryView } from "./history-view.ts";
 import type { Moment } from "./moment.ts";
-import type { RowLine } from "./row-lines.ts";
+import type { RowLine } from "./row-line.ts";
 import type { RunView } from "./run-view.ts";
 
 /** The answers that the run screen needs, stored so that it works without a server or the workflow. */

@@ -73,7 +73,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
         track && workflow && locator && !record.run.actor
           ? reportMachine(workflow, definitionOf(track), [replay], locator).findings
           : [],
-      lines: rows.map((_, index) => rowLine(replay, track, index, options)),
+      lines: rows.map((_, index) => rowLine(replay, track, index, { mask })),
       moments: positions.map((position) => momentAt(replay, track, position, options)),
       values: positions.map((position) => toJson(mask(valuesAt(replay, track, position), [])) as object),
     })),

@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { openStore } from "../../dist/store.js";
+import * as ours from "../../dist/xstate.js";
+import { pipeline, sourcesOf } from "./machine.mjs";
+import { heading, median, row, time, versus } from "./measure.mjs";
+import { REPOSITORY } from "./projects.mjs";
+import { rowsOf } from "./rows.mjs";
+
+let runs = 0;
+
+/** A ctx that hands over rows already in memory, so that only the fold is timed. */
+function plainCtx(rows, runId = `run-${runs++}`) {
+  const [outputs, signals] = [rows.filter(({ nodeId }) => nodeId), rows.filter(({ signalName }) => signalName)];
+  return { runId, outputRows: () => outputs, signalRows: () => signals };
+}
+
+const stateOf = ({ value, context, status }) => ({ value, context, status });
+
+/** Both folds on the same machine, sources and rows, with each pair of results compared. */
+export async function library({ smithers, scratch }) {
+  const load = (name) => import(pathToFileURL(createRequire(join(smithers, "package.json")).resolve(name)));
+  const [theirs, xstate, { z }] = await Promise.all(["@smithers-orchestrator/xstate", "xstate", "zod"].map(load));
+  const { SmithersCtx } = await load("@smithers-orchestrator/driver/SmithersCtx");
+  // Smithers takes a schema that has parsed for a changed reducer, and says so.
+  console.warn = () => {};
+
+  function engineCtx(rows) {
+    const score = rows.flatMap(({ seq, nodeId, payload }) =>
+      nodeId ? { nodeId, iteration: 0, ...payload, __smithersProvenanceSeq: seq } : [],
+    );
+    const signals = rows.flatMap((each) =>
+      each.signalName ? { ...each, payloadJson: JSON.stringify(each.payload) } : [],
+    );
+    return new SmithersCtx({ runId: `run-${runs++}`, iteration: 0, input: {}, outputs: { score }, signals });
+  }
+
+  /** `prepare` gives each round's ctx. With `machineOf`, each round has a machine that neither side has seen. */
+  async function pair(
+    work,
+    rounds,
+    { machineOf, events = (side) => sourcesOf(side, z), prepare, ourPrepare = prepare },
+  ) {
+    const results = [];
+    const times = [];
+    for (const side of [theirs, ours]) {
+      const options = { id: "bench", events: events(side) };
+      const seen = [];
+      const fold = (ctx, machine) => side.computeMachineState(ctx, machine, options);
+      const before = side === ours ? ourPrepare : prepare;
+      const ready = async (round) => {
+        const machine = machineOf(round);
+        return { machine, ctx: await before(round, (ctx) => fold(ctx, machine)) };
+      };
+      times.push(
+        await median(
+          rounds,
+          ({ ctx, machine }) => seen.push(fold(typeof ctx === "function" ? ctx() : ctx, machine)),
+          ready,
+        ),
+      );
+      results.push(seen.map(stateOf));
+    }
+    assert.deepEqual(results[1], results[0], work);
+    versus(work, ...times);
+  }
+
+  heading("The library", "`computeMachineState`", "Smithers", "Foldback", "Faster by");
+  const fresh = { machineOf: () => pipeline(xstate) };
+  const all = [...rowsOf(1, 100_010)];
+  const [short, long] = [all.slice(0, 10_000), all.slice(0, 100_000)];
+  await pair("Cold, 10,000 events", 9, { ...fresh, prepare: () => plainCtx(short) });
+  await pair("Cold, 100,000 events", 3, { ...fresh, prepare: () => plainCtx(long) });
+  await pair("Cold, 100,000 events, read through Smithers' own `ctx`", 3, { ...fresh, prepare: () => engineCtx(long) });
+  await pair("Cold, 20 events", 101, { ...fresh, prepare: () => plainCtx(all.slice(0, 20)) });
+  await pair("Cold, 10,000 events, 500 keys of context", 3, {
+    machineOf: () => pipeline(xstate, 500),
+    prepare: () => plainCtx(short),
+  });
+
+  const machine = pipeline(xstate);
+  const same = { machineOf: () => machine };
+  const growing = (runId) => (round, fold) => {
+    // Smithers' hash of a schema changes with its first parse, so its cache holds only from the second call.
+    if (round === 0) for (let turn = 0; turn < 2; turn++) fold(plainCtx(long, runId));
+    return plainCtx(all.slice(0, 100_001 + round), runId);
+  };
+  await pair("One more row after 100,000", 5, { ...same, prepare: growing("append") });
+
+  const store = openStore(join(scratch, "library.db"));
+  const run = store.createRun({ workflow: "machine.mjs" });
+  const add = ({ signalName, nodeId, payload }) =>
+    signalName ? run.signal(signalName, payload) : run.output("score", { nodeId }, payload);
+  const filling = await median(1, () => store.transaction(() => long.forEach(add)));
+  const onStore = (round, fold) => {
+    if (round === 0) fold(run.ctx());
+    add(all[100_000 + round]);
+    return () => run.ctx();
+  };
+  await pair("The same on our store, reading the row included", 5, {
+    ...same,
+    prepare: growing("stored"),
+    ourPrepare: onStore,
+  });
+  const seqs = [91_234, 50_001, 77_777];
+  await pair("Seek to an earlier row of 100,000, on our store", 3, {
+    ...same,
+    prepare: (round) => plainCtx(all.slice(0, seqs[round] + 1)),
+    ourPrepare: (round) => () => run.ctx({ at: seqs[round] }),
+  });
+
+  const generator = join(scratch, "random-machine.mjs");
+  await build({
+    entryPoints: [join(REPOSITORY, "e2e/support/random-machine.ts")],
+    bundle: true,
+    format: "esm",
+    outfile: generator,
+  });
+  const { randomEvents, randomMachine } = await import(pathToFileURL(generator));
+  const endless = (config) => {
+    // A machine that finishes would leave nothing to fold, so no final state stays final.
+    for (const child of Object.values(config.states ?? {})) endless(child);
+    if (config.type === "final") Object.assign(config, { type: "atomic", on: { A: "s0", B: "s1" } });
+  };
+  await pair("Cold, 10,000 events, the median of 15 random machines", 15, {
+    machineOf: (round) => randomMachine(900 + round, { xstate, decorate: endless }),
+    events: (side) => [side.eventReceived("event", null, {}, (event) => event)],
+    prepare: (round) =>
+      plainCtx(randomEvents(round, 10_000).map((payload, seq) => ({ seq, signalName: "event", payload }))),
+  });
+
+  heading("Our store", "Work", "Time");
+  row("Append a row, in a transaction of 100,000", time(filling / 100_000));
+  row("Append a row by itself", time(await median(201, () => run.signal("note", { text: "hello" }))));
+  const options = { id: "bench", events: sourcesOf(ours, z) };
+  const reopen = () => ours.computeMachineState(store.getRun(run.id).ctx(), pipeline(xstate), options);
+  row("Read and fold a run of 100,000 rows", time(await median(3, reopen)));
+  row("Fork it at its last row", time(await median(3, () => run.fork({ at: 100_000 }))));
+  store.close();
+}

@@ -1,0 +1,183 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import Database from "better-sqlite3";
+import { browserPath } from "../../scripts/browser.mjs";
+import { CLI } from "./commands.mjs";
+import { heading, median, quantile, row, time } from "./measure.mjs";
+import { largeMachine, writerOf } from "./projects.mjs";
+import { rowsOf } from "./rows.mjs";
+
+const ACTIVE = "[data-active]";
+const at = (seq) => `[aria-label=Timeline][aria-valuenow="${seq}"]`;
+
+/**
+ * In the page: from each key's event to the end of the paint that shows the new row. `busy` leaves out the idle wait
+ * for the display's next frame, which at 60 Hz is anything up to 17 ms.
+ */
+function watchSteps() {
+  window.steps = [];
+  let pressed;
+  let firstFrame;
+  const onKey = (event) => {
+    pressed = event.timeStamp;
+    requestAnimationFrame((frame) => {
+      firstFrame = { frame, began: performance.now() };
+    });
+  };
+  addEventListener("keydown", onKey, true);
+  new MutationObserver(() => {
+    const rendered = performance.now();
+    requestAnimationFrame((frame) => {
+      const idle = (frame === firstFrame.frame ? firstFrame.began : performance.now()) - rendered;
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () =>
+        window.steps.push({ whole: performance.now() - pressed, busy: performance.now() - pressed - idle });
+      port2.postMessage(null);
+    });
+  }).observe(document.querySelector("[aria-label=Timeline]"), { attributeFilter: ["aria-valuenow"] });
+}
+
+/** The inspector in headless Chromium. Each measurement has a new server and an empty browser cache. */
+export async function page({ env, projects }) {
+  const browser = await chromium.launch({ executablePath: browserPath });
+  async function visit(cwd, path, work) {
+    const server = spawn(process.execPath, [CLI, "--port", "0", "--no-open"], {
+      cwd,
+      env,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    const address = new URL(String((await once(server.stdout, "data"))[0]).trim());
+    const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
+    try {
+      const tab = await context.newPage();
+      const sizes = [];
+      context.on("requestfinished", (request) =>
+        sizes.push(
+          request.sizes().then(
+            (each) => each.responseBodySize,
+            () => 0,
+          ),
+        ),
+      );
+      let started = performance.now();
+      const url = new URL(path, address);
+      url.searchParams.set("token", address.searchParams.get("token"));
+      await tab.goto(url.href, { waitUntil: "commit" });
+      const since = async (waiting) => {
+        await waiting;
+        return performance.now() - started;
+      };
+      const until = (selector) =>
+        since(tab.waitForFunction((each) => document.querySelector(each), selector, { timeout: 120_000 }));
+      const text = (wanted) =>
+        since(tab.waitForFunction((each) => document.body.textContent.includes(each), wanted, { timeout: 120_000 }));
+      const restart = async () => {
+        await tab.waitForTimeout(1500);
+        started = performance.now();
+      };
+      const bytes = async () => (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
+      return await work({ tab, until, text, restart, bytes });
+    } finally {
+      await context.close();
+      server.kill();
+    }
+  }
+  async function scrub(tab, key = "ArrowLeft", steps = 200) {
+    await tab.waitForTimeout(2500);
+    await tab.evaluate(watchSteps);
+    for (let step = 1; step <= steps; step++) {
+      await tab.keyboard.press(key);
+      await tab.waitForTimeout(60);
+    }
+    const times = await tab.evaluate(() => window.steps);
+    const at95 = (part) =>
+      time(
+        quantile(
+          times.map((step) => step[part]),
+          0.95,
+        ),
+      );
+    return `${at95("busy")}; ${at95("whole")} with the wait for the display`;
+  }
+  const { demo, long, many } = projects;
+  heading("The page", "Work", "Time");
+
+  const openings = [];
+  for (let round = 0; round < 5; round++) {
+    openings.push(await visit(demo, "/runs/launch", async ({ until, bytes }) => [await until(ACTIVE), await bytes()]));
+  }
+  const [opened, loaded] = [0, 1].map((part) =>
+    quantile(
+      openings.map((each) => each[part]),
+      0.5,
+    ),
+  );
+  row("Open the demo, to a drawn chart", `${time(opened)}, ${(loaded / 1e6).toFixed(1)} MB`);
+  await visit(demo, "/machines?file=.smithers/workflows/release.tsx", async ({ tab, until, text, restart }) => {
+    await until("[data-state-id]");
+    const file = join(demo, ".smithers/workflows/release.tsx");
+    const source = readFileSync(file, "utf8");
+    await restart();
+    writeFileSync(file, source.replaceAll("shelved", "dropped"));
+    row("Save a workflow, to its new chart", time(await until('[data-state-id="release.dropped"]')));
+    writeFileSync(file, source);
+    await restart();
+    await tab.getByRole("button", { name: "Coverage" }).click();
+    row("Coverage of the demo", time(await text("18 runs")));
+  });
+
+  await visit(long, "/runs/long", async ({ tab, until, text, restart }) => {
+    row("Open 100,000 rows: something to see", time(await until("[aria-label=Timeline]")));
+    row("Open 100,000 rows: all of it", time(await until(at(99_999))));
+    row("A step at 100,000 rows, key to paint, 95th percentile", await scrub(tab));
+    await restart();
+    await tab.getByLabel("Search rows and payloads").fill("note 7777 ");
+    row("Search 100,000 rows", time(await until(".rows-bar + * .row-line:first-child:nth-last-child(-n+12)")));
+    await tab.getByLabel("Search rows and payloads").fill("");
+    await tab.getByLabel("Jump to where").fill("seq === 99000 && context.revisions > 1");
+    await restart();
+    await tab.keyboard.press("Enter");
+    row("Jump to where an expression first holds, at row 99,000", time(await until(at(99_000))));
+    await tab.getByRole("button", { name: "Last row" }).click();
+    const db = new Database(join(long, "smithers.db"));
+    const added = [...rowsOf(0, 100_009)].slice(100_000);
+    const arrival = (_, round) => {
+      writerOf(db)("long", [added[round]]);
+      return until(at(100_000 + round));
+    };
+    row("A new row of 100,000, from commit to the page", time(await median(9, arrival, () => tab.waitForTimeout(777))));
+    db.close();
+    await tab.getByRole("button", { name: "Drop it" }).click();
+    await restart();
+    await tab.getByRole("button", { name: "Create what-if" }).click();
+    await text("Hypothetical.");
+    row("A what-if of 100,000 rows, saved and folded", time(await until(at(100_007))));
+  });
+  await visit(long, "/runs/wide", async ({ tab, until }) => {
+    await until(at(9_999));
+    row("The same with 500 keys of context", await scrub(tab, "ArrowLeft", 60));
+  });
+  await visit(long, "/compare/long/long-other", async ({ text }) =>
+    row("Compare two runs of 100,000 rows", time(await text("Rows differ"))),
+  );
+  await visit(long, "/runs/huge", async ({ tab, until }) => {
+    row("Open 1,000,000 rows", time(await until(at(999_999))));
+    row("A step at 1,000,000 rows, 95th percentile", await scrub(tab, "ArrowLeft", 60));
+  });
+  writeFileSync(join(long, "large.json"), largeMachine(2000));
+  await visit(long, "/machines?file=large.json", async ({ until }) =>
+    row("Open a machine of 2,000 states", time(await until("[data-state-id]"))),
+  );
+  await visit(many, "/", async ({ until }) => {
+    row("10,000 runs: the first screen", time(await until(".run-item")));
+    row("10,000 runs: its states", time(await until('.run-item[title*="health."]')));
+  });
+  await visit(many, "/machines?file=.smithers/workflows/narrow.tsx", async ({ tab, text }) => {
+    await tab.getByRole("button", { name: "Coverage" }).click();
+    row("Coverage of 10,000 runs", time(await text("10,000 runs")));
+  });
+  await browser.close();
+}

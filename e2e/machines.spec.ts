@@ -1,0 +1,106 @@
+import { atRow, button, details, expect, expectLit, test } from "./support/page.ts";
+import { copyProject, editFile, machineFile, scratchProject } from "./support/projects.ts";
+
+const RELEASE = ".smithers/workflows/release.tsx";
+
+test("a run that the lint refused opens on its chart with all eight findings", async ({ page, serve }) => {
+  await page.goto((await serve(copyProject("release-desk"))).url("/runs/hotfix-lint-failure"));
+  const findings = page.getByRole("region", { name: "Lint findings" }).getByRole("listitem");
+  await expect(findings).toHaveCount(8);
+  await expect(findings.first()).toContainText(
+    /XSTATE_REENTRY_TASK_ID_UNSUPPORTED.*smithersTaskId: "patch".*hotfix\.tsx:27/s,
+  );
+  await expect(page.locator("[data-state-id][data-lint]")).toHaveCount(6);
+  await expect(page.locator("[data-active]")).toHaveCount(0);
+});
+
+test("saving redraws the chart, and a syntax error shows over the last good one", async ({ page, serve }) => {
+  const project = copyProject("release-desk");
+  await page.goto((await serve(project)).url(`/machines?file=${RELEASE}`));
+  await expect(details(page)).toContainText("The lint finds nothing");
+  editFile(project, RELEASE, 'tags: ["irreversible"],', "after: { 5: 'blocked' },");
+  await expect(page.locator('[data-state-id="release.publishing"][data-lint]')).toBeVisible();
+  editFile(project, RELEASE, "const HOUR", "const const HOUR");
+  await expect(page.getByRole("alert")).toContainText("release.tsx:14");
+  await expect(page.locator('[data-state-id="release.publishing"]')).toBeVisible();
+  editFile(project, RELEASE, "const const HOUR", "const HOUR");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("coverage counts every run, and leads to them", async ({ page, serve }) => {
+  await page.goto((await serve(copyProject("release-desk"))).url(`/machines?file=${RELEASE}`));
+  await button(page, "Coverage").click();
+  await expect(details(page)).toContainText(/18 runs.*awaitingApproval1 run.*inReview4 runs.*Never usedblockedstate/s);
+  await button(details(page), /awaitingApproval/).click();
+  await expect(page.getByRole("region", { name: "Definition" })).toContainText(/release\.tsx:\d+/);
+  await details(page)
+    .getByRole("link", { name: /awaiting-approval/ })
+    .first()
+    .click();
+  await expectLit(page, "release", "awaitingApproval");
+});
+
+test("a simulation finishes invokes, fires timers and forks", async ({ page, serve }) => {
+  await page.goto((await serve(copyProject("release-desk"))).url("/machines?file=.smithers/workflows/hotfix.tsx"));
+  await button(page, "Simulate").click();
+  await button(page, "PATCHED").last().click();
+  await button(page, "Finish runSmokeTests").click();
+  await button(page, "Send").click();
+  await expectLit(page, "hotfix", "soaking");
+  await page.keyboard.press("ArrowLeft");
+  await button(page, "Fail runSmokeTests").click();
+  await button(page, "Create what-if").click();
+  await expectLit(page, "hotfix", "patching");
+  await page.goBack();
+  await atRow(page, 0);
+  await page.keyboard.press("End");
+  await button(page, /^Fire after/).click();
+  await atRow(page, 2);
+  await expectLit(page, "hotfix", "shipped");
+});
+
+for (const [route, amount] of [
+  ["without the manager", 20],
+  ["through the manager", 400],
+]) {
+  test(`the Solmyr support desk reaches a refund ${route}`, async ({ page, serve }) => {
+    const project = scratchProject({ "desk.json": machineFile("support-desk.solmyr.json") });
+    await page.goto((await serve(project, ["desk.json", "--port", "0"])).url());
+    await expect(page.locator("[data-state-id]").getByText("tool findOrder")).toBeVisible();
+    await button(page, "Simulate").click();
+    const take = async (name, payload) => {
+      await button(page.locator(".moves"), name).click();
+      if (!payload) return;
+      await page.getByRole("textbox", { name: "Payload" }).fill(JSON.stringify(payload));
+      await button(page, "Send").click();
+    };
+    await take(/gaveOrderId/, { orderId: "A-17" });
+    await take("findOrder done", { result: { amount } });
+    await take(/wantsRefund/);
+    if (amount > 50) {
+      await expectLit(page, "desk", { helping: "askingManager" });
+      await take(/managerAgreed/);
+    }
+    await take("issueRefund done", { result: {} });
+    await expectLit(page, "desk", { helping: "refunded" });
+    expect(await page.content()).not.toContain("example-secret");
+  });
+}
+
+test("a folder of machines opens on them, and a Stately export simulates with the user's guards", async ({
+  page,
+  serve,
+}) => {
+  const door = {
+    id: "door",
+    initial: "shut",
+    states: { shut: { on: { OPEN: { target: "open", guard: { type: "unlocked" } } } }, open: { type: "final" } },
+  };
+  await page.goto((await serve(scratchProject({ "src/door.json": JSON.stringify(door) }))).url());
+  await expect(page).toHaveURL(/machines\?file=src\/door\.json/);
+  await expect(details(page)).toContainText("GUARD_NOT_IMPLEMENTED");
+  await button(page, "Simulate").click();
+  await button(page.locator(".moves"), "OPEN").click();
+  await button(page, "Send").click();
+  await expectLit(page, "door", "open");
+});

@@ -1,0 +1,147 @@
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { ENV, startInspector } from "./support/inspector.ts";
+import { machineFile, REPOSITORY, scratchFolder, scratchProject, writeFiles } from "./support/projects.ts";
+
+const MINUTES = 60_000;
+const ADDON = "node_modules/better-sqlite3/build";
+// `npm test` passes its own settings down in the environment, and they are not a user's.
+const env = Object.fromEntries(
+  Object.entries(ENV).filter(([name]) => !/^npm_(package|lifecycle|config_local)/.test(name)),
+);
+
+async function run(cwd, command, ...args) {
+  return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
+}
+
+/** The SQLite addon can take minutes to compile, so the one that this repository built stands in for it. */
+async function install(what) {
+  const folder = scratchProject({ "package.json": '{ "private": true, "type": "module" }' });
+  await run(folder, "npm", "install", "--ignore-scripts", "--prefer-offline", "--no-audit", what);
+  cpSync(join(REPOSITORY, ADDON, "Release/better_sqlite3.node"), join(folder, ADDON, "Release/better_sqlite3.node"));
+  return folder;
+}
+
+const installed = (folder, ...args) => run(folder, join(folder, "node_modules/.bin/foldback"), ...args);
+
+let project;
+beforeAll(async () => {
+  // Packing builds, so it is done on a copy: other tests are using this repository's dist.
+  const copy = scratchFolder();
+  const { files } = JSON.parse(readFileSync(join(REPOSITORY, "package.json"), "utf8"));
+  const shipped = [
+    "package.json",
+    "LICENSE",
+    ...files.filter((name) => !name.startsWith("!")).map((name) => name.split("/")[0]),
+  ];
+  for (const name of shipped) cpSync(join(REPOSITORY, name), join(copy, name), { recursive: true });
+  writeFiles(copy, { "scripts/build.mjs": "" });
+  await run(copy, "npm", "pack");
+  project = await install(
+    join(
+      copy,
+      readdirSync(copy).find((name) => name.endsWith(".tgz")),
+    ),
+  );
+}, 5 * MINUTES);
+
+test("the example runs, and the command line shows its run", async () => {
+  cpSync(join(project, "node_modules/foldback/examples/turnstile"), project, { recursive: true });
+  await run(project, "node", "turnstile.mjs", "coin");
+  expect(JSON.parse(await run(project, "node", "turnstile.mjs", "coin")).value).toEqual({ inService: "unlocked" });
+  const { machines } = JSON.parse(await installed(project, "state", "north-gate", "--json"));
+  expect(machines.turnstile).toMatchObject({ value: { inService: "unlocked" }, context: { credit: 50 } });
+});
+
+test("a recorded actor is replayed to the states that it had, without running anything", async () => {
+  writeFiles(project, {
+    "fetcher.mjs": `import { appendFileSync } from "node:fs";
+      import { openStore, recordActor } from "foldback/store";
+      import { assign, createActor, createMachine, fromPromise, toPromise } from "xstate";
+      const load = fromPromise(async ({ input }) => {
+        if (input < 1) throw new Error("not yet");
+        return { size: 3 };
+      });
+      const machine = createMachine({ id: "fetcher", context: { tries: 0 }, initial: "loading", states: {
+        loading: { entry: () => appendFileSync("calls.txt", "x"), invoke: { src: load, input: ({ context }) => context.tries,
+          onDone: { target: "done", actions: assign({ size: ({ event }) => event.output.size }) },
+          onError: { target: "waiting", actions: assign({ why: ({ event }) => event.error.message }) } } },
+        waiting: { after: { 5: { target: "loading", actions: assign({ tries: 1 }) } } },
+        done: { type: "final" } } });
+      const actor = createActor(machine, { inspect: recordActor(openStore().createRun({ id: "live", workflow: "fetcher.mjs" })) });
+      actor.subscribe(({ value, context }) => console.log(JSON.stringify({ value, context })));
+      await toPromise(actor.start());`,
+  });
+  const live = (await run(project, "node", "fetcher.mjs")).trim().split("\n").map(JSON.parse);
+  expect(live.map(({ value }) => value)).toEqual(["loading", "waiting", "loading", "done"]);
+  expect(JSON.parse(await installed(project, "trace", "live", "--json")).machines.fetcher).toMatchObject(live);
+  expect(readFileSync(join(project, "calls.txt"), "utf8")).toBe("xx");
+});
+
+test("a Solmyr workflow runs on the store, and opens from the module that runs it", async () => {
+  writeFiles(project, {
+    "desk.mjs": `import { fromSolmyr } from "foldback/solmyr";
+      export const desk = fromSolmyr(${machineFile("support-desk.solmyr.json")}, { id: "desk" });`,
+    "serve.mjs": `import { openStore } from "foldback/store";
+      import { desk } from "./desk.mjs";
+      const run = openStore().createRun({ id: "ticket", workflow: "desk.mjs" });
+      run.signal("gaveOrderId", { orderId: "A-17" });
+      run.output("tool", { nodeId: "findOrder-1" }, { result: { amount: 400 } });
+      run.signal("wantsRefund");`,
+  });
+  await run(project, "node", "serve.mjs");
+  expect(JSON.parse(await installed(project, "state", "ticket", "--json")).machines.desk.value).toEqual({
+    helping: "askingManager",
+  });
+});
+
+test("types flow from schema to mapper, and from machine to snapshot", async () => {
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2023", types: [] };
+  writeFiles(project, {
+    "tsconfig.json": JSON.stringify({ compilerOptions, files: ["consumer.ts"] }),
+    "consumer.ts": `import { useSmithersMachine } from "foldback/smithers";
+      import { fromSolmyr } from "foldback/solmyr";
+      import { openStore, recordActor } from "foldback/store";
+      import { computeMachineState, defineFold, eventReceived, taskOutput } from "foldback/xstate";
+      import { createActor, setup } from "xstate";
+      import { z } from "zod";
+      const machine = setup({ types: { context: {} as { n: number } } }).createMachine({ context: { n: 0 }, initial: "a", states: { a: {} } });
+      const schema = z.object({ score: z.number() });
+      const fold = defineFold(machine, { id: "m", events: [
+        taskOutput(schema, {}, ({ score }, { seq }) => ({ type: score.toFixed(seq) })),
+        // @ts-expect-error: the schema has no such field
+        eventReceived("X", schema, {}, ({ other }) => ({ type: other })),
+      ] });
+      const run = openStore().createRun({ workflow: "consumer.ts" });
+      computeMachineState(run.ctx(), fold.machine, fold).context.n.toFixed();
+      // @ts-expect-error: the machine has no such state
+      useSmithersMachine(machine, fold).matches("b");
+      createActor(fromSolmyr({}).machine, { inspect: recordActor(run.fork({ at: 0 })) });`,
+  });
+  const checked = run(project, process.execPath, join(REPOSITORY, "node_modules/typescript/bin/tsc"));
+  expect(await checked.catch(({ stdout }) => stdout)).toBe("");
+});
+
+async function expectDemo(folder) {
+  const server = await startInspector(folder, ["demo", "--port", "0"], {}, join(folder, "node_modules/.bin/foldback"));
+  onTestFinished(() => server.stop());
+  const get = async (path) =>
+    (await fetch(server.origin + path, { headers: { cookie: `foldback_token=${server.token}` } })).text();
+  expect(JSON.parse(await get("/api/project")).runs).toHaveLength(20);
+  expect(await get((await get("/")).match(/src="([^"]+)"/)[1])).toContain("Timeline");
+  const query = encodeURIComponent(JSON.stringify({ file: ".smithers/workflows/release.tsx", without: [] }));
+  expect(JSON.parse(await get(`/api/read/bundle?q=${query}`)).code).toContain("hasRevisionsLeft");
+}
+
+test("the demo opens", () => expectDemo(project));
+
+test.skipIf(!existsSync(join(REPOSITORY, ".git")))(
+  "it installs from a git URL",
+  { timeout: 10 * MINUTES },
+  async () => {
+    await expectDemo(await install(`git+file://${REPOSITORY}`));
+  },
+);

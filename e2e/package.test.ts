@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
@@ -17,9 +17,11 @@ async function run(cwd, command, ...args) {
   return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
 }
 
+const emptyProject = () => scratchProject({ "package.json": '{ "private": true, "type": "module" }' });
+
 /** The SQLite addon can take minutes to compile, so the one that this repository built stands in for it. */
 async function install(what) {
-  const folder = scratchProject({ "package.json": '{ "private": true, "type": "module" }' });
+  const folder = emptyProject();
   await run(folder, "npm", "install", "--ignore-scripts", "--prefer-offline", "--no-audit", what);
   cpSync(join(REPOSITORY, ADDON, "Release/better_sqlite3.node"), join(folder, ADDON, "Release/better_sqlite3.node"));
   return folder;
@@ -138,10 +140,9 @@ async function expectDemo(folder) {
 
 test("the demo opens", () => expectDemo(project));
 
-test.skipIf(!existsSync(join(REPOSITORY, ".git")))(
-  "it installs from a git URL",
-  { timeout: 10 * MINUTES },
-  async () => {
-    await expectDemo(await install(`git+file://${REPOSITORY}`));
-  },
-);
+// This installs the last commit with nothing left out, which may compile SQLite twice, so it runs only in CI.
+test.skipIf(!process.env.CI)("it installs from a git URL", { timeout: 15 * MINUTES }, async () => {
+  const folder = emptyProject();
+  await run(folder, "npm", "install", "--no-audit", `git+file://${REPOSITORY}`);
+  await expectDemo(folder);
+});

@@ -5,9 +5,10 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { openStore } from "../../dist/store.js";
 import * as ours from "../../dist/xstate.js";
+import { timeInspector } from "./inspector.mjs";
 import { pipeline, sourcesOf } from "./machine.mjs";
-import { heading, median, row, time, versus } from "./measure.mjs";
-import { REPOSITORY } from "./projects.mjs";
+import { heading, median, quantile, row, time, versus } from "./measure.mjs";
+import { generateProject, REPOSITORY } from "./projects.mjs";
 import { rowsOf } from "./rows.mjs";
 
 let runs = 0;
@@ -21,7 +22,7 @@ function plainCtx(rows, runId = `run-${runs++}`) {
 const stateOf = ({ value, context, status }) => ({ value, context, status });
 
 /** Both folds on the same machine, sources and rows, with each pair of results compared. */
-export async function library({ smithers, scratch }) {
+export async function library({ smithers, scratch, env }) {
   const load = (name) => import(pathToFileURL(createRequire(join(smithers, "package.json")).resolve(name)));
   const [theirs, xstate, { z }] = await Promise.all(["@smithers-orchestrator/xstate", "xstate", "zod"].map(load));
   const { SmithersCtx } = await load("@smithers-orchestrator/driver/SmithersCtx");
@@ -47,6 +48,8 @@ export async function library({ smithers, scratch }) {
     const results = [];
     const times = [];
     for (const side of [theirs, ours]) {
+      // Neither side pays for collecting the other's garbage.
+      globalThis.gc();
       const options = { id: "bench", events: events(side) };
       const seen = [];
       const fold = (ctx, machine) => side.computeMachineState(ctx, machine, options);
@@ -66,11 +69,12 @@ export async function library({ smithers, scratch }) {
     }
     assert.deepEqual(results[1], results[0], work);
     versus(work, ...times);
+    return { ms: times[0], states: results[0] };
   }
 
   heading("The library", "`computeMachineState`", "Smithers", "Foldback", "Faster by");
   const fresh = { machineOf: () => pipeline(xstate) };
-  const all = [...rowsOf(1, 100_010)];
+  const all = [...rowsOf(1, 100_040)];
   const [short, long] = [all.slice(0, 10_000), all.slice(0, 100_000)];
   await pair("Cold, 10,000 events", 9, { ...fresh, prepare: () => plainCtx(short) });
   await pair("Cold, 100,000 events", 3, { ...fresh, prepare: () => plainCtx(long) });
@@ -88,7 +92,7 @@ export async function library({ smithers, scratch }) {
     if (round === 0) for (let turn = 0; turn < 2; turn++) fold(plainCtx(long, runId));
     return plainCtx(all.slice(0, 100_001 + round), runId);
   };
-  await pair("One more row after 100,000", 5, { ...same, prepare: growing("append") });
+  const appended = await pair("One more row after 100,000", 5, { ...same, prepare: growing("append") });
 
   const store = openStore(join(scratch, "library.db"));
   const run = store.createRun({ workflow: "machine.mjs" });
@@ -106,11 +110,35 @@ export async function library({ smithers, scratch }) {
     ourPrepare: onStore,
   });
   const seqs = [91_234, 50_001, 77_777];
-  await pair("Seek to an earlier row of 100,000, on our store", 3, {
+  const sought = await pair("Seek to an earlier row of 100,000, on our store", 3, {
     ...same,
     prepare: (round) => plainCtx(all.slice(0, seqs[round] + 1)),
     ourPrepare: (round) => () => run.ctx({ at: seqs[round] }),
   });
+
+  const folder = generateProject(join(scratch, "inspected"), [{ id: "long", rows: 100_000, seed: 1 }]);
+  const moreSeqs = Array.from({ length: 40 }, (_, n) => (n * 37_717) % 100_000);
+  const inspected = await timeInspector(
+    { folder, run: "long", added: all.slice(100_000), seqs: [...seqs, ...moreSeqs] },
+    env,
+  );
+  for (const [work, { ms, states }, results] of [
+    ["One more row, in the inspector, with its timeline", appended, inspected.appends],
+    ["Seek, in the inspector, with the row's explanation", sought, inspected.seeks],
+  ]) {
+    const [left, right] = [results.slice(0, states.length), states].map((each) =>
+      each.map(({ value, context }) => ({ value, context })),
+    );
+    assert.deepEqual(left, right, work);
+    versus(
+      work,
+      ms,
+      quantile(
+        results.map((result) => result.ms),
+        0.5,
+      ),
+    );
+  }
 
   const generator = join(scratch, "random-machine.mjs");
   await build({

@@ -9,36 +9,10 @@ import { CLI } from "./commands.mjs";
 import { heading, median, quantile, row, time } from "./measure.mjs";
 import { largeMachine, writerOf } from "./projects.mjs";
 import { rowsOf } from "./rows.mjs";
+import { timeSteps } from "./steps.mjs";
 
 const ACTIVE = "[data-active]";
 const at = (seq) => `[aria-label=Timeline][aria-valuenow="${seq}"]`;
-
-/**
- * In the page: from each key's event to the end of the paint that shows the new row. `busy` leaves out the idle wait
- * for the display's next frame, which at 60 Hz is anything up to 17 ms.
- */
-function watchSteps() {
-  window.steps = [];
-  let pressed;
-  let firstFrame;
-  const onKey = (event) => {
-    pressed = event.timeStamp;
-    requestAnimationFrame((frame) => {
-      firstFrame = { frame, began: performance.now() };
-    });
-  };
-  addEventListener("keydown", onKey, true);
-  new MutationObserver(() => {
-    const rendered = performance.now();
-    requestAnimationFrame((frame) => {
-      const idle = (frame === firstFrame.frame ? firstFrame.began : performance.now()) - rendered;
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () =>
-        window.steps.push({ whole: performance.now() - pressed, busy: performance.now() - pressed - idle });
-      port2.postMessage(null);
-    });
-  }).observe(document.querySelector("[aria-label=Timeline]"), { attributeFilter: ["aria-valuenow"] });
-}
 
 /** The inspector in headless Chromium. Each measurement has a new server and an empty browser cache. */
 export async function page({ env, projects }) {
@@ -85,23 +59,6 @@ export async function page({ env, projects }) {
       server.kill();
     }
   }
-  async function scrub(tab, key = "ArrowLeft", steps = 200) {
-    await tab.waitForTimeout(2500);
-    await tab.evaluate(watchSteps);
-    for (let step = 1; step <= steps; step++) {
-      await tab.keyboard.press(key);
-      await tab.waitForTimeout(60);
-    }
-    const times = await tab.evaluate(() => window.steps);
-    const at95 = (part) =>
-      time(
-        quantile(
-          times.map((step) => step[part]),
-          0.95,
-        ),
-      );
-    return `${at95("busy")}; ${at95("whole")} with the wait for the display`;
-  }
   const { demo, long, many } = projects;
   heading("The page", "Work", "Time");
 
@@ -132,7 +89,7 @@ export async function page({ env, projects }) {
   await visit(long, "/runs/long", async ({ tab, until, text, restart }) => {
     row("Open 100,000 rows: something to see", time(await until("[aria-label=Timeline]")));
     row("Open 100,000 rows: all of it", time(await until(at(99_999))));
-    row("A step at 100,000 rows, key to paint, 95th percentile", await scrub(tab));
+    row("A step at 100,000 rows, key to paint, 95th percentile", await timeSteps(browser, tab, 200));
     await restart();
     await tab.getByLabel("Search rows and payloads").fill("note 7777 ");
     row("Search 100,000 rows", time(await until(".rows-bar + * .row-line:first-child:nth-last-child(-n+12)")));
@@ -158,14 +115,14 @@ export async function page({ env, projects }) {
   });
   await visit(long, "/runs/wide", async ({ tab, until }) => {
     await until(at(9_999));
-    row("The same with 500 keys of context", await scrub(tab, "ArrowLeft", 60));
+    row("The same with 500 keys of context", await timeSteps(browser, tab, 100));
   });
   await visit(long, "/compare/long/long-other", async ({ text }) =>
     row("Compare two runs of 100,000 rows", time(await text("Rows differ"))),
   );
   await visit(long, "/runs/huge", async ({ tab, until }) => {
     row("Open 1,000,000 rows", time(await until(at(999_999))));
-    row("A step at 1,000,000 rows, 95th percentile", await scrub(tab, "ArrowLeft", 60));
+    row("A step at 1,000,000 rows, 95th percentile", await timeSteps(browser, tab, 100));
   });
   writeFileSync(join(long, "large.json"), largeMachine(2000));
   await visit(long, "/machines?file=large.json", async ({ until }) =>

@@ -4,19 +4,19 @@ import { RowLog } from "../../shared/rows/row-log.ts";
 import { type RowScope, RowWindow } from "../../shared/rows/row-window.ts";
 import { type Bookmark, checkSeq, type OwnStore } from "../stores/own.ts";
 
-/** The store behind each run, for `recordActor`. */
+/** @internal The store behind each run, for `recordActor`. */
 export const storeOf = new WeakMap<DurableRun, OwnStore>();
 
 /** One run of a store. Seqs start at 0. */
 export class DurableRun {
+  readonly id: string;
   readonly #own: OwnStore;
   #read: { decoder: Decoder; scope: RowScope } | undefined;
   #bookmark: Bookmark | undefined;
 
-  constructor(
-    own: OwnStore,
-    readonly id: string,
-  ) {
+  /** @internal */
+  constructor(own: OwnStore, id: string) {
+    this.id = id;
     this.#own = own;
     storeOf.set(this, own);
   }

@@ -46,7 +46,7 @@ export function recordActor(run: DurableRun): (inspection: InspectionEvent) => v
     const found = own.find(run.id);
     if (found) checkFit(found, restored);
     root = actor;
-    if (!restored) save(() => own.makeActor(run.id, undefined));
+    if (!restored) save(() => own.makeActor(run.id, undefined, actor.logic.config?.id));
   }
 
   function record(event: AnyEventObject): void {

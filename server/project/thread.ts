@@ -1,10 +1,12 @@
 // The worker thread that replays workflows for the command line. The engine and the user's code run in a context of
 // their own, which has the language's globals, the few below, and no `process`, `require` or `fetch`.
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { constants, createContext, runInContext } from "node:vm";
+import { constants, createContext, Script } from "node:vm";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type * as Engine from "../../shared/replay/serve.ts";
 import { distFile } from "../package-files.ts";
+import { readCached, writeCached } from "./disk-cache.ts";
 import { Project } from "./project.ts";
 
 const port = parentPort as MessagePort;
@@ -12,11 +14,27 @@ const context = Object.assign(createContext(constants.DONT_CONTEXTIFY), {
   ...{ URL, URLSearchParams, TextEncoder, TextDecoder, AbortController, AbortSignal },
   ...{ atob, btoa, setTimeout, clearTimeout, queueMicrotask },
 });
-const engine: typeof Engine = runInContext(`${readFileSync(distFile("engine.js"), "utf8")};engine`, context);
+/** Scripts whose compiled code is not in the cache yet. */
+const uncached = new Map<string, Script>();
+
+/** Compiling takes most of a short command's time, so V8's work is kept beside the bundles. */
+function runScript(source: string): unknown {
+  const key = `${process.versions.v8} ${createHash("sha1").update(source).digest("hex")}`;
+  const cachedData = readCached(key);
+  const script = new Script(source, { cachedData });
+  if (!cachedData || script.cachedDataRejected) uncached.set(key, script);
+  return script.runInContext(context);
+}
+
+function respond(response: Engine.Response): void {
+  // By now the functions that a replay needs have been compiled too.
+  for (const [key, script] of uncached) writeCached(key, script.createCachedData());
+  uncached.clear();
+  port.postMessage(response);
+}
+
+const engine = runScript(`${readFileSync(distFile("engine.js"), "utf8")};engine`) as typeof Engine;
 
 // A promise that the workflow's code leaves rejected is no reason to stop.
 process.on("unhandledRejection", () => {});
-port.on(
-  "message",
-  engine.serve(new Project(workerData), (response) => port.postMessage(response)),
-);
+port.on("message", engine.serve(new Project(workerData), runScript, respond));

@@ -96,8 +96,8 @@ export class OwnStore implements WatchedStore {
   }
 
   /** From now on the run's signals are the events of an actor that was started with `input`. */
-  makeActor(id: string, input: unknown): void {
-    this.change(id, (entry) => entry.makeActor({ json: encodeValue(input, true, "input") }));
+  makeActor(id: string, input: unknown, machine?: string): void {
+    this.change(id, (entry) => entry.makeActor({ json: encodeValue(input, true, "input") }, machine));
   }
 
   /** All the changes that `work` makes, or none. */

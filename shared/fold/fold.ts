@@ -33,8 +33,8 @@ export interface FoldOptions {
  * result copied away and its input put back. So the states are what XState would compute, and the past stays as it was.
  */
 export class Fold {
-  readonly events: MachineEvent[] = [];
-  readonly seqs: number[] = [];
+  events: MachineEvent[] = [];
+  seqs: number[] = [];
   /** One for each event applied. Those after a final state have none. */
   readonly steps: Step[] = [];
   readonly breaches = new Map<number, Breach>();
@@ -61,7 +61,12 @@ export class Fold {
     watched(this.subject, true, () => this.start());
   }
 
-  append(events: MachineEvent[], seqs: number[], from = 0): void {
+  /** An empty fold takes the two lists as its own. */
+  append(events: MachineEvent[], seqs: number[], from: number): void {
+    if (this.events.length === 0 && from === 0) {
+      [this.events, this.seqs] = [events, seqs];
+      return;
+    }
     for (let index = from; index < events.length; index++) {
       this.events.push(events[index]);
       this.seqs.push(seqs[index]);

@@ -3,6 +3,8 @@ import { type Container, isObject } from "../values/entries.ts";
 const OBJECT = Symbol("object");
 const LIST = Symbol("list");
 const END = Symbol("end");
+const BLOCK_BITS = 10;
+const BLOCK_MASK = 2 ** BLOCK_BITS - 1;
 /** Below this depth a value may be part of a cycle, and is compared by identity. */
 const DEEPEST = 64;
 
@@ -11,38 +13,49 @@ const DEEPEST = 64;
  * in place. Comparing against it is cheaper than hashing, and exact.
  */
 export class Tape {
-  private readonly cells: unknown[] = [];
-  /** Where each value starts. */
-  private readonly starts: number[] = [];
+  /** In blocks, as one long array would be copied each time that it grew. A value lies within one block. */
+  private readonly blocks: unknown[][] = [];
+  /** Where each value starts in its block. */
+  private readonly starts: number[][] = [];
   private readonly ancestors: unknown[] = [];
+  private cells: unknown[] = [];
   private at = 0;
   private writing = false;
-
-  get length(): number {
-    return this.starts.length;
-  }
+  private length = 0;
 
   push(value: unknown): void {
-    this.starts.push(this.cells.length);
+    const block = this.length++ >>> BLOCK_BITS;
+    if (block === this.blocks.length) {
+      // The last block's size is the best guess of this one's.
+      this.blocks.push(new Array(Math.min(this.blocks.at(-1)?.length ?? 0, 16 << BLOCK_BITS)));
+      this.starts.push([0]);
+    }
+    const starts = this.starts[block];
+    this.cells = this.blocks[block];
+    this.at = starts[starts.length - 1];
     this.writing = true;
     this.walk(value, 0);
+    starts.push(this.at);
   }
 
   matches(index: number, value: unknown): boolean {
-    this.at = this.starts[index];
+    this.cells = this.blocks[index >>> BLOCK_BITS];
+    this.at = this.starts[index >>> BLOCK_BITS][index & BLOCK_MASK];
     this.writing = false;
     return this.walk(value, 0);
   }
 
   truncate(length: number): void {
-    if (length >= this.starts.length) return;
-    this.cells.length = this.starts[length];
-    this.starts.length = length;
+    if (length >= this.length) return;
+    const block = length >>> BLOCK_BITS;
+    this.length = length;
+    this.blocks.length = this.starts.length = block + 1;
+    this.starts[block].length = (length & BLOCK_MASK) + 1;
   }
 
   private cell(value: unknown): boolean {
     if (!this.writing) return Object.is(this.cells[this.at++], value);
-    this.cells.push(value);
+    this.cells[this.at++] = value;
     return true;
   }
 

@@ -53,11 +53,17 @@ export interface Transport {
   pages(run: string, fromPage: number): AsyncIterable<string>;
 }
 
+/** Evaluates a script in the worker's global scope, and gives its value. */
+export type RunScript = (source: string) => unknown;
+
 type Routes = ReadRoutes & SyncRoutes;
 type Query<Route extends keyof Routes> = Parameters<Routes[Route]>[0];
 
 export class Reads {
-  constructor(private readonly transport: Transport) {}
+  constructor(
+    private readonly transport: Transport,
+    readonly runScript: RunScript,
+  ) {}
 
   async get<Route extends keyof ReadRoutes>(route: Route, query: Query<Route>): Promise<ReturnType<Routes[Route]>> {
     return JSON.parse(await this.transport.read(route, JSON.stringify(query)));

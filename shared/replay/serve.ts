@@ -1,15 +1,19 @@
 import { problemOf } from "../error.ts";
 import { type Hang, witness } from "../fold/witness.ts";
 import { Inspector } from "./inspector.ts";
-import { Reads, type Transport } from "./reads.ts";
+import { Reads, type RunScript, type Transport } from "./reads.ts";
 
 export type Request = { beacon: Int32Array; hangs: Hang[] } | { id: number; method: keyof Inspector; args: unknown[] };
 
 export type Response = { id: number } & ({ result: unknown } | { code: string; message: string });
 
 /** The worker's side: gives the function that handles each message from its `Supervisor`. */
-export function serve(transport: Transport, respond: (response: Response) => void): (request: Request) => void {
-  const inspector = new Inspector(new Reads(transport));
+export function serve(
+  transport: Transport,
+  runScript: RunScript,
+  respond: (response: Response) => void,
+): (request: Request) => void {
+  const inspector = new Inspector(new Reads(transport, runScript));
   return async (request) => {
     if ("beacon" in request) {
       Object.assign(witness, request);

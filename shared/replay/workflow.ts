@@ -7,7 +7,7 @@ import type { Definition } from "../library/definitions.ts";
 import { Locator } from "../source/locator.ts";
 import { isPlain } from "../values/entries.ts";
 import type { Bundle, Reads } from "./reads.ts";
-import { BUNDLE_URL, type Evaluated, evaluate, importSubject, LINES_BEFORE_BUNDLE } from "./sandbox/evaluate.ts";
+import { BUNDLE_URL, type Evaluated, evaluate, importSubject } from "./sandbox/evaluate.ts";
 import { replaceablePackage } from "./sandbox/packages.ts";
 import type { SmithersWorkflow } from "./sandbox/smithers.ts";
 
@@ -59,7 +59,7 @@ export class Workflow {
       return new Workflow(file, await evaluate(file, bundle, reads), bundle.xstate, locator);
     } catch (cause) {
       const frames = [...String((cause as Error)?.stack).matchAll(new RegExp(`${BUNDLE_URL}:(\\d+):(\\d+)`, "g"))];
-      const positions = frames.map(([, line, column]) => [Number(line) - LINES_BEFORE_BUNDLE, Number(column)]);
+      const positions = frames.map(([, line, column]) => [Number(line), Number(column)]);
       const origins = await reads.get("origins", { file, without, frames: positions });
       const ownAt = origins.findIndex((origin) => !origin.file.includes("node_modules/"));
       const own: (typeof origins)[number] | undefined = origins[ownAt];

@@ -11,15 +11,16 @@ import { Notice } from "../controls/notice.tsx";
 import { Section } from "../detail/section.tsx";
 import { StatusIcon } from "../run-list/status.tsx";
 import { useProject } from "../state/project.ts";
-import { noteVisible, useSummaries } from "../state/summaries.ts";
+import { LONGEST_UNASKED, noteVisible, useSummaries } from "../state/summaries.ts";
 
 /** How one machine was used over all the real runs of its workflow. */
 export interface Coverage {
   counts: Counts;
   parked: Record<string, number>;
   runs: { run: Run; machine: Summary["machines"][number] }[];
-  /** Runs that have yet to be folded. */
+  /** Runs that have yet to be folded, and those that will be only when they are opened. */
   pending: number;
+  tooLong: number;
 }
 
 const MOST_RUNS_LISTED = 30;
@@ -51,7 +52,9 @@ export function useCoverage(file: string | undefined, id: string | undefined): C
       }
       for (const state of isParked(each) ? each.machine.leaves : []) parked[state] = (parked[state] ?? 0) + 1;
     }
-    return { counts, parked, runs, pending: real.filter((run) => !summaries.has(run.id)).length };
+    const unfolded = real.filter((run) => !summaries.has(run.id));
+    const tooLong = unfolded.filter(({ rows }) => rows > LONGEST_UNASKED).length;
+    return { counts, parked, runs, pending: unfolded.length - tooLong, tooLong };
   }, [listed, summaries, file, id]);
 }
 
@@ -100,8 +103,8 @@ export function CoveragePane({
   coverage: Coverage;
   onSelect(target: ChartTarget): void;
 }): ReactElement {
-  const { counts, parked, runs, pending } = coverage;
-  if (runs.length + pending === 0)
+  const { counts, parked, runs, pending, tooLong } = coverage;
+  if (runs.length + pending + tooLong === 0)
     return <Notice title="No runs yet">Coverage counts the real runs of this machine, and there are none.</Notice>;
   const names = new Map(chart.states.map((state) => [state.id, stateName(state)]));
   const states = chart.states.filter(({ parent, type }) => parent !== null && type !== "history");
@@ -120,6 +123,7 @@ export function CoveragePane({
         {plural(states.length, "state")} and {chart.transitions.length - unusedArrows.length} of{" "}
         {plural(chart.transitions.length, "transition")}.
         {pending > 0 && <span className="muted"> {plural(pending, "more run")} still folding…</span>}
+        {tooLong > 0 && <span className="muted"> Not counted until opened: {plural(tooLong, "very long run")}.</span>}
       </p>
       <Section title="Where runs are parked now">
         <div>

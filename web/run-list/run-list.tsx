@@ -8,7 +8,7 @@ import { Link } from "../controls/link.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { VirtualList } from "../controls/virtual-list.tsx";
 import { useProject } from "../state/project.ts";
-import { noteVisible, useSummaries } from "../state/summaries.ts";
+import { LONGEST_UNASKED, noteVisible, useSummaries } from "../state/summaries.ts";
 import { arrange } from "./arrange.ts";
 import { StatusIcon, statusOf, workflowName } from "./status.tsx";
 
@@ -18,7 +18,11 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
   const summary = useSummaries(({ byRun }) => byRun.get(run.id));
   const differs = useSummaries(({ checks }) => checks.get(run.id) === "differs");
   const age = Date.now() - run.updatedAt;
-  const state = summary ? summary.machines.map((machine) => machine.state).join("; ") : "…";
+  const state = summary
+    ? summary.machines.map((machine) => machine.state).join("; ")
+    : run.rows > LONGEST_UNASKED
+      ? "long: open it for its state"
+      : "…";
   const trouble = [summary?.attention?.replaceAll("-", " "), differs && "replay differs"].filter(Boolean).join(", ");
   const kind = ["subflow", "continuation", "replay", "import"].includes(run.origin)
     ? describeOrigin(run).split(" at ")[0]

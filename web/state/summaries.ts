@@ -15,6 +15,8 @@ interface Summaries {
 }
 
 const BATCH = 100;
+/** A longer run would take seconds and hundreds of megabytes that nobody asked for. It is summarised when opened. */
+export const LONGEST_UNASKED = 200_000;
 
 export const useSummaries = create<Summaries>(() => ({ byRun: new Map(), checks: new Map() }));
 
@@ -50,7 +52,8 @@ async function fillSome(): Promise<boolean> {
   if (!listing || trouble || [...opened.values()].some(({ loading }) => loading)) return false;
   const shown = visible.flatMap((id) => byId.get(id) ?? []);
   const isShort = ({ rows }: Run): boolean => rows <= PAGE_SEQS;
-  const lacks = (run: Run): boolean => summarised.get(run.id) !== editionOf(run) && !opened.has(run.id);
+  const lacks = (run: Run): boolean =>
+    summarised.get(run.id) !== editionOf(run) && !opened.has(run.id) && run.rows <= LONGEST_UNASKED;
   const first = shown.filter((run) => isShort(run) && lacks(run));
   const rest = first.length > 0 ? [] : listing.runs.filter(lacks);
   const short = [...first, ...rest.filter(isShort)].slice(0, BATCH);

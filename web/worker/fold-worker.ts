@@ -43,7 +43,8 @@ const transport: Transport = {
 };
 
 const respond = postMessage as (message: unknown) => void;
-const handle = serve(transport, (response) => respond(response));
+// biome-ignore lint/security/noGlobalEval: running the workflow's bundle is what this worker is for.
+const handle = serve(transport, eval, (response) => respond(response));
 addEventListener("message", ({ data }) => handle(data));
 // A promise that the workflow's code leaves rejected is no reason to stop.
 addEventListener("unhandledrejection", (event) => event.preventDefault());

@@ -145,8 +145,10 @@ export class RunEntry {
     this.changed(0, false);
   }
 
-  makeActor(input: RunRecord["input"]): void {
-    this.handle.statement("update runs set actor = 1 where key = ?").run(this.key);
+  makeActor(input: RunRecord["input"], machine: string | null = null): void {
+    this.handle
+      .statement("update runs set actor = 1, machine = coalesce(machine, ?) where key = ?")
+      .run(machine, this.key);
     this.handle.statement("update records set input = ? where run = ?").run(JSON.stringify(input), this.key);
     this.changed(0, true);
   }

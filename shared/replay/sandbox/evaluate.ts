@@ -35,17 +35,12 @@ export interface Evaluated {
 }
 
 export const BUNDLE_URL = "foldback-bundle.js";
-/** The lines that come before a bundle's first, in a stack trace. */
-export const LINES_BEFORE_BUNDLE = 2;
 const MOST_INERT_CALLS = 200;
 /** Enough to get from deep in a library back to the user's line. */
 const STACK_FRAMES = 40;
 /** How long a top-level `await` may stay pending. A program's main loop would do so for ever. */
 const IMPORT_WAIT_MS = 1000;
 
-const AsyncFunction = (async () => {}).constructor as new (
-  ...source: string[]
-) => (...args: unknown[]) => Promise<void>;
 const { setTimeout: realTimeout, clearTimeout: realClear } = globalThis;
 const quiet = (): void => {};
 
@@ -129,8 +124,11 @@ async function evaluateNow(file: string, bundle: Bundle, reads: Reads): Promise<
   // Code may also reach for these through `globalThis`.
   const { process: inertProcess, fetch, Bun } = platform.globals;
   defineGlobals({ process: inertProcess, fetch, Bun });
-  const source = `"use strict"; { ${bundle.code}\n}\n//# sourceURL=${BUNDLE_URL}`;
-  const run = new AsyncFunction("__foldback", ...Object.keys(globals), source);
+  // The bundle starts on the script's first line, so that a stack trace's lines are the source map's.
+  const opening = `(async function (__foldback, ${Object.keys(globals)}) { "use strict"; {`;
+  const run = reads.runScript(`${opening}${bundle.code}\n}})\n//# sourceURL=${BUNDLE_URL}`) as (
+    ...given: unknown[]
+  ) => Promise<void>;
   let wait: ReturnType<typeof realTimeout> | undefined;
   try {
     // The beacon stays lit across the awaits, as the code after one may be what never ends.

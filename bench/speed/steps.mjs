@@ -1,0 +1,48 @@
+import { quantile, time } from "./measure.mjs";
+
+function markRows() {
+  const slider = document.querySelector("[aria-label=Timeline]");
+  new MutationObserver(() => console.timeStamp("row")).observe(slider, { attributeFilter: ["aria-valuenow"] });
+}
+
+/**
+ * Steps back through a run, and reads from Chromium's trace the time from each key's event to the end of the paint that
+ * shows the new row. The first figure counts the page's main thread only while it works; the second adds its idle wait
+ * for the display's next frame, which at 60 Hz is anything up to 17 ms.
+ */
+export async function timeSteps(browser, tab, count) {
+  // The other runs of the list are folded in the background first.
+  await tab.waitForFunction(
+    () => ![...document.querySelectorAll(".run-state")].some(({ textContent }) => textContent === "…"),
+    null,
+    { polling: 500, timeout: 120_000 },
+  );
+  await tab.waitForTimeout(1000);
+  await tab.evaluate(markRows);
+  await browser.startTracing(tab, { categories: ["devtools.timeline", "toplevel"] });
+  for (let step = 0; step < count; step++) {
+    await tab.keyboard.press("ArrowLeft");
+    await tab.waitForTimeout(60);
+  }
+  const all = JSON.parse(await browser.stopTracing()).traceEvents.sort((a, b) => a.ts - b.ts);
+  const keys = all.filter(({ name, args }) => name === "EventDispatch" && args.data.type === "keydown");
+  const main = all.filter(({ pid, tid }) => pid === keys[0].pid && tid === keys[0].tid);
+  const tasks = main.filter(({ name }) => name === "ThreadControllerImpl::RunTask");
+  const steps = keys.map(({ ts: pressed }) => {
+    const shown = main.find(({ name, ts }) => name === "TimeStamp" && ts > pressed);
+    const paint = main.find(({ name, ts }) => name === "Paint" && ts > shown.ts);
+    const frame = tasks.findLast(({ ts }) => ts <= paint.ts);
+    const painted = main.findLast(({ name, ts }) => name === "Paint" && ts < frame.ts + frame.dur);
+    const end = painted.ts + painted.dur;
+    const overlap = ({ ts, dur = 0 }) => Math.max(0, Math.min(end, ts + dur) - Math.max(pressed, ts));
+    return { working: tasks.reduce((sum, task) => sum + overlap(task), 0), whole: end - pressed };
+  });
+  const at95 = (part) =>
+    time(
+      quantile(
+        steps.map((step) => step[part] / 1000),
+        0.95,
+      ),
+    );
+  return `${at95("working")}; ${at95("whole")} with the wait for the display`;
+}

@@ -102,7 +102,8 @@ class Explainer {
     const events = reading.eventsAt(seq);
     const after = reading.cursorAt(seq) ?? before;
     const [was, is] = [before, after].map(({ context }) => this.mask(context, ["context"]));
-    const changes = changesOf(was, is, MOST_CHANGES);
+    // What we keep in a Solmyr workflow's context is no change of its author's.
+    const changes = changesOf(was, is, MOST_CHANGES).filter(({ path }) => !path.startsWith("$solmyr"));
     const shown = this.options.locator ? steps.length > 0 : steps.some((step) => step.fate === "blocked");
     const calls = shown ? guardCalls(reading, before, events) : [];
     const verdicts = events.slice(0, MOST_VERDICTS).map((event, index) => {
@@ -161,7 +162,7 @@ class Explainer {
         return say`${code(guard)} said ${passed ? "yes" : "no"}${values ? ` (${values})` : ""}`;
       });
       const owners = statesOf(track, [...new Set(this.transitionsOf(step.refused).map(({ source }) => source))]);
-      const text = say`${listOf(owners.map(stateLink))} ${owners.length > 1 ? "handle" : "handles"} ${name}, but ${listOf(said)}.`;
+      const text = say`${listOf(owners.map(stateLink))} ${owners.length > 1 ? "handle" : "handles"} ${name}, but ${step.refused.length > 1 ? "every guard" : "its guard"} said no.`;
       return { ...verdict("blocked", event, "Blocked by a guard", text, textOf(listOf(said))), guards: tried };
     }
     if (step.fate === "updated") {

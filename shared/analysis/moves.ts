@@ -62,15 +62,21 @@ function choiceOfEvent(track: Track, handlers: ChartTransition[]): Choice {
   return { label: shape.label, description, kind: shape.kind as Move["kind"], row, taken: true, approval: false };
 }
 
+/** A Solmyr workflow knows for itself what can happen next. Undefined for any other machine. */
+export function solmyrMoves(replay: Replay, track: Track, position: number): Move[] | undefined {
+  const { machine, sources } = track.declaration;
+  const cursor = sources === EVERY_SIGNAL ? undefined : track.cursorAt(position);
+  const definition = replay.workflow?.definitions.find(({ fold }) => fold.machine === machine);
+  return cursor && definition?.moves?.(snapshotOf(machine, cursor));
+}
+
 /** What could come after the row at that position: first what the machine would take. */
 export function choicesAt(replay: Replay, track: Track, position: number): Choice[] {
   const cursor = track.cursorAt(position);
   if (!cursor) return [];
-  const { machine, sources } = track.declaration;
-  const moves = replay.workflow?.definitions.find(({ fold }) => fold.machine === machine)?.moves;
-  if (moves && sources !== EVERY_SIGNAL) {
-    return moves(snapshotOf(machine, cursor)).map((move) => ({ ...move, taken: true, approval: false }));
-  }
+  const { sources } = track.declaration;
+  const moves = solmyrMoves(replay, track, position);
+  if (moves) return moves.map((move) => ({ ...move, taken: true, approval: false }));
   if (sources === EVERY_SIGNAL) {
     const open = openTransitions(track.chart, cursor.configuration);
     const events = [...new Set(open.map(({ event }) => event))];

@@ -5,6 +5,7 @@ import { rowName } from "../rows/row.ts";
 import type { Approval } from "../rows/run.ts";
 import { matchesDescriptor, openTransitions, sayLeaves } from "./active-states.ts";
 import { deliverCommand, resumeCommand } from "./commands.ts";
+import { solmyrMoves } from "./moves.ts";
 import { type Offer, offersAt } from "./offers.ts";
 import { code, listOf, type Sentence, say } from "./sentence.ts";
 
@@ -34,6 +35,14 @@ export function waitingFor(
 ): { text: Sentence; awaits: Awaited[]; command?: string } {
   const { run } = replay.record;
   const where = say`Waiting in ${sayLeaves(track, configuration)}`;
+  const moves = solmyrMoves(replay, track, replay.rows.length)?.filter(({ kind }) => kind !== "reject");
+  if (moves?.length) {
+    const names = moves.map(({ row }) =>
+      row.kind === "signal" ? [code(row.signalName)] : say`the tool call ${code(row.nodeId)}`,
+    );
+    const awaits = moves.map(({ label, row }) => ({ event: label, source: rowName(row), blocked: false }));
+    return { text: say`${where} for ${listOf(names, "or", 8)}.`, awaits };
+  }
   const labels = new Map(openTransitions(track.chart, configuration).map(({ event, label }) => [event, label]));
   const { offers, opaque } = offersAt(replay, track, replay.rows.length);
   const resume = run.store === "smithers" ? resumeCommand(run, run.id, run.awaitsResume === "rewind") : undefined;

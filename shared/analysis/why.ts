@@ -81,7 +81,7 @@ function ofMachine(replay: Replay, track: Track, detail?: WhyDetail): Draft[] {
   const { refusal, failure } = track;
   const locator = detail?.locator;
   if (refusal) {
-    const text = say`Smithers refuses to mount this machine. ${refusal.message} Instead: ${refusal.instead}`;
+    const text = say`Smithers refuses to mount this machine: ${refusal.message} Instead: ${refusal.instead}`;
     return [
       {
         kind: "lint-failed",

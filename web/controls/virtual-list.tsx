@@ -3,7 +3,7 @@ import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useReduc
 interface VirtualListProps {
   count: number;
   rowHeight: number;
-  /** The row to keep in view. The list moves when `focusKey`, or else this, changes. */
+  /** The row to keep in view. After a scroll by hand, the list stays where it is until `focusKey` changes. */
   focus: number;
   focusKey?: unknown;
   onRange?(from: number, to: number): void;
@@ -31,8 +31,9 @@ export function VirtualList({
   const full = count * rowHeight;
   const ratio = full > TALLEST ? (full - height) / (TALLEST - height) : 1;
   // Where the list is meant to be. The element catches up just before the frame, which saves a layout on each step.
-  const place = useRef({ scrollTop: 0, focusKey: undefined as unknown, height: 0, frame: 0 }).current;
-  if (focus >= 0 && height > 0 && (place.focusKey !== focusKey || place.height !== height)) {
+  const place = useRef({ scrollTop: 0, focusKey: undefined as unknown, aim: "", byHand: false, frame: 0 }).current;
+  const aim = `${focus} ${height}`;
+  if (focus >= 0 && height > 0 && (place.focusKey !== focusKey || (place.aim !== aim && !place.byHand))) {
     const margin = Math.min(rowHeight, Math.max(0, height - rowHeight) / 2);
     const wanted = Math.min(
       Math.max(place.scrollTop * ratio, (focus + 1) * rowHeight + margin - height),
@@ -40,7 +41,8 @@ export function VirtualList({
     );
     Object.assign(place, {
       focusKey,
-      height,
+      aim,
+      byHand: false,
       scrollTop: Math.round(Math.max(0, Math.min(wanted, full - height)) / ratio),
     });
   }
@@ -61,13 +63,13 @@ export function VirtualList({
       place.frame = 0;
       scroller.current?.scrollTo(0, place.scrollTop);
     });
-  }, [place.focusKey, height]);
+  }, [place.focusKey, place.aim]);
   useEffect(() => onRange?.(from, to), [from, to, onRange]);
 
   function onScroll(): void {
     const now = place.frame === 0 ? scroller.current?.scrollTop : undefined;
     if (now === undefined || now === place.scrollTop) return;
-    place.scrollTop = now;
+    Object.assign(place, { scrollTop: now, byHand: true });
     redraw();
   }
 

@@ -93,8 +93,8 @@ export function DefinitionCard({
             ),
         )}
       </dl>
-      {children}
       {location && <Excerpt location={location} plain />}
+      {children}
     </section>
   );
 }

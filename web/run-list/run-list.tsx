@@ -23,7 +23,12 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
     : run.rows > LONGEST_UNASKED
       ? "long: open it for its state"
       : "…";
-  const trouble = [summary?.attention?.replaceAll("-", " "), differs && "replay differs"].filter(Boolean).join(", ");
+  const trouble = [
+    summary?.attention?.replaceAll("-", " "),
+    differs && summary?.attention !== "workflow-failed" && "replay differs",
+  ]
+    .filter(Boolean)
+    .join(", ");
   const kind = ["subflow", "continuation", "replay", "import"].includes(run.origin)
     ? describeOrigin(run).split(" at ")[0]
     : "";
@@ -82,7 +87,6 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
           {query && "Filter by text, or by status:, workflow: or state: and a name."}
         </Notice>
       ) : (
-        // The list moves for another run, and not as it fills in.
         <VirtualList
           count={items.length}
           rowHeight={40}

@@ -19,5 +19,5 @@ export function StatusIcon({ run }: { run: Run }): ReactElement {
 }
 
 export function workflowName({ workflow }: Pick<Run, "workflow">): string {
-  return workflow?.replace(/^.*\//, "").replace(/\.\w+$/, "") ?? "no workflow";
+  return workflow?.replace(/^.*\//, "").replace(/(?<=.)\..*$/, "") ?? "no workflow";
 }

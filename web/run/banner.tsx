@@ -93,7 +93,7 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
           </button>
         </div>
       )}
-      {check?.verdict === "differs" && !view.error?.code.startsWith("WORKFLOW") && (
+      {check?.verdict === "differs" && (
         <div className="strip row" data-tone="bad">
           <p className="grow">
             <b className="bad">This is not what happened.</b> {check.message}

@@ -37,7 +37,7 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
     );
   const { state } = moment;
   const notes = [
-    !machine && `${error?.message} This is the last chart that compiled.`,
+    !machine && "This is the last chart that compiled. It has no states until the file is mended.",
     machine &&
       !machine.refused &&
       !state &&

@@ -68,6 +68,7 @@ function Visits({
 const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): ReactElement {
   const { run } = session;
   const view = useSession(session, (state) => state.view);
+  const unopened = useSession(session, (state) => !state.view && state.problem !== undefined);
   const machine = useMachine(session);
   const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
   const of = JSON.stringify([run, machine?.id]);
@@ -124,10 +125,12 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
     { id: "chart", content: chart },
     { id: "rows", content: rows, size: "22%" },
   ];
+  const narrow = innerWidth < 1300;
+  const list: Part[] = report ? [] : [{ id: "runs", content: <RunList current={run} />, size: narrow ? 190 : 238 }];
   const parts: Part[] = [
-    ...(report ? [] : [{ id: "runs", content: <RunList current={run} />, size: "16.5%" }]),
+    ...list,
     { id: "middle", content: <Split id="run-middle" vertical parts={middle} /> },
-    { id: "details", content: detail, size: "23.5%" },
+    { id: "details", content: detail, size: narrow ? 310 : 338 },
   ];
   return (
     <Links value={links}>
@@ -135,12 +138,12 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
         <RunHeader session={session} />
         <main className="column grow">
           <div className="grow">
-            <Split id="run" parts={parts} />
+            <Split id="run" parts={unopened ? [...list, { id: "middle", content: chart }] : parts} />
           </div>
           {view ? (
             <RunTimeline key={run} session={session} view={view} />
           ) : (
-            <div className="timeline pane" style={{ height: 174 }} />
+            !unopened && <div className="timeline pane" style={{ height: 174 }} />
           )}
         </main>
       </div>

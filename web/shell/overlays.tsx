@@ -39,7 +39,7 @@ function Palette(): ReactElement {
 function Keys(): ReactElement {
   const commands = [...currentCommands(), { title: "Commands", keys: ["Ctrl or ⌘ K"] }];
   return (
-    <Dialog title="Keys" onClose={close}>
+    <Dialog title="Keys" wide onClose={close}>
       <dl className="keys dialog-body">
         {commands.map(
           ({ title, keys }) =>

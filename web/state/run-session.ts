@@ -135,7 +135,8 @@ export class RunSession {
         if (!report) noteSummaries([await inspector.summary(run)]);
         store.setState({ history: await inspector.history(run) });
         this.showAfresh();
-        store.setState({ check: await inspector.check(run) });
+        // A workflow that doesn't load has said so, and has nothing to compare.
+        store.setState({ check: store.getState().view?.surroundings ? await inspector.check(run) : undefined });
       }),
     2,
   );

@@ -39,7 +39,7 @@ export const INSET = 10;
 /** Rows closer than this are drawn as a summary, this many pixels at a time. */
 const BUCKET = 3;
 const SAMPLES = 24;
-const HUES = [170, 212, 38, 290, 160, 330, 255, 195, 28, 228, 145];
+const HUES = [50, 212, 38, 290, 165, 330, 255, 190, 25, 228, 145];
 /** The order in which fates win a bucket: trouble must never be hidden by its neighbours. */
 const URGENCY = (
   ["failed", "invalid", "blocked", "ignored", "late", "moved", "updated", "skipped", "unread"] as const

@@ -41,9 +41,10 @@ export function statesJson(replay: Replay, track: Track, from: number): JsonPage
       configuration.status === "done" && result !== undefined ? `,"output":${JSON.stringify(toJson(result))}` : "";
     if (fate !== undefined && (fate > FATE_NUMBERS.updated || breached.has(seq))) {
       const told = explain(replay, track, position);
-      const sentences = [...(told?.verdicts ?? []), ...(told?.breach ? [told.breach] : [])].map(({ text }) =>
-        textOf(text),
+      const sentences = (told?.verdicts ?? []).map(
+        (each) => textOf(each.text) + (each.fate === "blocked" ? ` ${each.brief}.` : ""),
       );
+      if (told?.breach) sentences.push(textOf(told.breach.text));
       more += `,"explanation":${JSON.stringify(sentences.join(" "))}`;
     }
     const fateText = fate === undefined ? "null" : `"${FATES[fate]}"`;

@@ -45,6 +45,7 @@ interface LayoutRequest {
 
 /** Descriptions are written out if the chart still fits at this scale. */
 const ROOMY_SCALE = 0.95;
+const AI_ROOMY_SCALE = 0.75;
 const MOST_ROOMY_BLOCKS = 40;
 /** The part of a title row that its text reaches down to. */
 const TITLE_ROW = TITLE_HEIGHT - 2;
@@ -92,10 +93,12 @@ export async function layOut({ chart, collapsed, pane, measure, engine }: Layout
   const compact = sceneOf(chart, collapsed, false, measure);
   let scene = compact;
   let plan = planFor(compact, pane, false);
-  if (compact.blocks.length <= MOST_ROOMY_BLOCKS && fitScale(plan, pane) > ROOMY_SCALE) {
+  // An AI acts on the descriptions, so where it does they are worth a smaller chart.
+  const leastScale = chart.states.some(({ pausesForAi }) => pausesForAi) ? AI_ROOMY_SCALE : ROOMY_SCALE;
+  if (compact.blocks.length <= MOST_ROOMY_BLOCKS && fitScale(plan, pane) > leastScale) {
     const roomy = sceneOf(chart, collapsed, true, measure);
     const roomyPlan = planFor(roomy, pane, false);
-    if (fitScale(roomyPlan, pane) >= ROOMY_SCALE) [scene, plan] = [roomy, roomyPlan];
+    if (fitScale(roomyPlan, pane) >= leastScale) [scene, plan] = [roomy, roomyPlan];
   }
   const placement = await place(plan, engine).catch(() => null);
   if (placement) return finish(scene, placement, false);

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createMachine } from "xstate";
@@ -234,6 +234,12 @@ describe("export and import", () => {
     });
     await expectRefusal(project, ["import", "events.jsonl", "--workflow", "shapes.ts"], /line 2/i);
     await expectRefusal(project, ["runs"], /no database/);
+  });
+
+  test("a file past the limit is refused unread", async () => {
+    const project = scratchProject({ "huge.jsonl": "" });
+    truncateSync(join(project, "huge.jsonl"), 600 * 2 ** 20);
+    await expectRefusal(project, ["import", "huge.jsonl"], /past the 500 MB that can be imported/);
   });
 
   test("a machine exports as XState JSON that opens again, and as Mermaid", async () => {

@@ -12,13 +12,13 @@ import { projectOfFile } from "./lint.ts";
 
 function bytesOf(path: string): Uint8Array {
   try {
-    if (statSync(path).size <= LIMITS.bytesPerRun) return readFileSync(path);
+    if (statSync(path).size <= LIMITS.importBytes) return readFileSync(path);
   } catch (error) {
     throw new FoldbackError("PATH_NOT_FOUND", `Can't read ${path}: ${messageOf(error)}. Check the path.`);
   }
   throw new FoldbackError(
     "LIMIT_EXCEEDED",
-    `${path} is past the limit of ${LIMITS.bytesPerRun / 2 ** 30} GB a run. Split the run.`,
+    `${path} is past the ${LIMITS.importBytes / 2 ** 20} MB that can be imported. Split the run.`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { FoldbackError, messageOf, problemOf } from "../../../shared/error.ts";
+import { FoldbackError, messageOf } from "../../../shared/error.ts";
 import { firstIndex } from "../../../shared/sorted.ts";
 import { type Container, isPlain } from "../../../shared/values/entries.ts";
 
@@ -40,10 +40,8 @@ export function importError(where: string, problem: string): FoldbackError {
 function decode(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch (error) {
-    if (problemOf(error).code !== "ERR_STRING_TOO_LONG")
-      throw importError(name, "it is not UTF-8 text. Save it as UTF-8");
-    throw new FoldbackError("LIMIT_EXCEEDED", `${name} is past the 512 MB that can be imported. Split the run.`);
+  } catch {
+    throw importError(name, "it is not UTF-8 text. Save it as UTF-8");
   }
 }
 

@@ -144,7 +144,8 @@ function ofEnd(replay: Replay, track: Track, detail?: WhyDetail): Draft[] {
     const text = say`The task ${code(task.id)} is reused: it wrote ${rowLink(seq)}, and ${stateLink(state)} was last entered at ${rowLink(enteredAt)}. Smithers never runs a finished task again, so derive its id from a counter in context.`;
     return { kind: "task-id-reused", text, seq };
   });
-  const missed = missedEvents(replay, track, cursor).map(({ seq, type }): Draft => {
+  const missedOnes = missedEvents(replay, track, cursor);
+  const missed = missedOnes.map(({ seq, type }): Draft => {
     const text = say`${code(type)} arrived at ${rowLink(seq)} and was dropped. The machine would take it now.`;
     const told = detail && explain(replay, track, replay.positionOf(seq))?.verdicts.find(({ event }) => event === type);
     const early = told?.inTimeAfter ?? -1;
@@ -166,11 +167,11 @@ function ofEnd(replay: Replay, track: Track, detail?: WhyDetail): Draft[] {
     return [{ kind: "ended", text: say`The run ${ending}, with its machine${reason} in ${where}.` }];
   }
   const waiting = detail ? waitingFor(replay, track, configuration, detail.approvals) : { text: [] };
-  const commandFor = ({ text }: Draft): string | undefined =>
-    "awaits" in waiting ? waiting.awaits.find(({ event }) => textOf(text).startsWith(`${event} `))?.command : undefined;
+  const commandFor = (type: string): string | undefined =>
+    "awaits" in waiting ? waiting.awaits.find(({ event }) => event === type)?.command : undefined;
   return [
     ...reused,
-    ...missed.map((draft) => ({ ...draft, command: commandFor(draft) })),
+    ...missed.map((draft, at) => ({ ...draft, command: commandFor(missedOnes[at].type) })),
     { kind: "waiting", ...waiting },
   ];
 }

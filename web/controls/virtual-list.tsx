@@ -35,10 +35,9 @@ export function VirtualList({
   const aim = `${focus} ${height}`;
   if (focus >= 0 && height > 0 && (place.focusKey !== focusKey || (place.aim !== aim && !place.byHand))) {
     const margin = Math.min(rowHeight, Math.max(0, height - rowHeight) / 2);
-    const wanted = Math.min(
-      Math.max(place.scrollTop * ratio, (focus + 1) * rowHeight + margin - height),
-      focus * rowHeight - margin,
-    );
+    const least = (focus + 1) * rowHeight + margin - height;
+    // A row of the first screen is shown with all that is above it.
+    const wanted = least <= 0 ? 0 : Math.min(Math.max(place.scrollTop * ratio, least), focus * rowHeight - margin);
     Object.assign(place, {
       focusKey,
       aim,

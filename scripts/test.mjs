@@ -1,6 +1,6 @@
 // Lint, types, unit and command-line tests, then browser tests. It installs what they lack.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import "./install.mjs";
@@ -17,6 +17,8 @@ const steps = [
 
 // Whatever the tests leave in the temporary folder goes with this one.
 const scratch = mkdtempSync(join(tmpdir(), "fb-"));
+// As open as the real one: run by root, the tests of read-only folders become another user.
+chmodSync(scratch, 0o1777);
 const env = { ...process.env, TMPDIR: scratch };
 const failed = steps.find((step) => {
   console.log(`\n> ${step}`);

@@ -25,7 +25,7 @@ export const button = (within, name) => within.getByRole("button", { name, exact
 export const atRow = (page, seq) => expect(timeline(page)).toHaveAttribute("aria-valuenow", String(seq));
 
 /** The ids of the states that a state value has active. */
-export function idsOf(root, value) {
+function idsOf(root, value) {
   if (typeof value === "string") return [root, `${root}.${value}`];
   return [root, ...Object.entries(value).flatMap(([key, inner]) => idsOf(`${root}.${key}`, inner))];
 }

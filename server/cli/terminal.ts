@@ -13,7 +13,7 @@ export const paint = (colour: Colour | undefined, text: string): Piece => ({ tex
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Spells out the characters that would move the cursor, recolour the screen or reorder the text. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escaped);
 }
 

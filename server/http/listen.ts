@@ -7,7 +7,7 @@ import type { Project } from "../project/project.ts";
 import { createApp } from "./app.ts";
 import { userToken } from "./token.ts";
 
-export const DEFAULT_PORT = 4816;
+const DEFAULT_PORT = 4816;
 const PORTS_TRIED = 50;
 
 /** Serves the project on loopback, and gives the address with its token. Without a port, it takes the next free one. */

@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { assign, createMachine } from "xstate";
+import { scratchFolder } from "../../e2e/support/projects.ts";
 import { computeMachineState } from "../../shared/library/xstate.ts";
 import { program } from "../stores/testing/program.ts";
-import { closing, scratchFolder } from "../stores/testing/projects.ts";
+import { closing } from "../stores/testing/projects.ts";
 import { openStore } from "./store.ts";
 
 function setUp() {

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { expectedOf } from "../../e2e/support/projects.ts";
 import { OwnStore } from "./own.ts";
 import { openSqliteStore } from "./sqlite.ts";
 import { BACKENDS, openSqlite } from "./testing/backends.ts";
 import { decodedRows } from "./testing/decoded.ts";
-import { closing, copyProject, expectedRuns } from "./testing/projects.ts";
+import { closing, copyRecording } from "./testing/projects.ts";
 
 /** The project's runs, copied into a store of ours. */
 async function openOwn(name) {
@@ -26,13 +27,13 @@ const smithers = BACKENDS.map(([backend, open]) => [
   async (name) => {
     const { stores, write } = await open(name);
     const signal = `insert into _smithers_signals (run_id, seq, signal_name, payload_json, received_at_ms)
-      values ('launch', ${expectedRuns("release-desk").launch.rows.length}, 'x', '1', 5)`;
+      values ('launch', ${expectedOf("release-desk").launch.rows.length}, 'x', '1', 5)`;
     return { store: await stores.storeOf(""), commit: () => write(signal) };
   },
 ]);
 
 async function expectRecorded(store, name, withFrames) {
-  const expected = expectedRuns(name);
+  const expected = expectedOf(name);
   const runs = await store.listRuns();
   expect(runs.map(({ id }) => id).sort()).toEqual(Object.keys(expected).sort());
   for (const run of runs) {
@@ -88,6 +89,6 @@ describe.each([...smithers, ["our own store", openOwn]])("%s", (_, open) => {
 });
 
 test("moving-sources reads as recorded", async () => {
-  const { db, root } = copyProject("moving-sources");
+  const { db, root } = copyRecording("moving-sources");
   await expectRecorded(closing(openSqliteStore(db, root)), "moving-sources", true);
 });

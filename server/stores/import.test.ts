@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { expectedOf, scratchFolder } from "../../e2e/support/projects.ts";
 import { Decoder } from "../../shared/rows/decode.ts";
 import { importRuns } from "./import.ts";
 import { exportLines } from "./jsonl.ts";
 import { OwnStore } from "./own.ts";
 import { openSqlite } from "./testing/backends.ts";
 import { decodedRows } from "./testing/decoded.ts";
-import { closing, expectedRuns, scratchFolder } from "./testing/projects.ts";
+import { closing } from "./testing/projects.ts";
 
 const open = () => closing(new OwnStore(join(scratchFolder(), "foldback.db")));
 const load = (own, text, options) =>
@@ -21,7 +22,7 @@ async function exported(store, id) {
 test.each(["release-desk", "edge-cases"])("every run of %s survives a round trip", async (name) => {
   const { stores } = await openSqlite(name);
   const own = open();
-  for (const [id, { rows, status, workflow, label = null }] of Object.entries(expectedRuns(name))) {
+  for (const [id, { rows, status, workflow, label = null }] of Object.entries(expectedOf(name))) {
     const text = await exported(stores, id);
     expect(load(own, text)).toEqual({ id, rows: rows.length });
     expect((await decodedRows(own, id)).map(({ at, ...row }) => row)).toEqual(rows);

@@ -1,10 +1,11 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { expectedOf, scratchFolder } from "../../e2e/support/projects.ts";
 import { Decoder } from "../../shared/rows/decode.ts";
 import { OwnStore } from "./own.ts";
 import { decodedRows } from "./testing/decoded.ts";
-import { closing, copyProject, expectedRuns, scratchFolder, writerOf } from "./testing/projects.ts";
+import { closing, copyRecording, writerOf } from "./testing/projects.ts";
 
 const NEW_RUN = { id: "a", workflow: "a.ts", origin: "run", input: { json: "{}" } };
 const SIGNAL = { kind: "signal", signalName: "x", correlationId: null, payload: 1 };
@@ -28,7 +29,7 @@ test("a file of format 1 opens whole, and can be added to", async () => {
   expect(await inputOf("actor")).toEqual(new Set([1]));
   expect(await rowsOf("actor")).toMatchObject([{ signalName: "SET", payload: { to: new Date(5) } }]);
 
-  const { rows, input } = expectedRuns("release-desk").launch;
+  const { rows, input } = expectedOf("release-desk").launch;
   expect(whatIf).toMatchObject({
     label: "gate-1 edited",
     note: "Edited row 1 (gate-1)",
@@ -54,7 +55,7 @@ test("a newer format is refused, and left as it is", async () => {
 });
 
 test("a Smithers database is never taken for ours", async () => {
-  const { db } = copyProject("release-desk");
+  const { db } = copyRecording("release-desk");
   const bytes = readFileSync(db);
   const store = open(db);
   expect(() => store.createRun(NEW_RUN)).toThrow(/another program's database/);

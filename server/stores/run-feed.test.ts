@@ -8,7 +8,7 @@ import { RunFeed } from "./run-feed.ts";
 import { openStores } from "./stores.ts";
 import { BACKENDS, openSqlite } from "./testing/backends.ts";
 import { program } from "./testing/program.ts";
-import { closing, copyProject, longRunSql } from "./testing/projects.ts";
+import { closing, copyRecording, longRunSql } from "./testing/projects.ts";
 
 const ROWS = 6 * PAGE_SEQS - 2;
 const HEARTBEAT = "update _smithers_runs set heartbeat_at_ms = coalesce(heartbeat_at_ms, 0) + 1 where run_id = 'long';";
@@ -152,10 +152,10 @@ test("our own runs are followed through appends, replacements and deletion", asy
 });
 
 test("a replaced database is picked up", async () => {
-  const { root, db } = copyProject("release-desk");
+  const { root, db } = copyRecording("release-desk");
   const feed = new RunFeed(closing(openStores({ root, db })));
   expect(await feed.digest("launch")).toBeDefined();
-  renameSync(copyProject("edge-cases").db, db);
+  renameSync(copyRecording("edge-cases").db, db);
   expect([await feed.digest("launch"), await feed.digest("loops")]).toEqual([undefined, expect.anything()]);
 });
 

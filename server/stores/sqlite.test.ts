@@ -10,12 +10,13 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { scratchFolder } from "../../e2e/support/projects.ts";
 import { openSqliteStore } from "./sqlite.ts";
-import { closing, copyProject, longRunSql, scratchFolder, writerOf } from "./testing/projects.ts";
+import { closing, copyRecording, longRunSql, writerOf } from "./testing/projects.ts";
 import { whileReadOnly } from "./testing/read-only.ts";
 
 function open() {
-  const { root, db } = copyProject("release-desk");
+  const { root, db } = copyRecording("release-desk");
   return { root, db, store: closing(openSqliteStore(db, root)) };
 }
 
@@ -80,7 +81,7 @@ test.each([
 });
 
 test("a database in an unwritable folder is read, with the commits in its log", async () => {
-  const { db } = copyProject("release-desk");
+  const { db } = copyRecording("release-desk");
   writerOf(db).exec(longRunSql("late", 2));
   const root = scratchFolder();
   for (const suffix of ["", "-wal"]) copyFileSync(db + suffix, join(root, `smithers.db${suffix}`));
@@ -93,11 +94,11 @@ test.each([renameSync, copyFileSync])("a database that is replaced or deleted is
   const { db, store } = open();
   expect(await readAll(store)).toBe(20);
   const version = await store.version();
-  replace(copyProject("edge-cases").db, db);
+  replace(copyRecording("edge-cases").db, db);
   expect(await store.version()).not.toBe(version);
   expect(await readAll(store)).toBe(15);
   rmSync(db);
   await expect(store.version()).rejects.toMatchObject({ code: "STORE_MISSING" });
-  replace(copyProject("moving-sources").db, db);
+  replace(copyRecording("moving-sources").db, db);
   expect(await readAll(store)).toBe(1);
 });

@@ -1,13 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { expectedOf } from "../../e2e/support/projects.ts";
 import { openStores } from "./stores.ts";
 import { BACKENDS, openSqlite } from "./testing/backends.ts";
 import { decodedRows } from "./testing/decoded.ts";
-import { closing, copyProject, expectedRuns } from "./testing/projects.ts";
+import { closing, copyRecording } from "./testing/projects.ts";
 import { whileReadOnly } from "./testing/read-only.ts";
 
-const { launch } = expectedRuns("release-desk");
+const { launch } = expectedOf("release-desk");
 const NEW_RUN = { id: "ours", workflow: "a.ts", origin: "run", input: { json: "{}" } };
 const DROP = { parent: "launch", edit: { op: "drop", seq: 1 }, keepLater: true };
 
@@ -30,7 +31,7 @@ test("a store that fails doesn't hide the other's runs", async () => {
   expect(await first.stores.readRows("launch", 0, 2)).toHaveLength(2);
   await expect(first.stores.readRun("ours")).rejects.toMatchObject({ code: "STORE_NOT_SQLITE" });
 
-  const { root, db } = copyProject("release-desk");
+  const { root, db } = copyRecording("release-desk");
   writeFileSync(db, "not a database");
   const stores = closing(openStores({ root, db }));
   stores.own.createRun(NEW_RUN);
@@ -47,14 +48,14 @@ test("an id that both stores have is reported", async () => {
 test("a database that is a store of ours is opened as one", async () => {
   const { stores } = await openSqlite("release-desk");
   stores.own.createRun(NEW_RUN);
-  const elsewhere = closing(openStores({ root: copyProject("edge-cases").root, db: stores.own.file }));
+  const elsewhere = closing(openStores({ root: copyRecording("edge-cases").root, db: stores.own.file }));
   expect(await elsewhere.survey()).toMatchObject({ runs: [{ id: "ours" }], problems: [] });
 });
 
 test.each([false, true])(
   "a read-only project can be viewed, and saving says why not (saved before: %s)",
   async (saved) => {
-    const { root, db } = copyProject("release-desk");
+    const { root, db } = copyRecording("release-desk");
     const stores = closing(openStores({ root, db }));
     if (saved) await stores.saveWhatIf(DROP);
     await stores.listRuns();

@@ -5,7 +5,7 @@ import type { Edit } from "../rows/what-if.ts";
 // Commands for the user to run. Foldback never runs one.
 
 /** One word for a POSIX shell. */
-export function quote(word: string): string {
+function quote(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
   if (!/\p{Cc}/u.test(word)) return `'${word.replaceAll("'", `'\\''`)}'`;
   // Control characters are spelled out, so that the command can be shown and pasted as it is.
@@ -43,7 +43,7 @@ export interface Recipe {
 const FORK_ID = "FORK_ID";
 
 /** The last frame that holds no row past `seq`. Smithers can go back only to a frame. */
-export function frameUpTo(frames: Frame[], seq: number): Frame | undefined {
+function frameUpTo(frames: Frame[], seq: number): Frame | undefined {
   return frames.findLast(({ horizon }) => horizon !== null && horizon <= seq);
 }
 

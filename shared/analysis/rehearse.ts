@@ -7,7 +7,7 @@ import { subjectOf, watched, witness } from "../fold/witness.ts";
 import type { Reading } from "../replay/reading.ts";
 
 /** Runs the user's callbacks aside from the fold. Whatever they change in `given` is put back. */
-export function aside<T>(reading: Reading, given: unknown[], work: () => T): T | undefined {
+function aside<T>(reading: Reading, given: unknown[], work: () => T): T | undefined {
   const subject = subjectOf(reading.window.runId, reading.declaration.id, "aside");
   if (witness.hangs.some((hang) => hang.subject === subject)) return undefined;
   const ledger = new Ledger(...given);

@@ -46,7 +46,7 @@ function select(ctx: FoldContext, source: EventSource): readonly Selected[] {
   return source.kind === "timedOut" ? rows.filter((row) => row.broken !== undefined || isTimeout(row.payload)) : rows;
 }
 
-export function mapperOf(source: EventSource): Callback {
+function mapperOf(source: EventSource): Callback {
   return { role: "mapper", name: null, functions: [source.map], state: null };
 }
 

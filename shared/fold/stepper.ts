@@ -23,7 +23,7 @@ export class StepError {
 }
 
 /** A step that goes round and round through these transitions. */
-export class EndlessStep extends FoldbackError {
+class EndlessStep extends FoldbackError {
   constructor(readonly transitions: string[]) {
     super("FOLD_NEVER_ENDS", "eventless transitions keep firing in a cycle. Give one of them a guard that can say no.");
   }

@@ -17,7 +17,7 @@ import { Track } from "./track.ts";
 import type { Workflow } from "./workflow.ts";
 
 /** Up to here, the workflow is rendered at every row. That is quadratic where the sources depend on the rows. */
-export const SHORT_RUN = 2000;
+const SHORT_RUN = 2000;
 const MOST_SURVEYED_STATES = 100;
 
 export interface RunError extends Problem {

@@ -7,7 +7,7 @@ import { statusOf, workflowName } from "./status.tsx";
 export type ListItem = { heading: string } | Branch;
 
 /** Every word must fit: `state:NAME`, `status:`, `workflow:`, or plain text, which may be in any of them or the name. */
-export function passes(run: Run, summary: Summary | undefined, query: string): boolean {
+function passes(run: Run, summary: Summary | undefined, query: string): boolean {
   const names = summary?.machines.flatMap((machine) => machine.names) ?? [];
   const status = `${run.status} ${statusOf(run).text} ${summary?.attention ?? ""}`;
   return (query.toLowerCase().match(/(?:\w+:)?"[^"]*"?|\S+/g) ?? []).every((word) => {

@@ -35,7 +35,7 @@ export interface Scene {
 export const AXIS_HEIGHT = 22;
 export const BAND_HEIGHT = 21;
 /** Room at each side, for a mark on the first or last row. */
-export const INSET = 10;
+const INSET = 10;
 /** Rows closer than this are drawn as a summary, this many pixels at a time. */
 const BUCKET = 3;
 const SAMPLES = 24;

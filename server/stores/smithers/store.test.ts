@@ -1,11 +1,12 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { expectedOf } from "../../../e2e/support/projects.ts";
 import { Decoder } from "../../../shared/rows/decode.ts";
 import { BACKENDS, openSqlite } from "../testing/backends.ts";
 import { decodedRows } from "../testing/decoded.ts";
-import { expectedRuns, longRunSql, writerOf } from "../testing/projects.ts";
+import { longRunSql, writerOf } from "../testing/projects.ts";
 
-const desk = expectedRuns("release-desk");
+const desk = expectedOf("release-desk");
 const idOf = (label, runs = desk) => Object.keys(runs).find((id) => runs[id].label === label);
 const seqsOf = async (stores, id) => (await stores.readRows(id, 0, 99)).map(({ seq }) => seq);
 const horizonsOf = async (stores, id) => (await stores.readHistory(id)).frames.map(({ horizon }) => horizon);
@@ -37,7 +38,7 @@ describe.each(BACKENDS)("%s", (_, open) => {
 
   test("a fork that was never resumed has its snapshot's input", async () => {
     const { stores } = await open("edge-cases");
-    const unresumed = Object.entries(expectedRuns("edge-cases")).filter(([, run]) => run.rowsFromSnapshot);
+    const unresumed = Object.entries(expectedOf("edge-cases")).filter(([, run]) => run.rowsFromSnapshot);
     expect(unresumed).toHaveLength(3);
     for (const [id, { input }] of unresumed) expect(new Decoder(await stores.readRun(id)).input()).toEqual(input);
   });
@@ -71,7 +72,7 @@ describe.each(BACKENDS)("%s", (_, open) => {
 
   test("a frame has its loops' iterations, and a failed rewind is none", async () => {
     const { stores } = await open("edge-cases");
-    const { frameNo } = expectedRuns("edge-cases").loops.frames.find(({ mountedTaskIds }) =>
+    const { frameNo } = expectedOf("edge-cases").loops.frames.find(({ mountedTaskIds }) =>
       mountedTaskIds.some((id) => id.includes("@@rows=1")),
     );
     expect((await stores.readFrame("loops", frameNo)).iterations.rows).toBe(1);

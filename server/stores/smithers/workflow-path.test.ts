@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder } from "../testing/projects.ts";
+import { scratchFolder } from "../../../e2e/support/projects.ts";
 import { projectPath } from "./workflow-path.ts";
 
 test.each([

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { loadDump, postgresUrl, runSql } from "../../../e2e/support/postgres.ts";
 import { openStores, type Stores } from "../stores.ts";
-import { closing, copyProject, writerOf } from "./projects.ts";
+import { closing, copyRecording, writerOf } from "./projects.ts";
 
 export interface Opened {
   root: string;
@@ -14,13 +14,13 @@ export interface Opened {
 type Opener = (name: "release-desk" | "edge-cases") => Promise<Opened>;
 
 export const openSqlite: Opener = async (name) => {
-  const { root, db } = copyProject(name);
+  const { root, db } = copyRecording(name);
   const writer = writerOf(db);
   return { root, db, stores: closing(openStores({ root, db })), write: async (sql) => void writer.exec(sql) };
 };
 
 export const openPostgres: Opener = async (name) => {
-  const { root } = copyProject(name);
+  const { root } = copyRecording(name);
   const { url: db, drop } = await loadDump(name);
   onTestFinished(drop);
   return { root, db, stores: closing(openStores({ root, db })), write: (sql) => runSql(db, sql) };

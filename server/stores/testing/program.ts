@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { REPOSITORY, scratchFolder } from "./projects.ts";
+import { REPOSITORY, scratchFolder } from "../../../e2e/support/projects.ts";
 
 /** Makes a file that Node can run, from source that imports `foldback/*` or paths relative to the repository. */
 export function program(source: string): string {

@@ -1,42 +1,17 @@
-import { chmodSync, cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { onTestFinished } from "vitest";
-
-export const REPOSITORY = fileURLToPath(new URL("../../../", import.meta.url));
-
-const RECORDED = {
-  "release-desk": "examples/release-desk",
-  "edge-cases": "e2e/projects/edge-cases",
-  "moving-sources": "e2e/projects/moving-sources",
-};
-
-export type ProjectName = keyof typeof RECORDED;
-
-/** A folder that lasts as long as the test. */
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "foldback é "));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { copyProject } from "../../../e2e/support/projects.ts";
 
 export function closing<Store extends { close(): void | Promise<void> }>(store: Store): Store {
   onTestFinished(() => store.close());
   return store;
 }
 
-export function copyProject(name: ProjectName): { root: string; db: string } {
-  const root = scratchFolder();
-  cpSync(join(REPOSITORY, RECORDED[name]), root, { recursive: true, filter: (path) => !path.endsWith(".foldback") });
-  const db = join(root, "smithers.db");
-  chmodSync(db, 0o644);
-  return { root, db };
-}
-
-export function expectedRuns(name: ProjectName): Record<string, Record<string, unknown>> {
-  return JSON.parse(readFileSync(join(REPOSITORY, RECORDED[name], "expected.json"), "utf8"));
+/** A copy of a recorded project and its database, at a path with a space and an accent. */
+export function copyRecording(name: string): { root: string; db: string } {
+  const root = copyProject(name, `${name} é`);
+  return { root, db: join(root, "smithers.db") };
 }
 
 /** A connection that stands in for Smithers. */

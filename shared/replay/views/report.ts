@@ -20,7 +20,7 @@ export interface Report {
   machines: { id: string | null; findings: LocatedFinding[]; lines: RowLine[]; moments: Moment[]; values: object[] }[];
 }
 
-export const MASKED = "•••";
+const MASKED = "•••";
 const SECRET_KEY =
   /key$|token$|secret|password|passwd|passphrase|credential|authorization|cookie|^(api|private|access)_?key/i;
 /** A shorter value would be found in too many other places. */

@@ -115,7 +115,7 @@ export async function page({ env, projects }) {
   });
   await visit(long, "/runs/wide", async ({ tab, until }) => {
     await until(at(9_999));
-    row("The same with 500 keys of context", await timeSteps(browser, tab, 100));
+    row("A step with 500 keys of context, 95th percentile", await timeSteps(browser, tab, 100));
   });
   await visit(long, "/compare/long/long-other", async ({ text }) =>
     row("Compare two runs of 100,000 rows", time(await text("Rows differ"))),

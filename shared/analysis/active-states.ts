@@ -4,7 +4,7 @@ import type { Track } from "../replay/track.ts";
 import { listOf, type Sentence, stateLink } from "./sentence.ts";
 
 export function statesOf(track: Track, ids: readonly string[]): ChartState[] {
-  return ids.flatMap((id) => track.states.get(id) ?? []);
+  return ids.map((id) => track.states.get(id)).filter((state) => state !== undefined);
 }
 
 /** Those of the states that have no children. */

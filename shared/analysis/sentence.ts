@@ -4,12 +4,20 @@ import { type ChartState, stateName } from "../chart/chart.ts";
 export type Span = string | { code: string } | { state: string; text: string } | { seq: number; text: string };
 export type Sentence = Span[];
 
+// `trace` builds several sentences for each row, and `flatMap` here would take most of its time.
+function append(sentence: Sentence, part: Span | Sentence): void {
+  if (Array.isArray(part)) for (const span of part) append(sentence, span);
+  else if (part !== "") sentence.push(part);
+}
+
 export function say(words: TemplateStringsArray, ...parts: (Span | Sentence | number)[]): Sentence {
-  const spans = words.flatMap((word, index): Span[] => {
-    const part = parts[index] ?? [];
-    return [word, ...(typeof part === "number" ? [String(part)] : [part].flat())];
+  const sentence: Sentence = [];
+  words.forEach((word, index) => {
+    const part = parts[index] ?? "";
+    append(sentence, word);
+    append(sentence, typeof part === "number" ? String(part) : part);
   });
-  return spans.filter((span) => span !== "");
+  return sentence;
 }
 
 export const code = (text: string): Span => ({ code: text });
@@ -21,10 +29,12 @@ export const rowLink = (seq: number): Span => ({ seq, text: seq < 0 ? "the start
 /** "a, b and c". Past `most`, the rest are counted. */
 export function listOf(items: (Span | Sentence)[], word = "and", most = 5): Sentence {
   const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
-  return shown.flatMap((item, index) => {
-    const before = index === 0 ? [] : [index === shown.length - 1 ? ` ${word} ` : ", "];
-    return [...before, ...[item].flat()];
+  const sentence: Sentence = [];
+  shown.forEach((item, index) => {
+    if (index > 0) sentence.push(index === shown.length - 1 ? ` ${word} ` : ", ");
+    append(sentence, item);
   });
+  return sentence;
 }
 
 export function textOf(sentence: Sentence): string {

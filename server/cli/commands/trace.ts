@@ -1,6 +1,7 @@
 import type { Fate } from "../../../shared/replay/fate.ts";
 import type { InspectorApi } from "../../../shared/replay/supervisor.ts";
 import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
+import type { RowLine } from "../../../shared/replay/views/row-line.ts";
 import type { RunView } from "../../../shared/replay/views/run-view.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { type Colour, line, paint, printableJson, table, warn, write } from "../terminal.ts";
@@ -79,11 +80,15 @@ async function asText(
     const start = machine === null ? undefined : (await inspector.state({ run, machine, seq: -1 })).text[machine];
     let head = [names.map((name) => paint("bold", name)), ...(start ? [["-1", "start", "", "", "", start.state]] : [])];
     if (machines.length > 1) await write(line(paint("bold", `machine ${machine}`)));
-    for (let from = 0; from === 0 || from < seqs.length; from += PAGE) {
-      const lines = await inspector.lines(
+    const linesFrom = (from: number): Promise<RowLine[]> =>
+      inspector.lines(
         { run, machine },
         Array.from({ length: PAGE }, (_, offset) => from + offset),
       );
+    let asked = linesFrom(0);
+    for (let from = 0; from === 0 || from < seqs.length; from += PAGE) {
+      const lines = await asked;
+      if (from + PAGE < seqs.length) asked = linesFrom(from + PAGE);
       const rows = lines.map(({ seq, kind, name, events, fate, state, brief, breach }) => {
         const told = [fate === "moved" ? brief.replace(/^→ .*?(?: {3}|$)/, "") : brief, breach]
           .filter(Boolean)

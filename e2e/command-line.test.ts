@@ -242,6 +242,18 @@ describe("export and import", () => {
     await expectRefusal(project, ["import", "huge.jsonl"], /past the 500 MB that can be imported/);
   });
 
+  test.each([
+    ["DESK.JSON", machineFile("support-desk.solmyr.json"), "greeting"],
+    [
+      "DOOR.TS",
+      'import { createMachine } from "xstate"; export default createMachine({ initial: "ajar", states: { ajar: {} } });',
+      "ajar",
+    ],
+  ])("%s opens, whatever the case of its extension", async (name, text, state) => {
+    const { stdout } = await foldback(scratchProject({ [name]: text }), ["export", name, "--format", "mermaid"]);
+    expect(stdout).toContain(`state "${state}"`);
+  });
+
   test("a machine exports as XState JSON that opens again, and as Mermaid", async () => {
     const project = copyProject("release-desk");
     await foldback(project, ["export", "launch", "--format", "xstate", "--out", "release.json"]);

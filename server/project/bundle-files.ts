@@ -56,7 +56,7 @@ export class BundleFiles {
     } else {
       this.inputs.paths.add(path);
     }
-    const extension = extname(path);
+    const extension = extname(path).toLowerCase();
     const read = (): string => new TextDecoder().decode(readFileSync(path));
     if (asText || TEXT.includes(extension)) return { contents: read(), loader: "text" };
     // A machine in JSON is read from its text, so that a mistake in it can be placed.

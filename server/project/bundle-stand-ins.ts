@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { isJsonFile } from "../../shared/source/is-json-file.ts";
 import { distFile } from "../package-files.ts";
 import { slashed } from "./confine.ts";
 
@@ -38,7 +39,7 @@ export function standInSource(path: string, entry: string): string {
 
 function entrySource(entry: string): string {
   // Only a file that is no Smithers workflow can be a Solmyr one, and its reader is worth leaving out.
-  const isWorkflow = !entry.endsWith(".json") && /\bcreateSmithers\b|\bsmithers\s*\(/.test(readFileSync(entry, "utf8"));
+  const isWorkflow = !isJsonFile(entry) && /\bcreateSmithers\b|\bsmithers\s*\(/.test(readFileSync(entry, "utf8"));
   return `import ${text(standIn("setup"))}; import * as file from ${text(entry)};
     ${isWorkflow ? "const definitions = undefined;" : `import * as definitions from ${text(distFile("definitions.js"))};`}
     __foldback.loaded(file, definitions);`;

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isJsonFile } from "../../shared/source/is-json-file.ts";
 import { relativeTo } from "./confine.ts";
 import { SOURCE_FILE } from "./find.ts";
 
@@ -43,8 +44,8 @@ function readable<T>(read: () => T): T | undefined {
 export function machineFiles(root: string): string[] {
   const workflows = join(root, ".smithers", "workflows");
   const own = existsSync(workflows)
-    ? filesWith(root, workflows, (name, text) => !name.endsWith(".json") && WORKFLOW.test(text))
+    ? filesWith(root, workflows, (name, text) => !isJsonFile(name) && WORKFLOW.test(text))
     : [];
   if (own.length > 0) return own;
-  return filesWith(root, root, (name, text) => (name.endsWith(".json") ? JSON_MACHINE : MACHINE).test(text));
+  return filesWith(root, root, (name, text) => (isJsonFile(name) ? JSON_MACHINE : MACHINE).test(text));
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Drift, ReadRoutes } from "../../shared/replay/reads.ts";
 import type { RunRecord } from "../../shared/rows/run.ts";
+import { isJsonFile } from "../../shared/source/is-json-file.ts";
 import { distFile } from "../package-files.ts";
 import type { Built } from "./bundle.ts";
 import { BundleInputs } from "./bundle-inputs.ts";
@@ -55,7 +56,7 @@ export class Sources {
     entry.parts.outline ??= readCached(`${entry.key} outline`)?.toString();
     if (entry.parts.outline === undefined) {
       const { outlineOf, outlineOfJson } = await import("./outline.ts");
-      const outline = wanted.file.endsWith(".json")
+      const outline = isJsonFile(wanted.file)
         ? outlineOfJson(new TextDecoder().decode(readFileSync(join(this.root, entry.graph[0]))), wanted.file)
         : outlineOf(JSON.parse(await this.part(wanted, "bundle")).code, await this.part(wanted, "sourceMap"));
       entry.parts.outline = JSON.stringify(outline);

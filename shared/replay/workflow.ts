@@ -4,6 +4,7 @@ import { FoldbackError, messageOf } from "../error.ts";
 import { defineFold, isFoldDefinition } from "../fold/define-fold.ts";
 import { witness } from "../fold/witness.ts";
 import type { Definition } from "../library/definitions.ts";
+import { isJsonFile } from "../source/is-json-file.ts";
 import { Locator } from "../source/locator.ts";
 import { isPlain } from "../values/entries.ts";
 import type { Bundle, Reads } from "./reads.ts";
@@ -69,7 +70,7 @@ export class Workflow {
         return Workflow.load(file, reads, [...without, broken]);
       }
       const where = own ? `${own.file}:${own.line}` : file;
-      const message = `${where}: ${file.endsWith(".json") ? "" : "the import failed: "}${messageOf(cause)}`;
+      const message = `${where}: ${isJsonFile(file) ? "" : "the import failed: "}${messageOf(cause)}`;
       throw new FoldbackError("WORKFLOW_IMPORT_FAILED", message, { ...own });
     }
   }
@@ -94,8 +95,7 @@ export class Workflow {
 /** Machines with sources, then exported ones, then any other that the import built. Each comes once. */
 function findDefinitions(file: string, { exports, definitions, standIn, built }: Evaluated): Definition[][] {
   const baseName = file.replace(/^.*\//, "").replace(/\..*$/, "");
-  if (file.endsWith(".json") && definitions)
-    return [[definitions.readJsonDefinition(String(exports.default), baseName)]];
+  if (isJsonFile(file) && definitions) return [[definitions.readJsonDefinition(String(exports.default), baseName)]];
   const named = Object.entries(exports).flatMap(([key, value]): [string, unknown][] => {
     const name = key === "default" ? baseName : key;
     const members = Array.isArray(value) || isPlain(value) ? Object.entries(value) : [];

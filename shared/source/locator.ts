@@ -2,6 +2,7 @@ import type { AnyStateMachine } from "xstate";
 import type { ConfigPath, SourceLocation } from "../lint/finding.ts";
 import { childOf } from "../values/entries.ts";
 import { hashText } from "../values/hash.ts";
+import { isJsonFile } from "./is-json-file.ts";
 import { likeness } from "./likeness.ts";
 import { ORIGIN, type Origin } from "./origin.ts";
 import { fieldOf, fits, itemOf, type Outline, type Part, type Spot } from "./outline.ts";
@@ -75,7 +76,7 @@ export class Locator {
       const score = ({ shape }: Written): number =>
         likeness(shapes, shape, written) + (shapes[shape].file === this.entry.file ? 0.5 : 0);
       // A JSON file holds one definition, however little of it could be read.
-      const found = this.entryFile.endsWith(".json") ? definitions[0] : best(definitions, score);
+      const found = isJsonFile(this.entryFile) ? definitions[0] : best(definitions, score);
       this.written.set(machine.config, found);
     }
     return this.written.get(machine.config);

@@ -1,0 +1,3 @@
+export function isJsonFile(path: string): boolean {
+  return /\.json$/i.test(path);
+}

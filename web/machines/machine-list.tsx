@@ -34,12 +34,16 @@ interface FileItemProps {
   machine: string | undefined;
 }
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItemProps): ReactElement {
   const own = useFileReport(waits ? undefined : file, background);
   const { value, problem } = open?.value || open?.problem ? open : own;
   const note = problem ? "doesn't load" : value ? "no machine" : "…";
   return (
-    <section>
+    <section ref={open && value ? reveal : undefined}>
       <h2 className="clip" title={file}>
         {file.replace(/^\.smithers\/workflows\//, "")}
       </h2>

@@ -43,7 +43,7 @@ function Home(): ReactElement {
   );
   return (
     <div className="column">
-      <Header title="Runs" />
+      <Header title={listing?.runs.length === 0 ? "No runs" : "Runs"} />
       <main className="grow">
         {listing?.runs.length !== 0 ? (
           <Notice kind="loading" title="Reading the project" />

@@ -17,6 +17,9 @@ export interface InspectOptions extends ProjectOptions {
 /** Serves until it is interrupted. */
 export async function inspect(path: string | undefined, options: InspectOptions, run?: string): Promise<never> {
   const project = new Project({ ...findProject(path, options), run });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.once(signal, () => project.stores.close().finally(() => process.exit(0)));
+  }
   const { runs, problems } = await project.survey();
   const { file } = project.config;
   if (runs.length === 0 && file === null) {
@@ -25,9 +28,6 @@ export async function inspect(path: string | undefined, options: InspectOptions,
   }
   for (const { message } of problems) warn(`foldback: ${message}`);
   const address = await listen(project, options.port);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.once(signal, () => project.stores.close().finally(() => process.exit(0)));
-  }
   await write(`${address}\n`);
   if (process.stderr.isTTY) warn(`Foldback is showing ${project.name}. Ctrl-C stops it.`);
   // The page will ask for these first, and they are bundled while the browser starts.

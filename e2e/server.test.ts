@@ -130,7 +130,7 @@ test("a port in use is passed over, unless it was asked for; Ctrl-C stops cleanl
   const [first, second] = [await startInspector(project, []), await startInspector(project, ["demo"])];
   expect(Number(second.port)).toBeGreaterThan(Number(first.port));
   expect(second.token).toBe(first.token);
-  expect(await foldback(project, ["--no-open", "--port", first.port])).toMatchObject({
+  expect(await foldback(project, ["--no-open", "--port", first.port, "demo"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("is in use"),
   });

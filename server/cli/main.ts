@@ -44,13 +44,15 @@ const program = new Command("foldback")
   .configureOutput({ writeErr: warn })
   .exitOverride();
 
-/** Options may also come before the command's name. */
+// Options may also come before the command's name.
+program.hook("preAction", (_, chosen) => {
+  for (const [name, value] of Object.entries(program.opts())) {
+    if (chosen.getOptionValueSource(name) !== "cli") chosen.setOptionValue(name, value);
+  }
+});
+
 function command(usage: string, summary: string, machine = true): Command {
   const added = withProject(program.command(usage).description(summary)).option("--json", "print JSON");
-  added.hook("preAction", () => {
-    for (const [name, value] of Object.entries(program.opts()))
-      added.setOptionValue(name, added.getOptionValue(name) ?? value);
-  });
   return machine ? added.option("--machine <id>", "only this machine") : added;
 }
 
@@ -61,6 +63,12 @@ withServer(program)
       throw new FoldbackError(
         "UNKNOWN_COMMAND",
         `"${path}" is neither a command nor a path. \`foldback --help\` lists the commands.`,
+      );
+    }
+    if (program.args.length > 1) {
+      throw new FoldbackError(
+        "TOO_MANY_PATHS",
+        `The inspector opens one path, and was given ${program.args.length}. Name their folder.`,
       );
     }
     await (await import("./commands/inspect.ts")).inspect(path, options);
@@ -98,6 +106,9 @@ command("export <run|file>", "write a run as jsonl or html, or a machine as merm
 command("import <file>", "add an exported run, or a list of XState events, to the project's own store")
   .option("--workflow <file>", "the file with the machine to fold it by")
   .action(async (file, options) => (await import("./commands/import.ts")).importCommand(file, options));
+
+// Last, so that the commands don't inherit it. A mistyped command with arguments is then named as such.
+program.allowExcessArguments();
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -175,6 +175,11 @@ export class Inspector {
 
   async state(place: Place, frameNo?: number): Promise<StateReport> {
     const { replay, position } = await this.at(place);
+    const top = replay.seqAt(replay.rows.length);
+    if ((place.seq ?? top) > top) {
+      const last = top < 0 ? "It has none." : `Its last is ${top}.`;
+      throw new FoldbackError("ROW_NOT_FOUND", `Run ${place.run} has no row ${place.seq}. ${last}`);
+    }
     const snapshot = frameNo === undefined ? undefined : await this.reads.get("frame", { run: place.run, frameNo });
     if (snapshot === null) {
       const { frames } = await this.reads.get("history", { run: place.run });

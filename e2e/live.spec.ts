@@ -87,20 +87,20 @@ test("a long run is drawn before its stream ends, and survives the stream being 
 
 test("switching runs in mid-load never shows one run under the other's name", async ({ page, context, serve }) => {
   const server = await serve(copyProject("release-desk"));
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  await context.route("**/api/read/rows?run=three-revisions*", (route) => held.then(() => route.continue()));
+  let held;
+  await context.route("**/api/read/rows?run=three-revisions*", (route) => {
+    held = route;
+  });
   await page.goto(server.url("/runs/awaiting-approval"));
   await atRow(page, 0);
   await page.getByLabel("Filter runs").fill("re");
   await page.locator(".run-item").filter({ hasText: "three-revisions" }).click();
+  await expect.poll(() => held !== undefined).toBe(true);
   await expect(page.getByText("Loading the run")).toBeVisible();
   await expect(page.locator(".row-line")).toHaveCount(0);
   await page.locator(".run-item").filter({ hasText: "review-timeout" }).click();
   await atRow(page, 5);
-  const finished = context.waitForEvent("requestfinished", (request) => request.url().includes("rows?run=three"));
-  release();
-  await finished;
+  await held.fulfill({ response: await held.fetch() });
   await page.keyboard.press("ArrowLeft");
   await atRow(page, 4);
   await expect(button(page, "all 6")).toBeVisible();

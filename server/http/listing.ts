@@ -1,10 +1,6 @@
-import { createHash } from "node:crypto";
 import type { ProjectListing } from "../../shared/api.ts";
 import type { Project } from "../project/project.ts";
-
-export function hashOf(value: unknown): string {
-  return createHash("sha1").update(JSON.stringify(value)).digest("base64url");
-}
+import { hashOf } from "../stores/row-pages.ts";
 
 /** The list of runs. A long one is not read again sooner than a few times what it took, however often pages ask. */
 export class Listing {

@@ -5,8 +5,9 @@ import { FoldbackError, problemOf } from "../../shared/error.ts";
 import { exportHtml, exportJsonl } from "../project/export.ts";
 import type { Project } from "../project/project.ts";
 import { startInspector } from "../project/start-inspector.ts";
+import { hashOf } from "../stores/row-pages.ts";
 import type { Env } from "./guards.ts";
-import { hashOf, type Listing } from "./listing.ts";
+import type { Listing } from "./listing.ts";
 
 const JSON_TYPE = { "Content-Type": "application/json" };
 
@@ -43,7 +44,7 @@ export function readRoutes(project: Project, listing: Listing): Hono<Env> {
       const runs: Pulse["runs"] = {};
       for (const id of c.req.queries("run") ?? []) {
         const digest = await project.feed.digest(id).catch(() => undefined);
-        Object.defineProperty(runs, id, { value: digest ? hashOf(digest) : null, enumerable: true });
+        Object.defineProperty(runs, id, { value: digest ? hashOf([digest]) : null, enumerable: true });
       }
       const code = `${server} ${project.sources.version() - firstCode}`;
       return c.json({ listing: (await listing.get()).version, code, runs } satisfies Pulse);

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { FoldbackError } from "../../shared/error.ts";
 import type { Run } from "../../shared/rows/run.ts";
+import { nearest } from "../project/find.ts";
 import { encodeValue } from "../stores/own/encode.ts";
 import { OwnStore } from "../stores/own.ts";
 import { DurableRun } from "./durable-run.ts";
@@ -24,10 +24,7 @@ export interface RunOptions {
 }
 
 function nearestProject(start: string): string {
-  for (let folder = start; ; folder = dirname(folder)) {
-    if ([".foldback", ".smithers", "package.json"].some((mark) => existsSync(join(folder, mark)))) return folder;
-    if (folder === dirname(folder)) return start;
-  }
+  return nearest(start, [".foldback", ".smithers", "package.json"]) ?? start;
 }
 
 /** Every call is synchronous, and every change is saved by the time that it returns. */

@@ -31,7 +31,7 @@ function existing(path: string): string {
   throw new FoldbackError("PATH_NOT_FOUND", `${path} doesn't exist. Check the path.`);
 }
 
-function nearest(from: string, markers: string[]): string | undefined {
+export function nearest(from: string, markers: string[]): string | undefined {
   for (let folder = from; ; folder = dirname(folder)) {
     // The home folder's .smithers holds settings, and a smithers.db inside .smithers holds no runs.
     const ignored = folder === homedir() ? ".smithers" : basename(folder) === ".smithers" ? "smithers.db" : "";

@@ -2,7 +2,7 @@ import { FoldbackError } from "../../shared/error.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Weight } from "./watched-store.ts";
 
-const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+const count = (value: number): string => value.toLocaleString("en-US");
 const megabytes = (bytes: number): string => `${count(Math.ceil(bytes / 2 ** 20))} MB`;
 
 /** Refuses a run that is past a limit in any of the measures given. */

@@ -50,7 +50,7 @@ const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItem
       {value?.machines.map(({ id, findings }) => (
         <Link
           key={id}
-          className="machine-item row"
+          className="side-item machine-item row"
           to={{ screen: "machines", file, machine: id }}
           aria-current={open && id === machine ? "page" : undefined}
         >
@@ -62,7 +62,7 @@ const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItem
       ))}
       {!value?.machines.length && (
         <Link
-          className={`machine-item row ${problem ? "bad" : "muted"}`}
+          className={`side-item machine-item row ${problem ? "bad" : "muted"}`}
           to={{ screen: "machines", file }}
           aria-label={`${file}: ${note}`}
           aria-current={open ? "page" : undefined}

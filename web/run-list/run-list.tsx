@@ -35,7 +35,7 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
   return (
     <Link
       to={{ screen: "run", run: run.id }}
-      className="run-item"
+      className="side-item run-item"
       aria-current={current ? "page" : undefined}
       title={[run.id, workflowName(run), statusOf(run).text, describeOrigin(run), state].filter(Boolean).join("\n")}
       style={{ paddingLeft: 10 + Math.min(depth, 5) * 16 }}

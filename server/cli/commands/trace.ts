@@ -1,7 +1,6 @@
 import type { Fate } from "../../../shared/replay/fate.ts";
 import type { InspectorApi } from "../../../shared/replay/supervisor.ts";
 import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
-import type { RowLine } from "../../../shared/replay/views/row-line.ts";
 import type { RunView } from "../../../shared/replay/views/run-view.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { type Colour, line, paint, printableJson, table, warn, write } from "../terminal.ts";
@@ -35,15 +34,25 @@ export async function trace(name: string, options: CommonOptions): Promise<void>
   if (all.length === 0 && !view.error) warn(`foldback: ${NO_MACHINE}`);
 }
 
-/** Writes a JSON list from pages of its items. The next page is asked for before this one is written. */
+/** At least one page. The next is asked for before this one is handed over, so that both threads work. */
+async function* pagesOf<Page extends { next: number }>(
+  count: number,
+  ask: (from: number) => Promise<Page>,
+): AsyncGenerator<Page> {
+  for (let asked: Promise<Page> | undefined = ask(0); asked; ) {
+    const page: Page = await asked;
+    asked = page.next < count ? ask(page.next) : undefined;
+    yield page;
+  }
+}
+
+/** Writes a JSON list from pages of its items. */
 async function writeList(
   count: number,
   page: (from: number) => Promise<{ text: string; next: number }>,
 ): Promise<void> {
   let separator = "[";
-  for (let asked = count > 0 ? page(0) : undefined; asked; ) {
-    const { text, next } = await asked;
-    asked = next < count ? page(next) : undefined;
+  for await (const { text } of pagesOf(count, page)) {
     if (text === "") continue;
     await write(separator + printableJson(text));
     separator = ",";
@@ -80,15 +89,11 @@ async function asText(
     const start = machine === null ? undefined : (await inspector.state({ run, machine, seq: -1 })).text[machine];
     let head = [names.map((name) => paint("bold", name)), ...(start ? [["-1", "start", "", "", "", start.state]] : [])];
     if (machines.length > 1) await write(line(paint("bold", `machine ${machine}`)));
-    const linesFrom = (from: number): Promise<RowLine[]> =>
-      inspector.lines(
-        { run, machine },
-        Array.from({ length: PAGE }, (_, offset) => from + offset),
-      );
-    let asked = linesFrom(0);
-    for (let from = 0; from === 0 || from < seqs.length; from += PAGE) {
-      const lines = await asked;
-      if (from + PAGE < seqs.length) asked = linesFrom(from + PAGE);
+    const pages = pagesOf(seqs.length, async (from) => {
+      const indexes = Array.from({ length: PAGE }, (_, offset) => from + offset);
+      return { lines: await inspector.lines({ run, machine }, indexes), next: from + PAGE };
+    });
+    for await (const { lines } of pages) {
       const rows = lines.map(({ seq, kind, name, events, fate, state, brief, breach }) => {
         const told = [fate === "moved" ? brief.replace(/^→ .*?(?: {3}|$)/, "") : brief, breach]
           .filter(Boolean)

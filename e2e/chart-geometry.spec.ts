@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { createMachine } from "xstate";
-import { chartOf } from "../shared/chart/chart-of.ts";
+import { chartOf } from "../shared/machine/chart-of.ts";
 import * as lintCases from "./machines/lint-cases.ts";
 import * as shapes from "./machines/shapes.ts";
 import { geometryFaults } from "./support/geometry.ts";

@@ -24,8 +24,14 @@ const builds = [
     },
   },
   // What runs beside workflow code, in Node and in the browser.
-  { ...common, format: "iife", globalName: "engine", minify: true, entryPoints: { engine: "shared/replay/serve.ts" } },
-  { ...common, format: "iife", minify: true, entryPoints: { "fold-worker": "web/worker/fold-worker.ts" } },
+  {
+    ...common,
+    format: "iife",
+    globalName: "engine",
+    minify: true,
+    entryPoints: { engine: "shared/queries/worker/serve.ts" },
+  },
+  { ...common, format: "iife", minify: true, entryPoints: { "fold-worker": "web/state/worker/fold-worker.ts" } },
 ];
 
 if (watch) {

@@ -9,21 +9,27 @@ const TIMING = `
   import { parentPort, workerData } from "node:worker_threads";
   import { findProject } from "./server/project/find.ts";
   import { Project } from "./server/project/project.ts";
-  import { Reads } from "./shared/replay/reads.ts";
-  import { Shelf } from "./shared/replay/shelf.ts";
-  import { momentAt } from "./shared/replay/views/moment.ts";
-  import { runView } from "./shared/replay/views/run-view.ts";
+  import { UserCodeMonitor } from "./shared/fold/user-code-monitor.ts";
+  import { QueryContext } from "./shared/queries/context.ts";
+  import { readerOver } from "./shared/queries/worker/reads.ts";
+  import { STAND_INS } from "./shared/runtimes/registry.ts";
+  import { Sandbox } from "./shared/sandbox/sandbox.ts";
+  import { momentAt } from "./shared/queries/views/moment.ts";
+  import { runView } from "./shared/queries/views/run-view.ts";
   const { folder, run, added, seqs } = workerData;
   const now = performance.now.bind(performance);
   const real = process;
   const project = new Project(findProject(folder, {}));
   const clock = performance;
-  const shelf = new Shelf(new Reads(project, eval));
-  await shelf.workflow((await project.record(run)).run.workflow);
+  const reader = readerOver(project);
+  const monitor = new UserCodeMonitor({ sandboxed: true });
+  const { importFile } = new Sandbox({ reader, monitor, standIns: STAND_INS }, eval);
+  const { files, runs } = new QueryContext({ reader, importFile, monitor });
+  await files.load((await project.record(run)).run.workflow);
   Object.assign(globalThis, { process: real, performance: clock });
-  const open = await shelf.whole(run);
+  const open = await runs.getWhole(run);
   const { replay } = open;
-  const [track] = replay.tracks.values();
+  const [timeline] = replay.timelines.values();
   runView(open);
   const timed = (work) => (given) => {
     const started = now();
@@ -31,14 +37,14 @@ const TIMING = `
     return { ms: now() - started, value: configuration.value, context };
   };
   const seeks = seqs.map(timed((seq) => {
-    momentAt(replay, track, seq + 1, { opened: {}, blames: false });
-    return track.cursorAt(seq + 1);
+    momentAt(replay, timeline, seq + 1, { opened: {}, blames: false });
+    return timeline.cursorAt(seq + 1);
   }));
   const appends = added.map(timed((row) => {
     replay.scope.log.append({ ...row, at: null, ...(row.nodeId ? { kind: "output", table: "score" } : { kind: "signal" }) });
     replay.settle();
     runView(open);
-    return track.cursorAt(replay.rows.length);
+    return timeline.cursorAt(replay.rows.length);
   }));
   parentPort.postMessage({ seeks, appends });
 `;

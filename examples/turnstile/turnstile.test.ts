@@ -3,8 +3,8 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { openStore } from "../../server/library/store.ts";
-import { program } from "../../server/stores/testing/program.ts";
-import { closing } from "../../server/stores/testing/projects.ts";
+import { program } from "../../server/sources/testing/program.ts";
+import { closing } from "../../server/sources/testing/projects.ts";
 
 test("each start of the program carries on from the rows", () => {
   const file = program('import "./examples/turnstile/turnstile.mjs"');

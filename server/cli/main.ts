@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { FoldbackError, messageOf } from "../../shared/error.ts";
-import { PACKAGE_ROOT } from "../package-files.ts";
+import { FoldbackError, messageOf } from "../../shared/values/error.ts";
+import { PACKAGE_ROOT } from "../bundler/package-files.ts";
 import { warn } from "./terminal.ts";
 
 // Each command's code is loaded only when it runs, as start-up is most of a short command's time.

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import { FoldbackError, problemOf } from "../../shared/error.ts";
-import { distFile } from "../package-files.ts";
+import { FoldbackError, problemOf } from "../../shared/values/error.ts";
+import { distFile } from "../bundler/package-files.ts";
 import type { Project } from "../project/project.ts";
 import { type Env, guards, workerPolicy } from "./guards.ts";
 import { Listing } from "./listing.ts";

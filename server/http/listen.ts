@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
-import { FoldbackError, problemOf } from "../../shared/error.ts";
+import { FoldbackError, problemOf } from "../../shared/values/error.ts";
 import type { Project } from "../project/project.ts";
 import { createApp } from "./app.ts";
 import { userToken } from "./token.ts";

@@ -1,6 +1,6 @@
-import type { ProjectListing } from "../../shared/api.ts";
+import type { ProjectListing } from "../../shared/queries/server-api.ts";
 import type { Project } from "../project/project.ts";
-import { hashOf } from "../stores/row-pages.ts";
+import { hashOf } from "../sources/feed/row-pages.ts";
 
 /** The list of runs. A long one is not read again sooner than a few times what it took, however often pages ask. */
 export class Listing {

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
-import type { Pulse } from "../../shared/api.ts";
-import { FoldbackError, problemOf } from "../../shared/error.ts";
+import type { Pulse } from "../../shared/queries/server-api.ts";
+import { FoldbackError, problemOf } from "../../shared/values/error.ts";
 import { exportHtml, exportJsonl } from "../project/export.ts";
 import type { Project } from "../project/project.ts";
-import { startInspector } from "../project/start-inspector.ts";
-import { hashOf } from "../stores/row-pages.ts";
+import { startWorker } from "../project/start-worker.ts";
+import { hashOf } from "../sources/feed/row-pages.ts";
 import type { Env } from "./guards.ts";
 import type { Listing } from "./listing.ts";
 
@@ -60,15 +60,12 @@ export function readRoutes(project: Project, listing: Listing): Hono<Env> {
       const { run = "", format } = c.req.query();
       if (format !== "html" && format !== "jsonl")
         throw new FoldbackError("BAD_REQUEST", "The format is html or jsonl.");
-      const supervisor = startInspector(project.config);
+      const supervisor = startWorker(project.config);
       const headers = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
       try {
-        if (format === "html") return c.body(await exportHtml(project, supervisor.inspector, run, false), 200, headers);
-        return c.body(
-          streamOf((await exportJsonl(project, supervisor.inspector, run))[Symbol.iterator]()),
-          200,
-          headers,
-        );
+        if (format === "html")
+          return c.body(await exportHtml(project.config.root, supervisor.queries, run, false), 200, headers);
+        return c.body(streamOf((await exportJsonl(supervisor.queries, run))[Symbol.iterator]()), 200, headers);
       } finally {
         supervisor.stop();
       }

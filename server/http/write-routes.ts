@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { NewSimulation } from "../../shared/api.ts";
-import { FoldbackError } from "../../shared/error.ts";
-import { LIMITS } from "../../shared/limits.ts";
+import type { NewSimulation } from "../../shared/queries/server-api.ts";
+import { FoldbackError } from "../../shared/values/error.ts";
+import { LIMITS } from "../../shared/values/limits.ts";
 import type { Project } from "../project/project.ts";
 import type { Env } from "./guards.ts";
 import type { Listing } from "./listing.ts";
@@ -26,11 +26,11 @@ export function writeRoutes(project: Project, listing: Listing): Hono<Env> {
     })
     .post("/what-if", async (c) => c.json(await stores.saveWhatIf(await c.req.json())))
     .post("/simulation", async (c) => {
-      const { file, machine, actor, input = {} }: NewSimulation = await c.req.json();
+      const { file, machine, holdsEvents, input = {} }: NewSimulation = await c.req.json();
       const labels = new Set((await listing.get()).runs.map(({ label }) => label));
       let label = `${text(machine, "machine")} simulation`;
       for (let n = 2; labels.has(label); n++) label = `${machine} simulation ${n}`;
-      const run = { workflow: text(file, "file"), machine, actor: actor === true, label };
+      const run = { workflow: text(file, "file"), machine, actor: holdsEvents === true, label };
       return c.json(stores.own.createRun({ ...run, origin: "simulation", input: { json: JSON.stringify(input) } }));
     })
     .post("/append", async (c) => {

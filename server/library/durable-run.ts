@@ -1,8 +1,9 @@
-import { Decoder } from "../../shared/rows/decode.ts";
-import type { OutputRow } from "../../shared/rows/row.ts";
-import { RowLog } from "../../shared/rows/row-log.ts";
-import { type RowScope, RowWindow } from "../../shared/rows/row-window.ts";
-import { type Bookmark, checkSeq, type OwnStore } from "../stores/own.ts";
+import type { OutputRow } from "../../shared/runs/row.ts";
+import type { RowDecoder } from "../../shared/runs/row-decoder.ts";
+import { RowLog } from "../../shared/runs/row-log.ts";
+import { type RowScope, RowWindow } from "../../shared/runs/row-window.ts";
+import { decoderOf } from "../sources/own/decoder.ts";
+import { type Bookmark, checkSeq, type OwnStore } from "../sources/own/store.ts";
 
 /** @internal The store behind each run, for `recordActor`. */
 export const storeOf = new WeakMap<DurableRun, OwnStore>();
@@ -11,7 +12,7 @@ export const storeOf = new WeakMap<DurableRun, OwnStore>();
 export class DurableRun {
   readonly id: string;
   readonly #own: OwnStore;
-  #read: { decoder: Decoder; scope: RowScope } | undefined;
+  #read: { decoder: RowDecoder; scope: RowScope } | undefined;
   #bookmark: Bookmark | undefined;
 
   /** @internal */
@@ -45,12 +46,18 @@ export class DurableRun {
   ctx({ at }: { at?: number } = {}): RowWindow {
     const { bookmark, record, rows } = this.#own.readSince(this.id, this.#bookmark);
     if (record) {
-      const decoder = new Decoder(record);
+      const decoder = decoderOf(record);
       const unsequenced = record.unsequenced.map((row) => decoder.row(row) as OutputRow);
-      const scope = { runId: this.id, input: decoder.input(), log: new RowLog(), unsequenced, actor: record.run.actor };
+      const scope = {
+        runId: this.id,
+        input: decoder.input(),
+        log: new RowLog(),
+        unsequenced,
+        holdsEvents: record.run.holdsEvents,
+      };
       this.#read = { decoder, scope };
     }
-    const { decoder, scope } = this.#read as { decoder: Decoder; scope: RowScope };
+    const { decoder, scope } = this.#read as { decoder: RowDecoder; scope: RowScope };
     for (const row of rows) scope.log.append(decoder.row(row));
     this.#bookmark = bookmark;
     if (at !== undefined) checkSeq("ctx's at", at, scope.log.top);

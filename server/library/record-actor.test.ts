@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { assign, createActor, createMachine, fromPromise, raise, SimulatedClock, sendParent, sendTo } from "xstate";
 import { scratchFolder } from "../../e2e/support/projects.ts";
 import { computeMachineState } from "../../shared/library/xstate.ts";
-import { closing } from "../stores/testing/projects.ts";
+import { closing } from "../sources/testing/projects.ts";
 import { openStore, recordActor } from "./store.ts";
 
 function record(machine, options = {}) {

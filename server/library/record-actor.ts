@@ -1,8 +1,8 @@
 import type { AnyActor, AnyEventObject, InspectionEvent } from "xstate";
-import { FoldbackError, messageOf } from "../../shared/error.ts";
-import type { Run } from "../../shared/rows/run.ts";
+import type { Run } from "../../shared/runs/run.ts";
+import { FoldbackError, messageOf } from "../../shared/values/error.ts";
 import { toJson } from "../../shared/values/json.ts";
-import type { OwnStore } from "../stores/own.ts";
+import type { OwnStore } from "../sources/own/store.ts";
 import { type DurableRun, storeOf } from "./durable-run.ts";
 
 /** A value that can't even be looked at, such as one whose getter throws, becomes a note that says so. */
@@ -17,7 +17,7 @@ function readable(holder: AnyEventObject, field: string): unknown {
 
 /** Rows only replay to an actor's state if they are all that it has ever been sent. */
 function checkFit(run: Run, restored: boolean): void {
-  if (restored ? run.actor : run.rows === 0) return;
+  if (restored ? run.holdsEvents : run.rows === 0) return;
   throw new FoldbackError(
     "RUN_NOT_RECORDABLE",
     restored

@@ -3,10 +3,10 @@ import { SmithersError } from "@smithers-orchestrator/errors/SmithersError";
 import { SmithersContext } from "@smithers-orchestrator/react-reconciler/context";
 import type * as React from "react";
 import type { AnyStateMachine, SnapshotFrom } from "xstate";
-import { FoldbackError } from "../../shared/error.ts";
 import { type MachineOptions, outsideWorkflowError } from "../../shared/fold/mount.ts";
 import * as library from "../../shared/library/xstate.ts";
-import type { FoldContext } from "../../shared/rows/row-window.ts";
+import type { FoldContext } from "../../shared/runs/row-window.ts";
+import { FoldbackError } from "../../shared/values/error.ts";
 import { checkTimeoutOutputs } from "./timeout-outputs.ts";
 
 export * from "../../shared/library/xstate.ts";

@@ -7,8 +7,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { assign, createMachine } from "xstate";
 import { scratchFolder } from "../../e2e/support/projects.ts";
 import { computeMachineState } from "../../shared/library/xstate.ts";
-import { program } from "../stores/testing/program.ts";
-import { closing } from "../stores/testing/projects.ts";
+import { program } from "../sources/testing/program.ts";
+import { closing } from "../sources/testing/projects.ts";
 import { openStore } from "./store.ts";
 
 function setUp() {

@@ -1,15 +1,15 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { FoldbackError } from "../../shared/error.ts";
-import type { Run } from "../../shared/rows/run.ts";
+import { FoldbackError } from "../../shared/values/error.ts";
 import { nearest } from "../project/find.ts";
-import { encodeValue } from "../stores/own/encode.ts";
-import { OwnStore } from "../stores/own.ts";
+import { encodeValue } from "../sources/own/encode.ts";
+import type { OwnRun as Run } from "../sources/own/runs.ts";
+import { OwnStore } from "../sources/own/store.ts";
 import { DurableRun } from "./durable-run.ts";
 
-export { FoldbackError } from "../../shared/error.ts";
-export type { Run } from "../../shared/rows/run.ts";
+export { FoldbackError } from "../../shared/values/error.ts";
 export type { DurableRun } from "./durable-run.ts";
 export { recordActor } from "./record-actor.ts";
+export type { Run };
 
 export interface RunOptions {
   /** A random UUID, if left out. */

@@ -1,8 +1,8 @@
-import { FoldbackError } from "../../shared/error.ts";
 import type { MachineOptions } from "../../shared/fold/mount.ts";
-import type { Schema } from "../../shared/fold/sources.ts";
-import { physicalName } from "../../shared/rows/row.ts";
+import { physicalName } from "../../shared/runs/row.ts";
 import { isObject } from "../../shared/values/entries.ts";
+import { FoldbackError } from "../../shared/values/error.ts";
+import type { Schema } from "../../shared/values/schema.ts";
 
 interface OutputSchema extends Schema {
   shape: object;

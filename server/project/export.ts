@@ -1,13 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import type { InspectorApi } from "../../shared/replay/supervisor.ts";
-import { distFile } from "../package-files.ts";
-import { exportLines } from "../stores/jsonl.ts";
-import type { Project } from "./project.ts";
+import { basename } from "node:path";
+import type { Queries } from "../../shared/queries/catalogue.ts";
+import type { SmithersRecord } from "../../shared/runtimes/smithers/record.ts";
+import { distFile } from "../bundler/package-files.ts";
+import { exportLines } from "../sources/own/jsonl.ts";
 
-export async function exportJsonl(project: Project, inspector: InspectorApi, id: string): Promise<Iterable<string>> {
-  const { run, patches, workflowName } = await project.record(id);
-  const { input, rows, unsequenced } = await inspector.content(id);
+export async function exportJsonl(queries: Queries, id: string): Promise<Iterable<string>> {
+  const { record, input, rows, unsequenced } = await queries.content({ run: id });
+  const { run, patches, workflowName }: SmithersRecord = record;
   return exportLines(run, input, rows, { patches, workflowName, unsequenced });
 }
 
@@ -20,14 +21,9 @@ function inlined(script: string): string {
 }
 
 /** The inspector's own page with the run's results inside it: one file that needs no server. */
-export async function exportHtml(
-  project: Project,
-  inspector: InspectorApi,
-  id: string,
-  keepSecrets: boolean,
-): Promise<string> {
-  const paths = [project.config.root, homedir()];
-  const report = await inspector.report(id, { project: project.name, paths, keepSecrets });
+export async function exportHtml(root: string, queries: Queries, id: string, keepSecrets: boolean): Promise<string> {
+  const paths = [root, homedir()];
+  const report = await queries.report({ run: id, project: basename(root), paths, keepSecrets });
   const names = readdirSync(distFile("web", "assets"));
   const asset = (pattern: RegExp): string =>
     readFileSync(distFile("web", "assets", names.find((name) => pattern.test(name)) ?? ""), "utf8");

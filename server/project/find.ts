@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { FoldbackError, type Problem } from "../../shared/error.ts";
-import { isInside, relativeTo } from "./confine.ts";
+import { FoldbackError, type Problem } from "../../shared/values/error.ts";
+import { command, say, textOf } from "../../shared/values/sentence.ts";
+import { isInside, relativeTo } from "../bundler/confine.ts";
 
 export interface ProjectOptions {
   project?: string;
@@ -93,10 +94,10 @@ function backendOf(root: string, env: NodeJS.ProcessEnv): string {
 function storeOf(root: string, env: NodeJS.ProcessEnv): Pick<ProjectConfig, "db" | "problem"> {
   const backend = backendOf(root, env);
   if (backend === "pglite") {
-    const message =
-      "This project keeps its runs in PGlite, which only the process that runs them can open. Migrate them with " +
-      "`smithers migrate --from pglite --to postgres --url URL`, then pass --db URL.";
-    return { db: null, problem: { code: "BACKEND_PGLITE", message } };
+    const fact = "This project keeps its runs in PGlite, which only the process that runs them can open.";
+    const migrate = command("smithers migrate --from pglite --to postgres --url URL");
+    const text = say`${fact} Migrate them with ${migrate}, then pass --db URL.`;
+    return { db: null, problem: { code: "BACKEND_PGLITE", message: textOf(text), text } };
   }
   if (backend !== "postgres") return { db: join(root, "smithers.db"), problem: null };
   const url = env.SMITHERS_POSTGRES_URL || env.DATABASE_URL;

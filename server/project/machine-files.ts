@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isJsonFile } from "../../shared/source/is-json-file.ts";
-import { relativeTo } from "./confine.ts";
+import { isJsonFile } from "../../shared/values/is-json-file.ts";
+import { relativeTo } from "../bundler/confine.ts";
 import { SOURCE_FILE } from "./find.ts";
 
 const SKIPPED = /^(\..*|node_modules|dist|build|out|coverage|target|vendor)$|\.(test|spec|d)\.\w+$/;

@@ -1,18 +1,20 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { FoldbackError, type Problem } from "../../shared/error.ts";
-import type { ReadRoutes, SyncRoutes, Transport } from "../../shared/replay/reads.ts";
-import type { StoredRow } from "../../shared/rows/row.ts";
-import type { Run, RunRecord } from "../../shared/rows/run.ts";
-import { PAGE_SEQS } from "../../shared/rows/run-store.ts";
-import { RunFeed } from "../stores/run-feed.ts";
-import { runNotFound } from "../stores/run-not-found.ts";
-import { openStores, type Stores } from "../stores/stores.ts";
-import { marksOf } from "./file-marks.ts";
+import type { ReadRoutes, SyncRoutes, Transport } from "../../shared/queries/worker/reads.ts";
+import type { StoredRow } from "../../shared/runs/row.ts";
+import type { Run, RunRecord } from "../../shared/runs/run.ts";
+import { runNotFound } from "../../shared/runs/run-not-found.ts";
+import type { RunList } from "../../shared/runs/run-reader.ts";
+import { PAGE_SEQS } from "../../shared/runs/run-source.ts";
+import { errorOf, FoldbackError } from "../../shared/values/error.ts";
+import { command, say } from "../../shared/values/sentence.ts";
+import { BundleCache } from "../bundler/bundle-cache.ts";
+import { marksOf } from "../bundler/file-marks.ts";
+import { RunFeed } from "../sources/feed/run-feed.ts";
+import { openRunSources, type RunSources } from "../sources/run-sources.ts";
 import type { ProjectConfig } from "./find.ts";
 import { machineFiles } from "./machine-files.ts";
 import { envAnswer, fileAnswer } from "./sandbox-answers.ts";
-import { Sources } from "./sources.ts";
 
 /** Each route's answer, as JSON text. */
 type Answers<Routes, Text> = {
@@ -33,12 +35,13 @@ function lengthOf(row: StoredRow): number {
 /** A project's runs and code. It is the far end of every worker's `Transport`. */
 export class Project implements Transport {
   readonly name: string;
-  readonly stores: Stores;
+  readonly stores: RunSources;
   readonly feed: RunFeed;
-  readonly sources: Sources;
+  readonly sources: BundleCache;
   private hadDatabase = false;
 
   private readonly answers: Answers<ReadRoutes, Promise<string>> = {
+    list: async () => json(await this.listRuns()),
     record: async ({ run }) => json(await this.record(run)),
     digest: async ({ run }) => json((await this.feed.digest(run)) ?? (await Promise.reject(runNotFound(run)))),
     runs: async ({ runs }) => json(await this.shortRuns(runs)),
@@ -61,9 +64,9 @@ export class Project implements Transport {
 
   constructor(readonly config: ProjectConfig) {
     this.name = basename(config.root);
-    this.stores = openStores(config);
+    this.stores = openRunSources(config);
     this.feed = new RunFeed(this.stores);
-    this.sources = new Sources(config.root);
+    this.sources = new BundleCache(config.root);
   }
 
   async read(route: string, query: string): Promise<string> {
@@ -104,12 +107,30 @@ export class Project implements Transport {
   }
 
   /** The runs of every store that can be read, and why the others can't. */
-  async survey(): Promise<{ runs: Run[]; problems: Problem[] }> {
+  async survey(): Promise<RunList> {
     const { runs, problems: all } = await this.stores.survey();
     // A project need not have a Smithers database. It is only missed once it has been there.
     this.hadDatabase ||= !all.some(({ code }) => code === "STORE_MISSING");
     const problems = all.filter(({ code }) => this.hadDatabase || code !== "STORE_MISSING");
     return { runs, problems: this.config.problem ? [this.config.problem, ...problems] : problems };
+  }
+
+  /** The same, but it fails where there is nothing to list. */
+  async listRuns(): Promise<RunList> {
+    const list = await this.survey();
+    if (list.runs.length > 0) return list;
+    if (list.problems.length > 0) throw errorOf(list.problems[0]);
+    if (!this.hasStore()) throw this.nothingToOpen();
+    return list;
+  }
+
+  nothingToOpen(): FoldbackError {
+    const hasMachines = this.files([]).length > 0;
+    const found = hasMachines ? "no database (smithers.db)" : "no database (smithers.db) and no machine";
+    const next = hasMachines
+      ? say`${command("foldback")} shows its machines, and ${command("foldback lint")} checks them.`
+      : say`Run foldback in a Smithers project, name a database or a machine file, or try ${command("foldback demo")}.`;
+    return new FoldbackError("NOTHING_TO_OPEN", say`Found ${found} in ${this.config.root}. ${next}`);
   }
 
   /** The file that the user named, the project's workflows, and any other that a run belongs to. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { LIMITS } from "../../shared/limits.ts";
-import type { EnvAnswer, FileAnswer } from "../../shared/replay/reads.ts";
-import { confine, isSecretPath } from "./confine.ts";
+import type { EnvAnswer, FileAnswer } from "../../shared/sandbox/code-reader.ts";
+import { LIMITS } from "../../shared/values/limits.ts";
+import { confine, isSecretPath } from "../bundler/confine.ts";
 
 const CREDENTIAL_NAME = /KEY|TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL/i;
 const CREDENTIAL_VALUE = /:\/\/[^/\s]*:[^\s]*@|\bpassword=/i;

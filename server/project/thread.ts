@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { constants, createContext, Script } from "node:vm";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import type * as Engine from "../../shared/replay/serve.ts";
-import { distFile } from "../package-files.ts";
-import { readCached, writeCached } from "./disk-cache.ts";
+import type * as Engine from "../../shared/queries/worker/serve.ts";
+import { readCached, writeCached } from "../bundler/disk-cache.ts";
+import { distFile } from "../bundler/package-files.ts";
 import { Project } from "./project.ts";
 
 const port = parentPort as MessagePort;
@@ -26,7 +26,7 @@ function runScript(source: string): unknown {
   return script.runInContext(context);
 }
 
-function respond(response: Engine.Response): void {
+function respond(response: Engine.WorkerResponse): void {
   // By now the functions that a replay needs have been compiled too.
   for (const [key, script] of uncached) writeCached(key, script.createCachedData());
   uncached.clear();

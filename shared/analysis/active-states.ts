@@ -1,19 +1,25 @@
-import type { Chart, ChartState, ChartTransition } from "../chart/chart.ts";
-import type { Configuration } from "../fold/configuration.ts";
-import type { Track } from "../replay/track.ts";
-import { listOf, type Sentence, stateLink } from "./sentence.ts";
+import type { Chart, ChartState, ChartTransition } from "../machine/chart.ts";
+import { stateLink } from "../machine/chart.ts";
+import type { Configuration } from "../machine/xstate/configuration.ts";
+import type { MachineTimeline } from "../replay/machine-timeline.ts";
+import { listOf, type Sentence } from "../values/sentence.ts";
+import { firstIndex } from "../values/sorted.ts";
 
-export function statesOf(track: Track, ids: readonly string[]): ChartState[] {
-  return ids.map((id) => track.states.get(id)).filter((state) => state !== undefined);
+export function statesOf(timeline: MachineTimeline, ids: readonly string[]): ChartState[] {
+  return ids.map((id) => timeline.states.get(id)).filter((state) => state !== undefined);
+}
+
+export function transitionsOf(timeline: MachineTimeline, ids: readonly string[]): ChartTransition[] {
+  return ids.flatMap((id) => timeline.transitions.get(id) ?? []);
 }
 
 /** Those of the states that have no children. */
-export function leavesOf(track: Track, ids: readonly string[]): ChartState[] {
-  return statesOf(track, ids).filter((state) => state.children.length === 0);
+export function leavesOf(timeline: MachineTimeline, ids: readonly string[]): ChartState[] {
+  return statesOf(timeline, ids).filter((state) => state.children.length === 0);
 }
 
-export function sayLeaves(track: Track, { active }: Configuration): Sentence {
-  const leaves = leavesOf(track, active);
+export function sayLeaves(timeline: MachineTimeline, { active }: Configuration): Sentence {
+  const leaves = leavesOf(timeline, active);
   return leaves.length > 0 ? listOf(leaves.map(stateLink)) : ["no state"];
 }
 
@@ -35,8 +41,13 @@ export function openTransitions(chart: Chart, { active, status }: Configuration)
 }
 
 /** Whether the machine as a whole can finish. */
-export function canFinish(track: Track, state: ChartState = track.chart.states[0]): boolean {
-  const children = statesOf(track, state.children).filter(({ type }) => type !== "history");
-  if (state.type === "parallel") return children.every((child) => canFinish(track, child));
+export function canFinish(timeline: MachineTimeline, state: ChartState = timeline.chart.states[0]): boolean {
+  const children = statesOf(timeline, state.children).filter(({ type }) => type !== "history");
+  if (state.type === "parallel") return children.every((child) => canFinish(timeline, child));
   return state.type === "final" || children.some(({ type }) => type === "final");
+}
+
+/** The seq at which a machine that has finished by `position` did so. */
+export function finishedAt(timeline: MachineTimeline, position: number): number {
+  return timeline.seqAt(firstIndex(position, (at) => timeline.configurationAt(at)?.status !== "active"));
 }

@@ -1,40 +1,67 @@
-import type { Cursor } from "../fold/configuration.ts";
-import { Ledger } from "../fold/ledger.ts";
-import type { Step } from "../fold/plan.ts";
-import type { MachineEvent } from "../fold/sources.ts";
+import { collect } from "../fold/collect.ts";
+import { MutationGuard } from "../fold/mutation-guard.ts";
 import type { Intercept } from "../fold/stepper.ts";
-import { subjectOf, watched, witness } from "../fold/witness.ts";
-import type { Reading } from "../replay/reading.ts";
+import { jobOf } from "../fold/user-code-monitor.ts";
+import type { MachineEvent } from "../machine/event.ts";
+import type { Step } from "../machine/plan.ts";
+import type { Cursor } from "../machine/xstate/configuration.ts";
+import type { FoldResult } from "../replay/fold-result.ts";
+import type { Row } from "../runs/row.ts";
+import { RowLog } from "../runs/row-log.ts";
+import { RowWindow } from "../runs/row-window.ts";
+import type { SchemaIssue } from "../values/schema.ts";
 
-/** Runs the user's callbacks aside from the fold. Whatever they change in `given` is put back. */
-function aside<T>(reading: Reading, given: unknown[], work: () => T): T | undefined {
-  const subject = subjectOf(reading.window.runId, reading.declaration.id, "aside");
-  if (witness.hangs.some((hang) => hang.subject === subject)) return undefined;
-  const ledger = new Ledger(...given);
-  try {
-    return watched(subject, true, work);
-  } catch {
-    return undefined;
-  } finally {
-    ledger.restore();
-    witness.impurity = null;
-  }
-}
-
-/** What the events would do from the cursor, one step each, as far as they go without failing. */
-export function rehearse(reading: Reading, from: Cursor, events: MachineEvent[], intercept?: Intercept): Step[] {
-  const { stepper } = reading.fold;
-  const cursor = { ...from };
+/**
+ * What the events would do from the cursor, one step each, as far as they go without failing. The fold is left as it
+ * was, whatever the user's callbacks change.
+ */
+export function rehearse(result: FoldResult, from: Cursor, events: MachineEvent[], intercept?: Intercept): Step[] {
+  const { monitor } = result;
+  const { stepper } = result.fold;
+  const job = jobOf(result.window.runId, result.declaration.id, "aside");
   const steps: Step[] = [];
-  aside(reading, [from.context, events], () => {
-    for (const event of events) {
-      if (cursor.configuration.status !== "active") return;
-      steps.push(intercept ? stepper.trace(cursor, event, intercept) : stepper.advance(cursor, event));
-    }
-  });
+  if (monitor.hangsOf(job).length > 0) return steps;
+  const cursor = { ...from };
+  const guard = new MutationGuard([from.context, events]);
+  try {
+    monitor.run(job, { folding: true }, () => {
+      for (const event of events) {
+        if (cursor.configuration.status !== "active") return;
+        steps.push(intercept ? stepper.trace(cursor, event, intercept) : stepper.advance(cursor, event));
+      }
+    });
+  } catch {
+    // The steps so far are the answer.
+  }
+  guard.restore();
+  monitor.takeImpurity();
   return steps;
 }
 
 export function hasEffect({ fate }: Step): boolean {
   return fate === "moved" || fate === "updated";
+}
+
+/** What the sources make of one row. A source is given by its index. */
+export interface Mapping {
+  events: MachineEvent[];
+  rejections: { source: number; issues: SchemaIssue[] }[];
+  /** The sources whose mappers gave no event. */
+  silent: number[];
+}
+
+/** The row need not be one of the run's. */
+export function mapRow({ window, declaration, monitor }: FoldResult, row: Row): Mapping {
+  const rejections: Mapping["rejections"] = [];
+  const silent: number[] = [];
+  const alone = new RowWindow({ ...window.scope, unsequenced: [], log: new RowLog([row]) });
+  const { events } = collect(alone, declaration.id, declaration.sources, monitor, {
+    begin: () => {},
+    breached: () => {},
+    mapped: (_, source, count) => {
+      if (count === 0) silent.push(source);
+    },
+    rejected: (_, source, issues) => rejections.push({ source, issues: issues() }),
+  });
+  return { events, rejections, silent };
 }

@@ -1,17 +1,21 @@
 import type { AnyStateMachine } from "xstate";
-import { type FoldContext, RowWindow } from "../rows/row-window.ts";
-import { countUpTo } from "../sorted.ts";
+import type { StepRules } from "../machine/step-rules.ts";
+import { type FoldContext, RowWindow } from "../runs/row-window.ts";
+import { countUpTo } from "../values/sorted.ts";
 import { type CollectListener, collect, type Feed } from "./collect.ts";
+import { EventFingerprints } from "./event-fingerprints.ts";
 import { Fold } from "./fold.ts";
 import type { FoldError } from "./fold-error.ts";
 import type { EventSource } from "./sources.ts";
-import { Tape } from "./tape.ts";
+import type { UserCodeMonitor } from "./user-code-monitor.ts";
 
 export interface Declaration {
   id: string;
   machine: AnyStateMachine;
   input: unknown;
   sources: readonly EventSource[];
+  /** By default, `durable`. */
+  rules?: StepRules;
 }
 
 function sameSource(a: EventSource, b: EventSource): boolean {
@@ -23,20 +27,22 @@ function sameSource(a: EventSource, b: EventSource): boolean {
 export class CachedFold {
   fold!: Fold;
   /** The input, then each event. */
-  private tape = new Tape();
+  private tape = new EventFingerprints();
   /** Rows of our own that these very mappers have seen. The log only grows, so they need no second look. */
   private mapped: { window: RowWindow; sources: readonly EventSource[] } | undefined;
+
+  constructor(private readonly monitor: UserCodeMonitor) {}
 
   /** Gives how many of the fold's events `ctx` holds, and the row that could not be mapped. */
   sync(
     ctx: FoldContext,
-    { id, machine, input, sources }: Declaration,
+    { id, machine, input, sources, rules = "durable" }: Declaration,
     listener?: CollectListener,
   ): { count: number; failure: FoldError | null } {
     const window = ctx instanceof RowWindow ? ctx : undefined;
     if (this.fold?.machine !== machine || !this.tape.matches(0, input)) {
-      this.fold = new Fold(machine, { runId: ctx.runId, machineId: id, input, actor: window?.scope.actor });
-      this.tape = new Tape();
+      this.fold = new Fold(machine, { runId: ctx.runId, machineId: id, input, rules, monitor: this.monitor });
+      this.tape = new EventFingerprints();
       this.tape.push(input);
       this.mapped = undefined;
     }
@@ -50,7 +56,7 @@ export class CachedFold {
     }
     const fresh = window && known ? new RowWindow(window.scope, window.upTo, mapped.window.upTo) : ctx;
     listener?.begin(window && known ? mapped.window.upTo : -1);
-    const feed = collect(fresh, id, sources, listener);
+    const feed = collect(fresh, id, sources, this.monitor, listener);
     const count = this.merge(feed, window && known ? countUpTo(fold.seqs, mapped.window.upTo) : 0);
     if (window && fold.seqs[count] <= window.upTo) {
       // These events came from rows in the window, which no longer give them.

@@ -1,9 +1,13 @@
-import { messageOf } from "../error.ts";
-import type { Row } from "../rows/row.ts";
-import { brokenRowError, type FoldContext, RowWindow } from "../rows/row-window.ts";
-import { type Breach, type Callback, FoldError } from "./fold-error.ts";
-import { type EventSource, isTimeout, type MachineEvent, type Mapped, type SchemaIssue } from "./sources.ts";
-import { CALLBACK, SEQ, subjectOf, TICK, watched, witness } from "./witness.ts";
+import type { Callback } from "../machine/callback.ts";
+import type { MachineEvent } from "../machine/event.ts";
+import type { Row } from "../runs/row.ts";
+import { brokenRowFailure, type FoldContext, RowWindow } from "../runs/row-window.ts";
+import { messageOf } from "../values/error.ts";
+import type { ErrorCode } from "../values/error-code.ts";
+import type { SchemaIssue } from "../values/schema.ts";
+import { type Breach, FoldError } from "./fold-error.ts";
+import { type EventSource, isTimeout, type Mapped } from "./sources.ts";
+import { jobOf, type UserCodeMonitor } from "./user-code-monitor.ts";
 
 /** Events in fold order, with the seq of each one's row. */
 export interface Feed {
@@ -55,6 +59,7 @@ export function collect(
   ctx: FoldContext,
   machineId: string,
   sources: readonly EventSource[],
+  monitor: UserCodeMonitor,
   listener?: CollectListener,
 ): Feed {
   const feed: Feed = { events: [], seqs: [], failure: null };
@@ -62,15 +67,15 @@ export function collect(
   const selected = sources.map((source) => select(ctx, source));
   const next = new Int32Array(sources.length);
   const nextSeq = Float64Array.from(selected, (rows) => rows[0]?.seq ?? Number.POSITIVE_INFINITY);
-  const subject = subjectOf(ctx.runId, machineId);
-  const hang = witness.hangs.find((known) => known.subject === subject && known.callback < 0);
-  const { beacon } = witness;
+  const job = jobOf(ctx.runId, machineId);
+  const hang = monitor.hangsOf(job).find(({ callback }) => callback < 0);
 
-  function fail(code: string, what: string, position: number, seq: number, cause?: unknown): void {
+  function fail(code: ErrorCode, what: string, position: number, seq: number, cause?: unknown): void {
     const source = sources[position];
-    const message = `Machine "${machineId}": the ${source.kind}() mapper at events[${position}] ${what}`;
+    const setting = `Machine "${machineId}"`;
+    const reason = `the ${source.kind}() mapper at events[${position}] ${what}`;
     const details = { machineId, seq, sourceKind: source.kind, declarationIndex: position };
-    feed.failure = new FoldError(code, message, details, mapperOf(source), cause);
+    feed.failure = new FoldError({ code, setting, reason, details, callback: mapperOf(source), cause });
   }
 
   function mapRow(position: number, row: Selected): void {
@@ -107,7 +112,7 @@ export function collect(
     seqs.push(seq);
   }
 
-  watched(subject, true, () => {
+  monitor.run(job, { folding: true }, () => {
     while (feed.failure === null) {
       let position = 0;
       for (let other = 1; other < nextSeq.length; other++) if (nextSeq[other] < nextSeq[position]) position = other;
@@ -115,12 +120,10 @@ export function collect(
       if (row === undefined) return;
       nextSeq[position] = selected[position][next[position]]?.seq ?? Number.POSITIVE_INFINITY;
       const { seq } = row;
-      beacon[TICK]++;
-      beacon[SEQ] = seq;
-      beacon[CALLBACK] = -1 - position;
+      monitor.atRow(seq);
+      monitor.inCallback(-1 - position);
       if (row.broken !== undefined) {
-        const { code, message } = brokenRowError(row as Row);
-        feed.failure = new FoldError(code, message, { machineId, seq }, null);
+        feed.failure = new FoldError({ ...brokenRowFailure(row as Row), details: { machineId, seq } });
       } else if (hang?.seq === seq && hang.callback === -1 - position) {
         fail("FOLD_NEVER_ENDS", `did not return for row ${seq}, and was stopped.`, position, seq);
       } else {
@@ -131,10 +134,10 @@ export function collect(
           fail(code, `threw on row ${seq}: ${messageOf(cause)}`, position, seq, cause);
         }
       }
-      if (witness.impurity !== null) {
-        const what = witness.impurity.source;
+      const impurity = monitor.takeImpurity();
+      if (impurity) {
+        const { what } = impurity;
         listener?.breached({ code: "FOLD_NOT_DETERMINISTIC", seq, what, callback: mapperOf(sources[position]) });
-        witness.impurity = null;
       }
     }
     while (seqs.at(-1) === feed.failure.seq) {

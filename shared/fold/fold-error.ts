@@ -1,39 +1,36 @@
-import { FoldbackError } from "../error.ts";
+import type { Callback } from "../machine/callback.ts";
+import { FoldbackError } from "../values/error.ts";
 
-/** One of the user's functions in a fold. */
-export interface Callback {
-  role: "guard" | "assigner" | "output" | "action" | "context initializer" | "mapper";
-  /** Its name in `setup()`, where it has one. */
-  name: string | null;
-  /** The functions behind it. An `assign` has one for each key. */
-  functions: unknown[];
-  /** The state that it belongs to. A mapper has none. */
-  state: string | null;
-}
-
-export function describeCallback({ role, name }: Pick<Callback, "role" | "name">): string {
-  return name === null ? `the ${role}` : `the ${role} "${name}"`;
+export interface FoldFailure {
+  code: FoldbackError["code"];
+  /** The start of the message, which says where the fold was. */
+  setting?: string;
+  reason: string;
+  details: { machineId: string; seq: number; [more: string]: unknown };
+  callback?: Callback | null;
+  cause?: unknown;
 }
 
 /** A fold that can't go on at one row. `seq` is -1 where the machine failed to start. */
 export class FoldError extends FoldbackError {
   readonly seq: number;
-  #callback: Callback | null;
+  readonly #failure: FoldFailure;
 
-  constructor(
-    code: string,
-    message: string,
-    details: { machineId: string; seq: number; [more: string]: unknown },
-    callback: Callback | null,
-    cause?: unknown,
-  ) {
+  constructor(failure: FoldFailure) {
+    const { code, setting, reason, details, cause } = failure;
+    const message = setting === undefined ? reason : `${setting}: ${reason}`;
     super(code, message, details, cause === undefined ? undefined : { cause });
     this.seq = details.seq;
-    this.#callback = callback;
+    this.#failure = failure;
   }
 
   get callback(): Callback | null {
-    return this.#callback;
+    return this.#failure.callback ?? null;
+  }
+
+  /** The message without its setting. */
+  get reason(): string {
+    return this.#failure.reason;
   }
 }
 

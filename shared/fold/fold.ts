@@ -1,17 +1,19 @@
 import type { AnyStateMachine } from "xstate";
-import { FoldbackError, messageOf } from "../error.ts";
-import { countUpTo, firstIndex } from "../sorted.ts";
+import { describeCallback } from "../machine/callback.ts";
+import type { MachineEvent } from "../machine/event.ts";
+import type { Step } from "../machine/plan.ts";
+import type { StepRules } from "../machine/step-rules.ts";
+import type { Cursor } from "../machine/xstate/configuration.ts";
 import { deepCopy } from "../values/copy.ts";
 import { formatPath } from "../values/entries.ts";
+import { FoldbackError, messageOf } from "../values/error.ts";
 import { findPath } from "../values/find-path.ts";
 import { inertName } from "../values/inert-mark.ts";
-import type { Cursor } from "./configuration.ts";
-import { type Breach, describeCallback, FoldError } from "./fold-error.ts";
-import { Ledger } from "./ledger.ts";
-import type { Step } from "./plan.ts";
-import type { MachineEvent } from "./sources.ts";
+import { countUpTo, firstIndex } from "../values/sorted.ts";
+import { type Breach, FoldError } from "./fold-error.ts";
+import { MutationGuard } from "./mutation-guard.ts";
 import { StepError, Stepper } from "./stepper.ts";
-import { type Hang, SEQ, subjectOf, TICK, watched, witness } from "./witness.ts";
+import { type CallSite, jobOf, type UserCodeMonitor } from "./user-code-monitor.ts";
 
 /** Events between checkpoints. A large context makes stretches longer, to keep memory linear. */
 export const STRETCH = 128;
@@ -24,7 +26,8 @@ export interface FoldOptions {
   runId: string;
   machineId: string;
   input: unknown;
-  actor?: boolean;
+  rules: StepRules;
+  monitor: UserCodeMonitor;
 }
 
 /**
@@ -47,18 +50,22 @@ export class Fold {
   private head: Cursor | undefined;
   private recent: { count: number; cursor: Cursor } | undefined;
   private mutates = false;
-  private closeLook = witness.sandboxed ? CLOSE_LOOK : 0;
-  private readonly subject: number;
-  private readonly hang: Hang | undefined;
+  private closeLook: number;
+  private readonly monitor: UserCodeMonitor;
+  private readonly job: number;
+  private readonly hang: CallSite | undefined;
 
   constructor(
     readonly machine: AnyStateMachine,
     readonly options: FoldOptions,
   ) {
-    this.stepper = Stepper.of(machine, options.actor);
-    this.subject = subjectOf(options.runId, options.machineId);
-    this.hang = witness.hangs.find(({ subject, callback }) => subject === this.subject && callback >= 0);
-    watched(this.subject, true, () => this.start());
+    const { runId, machineId, rules, monitor } = options;
+    this.monitor = monitor;
+    this.closeLook = monitor.sandboxed ? CLOSE_LOOK : 0;
+    this.stepper = Stepper.of(machine, rules, monitor);
+    this.job = jobOf(runId, machineId);
+    this.hang = monitor.hangsOf(this.job).find(({ callback }) => callback >= 0);
+    this.monitor.run(this.job, { folding: true }, () => this.start());
   }
 
   /** An empty fold takes the two lists as its own. */
@@ -95,8 +102,8 @@ export class Fold {
     if (!head) return undefined;
     const open = (): boolean => this.failure === null && head.configuration.status === "active";
     if (count > this.steps.length && open()) {
-      watched(this.subject, true, () => {
-        let ledger = new Ledger(head.context);
+      this.monitor.run(this.job, { folding: true }, () => {
+        let ledger = this.guardOver(head.context);
         while (count > this.steps.length && open()) ledger = this.foldStretch(head, count, ledger);
       });
     }
@@ -136,24 +143,28 @@ export class Fold {
   }
 
   private refold(cursor: Cursor, from: number, to: number): void {
-    watched(this.subject, true, () => {
+    this.monitor.run(this.job, { folding: true }, () => {
       for (let index = from; index < to; index++) {
-        if (this.mutates) this.advanceGuarded(cursor, index, new Ledger(cursor.context, this.events[index]));
+        if (this.mutates) this.advanceGuarded(cursor, index, this.guardOver(cursor.context, this.events[index]));
         else this.advance(cursor, index);
       }
     });
   }
 
+  private guardOver(...values: unknown[]): MutationGuard {
+    return new MutationGuard(values, this.monitor.sandboxed);
+  }
+
   private start(): void {
     const { input } = this.options;
-    const ledger = new Ledger(input, this.machine.config.context);
-    witness.beacon[SEQ] = -1;
+    const ledger = this.guardOver(input, this.machine.config.context);
+    this.monitor.atRow(-1);
     try {
       this.refuseHang(-1);
       if (ledger.inert) refuseInert({ input, context: this.machine.config.context });
       const { cursor, step, error } = this.stepper.start(input);
       this.undoMutation(cursor, ledger, -1, { input, context: this.machine.config.context });
-      if (new Ledger(cursor.context).inert) refuseInert({ context: cursor.context });
+      if (this.guardOver(cursor.context).inert) refuseInert({ context: cursor.context });
       if (error && OWN_CODES.has((error.cause as FoldbackError)?.code)) throw error;
       if (error) this.fail(error, -1);
       this.head = cursor;
@@ -167,12 +178,12 @@ export class Fold {
   }
 
   /** `ledger` holds the head's context; the one returned holds the context after the stretch. */
-  private foldStretch(head: Cursor, count: number, ledger: Ledger): Ledger {
+  private foldStretch(head: Cursor, count: number, ledger: MutationGuard): MutationGuard {
     const { steps, events } = this;
     const from = steps.length;
     const due = this.checkpointBefore(from) + Math.max(STRETCH, Math.ceil(ledger.weight / VALUES_PER_EVENT));
     const to = Math.min(count, Math.max(due, from + 1));
-    let after: Ledger | undefined;
+    let after: MutationGuard | undefined;
     if (!this.mutates && this.closeLook <= 0) {
       const before = { ...head };
       for (let index = from; index < to; index++) ledger.note(events[index]);
@@ -182,7 +193,7 @@ export class Fold {
       } catch (error) {
         this.fail(error, steps.length);
       }
-      after = new Ledger(head.context);
+      after = this.guardOver(head.context);
       if (ledger.inert || after.inert || ledger.changed()) {
         ledger.restore();
         Object.assign(head, before);
@@ -196,8 +207,8 @@ export class Fold {
     return after;
   }
 
-  private foldClosely(head: Cursor, to: number): Ledger {
-    let ledger = new Ledger(head.context);
+  private foldClosely(head: Cursor, to: number): MutationGuard {
+    let ledger = this.guardOver(head.context);
     while (this.steps.length < to && head.configuration.status === "active") {
       const index = this.steps.length;
       const event = this.events[index];
@@ -206,7 +217,7 @@ export class Fold {
         ledger.note(event);
         if (ledger.inert) refuseInert({ event });
         const step = this.advanceGuarded(cursor, index, ledger);
-        ledger = new Ledger(cursor.context);
+        ledger = this.guardOver(cursor.context);
         if (ledger.inert) refuseInert({ context: cursor.context });
         this.closeLook -= ledger.weight;
         this.steps.push(step);
@@ -222,22 +233,21 @@ export class Fold {
 
   private advance(cursor: Cursor, index: number): Step {
     const seq = this.seqs[index];
-    witness.beacon[TICK]++;
-    witness.beacon[SEQ] = seq;
+    this.monitor.atRow(seq);
     if (this.hang) this.refuseHang(seq);
     const step = this.stepper.advance(cursor, this.events[index]);
-    if (witness.impurity !== null) this.noteImpurity(seq);
+    this.noteImpurity(seq);
     return step;
   }
 
-  private advanceGuarded(cursor: Cursor, index: number, ledger: Ledger): Step {
+  private advanceGuarded(cursor: Cursor, index: number, ledger: MutationGuard): Step {
     const given = { context: cursor.context, event: this.events[index] };
     const step = this.advance(cursor, index);
     this.undoMutation(cursor, ledger, this.seqs[index], given);
     return step;
   }
 
-  private undoMutation(cursor: Cursor, ledger: Ledger, seq: number, given: object): void {
+  private undoMutation(cursor: Cursor, ledger: MutationGuard, seq: number, given: object): void {
     const changed = ledger.changed();
     if (!changed) return;
     [cursor.context, cursor.result] = deepCopy([cursor.context, cursor.result]);
@@ -249,11 +259,11 @@ export class Fold {
   }
 
   private noteImpurity(seq: number): void {
-    if (witness.impurity === null) return;
-    const { source, callback } = witness.impurity;
-    witness.impurity = null;
+    const impurity = this.monitor.takeImpurity();
+    if (!impurity) return;
+    const { what, callback } = impurity;
     const code = "FOLD_NOT_DETERMINISTIC";
-    this.breaches.set(seq, { code, seq, what: source, callback: this.stepper.twin.calls[callback] ?? null });
+    this.breaches.set(seq, { code, seq, what, callback: this.stepper.twin.calls[callback] ?? null });
   }
 
   private refuseHang(seq: number): void {
@@ -269,11 +279,17 @@ export class Fold {
     const seq = this.seqs[index] ?? -1;
     const eventType = this.events[index]?.type;
     const when = index < 0 ? "to start" : `on the event "${eventType}" at seq ${seq}`;
-    const where = call ? ` in ${describeCallback(call)} of ${call.state}` : "";
+    const where = call ? ` in the ${describeCallback(call)} of ${call.state}` : "";
     const details = index < 0 ? { machineId, seq, phase: "initialTransition" } : { machineId, seq, eventType };
-    const message = `Machine "${machineId}" failed ${when}${where}: ${messageOf(cause)}`;
-    this.failure = new FoldError(own ? cause.code : "XSTATE_FOLD_FAILED", message, details, call, cause);
-    witness.impurity = null;
+    this.failure = new FoldError({
+      code: own ? cause.code : "XSTATE_FOLD_FAILED",
+      setting: `Machine "${machineId}" failed ${when}${where}`,
+      reason: messageOf(cause),
+      details,
+      callback: call,
+      cause,
+    });
+    this.monitor.takeImpurity();
   }
 }
 

@@ -1,6 +1,6 @@
 import type { AnyStateMachine } from "xstate";
-import { isMachine } from "../chart/implementations.ts";
-import { FoldbackError } from "../error.ts";
+import { isMachine } from "../machine/xstate/implementations.ts";
+import { FoldbackError } from "../values/error.ts";
 import type { Declaration } from "./cached-fold.ts";
 import { checkSources, type EventSource } from "./sources.ts";
 

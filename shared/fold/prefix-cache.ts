@@ -1,12 +1,14 @@
 import { LRUCache } from "lru-cache";
 import type { AnyMachineSnapshot } from "xstate";
-import type { FoldContext } from "../rows/row-window.ts";
+import { snapshotOf } from "../machine/xstate/configuration.ts";
+import type { FoldContext } from "../runs/row-window.ts";
 import { CachedFold, type Declaration } from "./cached-fold.ts";
-import { snapshotOf } from "./configuration.ts";
 import { reducerHash } from "./reducer-hash.ts";
+import { UserCodeMonitor } from "./user-code-monitor.ts";
 
 /** Folds by run, machine id and reducer hash. The least recently used go first. */
 export class PrefixCache {
+  private readonly monitor = new UserCodeMonitor();
   private readonly folds: LRUCache<string, CachedFold>;
   /** The reducer hash that each machine of each run was first folded with; null once we have warned. */
   private readonly reducers: LRUCache<string, { hash: number | null }>;
@@ -22,7 +24,7 @@ export class PrefixCache {
     const hash = reducerHash(declaration.machine, declaration.sources);
     this.warnOnChange(ctx.runId, declaration.id, hash);
     const key = JSON.stringify([ctx.runId, declaration.id, hash]);
-    const cached = this.folds.get(key) ?? new CachedFold();
+    const cached = this.folds.get(key) ?? new CachedFold(this.monitor);
     const { count, failure } = cached.sync(ctx, declaration);
     // The cache weighs an entry only when it is new to it.
     this.folds.delete(key);

@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from "xstate";
-import { isMachine } from "../chart/implementations.ts";
+import { isMachine } from "../machine/xstate/implementations.ts";
 import { isObject, isPlain } from "../values/entries.ts";
 import { hashText } from "../values/hash.ts";
 import type { EventSource } from "./sources.ts";

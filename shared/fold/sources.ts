@@ -1,14 +1,11 @@
-import { FoldbackError } from "../error.ts";
-import type { OutputFilter, SignalFilter } from "../rows/row-window.ts";
+import type { MachineEvent } from "../machine/event.ts";
+import type { OutputFilter, SignalFilter } from "../runs/row-window.ts";
 import { isPlain } from "../values/entries.ts";
+import { FoldbackError } from "../values/error.ts";
+import type { Schema } from "../values/schema.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: where no schema gives a type, a mapper may read what it likes.
 type Untyped = any;
-
-export interface MachineEvent {
-  type: string;
-  [field: string]: unknown;
-}
 
 export type Mapped = MachineEvent | readonly MachineEvent[] | null | undefined;
 
@@ -23,15 +20,6 @@ export interface SignalMeta {
   seq: number;
   correlationId: string | null;
   receivedAtMs: number;
-}
-
-export interface SchemaIssue {
-  path?: PropertyKey[];
-  message: string;
-}
-
-export interface Schema<Parsed = unknown> {
-  safeParse(value: unknown): { success: true; data: Parsed } | { success: false; error?: { issues?: SchemaIssue[] } };
 }
 
 /** The type of a row in the table that `Target` names: a zod schema's output, and anything for a string. */
@@ -105,6 +93,10 @@ export const EVERY_SIGNAL: readonly EventSource[] = [
       payload === null || isPlain(payload) ? { type, ...payload } : { type, payload },
   },
 ];
+
+export function readsEverySignal(source: EventSource): boolean {
+  return source.kind === "eventReceived" && source.signalName === null;
+}
 
 export function checkSources(machineId: string, sources: readonly EventSource[]): void {
   const declarationIndex = sources.findIndex((source) => typeof source?.map !== "function" || !source.filter);

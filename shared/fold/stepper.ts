@@ -1,11 +1,17 @@
 import type { AnyActorScope, AnyMachineSnapshot, AnyStateMachine, AnyTransitionDefinition } from "xstate";
-import { FoldbackError } from "../error.ts";
-import { type Configuration, type Cursor, configurationKey, newConfiguration } from "./configuration.ts";
-import { INERT_SCOPE } from "./inert-scope.ts";
-import { Plan, type Step } from "./plan.ts";
-import type { MachineEvent } from "./sources.ts";
-import { type Call, type Twin, twinOf } from "./twin.ts";
-import { CALLBACK, TICK, witness } from "./witness.ts";
+import type { MachineEvent } from "../machine/event.ts";
+import { Plan, type Step } from "../machine/plan.ts";
+import type { StepRules } from "../machine/step-rules.ts";
+import {
+  type Configuration,
+  type Cursor,
+  configurationKey,
+  newConfiguration,
+} from "../machine/xstate/configuration.ts";
+import { INERT_SCOPE } from "../machine/xstate/inert-scope.ts";
+import { type Call, type InstrumentedMachine, instrument } from "../machine/xstate/instrumented-machine.ts";
+import { FoldbackError } from "../values/error.ts";
+import type { UserCodeMonitor } from "./user-code-monitor.ts";
 
 // XState takes each kind of step once, on the machine's twin, while we note which guards and assigners it calls and
 // where it ends. After that, the same event type in the same configuration only calls those functions. A guard's new
@@ -46,29 +52,37 @@ interface Notes extends Omit<Step, "fate" | "to"> {
   error?: StepError;
 }
 
-const runCall: Intercept = (call, context, event) => {
-  witness.beacon[CALLBACK] = call.id;
-  return call.run(context, event);
-};
+type Steppers = Record<StepRules, WeakMap<AnyStateMachine, Stepper>>;
+
+const steppersByMonitor = new WeakMap<UserCodeMonitor, Steppers>();
 
 export class Stepper {
-  private static readonly made = [new WeakMap<AnyStateMachine, Stepper>(), new WeakMap<AnyStateMachine, Stepper>()];
-
-  static of(machine: AnyStateMachine, actor = false): Stepper {
-    const made = Stepper.made[Number(actor)];
-    const stepper = made.get(machine) ?? new Stepper(machine, actor);
-    made.set(machine, stepper);
+  /** The folds of one machine share a stepper, and so all that it has learnt. */
+  static of(machine: AnyStateMachine, rules: StepRules, monitor: UserCodeMonitor): Stepper {
+    const steppers = steppersByMonitor.get(monitor) ?? { durable: new WeakMap(), live: new WeakMap() };
+    steppersByMonitor.set(monitor, steppers);
+    const stepper = steppers[rules].get(machine) ?? new Stepper(machine, rules, monitor);
+    steppers[rules].set(machine, stepper);
     return stepper;
   }
 
-  readonly twin: Twin;
+  readonly twin: InstrumentedMachine;
   private readonly scope: AnyActorScope;
   private readonly configurations = new Map<string, Configuration>();
   private plans = 0;
   private notes!: Notes;
 
-  private constructor(machine: AnyStateMachine, actor: boolean) {
-    this.twin = twinOf(machine, actor, {
+  private readonly runCall: Intercept = (call, context, event) => {
+    this.monitor.inCallback(call.id);
+    return call.run(context, event);
+  };
+
+  private constructor(
+    machine: AnyStateMachine,
+    rules: StepRules,
+    private readonly monitor: UserCodeMonitor,
+  ) {
+    this.twin = instrument(machine, rules, {
       call: (call, context, event) => {
         const { notes } = this;
         notes.lastCall = notes.count;
@@ -96,7 +110,7 @@ export class Stepper {
   }
 
   /** Newer XStates don't throw when a machine fails to start: they give a failed snapshot, here with its `error`. */
-  start(input: unknown, intercept: Intercept = runCall): { cursor: Cursor; step: Step; error?: StepError } {
+  start(input: unknown, intercept: Intercept = this.runCall): { cursor: Cursor; step: Step; error?: StepError } {
     const { snapshot, step, error } = this.observe(intercept, () =>
       this.twin.machine.getInitialSnapshot(this.scope, input),
     );
@@ -122,7 +136,7 @@ export class Stepper {
       }
       let answer: unknown;
       try {
-        answer = runCall(call, context, plan.event ?? event);
+        answer = this.runCall(call, context, plan.event ?? event);
       } catch (cause) {
         throw new StepError(cause, call);
       }
@@ -160,7 +174,7 @@ export class Stepper {
     const intercept: Intercept = (call, current, seen) => {
       if (made++ < known.length) return call.role === "guard" ? known[made - 1] : current;
       noting &&= made <= LONGEST_PLAN && (call.role === "guard" || call.role === "assigner");
-      const answer = runCall(call, current, seen);
+      const answer = this.runCall(call, current, seen);
       if (noting) note(new Plan(last, call, seen === event ? undefined : seen));
       verdict = call.role !== "guard" || Boolean(answer);
       return answer;
@@ -193,7 +207,7 @@ export class Stepper {
   private noteMicrostep(definitions: AnyTransitionDefinition[]): void {
     const { notes } = this;
     notes.count++;
-    witness.beacon[TICK]++;
+    this.monitor.tick();
     if (definitions.length === 0) return;
     const transitions = definitions.map((definition) => this.twin.transitionIds.get(definition) as string);
     notes.targeted ||= definitions.some((definition) => definition.target?.length);

@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { createMachine } from "xstate";
 import * as lintCases from "../../e2e/machines/lint-cases.ts";
 import * as shapes from "../../e2e/machines/shapes.ts";
-import { outlineOfJson } from "../../server/project/outline.ts";
-import { chartOf } from "../chart/chart-of.ts";
+import { outlineOfJson } from "../../server/bundler/outline/outline.ts";
 import { defineFold } from "../fold/define-fold.ts";
-import { Locator } from "../source/locator.ts";
+import { chartOf } from "../machine/chart-of.ts";
+import { Locator } from "../machine/locate/locator.ts";
 import { readDefinition, readJsonDefinition } from "./definitions.ts";
 
 const deskText = readFileSync("e2e/machines/support-desk.solmyr.json", "utf8");
@@ -102,8 +102,8 @@ describe("XState JSON", () => {
   const text = JSON.stringify(config, null, 2);
 
   test("is read with nothing implemented", () => {
-    const { fold, findings, moves } = readJsonDefinition(text, "order");
-    expect([fold.id, fold.events, findings, moves]).toEqual(["Order flow", undefined, [], undefined]);
+    const { fold, findings, nextRows } = readJsonDefinition(text, "order");
+    expect([fold.id, fold.events, findings, nextRows]).toEqual(["Order flow", undefined, [], undefined]);
     expect(fold.machine.config).toEqual(config);
     expect(readJsonDefinition('{"initial":"a","states":{"a":{}}}', "order").fold.machine.id).toBe("order");
   });

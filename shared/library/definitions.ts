@@ -1,28 +1,18 @@
-import type { AnyMachineSnapshot } from "xstate";
-import { FoldbackError } from "../error.ts";
-import { defineFold, type FoldDefinition, isFoldDefinition } from "../fold/define-fold.ts";
-import type { LintFinding } from "../lint/finding.ts";
-import { foldOf, workflowOf } from "../solmyr/fold-of.ts";
-import type { Move } from "../solmyr/move.ts";
-import { movesOf } from "../solmyr/moves.ts";
-import { findingsOf } from "../solmyr/places.ts";
-import { readWorkflow } from "../solmyr/read-workflow.ts";
-import { isSolmyr } from "../solmyr/recognise.ts";
-import type { Workflow } from "../solmyr/workflow.ts";
-import { JsonText } from "../source/json-text.ts";
-import { machineFromJson } from "../source/xstate-json.ts";
+import { defineFold, isFoldDefinition } from "../fold/define-fold.ts";
+import { machineFromJson } from "../machine/from-json.ts";
+import type { Definition } from "../replay/definition.ts";
+import { foldOf, workflowOf } from "../runtimes/solmyr/fold-of.ts";
+import { nextRowsOf } from "../runtimes/solmyr/next-rows.ts";
+import { findingsOf } from "../runtimes/solmyr/places.ts";
+import { readWorkflow } from "../runtimes/solmyr/read-workflow.ts";
+import { isSolmyr } from "../runtimes/solmyr/recognise.ts";
+import type { SolmyrWorkflow } from "../runtimes/solmyr/workflow.ts";
 import { isPlain } from "../values/entries.ts";
+import { FoldbackError } from "../values/error.ts";
+import { JsonText } from "../values/json-text.ts";
 
-export interface Definition {
-  fold: FoldDefinition;
-  /** Mistakes in a Solmyr definition, which the lint can't see in the machine. */
-  findings: LintFinding[];
-  /** Solmyr only: what a person simulating it can do now. */
-  moves?(snapshot: AnyMachineSnapshot): Move[];
-}
-
-function definitionOf(workflow: Workflow, fold = foldOf(workflow)): Definition {
-  return { fold, findings: findingsOf(workflow), moves: (snapshot) => movesOf(workflow, snapshot) };
+function definitionOf(workflow: SolmyrWorkflow, fold = foldOf(workflow)): Definition {
+  return { fold, findings: findingsOf(workflow), nextRows: (snapshot) => nextRowsOf(workflow, snapshot) };
 }
 
 /** A module's export, if it is a Solmyr definition or the result of `fromSolmyr`. */

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
-import { chartOf } from "../chart/chart-of.ts";
 import { lint } from "../lint/lint.ts";
-import { RowLog } from "../rows/row-log.ts";
-import { RowWindow } from "../rows/row-window.ts";
+import { chartOf } from "../machine/chart-of.ts";
+import { RowLog } from "../runs/row-log.ts";
+import { RowWindow } from "../runs/row-window.ts";
 import { readDefinition } from "./definitions.ts";
 import { awaitedTools, choices, fromSolmyr, pausesForAi } from "./solmyr.ts";
 import { computeMachineState } from "./xstate.ts";
@@ -102,7 +102,7 @@ describe("the support desk", () => {
   });
 
   test("can be played to a refund by the offered moves alone", () => {
-    const { moves } = readDefinition(fold, "desk");
+    const { nextRows } = readDefinition(fold, "desk");
     const rows = [];
     for (const label of [
       "gaveOrderId",
@@ -112,11 +112,11 @@ describe("the support desk", () => {
       "managerAgreed",
       "issueRefund done",
     ]) {
-      rows.push(moves(play(fold, rows)).find((move) => move.label === label).row);
+      rows.push(nextRows(play(fold, rows)).find((move) => move.label === label).row);
     }
     expect(rows[1].payload).toEqual({ result: { orderId: "orderId", amount: 0 } });
     expect(play(fold, rows).value).toEqual({ helping: "refunded" });
-    expect(moves(play(fold, [...rows, signal("saidGoodbye")]))).toEqual([]);
+    expect(nextRows(play(fold, [...rows, signal("saidGoodbye")]))).toEqual([]);
   });
 });
 
@@ -204,10 +204,10 @@ describe("guards", () => {
       b: state({ always: [to("c", { guard: { type: "vip" } })] }),
       c: state(),
     };
-    const { fold, moves } = readDefinition({ initial: "a", states }, "m");
-    const [go] = moves(play(fold, []));
+    const { fold, nextRows } = readDefinition({ initial: "a", states }, "m");
+    const [go] = nextRows(play(fold, []));
     expect(play(fold, [go.row]).value).toBe("c");
-    const [decide] = moves(play(fold, [signal("go")]));
+    const [decide] = nextRows(play(fold, [signal("go")]));
     expect(play(fold, [signal("go"), decide.row]).value).toBe("c");
     expect(play(fromSolmyr({ initial: "b", states }), [], { $guards: { vip: true } }).value).toBe("c");
   });

@@ -1,10 +1,10 @@
-import { FoldbackError } from "../error.ts";
 import type { FoldDefinition } from "../fold/define-fold.ts";
-import { foldOf } from "../solmyr/fold-of.ts";
-import { describeMistake } from "../solmyr/places.ts";
-import { readWorkflow } from "../solmyr/read-workflow.ts";
+import { foldOf } from "../runtimes/solmyr/fold-of.ts";
+import { describeMistake } from "../runtimes/solmyr/places.ts";
+import { readWorkflow } from "../runtimes/solmyr/read-workflow.ts";
+import { FoldbackError } from "../values/error.ts";
 
-export { type AwaitedTool, awaitedTools, type Choice, choices, pausesForAi } from "../solmyr/waiting.ts";
+export { type AwaitedTool, awaitedTools, type Choice, choices, pausesForAi } from "../runtimes/solmyr/waiting.ts";
 
 /**
  * The durable machine of a Solmyr container, workflow, machine or State, with its sources. Its guard expressions run

@@ -1,18 +1,20 @@
 import type { AnyStateMachine, SnapshotFrom } from "xstate";
-import { FoldbackError } from "../error.ts";
 import { declare, type MachineOptions } from "../fold/mount.ts";
 import { PrefixCache } from "../fold/prefix-cache.ts";
 import { EVERY_SIGNAL } from "../fold/sources.ts";
 import { lintErrors } from "../lint/lint.ts";
-import { type FoldContext, RowWindow } from "../rows/row-window.ts";
+import { type FoldContext, RowWindow } from "../runs/row-window.ts";
+import { FoldbackError } from "../values/error.ts";
+import type { DurabilityCode } from "../values/error-code.ts";
 
-export { FoldbackError } from "../error.ts";
 export { defineFold, type FoldDefinition } from "../fold/define-fold.ts";
 export type { MachineOptions } from "../fold/mount.ts";
-export type { EventSource, MachineEvent, OutputMeta, SignalMeta } from "../fold/sources.ts";
+export type { EventSource, OutputMeta, SignalMeta } from "../fold/sources.ts";
 export { approvalDecided, eventReceived, taskOutput, timedOut } from "../fold/sources.ts";
 export type { LintFinding } from "../lint/finding.ts";
-export type { FoldContext } from "../rows/row-window.ts";
+export type { MachineEvent } from "../machine/event.ts";
+export type { FoldContext } from "../runs/row-window.ts";
+export { FoldbackError } from "../values/error.ts";
 
 const cache = new PrefixCache();
 const passed = new WeakSet<AnyStateMachine>();
@@ -25,7 +27,7 @@ export function lintMachine(machineId: string, machine: AnyStateMachine): void {
   if (first) {
     const more = findings.length > 1 ? ` \`foldback lint\` lists this and ${findings.length - 1} more.` : "";
     const message = `Machine "${machineId}", state "${first.state}": ${first.message} Instead: ${first.instead}${more}`;
-    throw new FoldbackError(first.code, message, { machineId, stateId: first.state, findings });
+    throw new FoldbackError(first.code as DurabilityCode, message, { machineId, stateId: first.state, findings });
   }
   passed.add(machine);
 }
@@ -42,6 +44,7 @@ export function computeMachineState<Machine extends AnyStateMachine>(
   const own = ctx instanceof RowWindow ? ctx : undefined;
   const declaration = declare(ctx, machine, options, own ? EVERY_SIGNAL : []);
   if (own && declaration.input === undefined) declaration.input = own.input;
-  if (!own?.scope.actor) lintMachine(declaration.id, machine);
+  if (own?.scope.holdsEvents) declaration.rules = "live";
+  else lintMachine(declaration.id, machine);
   return cache.snapshot(ctx, declaration) as SnapshotFrom<Machine>;
 }

@@ -1,7 +1,7 @@
-import type { ChartAction, ChartTransition } from "../chart/chart.ts";
-import { statePlace, transitionPlace } from "../chart/config-path.ts";
-import { ownTransitions } from "../chart/implementations.ts";
-import type { ConfigPath } from "./finding.ts";
+import type { ChartAction, ChartTransition } from "../machine/chart.ts";
+import type { ConfigPath } from "../machine/config-path.ts";
+import { statePlace, transitionPlace } from "../machine/config-path.ts";
+import { ownTransitions } from "../machine/xstate/implementations.ts";
 import type { Subject, TreeState } from "./subject.ts";
 
 /** One use of an action. */

@@ -1,9 +1,9 @@
 import type { AnyActorScope, AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition } from "xstate";
-import type { ChartTransition } from "../chart/chart.ts";
-import { stateNodes } from "../chart/implementations.ts";
-import { configurationKey } from "../fold/configuration.ts";
-import { INERT_SCOPE } from "../fold/inert-scope.ts";
-import { type Twin, twinOf } from "../fold/twin.ts";
+import type { ChartTransition } from "../machine/chart.ts";
+import { configurationKey } from "../machine/xstate/configuration.ts";
+import { stateNodes } from "../machine/xstate/implementations.ts";
+import { INERT_SCOPE } from "../machine/xstate/inert-scope.ts";
+import { type InstrumentedMachine, instrument } from "../machine/xstate/instrumented-machine.ts";
 import { actionSites } from "./action-sites.ts";
 import type { Paths } from "./flow.ts";
 import { Graph } from "./graph.ts";
@@ -48,14 +48,14 @@ class Exploration implements Paths {
   private readonly entries = new Map<string, number[]>();
   private readonly transitions: Map<string | undefined, ChartTransition>;
   private readonly trials: Trial[] = [{ from: this.graph.add(), event: "", verdicts: [] }];
-  private readonly twin: Twin;
+  private readonly twin: InstrumentedMachine;
   private readonly scope: AnyActorScope;
   private progress!: Progress;
   private spent = 0;
 
   constructor({ machine, chart }: Subject) {
     this.transitions = new Map(chart.transitions.map((transition) => [transition.id, transition]));
-    this.twin = twinOf(machine, true, {
+    this.twin = instrument(machine, "live", {
       call: ({ role }, context) => (role === "guard" ? this.answer() : context),
       tryTransition: (_, evaluate) => evaluate(),
       entered: (state) => this.progress.entered.push(state),

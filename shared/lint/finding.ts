@@ -1,5 +1,5 @@
-/** The keys that lead from a machine's config to one of its parts, such as `["states", "a", "entry", 0]`. */
-export type ConfigPath = (string | number)[];
+import type { ConfigPath } from "../machine/config-path.ts";
+import type { CodeLocation } from "../machine/locate/code-location.ts";
 
 export interface LintFinding {
   code: string;
@@ -20,12 +20,4 @@ export interface LintFinding {
   place: ConfigPath;
 }
 
-/** A line of the user's code, with its neighbours. */
-export interface SourceLocation {
-  /** Relative to the project's root. */
-  file: string;
-  line: number;
-  excerpt: { firstLine: number; lines: string[] };
-}
-
-export type LocatedFinding = LintFinding & SourceLocation;
+export type LocatedFinding = LintFinding & CodeLocation;

@@ -1,4 +1,4 @@
-import type { ChartTransition } from "../chart/chart.ts";
+import type { ChartTransition } from "../machine/chart.ts";
 import { Graph } from "./graph.ts";
 import { endsMachine, isWithin, leavesOf, type Subject, type TreeState } from "./subject.ts";
 

@@ -1,4 +1,4 @@
-import type { ChartTransition } from "../chart/chart.ts";
+import type { ChartTransition } from "../machine/chart.ts";
 import type { LintFinding } from "./finding.ts";
 
 /** A long route is shown by this many transitions at each end, or its findings would grow with the square of it. */

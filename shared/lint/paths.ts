@@ -1,4 +1,4 @@
-import type { ChartTransition } from "../chart/chart.ts";
+import type { ChartTransition } from "../machine/chart.ts";
 import { explore } from "./explore.ts";
 import { Flow } from "./flow.ts";
 import { isWithin, type Subject, type TreeState } from "./subject.ts";

@@ -1,5 +1,5 @@
-import { type ChartState, stateName } from "../chart/chart.ts";
-import { statePlace } from "../chart/config-path.ts";
+import { type ChartState, stateName } from "../machine/chart.ts";
+import { statePlace } from "../machine/config-path.ts";
 import type { LintFinding } from "./finding.ts";
 
 /** Without a `place`, a finding points at its state. */

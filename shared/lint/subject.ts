@@ -1,7 +1,7 @@
 import type { AnyStateMachine, AnyStateNode } from "xstate";
-import type { Chart, ChartState, ChartTransition } from "../chart/chart.ts";
-import { chartOf } from "../chart/chart-of.ts";
-import { stateNodes } from "../chart/implementations.ts";
+import type { Chart, ChartState, ChartTransition } from "../machine/chart.ts";
+import { chartOf } from "../machine/chart-of.ts";
+import { stateNodes } from "../machine/xstate/implementations.ts";
 
 /** A state of the chart, linked to its relatives. */
 export interface TreeState extends ChartState {

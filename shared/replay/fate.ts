@@ -13,7 +13,7 @@ export const FATES = [
 
 export type Fate = (typeof FATES)[number];
 
-/** A fate's number is its place in `FATES`. Rows past a failure have none. */
+/** A fate's number is its index in `FATES`. Rows past a failure have none. */
 export const NO_FATE = 255;
 
 export const FATE_NUMBERS = Object.fromEntries(FATES.map((fate, index) => [fate, index])) as Record<Fate, number>;

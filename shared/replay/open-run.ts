@@ -1,12 +1,11 @@
-import { type Problem, problemOf } from "../error.ts";
-import type { Row } from "../rows/row.ts";
-import type { RunHistory, RunRecord } from "../rows/run.ts";
-import { PAGE_SEQS, type RowPage } from "../rows/run-store.ts";
+import { type Row, sameRow } from "../runs/row.ts";
+import type { RunHistory, RunRecord } from "../runs/run.ts";
+import type { RunReader } from "../runs/run-reader.ts";
+import { PAGE_SEQS, type RowPage } from "../runs/run-source.ts";
 import { deepEqual } from "../values/equal.ts";
-import { workflowOfRun } from "./discovery.ts";
-import type { Reads } from "./reads.ts";
-import { Replay } from "./replay.ts";
-import type { Workflow } from "./workflow.ts";
+import { Queue } from "../values/queue.ts";
+import type { FileCache } from "./file-cache.ts";
+import type { Replay } from "./replay.ts";
 
 /** How the rows changed under the user, other than by growing. */
 export interface Revision {
@@ -17,31 +16,10 @@ export interface Revision {
   count: number;
 }
 
-export type LoadWorkflow = (file: string) => Promise<Workflow>;
-
-/** Rows are the same by content. When one was written is no part of that. */
-export function sameRow(a: Row, b: Row): boolean {
-  if (a.kind === "signal") {
-    if (b.kind !== "signal" || a.signalName !== b.signalName || a.correlationId !== b.correlationId) return false;
-  } else if (b.kind !== "output" || a.table !== b.table || a.nodeId !== b.nodeId || a.iteration !== b.iteration) {
-    return false;
-  }
-  return deepEqual(a.payload, b.payload);
-}
-
-/** A replay without rows. A workflow that won't load is its `problem`, so that the rows can still be shown. */
-export async function startReplay(record: RunRecord, loadWorkflow: LoadWorkflow): Promise<Replay> {
-  const { workflow } = record.run;
-  const unnamed: Problem = { code: "WORKFLOW_MISSING", message: "The run doesn't say which workflow it belongs to." };
-  if (workflow === null) return new Replay(record, undefined, unnamed);
-  const loading = loadWorkflow(workflow).then((file) => workflowOfRun(file, record, record.workflowName));
-  return loading.then(
-    (loaded) => new Replay(record, loaded),
-    (error) => {
-      if (error?.code === "OFFLINE") throw error;
-      return new Replay(record, undefined, problemOf(error));
-    },
-  );
+/** Whether rows that were decoded and folded under one record still hold under the other. */
+function replaysAlike(a: RunRecord, b: RunRecord): boolean {
+  const decisive = ({ run, ...rest }: RunRecord): unknown => [run.workflow, run.holdsEvents, rest];
+  return deepEqual(decisive(a), decisive(b));
 }
 
 /** A run that the worker holds: it takes in the stream of rows, and later whatever changes. */
@@ -52,20 +30,21 @@ export class OpenRun {
   revision: Revision | null = null;
   /** Changes whenever the run does, and differs from that of any other copy of it. */
   version = Math.random();
-  private hashes: Record<number, string> = {};
+  private pageHashes: Record<number, string> = {};
+  private recordHash: string | undefined;
   private stream: AsyncIterator<RowPage> | undefined;
-  private histories: Promise<RunHistory> | undefined;
-  private recordStamp: string | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private historyRequest: Promise<RunHistory> | undefined;
+  private readonly queue = new Queue();
 
   private constructor(
     public replay: Replay,
-    private readonly reads: Reads,
-    private readonly loadWorkflow: LoadWorkflow,
+    private readonly reader: RunReader,
+    private readonly files: FileCache,
   ) {}
 
-  static async open(run: string, reads: Reads, loadWorkflow: LoadWorkflow): Promise<OpenRun> {
-    return new OpenRun(await startReplay(await reads.get("record", { run }), loadWorkflow), reads, loadWorkflow);
+  static async open(run: string, reader: RunReader, files: FileCache): Promise<OpenRun> {
+    const record = await reader.record(run);
+    return new OpenRun(await files.startReplay(record), reader, files);
   }
 
   private get id(): string {
@@ -73,31 +52,22 @@ export class OpenRun {
   }
 
   async history(): Promise<RunHistory> {
-    this.histories ??= this.reads.get("history", { run: this.id }).catch((error) => {
-      this.histories = undefined;
+    this.historyRequest ??= this.reader.history(this.id).catch((error) => {
+      this.historyRequest = undefined;
       throw error;
     });
-    this.knownHistory = await this.histories;
+    this.knownHistory = await this.historyRequest;
     return this.knownHistory;
   }
 
   /** Takes in rows until there are at least `enough`, or all of them. */
   load(enough = Number.POSITIVE_INFINITY): Promise<void> {
-    return this.inTurn(async () => {
+    return this.queue.add(async () => {
       const { replay } = this;
+      // Once every announced row is in, only the stream's end is left, which is worth the wait.
+      const wantsMore = (): boolean => replay.rows.length < enough || replay.rows.length >= replay.record.run.rows;
       try {
-        // Once every announced row is in, only the stream's end is left to wait for.
-        while (!this.loaded && (replay.rows.length < enough || replay.rows.length >= replay.record.run.rows)) {
-          // After a dropped connection the stream starts again, at the first page that we lack.
-          const next = replay.rows.length === 0 ? 0 : Math.floor(replay.scope.log.top / PAGE_SEQS) + 1;
-          this.stream ??= this.reads.pages(this.id, next);
-          const { done, value } = await this.stream.next();
-          this.loaded = done === true;
-          if (done) break;
-          const { page, hash, rows } = value;
-          this.hashes[page] = hash;
-          for (const row of rows) replay.scope.log.append(replay.decoder.row(row));
-        }
+        while (!this.loaded && wantsMore()) await this.loadPage();
       } catch (error) {
         this.stream = undefined;
         throw error;
@@ -108,69 +78,91 @@ export class OpenRun {
 
   /** Catches up with the store, by content, from the first page that differs. */
   refresh(): Promise<void> {
-    return this.inTurn(async () => {
-      const digest = await this.reads.get("digest", { run: this.id });
-      const pages = Object.keys({ ...this.hashes, ...digest.pages }).map(Number);
-      const from = pages.find((page) => this.hashes[page] !== digest.pages[page]);
-      if (from === undefined && digest.record === this.recordStamp) return;
-      const record = await this.reads.get("record", { run: this.id });
-      const { run: was, ...oldSetting } = this.replay.record;
-      const { run: now, ...setting } = record;
-      if (was.workflow !== now.workflow || was.actor !== now.actor || !deepEqual(oldSetting, setting)) {
-        await this.catchUp(await startReplay(record, this.loadWorkflow), 0);
-      } else {
+    return this.queue.add(async () => {
+      const digest = await this.reader.digest(this.id);
+      const pages = Object.keys({ ...this.pageHashes, ...digest.pages }).map(Number);
+      const changedPage = pages.find((page) => this.pageHashes[page] !== digest.pages[page]);
+      if (changedPage === undefined && digest.record === this.recordHash) return;
+
+      const oldRecord = this.replay.record;
+      const record = await this.reader.record(this.id);
+      if (replaysAlike(oldRecord, record)) {
         this.replay.record = record;
-        if (from !== undefined) await this.catchUp(this.replay, from);
+        if (changedPage !== undefined) await this.catchUp(this.replay, changedPage);
+      } else {
+        await this.catchUp(await this.files.startReplay(record), 0);
       }
-      const isNews = from !== undefined || this.recordStamp !== undefined || was.stamp !== now.stamp;
-      this.recordStamp = digest.record;
-      if (!isNews) return;
-      this.histories = undefined;
+      // The first refresh has no earlier hash of the record, so there only the stamp can tell of a change.
+      const recordChanged = this.recordHash !== undefined || oldRecord.run.stamp !== record.run.stamp;
+      this.recordHash = digest.record;
+      if (changedPage === undefined && !recordChanged) return;
+      this.historyRequest = undefined;
       this.version++;
     });
   }
 
-  /** Lets go of the connection. A later `load` goes on from the same place. */
+  /** Lets go of the connection. A later `load` goes on from the same row. */
   pause(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.queue.add(async () => {
       await this.stream?.return?.();
       this.stream = undefined;
     });
   }
 
+  private async loadPage(): Promise<void> {
+    const { replay } = this;
+    // After a dropped connection the stream starts again, at the first page that we lack.
+    const nextPage = Math.floor(replay.scope.log.top / PAGE_SEQS) + 1;
+    this.stream ??= this.reader.pages(this.id, nextPage);
+    const { done, value } = await this.stream.next();
+    if (done) {
+      this.loaded = true;
+      return;
+    }
+    this.pageHashes[value.page] = value.hash;
+    replay.append(replay.decode(value.rows));
+  }
+
   /** Nothing changes until the whole stream is in, so a dropped connection loses no row and doubles none. */
   private async catchUp(target: Replay, fromPage: number): Promise<void> {
     const old = this.replay;
-    const hashes = Object.fromEntries(Object.entries(this.hashes).filter(([page]) => Number(page) < fromPage));
+    const hashes = Object.fromEntries(Object.entries(this.pageHashes).filter(([page]) => Number(page) < fromPage));
     const fresh: Row[] = [];
-    for await (const { page, hash, rows } of this.reads.pages(this.id, fromPage)) {
+    for await (const { page, hash, rows } of this.reader.pages(this.id, fromPage)) {
       hashes[page] = hash;
-      for (const row of rows) fresh.push(target.decoder.row(row));
+      fresh.push(...target.decode(rows));
     }
     const kept = old.positionOf(fromPage * PAGE_SEQS - 1);
-    let same = 0;
-    for (; same < fresh.length && kept + same < old.rows.length; same++) {
-      const row = old.rows[kept + same];
-      if (row.seq !== fresh[same].seq || !sameRow(row, fresh[same])) break;
-      row.at = fresh[same].at;
+    const same = takeTimesOfSameRows(old.rows, kept, fresh);
+    const firstChanged: Row | undefined = old.rows[kept + same];
+    if (firstChanged) {
+      this.revision = {
+        kind: kept + fresh.length < old.rows.length ? "rewound" : "replaced",
+        seq: Math.min(firstChanged.seq, fresh[same]?.seq ?? firstChanged.seq),
+        count: (this.revision?.count ?? 0) + 1,
+      };
     }
-    const changed = old.rows[kept + same];
-    if (changed) {
-      const cut = kept + fresh.length < old.rows.length;
-      const seq = Math.min(changed.seq, fresh[same]?.seq ?? changed.seq);
-      this.revision = { kind: cut ? "rewound" : "replaced", seq, count: (this.revision?.count ?? 0) + 1 };
+    if (target !== old) {
+      this.replay = target.withRows(fresh);
+    } else if (firstChanged) {
+      const rows = old.rows.slice(0, kept + same).concat(fresh.slice(same));
+      this.replay = old.withRows(rows, { takeFolds: true });
+    } else {
+      old.append(fresh.slice(same));
     }
-    if (target !== old) this.replay = target.with(fresh);
-    else if (changed)
-      this.replay = old.with(old.rows.slice(0, kept + same).concat(fresh.slice(same)), old.record, true);
-    else for (const row of fresh.slice(same)) old.scope.log.append(row);
-    this.hashes = hashes;
+    this.pageHashes = hashes;
     this.replay.settle();
   }
+}
 
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.queue.then(work);
-    this.queue = turn.catch(() => {});
-    return turn;
+/** Counts the fresh rows that equal the old ones from `start` on. A task's time comes after its row, so it is copied. */
+function takeTimesOfSameRows(old: Row[], start: number, fresh: Row[]): number {
+  let count = 0;
+  for (const row of fresh) {
+    const known: Row | undefined = old[start + count];
+    if (known?.seq !== row.seq || !sameRow(known, row)) break;
+    known.at = row.at;
+    count++;
   }
+  return count;
 }

@@ -1,61 +1,72 @@
-import type { AnyMachineSnapshot } from "xstate";
-import { FoldbackError, messageOf, type Problem, problemOf } from "../error.ts";
 import type { Declaration } from "../fold/cached-fold.ts";
-import { snapshotOf } from "../fold/configuration.ts";
-import { EVERY_SIGNAL } from "../fold/sources.ts";
-import { refusal } from "../lint/lint.ts";
-import { Decoder } from "../rows/decode.ts";
-import type { OutputRow, Row } from "../rows/row.ts";
-import { RowLog } from "../rows/row-log.ts";
-import { type RowScope, RowWindow } from "../rows/row-window.ts";
-import type { RunRecord } from "../rows/run.ts";
-import { machinesOf } from "./discovery.ts";
-import { Reading } from "./reading.ts";
-import type { Folder, Render } from "./sandbox/render.ts";
-import { WorkflowCtx } from "./sandbox/workflow-ctx.ts";
-import { Track } from "./track.ts";
-import type { Workflow } from "./workflow.ts";
+import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
+import type { LintFinding } from "../lint/finding.ts";
+import type { OutputRow, Row, StoredRow } from "../runs/row.ts";
+import { RowLog } from "../runs/row-log.ts";
+import { type RowScope, RowWindow } from "../runs/row-window.ts";
+import type { RunRecord } from "../runs/run.ts";
+import { FoldbackError, messageOf, type Problem, problemOf } from "../values/error.ts";
+import type { DurabilityCode } from "../values/error-code.ts";
+import { remembered } from "../values/groups.ts";
+import { FoldResult } from "./fold-result.ts";
+import type { LoadedFile } from "./loaded-file.ts";
+import { MachineTimeline } from "./machine-timeline.ts";
+import type { MountedTask, ReadCounter, Render } from "./render.ts";
+import type { RunError } from "./run-error.ts";
+import type { Program, Workflow } from "./runtime.ts";
+
+// A position is a number of rows: 0 is the start, and n is just after the nth row.
 
 /** Up to here, the workflow is rendered at every row. That is quadratic where the sources depend on the rows. */
 const SHORT_RUN = 2000;
 const MOST_SURVEYED_STATES = 100;
 
-export interface RunError extends Problem {
-  seq?: number;
+/** The code that a run is replayed under. */
+export interface RunCode {
+  program: Program;
+  monitor: UserCodeMonitor;
+  /** Undefined where it won't load, and `problem` then says why. */
+  file: LoadedFile | undefined;
+  problem?: Problem;
 }
 
-/** A run's rows under today's workflow: every machine that it mounts, at every row. */
+/** A run's rows under today's code: every machine that it has, at every row. */
 export class Replay {
-  readonly decoder: Decoder;
+  readonly program: Program;
+  readonly file: LoadedFile | undefined;
+  readonly monitor: UserCodeMonitor;
   readonly scope: RowScope;
-  readonly tracks = new Map<string, Track>();
-  /** Why there can be no machine: the workflow didn't load, or the input is broken. */
+  readonly timelines = new Map<string, MachineTimeline>();
+  /** Why there can be no machine: the file didn't load, or the input is broken. */
   readonly problem: Problem | undefined;
   private readonly renders = new Map<number, Render>();
-  /** The ctx that each machine which doesn't move was declared with, and its reads by then. */
-  private readonly declaredWith = new Map<Track, { ctx: WorkflowCtx; reads: number }>();
+  /** Lets us notice when a mapper reads rows through an old render's ctx, which makes its fold stale. */
+  private readonly readsAtMount = new Map<MachineTimeline, { counter: ReadCounter; reads: number }>();
+  /** The folds of `renderOver`, by machine id. */
+  private readonly asideResults = new Map<string, FoldResult>();
   private readonly surveyed = new Set<unknown>();
+  /** The last position that the timelines cover. */
   private settled = -1;
 
   constructor(
     public record: RunRecord,
-    readonly workflow: Workflow | undefined,
-    problem?: Problem,
-    /** The same run as it was before its rows changed. Its folds are kept up to the first difference. */
-    private readonly earlier = new Map<string, Reading>(),
+    private readonly code: RunCode,
+    /** The folds of the same run before its rows changed. They are kept up to the first difference. */
+    private readonly earlierResults = new Map<string, FoldResult>(),
   ) {
-    const schemas = workflow?.smithers?.schemas;
-    this.decoder = new Decoder(record, schemas?.tables);
+    this.program = code.program;
+    this.file = code.file;
+    this.monitor = code.monitor;
+    this.problem = code.problem;
+    const { decoder, workflow } = this.program;
     let input: unknown;
-    this.problem = problem;
     try {
-      input = this.decoder.input();
+      input = decoder.input();
     } catch (error) {
       this.problem ??= { code: "INPUT_INVALID", message: `The run's input holds broken JSON: ${messageOf(error)}` };
     }
-    const unsequenced = record.unsequenced.map((row) => this.decoder.row(row) as OutputRow);
-    const { id: runId, actor } = record.run;
-    this.scope = { runId, input, log: new RowLog(), tableOf: schemas?.tableOf, unsequenced, actor };
+    const unsequenced = this.decode(record.unsequenced) as OutputRow[];
+    this.scope = { runId: record.run.id, input, log: new RowLog(), tableOf: workflow?.tables.tableOf, unsequenced };
   }
 
   get rows(): Row[] {
@@ -67,6 +78,15 @@ export class Replay {
     return Math.max(this.rows.length, this.record.run.rows) > SHORT_RUN;
   }
 
+  decode(rows: StoredRow[]): Row[] {
+    return rows.map((row) => this.program.decoder.row(row));
+  }
+
+  /** `settle` then brings the timelines up to these rows. */
+  append(rows: Row[]): void {
+    for (const row of rows) this.scope.log.append(row);
+  }
+
   seqAt(position: number): number {
     return position === 0 ? -1 : this.rows[position - 1].seq;
   }
@@ -76,66 +96,76 @@ export class Replay {
     return seq === null || seq === undefined ? this.rows.length : this.scope.log.countUpTo(seq);
   }
 
-  /** The same run with other rows, or another record. */
-  with(rows: Iterable<Row>, record = this.record, reuse = false): Replay {
-    const readings = new Map(reuse ? [...this.tracks].map(([id, track]) => [id, track.whole]) : []);
-    const replay = new Replay(record, this.workflow, this.workflow ? undefined : this.problem, readings);
-    for (const row of rows) replay.scope.log.append(row);
+  /** The task's row as of that position; for a task in a loop, its latest. */
+  rowOfTask(task: MountedTask, position: number): OutputRow | undefined {
+    if (task.table === null) return undefined;
+    const upTo = this.seqAt(position);
+    return this.scope.log.outputsOf(task.table, task.id).findLast(({ seq }) => seq <= upTo);
+  }
+
+  /** The same run with other rows. With `takeFolds` it takes over this replay's folds, and this one is spent. */
+  withRows(rows: Row[], { takeFolds = false } = {}): Replay {
+    const taken = takeFolds ? [...this.timelines.values()] : [];
+    const replay = new Replay(this.record, this.code, new Map(taken.map(({ id, result }) => [id, result])));
+    replay.append(rows);
     return replay;
   }
 
-  /** Brings the tracks up to the log's last row. */
+  /** Brings the timelines up to the last row. */
   settle(): this {
     const end = this.rows.length;
-    if (!this.workflow || this.problem || this.settled === end) return this;
-    for (const [track, { ctx, reads }] of this.declaredWith) {
-      track.whole.sync(new RowWindow(this.scope), track.declaration);
-      if (ctx.reads === reads) continue;
-      // A mapper has read the rows for itself, through the ctx of an earlier render.
-      this.tracks.clear();
-      this.declaredWith.clear();
-      this.renders.clear();
-      this.settled = -1;
-      break;
+    if (this.problem || this.settled === end) return this;
+    this.extendFixedFolds();
+    this.foldStandingMachines();
+    const { workflow } = this.program;
+    if (workflow) {
+      const first = this.long ? end : this.settled + 1;
+      for (let position = first; position <= end; position++) this.render(workflow, position);
     }
-    if (!this.workflow.smithers || this.record.run.actor) this.mountWithoutRender(this.workflow);
-    else if (this.long) this.render(end);
-    else for (let position = this.settled + 1; position <= end; position++) this.render(position);
     this.settled = end;
-    this.indexTracks();
-    if (this.long) this.survey();
+    this.indexTimelines();
+    if (this.long) this.findLateMounts();
     return this;
   }
 
-  /** Undefined for a machine that runs without a workflow. */
+  /** Undefined for a run without a workflow. */
   renderAt(position: number): Render | undefined {
-    if (!this.workflow?.smithers || this.record.run.actor || this.problem) return undefined;
+    const { workflow } = this.program;
+    if (!workflow || this.problem) return undefined;
     if (!this.long) return this.renders.get(position);
-    const known = this.tracks.size;
-    const render = this.render(position);
-    if (this.tracks.size > known) this.indexTracks();
+    const known = this.timelines.size;
+    const render = this.render(workflow, position);
+    if (this.timelines.size > known) this.indexTimelines();
     return render;
   }
 
-  /** A render that leaves the tracks alone, for rows or iterations other than the run's own. */
+  /** A render that leaves the timelines alone, for rows or iterations other than the run's own. */
   renderOver(rows: Row[], iterations?: Record<string, number>): Render {
+    const workflow = this.program.workflow as Workflow;
     const window = new RowWindow({ ...this.scope, log: new RowLog(rows) });
-    return this.renderWith(window, iterations, (declaration) => {
-      this.refuse(refusal(declaration.id, declaration.machine));
-      const reading = this.earlier.get(`frame ${declaration.id}`) ?? new Reading();
-      this.earlier.set(`frame ${declaration.id}`, reading);
-      return snapshotAt(reading.sync(window, declaration), window.upTo);
+    return workflow.render({ record: this.record, window, iterations }, (declaration) => {
+      throwRefusal(workflow.refusal(declaration));
+      const result = remembered(this.asideResults, declaration.id, () => new FoldResult(this.monitor));
+      return result.sync(window, declaration).snapshotAt(window.upTo);
     });
   }
 
-  /** The first thing that would stop Smithers rendering this run. */
+  /** The first thing that would stop the engine from rendering this run. */
   error(): RunError | undefined {
     if (this.problem) return this.problem;
-    const tracks = [...this.tracks.values()];
-    const refused = tracks.find((track) => track.refusal)?.refusal;
-    if (refused) return { code: refused.code, message: `Smithers refuses "${refused.machine}": ${refused.message}` };
-    const [first] = tracks.flatMap((track) => track.failure ?? []).sort((a, b) => a.seq - b.seq);
-    if (first) return { ...problemOf(first.error), seq: first.seq };
+    const timelines = [...this.timelines.values()];
+    const refusal = timelines.find((timeline) => timeline.refusal)?.refusal;
+    if (refusal) {
+      const message = `${this.program.engineName} refuses "${refusal.machine}": ${refusal.message}`;
+      return { code: refusal.code as DurabilityCode, message };
+    }
+    const failures = timelines.flatMap((timeline) => timeline.failure ?? []);
+    const [first] = failures.sort((a, b) => a.seq - b.seq);
+    return first ? { ...problemOf(first.error), seq: first.seq } : this.renderError();
+  }
+
+  /** The last render's error, at the row from which every render has failed. */
+  private renderError(): RunError | undefined {
     let position = this.rows.length;
     const thrown = this.renders.get(position)?.error;
     if (thrown === undefined) return undefined;
@@ -144,87 +174,84 @@ export class Replay {
     return { code, message: `The workflow's render failed: ${message}`, seq: this.seqAt(position) };
   }
 
-  private mountWithoutRender(workflow: Workflow): void {
-    const { machine: wanted, actor } = this.record.run;
-    const offered = wanted === null && !workflow.smithers ? workflow.defaults : machinesOf(workflow);
-    const named = offered.filter(({ fold }) => fold.id === wanted);
-    const alike = offered.filter(({ fold }) => wanted === null || fold.machine.id === wanted);
-    for (const { fold } of named.length > 0 ? named : alike) {
-      if (this.tracks.has(fold.id)) continue;
-      const sources = (!actor && fold.events) || EVERY_SIGNAL;
-      const input = actor ? this.scope.input : (fold.input ?? this.scope.input);
-      this.addTrack({ id: fold.id, machine: fold.machine, input, sources }, false);
+  /** Folds the new rows into each mounted machine whose declaration doesn't depend on the rows. */
+  private extendFixedFolds(): void {
+    for (const [timeline, { counter, reads }] of this.readsAtMount) {
+      timeline.foldAllRows();
+      if (counter.reads === reads) continue;
+      // A mapper has read the rows for itself, through the ctx of an earlier render. Everything starts again.
+      this.timelines.clear();
+      this.readsAtMount.clear();
+      this.renders.clear();
+      this.settled = -1;
+      return;
     }
-    for (const track of this.tracks.values()) track.whole.sync(new RowWindow(this.scope), track.declaration);
   }
 
-  /** Only Smithers refuses a machine. Anything else that we are shown, we fold. */
-  private addTrack(declaration: Declaration, rendered: boolean): Track {
-    const { id, machine } = declaration;
-    const track = new Track(declaration, this.scope, rendered ? refusal(id, machine) : undefined, this.earlier.get(id));
-    this.tracks.set(id, track);
-    return track;
+  private foldStandingMachines(): void {
+    for (const declaration of this.program.machines(this.scope.input)) {
+      const timeline = this.timelines.get(declaration.id) ?? this.addTimeline(declaration, undefined);
+      timeline.foldAllRows();
+    }
   }
 
-  private render(position: number): Render {
+  private addTimeline(declaration: Declaration, refusal: LintFinding | undefined): MachineTimeline {
+    const result = this.earlierResults.get(declaration.id) ?? new FoldResult(this.monitor);
+    const timeline = new MachineTimeline(declaration, this.scope, refusal, result);
+    this.timelines.set(declaration.id, timeline);
+    return timeline;
+  }
+
+  private render(workflow: Workflow, position: number): Render {
     const seq = this.seqAt(position);
-    if (this.long) {
-      this.renders.delete(this.settled < this.rows.length ? this.settled : -1);
-      for (const track of this.tracks.values()) track.forgetRenders();
-    }
-    const met: Track[] = [];
-    let used: WorkflowCtx | undefined;
-    const render = this.renderWith(new RowWindow(this.scope, seq), undefined, (declaration, ctx) => {
-      used = ctx;
-      let track = this.tracks.get(declaration.id);
-      const isNew = track === undefined;
-      track ??= this.addTrack(declaration, true);
-      track.mountedAt.add(position);
-      this.refuse(track.refusal);
-      if (isNew && ctx.reads === 0) track.whole.sync(new RowWindow(this.scope), declaration);
-      if (isNew && ctx.reads === 0) met.push(track);
-      else if (isNew) track.moving = true;
-      return snapshotAt(track.moving ? track.noteRender(position, declaration) : track.whole, seq);
+    if (this.long) this.forgetRenders();
+    const firstMounted = new Map<MachineTimeline, ReadCounter>();
+    const window = new RowWindow(this.scope, seq);
+    const render = workflow.render({ record: this.record, window }, (declaration, counter) => {
+      const known = this.timelines.get(declaration.id);
+      const timeline = known ?? this.addTimeline(declaration, workflow.refusal(declaration));
+      timeline.mountedAt.add(position);
+      throwRefusal(timeline.refusal);
+      if (!known) timeline.dependsOnRows = counter.reads > 0;
+      if (timeline.dependsOnRows) return timeline.noteRender(position, declaration).snapshotAt(seq);
+      if (!known) {
+        timeline.foldAllRows();
+        firstMounted.set(timeline, counter);
+      }
+      return timeline.result.snapshotAt(seq);
     });
-    for (const track of met) if (used) this.declaredWith.set(track, { ctx: used, reads: used.reads });
+    for (const [timeline, counter] of firstMounted) this.readsAtMount.set(timeline, { counter, reads: counter.reads });
     if (!this.long || position === this.rows.length) this.renders.set(position, render);
     return render;
   }
 
-  private renderWith(window: RowWindow, iterations: Record<string, number> | undefined, fold: Folder): Render {
-    const { smithers, evaluated } = this.workflow as Workflow & { smithers: object };
-    const isLonePayload = (table: string): boolean => smithers.schemas.isLonePayload(table);
-    const ctx = new WorkflowCtx(window, { isLonePayload, iterations, patches: this.record.patches ?? {} });
-    return evaluated.standIn.render(smithers, ctx, fold);
+  /** A long run keeps only the render at its last row. */
+  private forgetRenders(): void {
+    if (this.settled < this.rows.length) this.renders.delete(this.settled);
+    for (const timeline of this.timelines.values()) timeline.forgetRenders();
   }
 
-  private refuse(finding: Track["refusal"]): void {
-    if (finding) throw new FoldbackError(finding.code, finding.message);
-  }
-
-  private indexTracks(): void {
-    for (const track of this.tracks.values()) {
-      if (this.long) track.forgetRenders();
-      if (track.moving) track.whole.sync(new RowWindow(this.scope), track.declaration);
-      track.index();
+  private indexTimelines(): void {
+    for (const timeline of this.timelines.values()) {
+      if (this.long) timeline.forgetRenders();
+      if (timeline.dependsOnRows) timeline.foldAllRows();
+      timeline.index();
     }
   }
 
-  /** Looks for machines that mount late, at the first row of each distinct state. */
-  private survey(): void {
-    for (const track of this.tracks.values()) {
-      track.configurations.slice(0, MOST_SURVEYED_STATES).forEach((configuration, place) => {
-        if (this.surveyed.has(configuration)) return;
+  /** Renders at the first row of each distinct state, where a machine that mounts late would appear. */
+  private findLateMounts(): void {
+    for (const timeline of this.timelines.values()) {
+      for (const [number, configuration] of timeline.configurations.slice(0, MOST_SURVEYED_STATES).entries()) {
+        if (this.surveyed.has(configuration)) continue;
         this.surveyed.add(configuration);
-        const position = track.places.cells.indexOf(place);
+        const position = timeline.configurationNumbers.cells.indexOf(number);
         if (position >= 0 && position <= this.rows.length) this.renderAt(position);
-      });
+      }
     }
   }
 }
 
-function snapshotAt(reading: Reading, seq: number): AnyMachineSnapshot {
-  const cursor = reading.cursorAt(seq);
-  if (!cursor) throw reading.failure;
-  return snapshotOf(reading.declaration.machine, cursor);
+function throwRefusal(refusal: LintFinding | undefined): void {
+  if (refusal) throw new FoldbackError(refusal.code as DurabilityCode, refusal.message);
 }

@@ -14,6 +14,8 @@ export interface Change {
   path: string;
   a: string;
   b: string;
+  /** Set where only `b` has the path. */
+  added?: true;
 }
 
 function alike(a: unknown, b: unknown): boolean {
@@ -54,10 +56,12 @@ export function differences(left: unknown, right: unknown, most = Number.POSITIV
   return found;
 }
 
-export function changesOf(a: unknown, b: unknown, most: number, width = 80): Change[] {
-  return differences(a, b, most).map((difference) => ({
+export function changesOf(a: unknown, b: unknown, most: number, isShown?: (path: Path) => boolean): Change[] {
+  const shown = differences(a, b, most).filter(({ path }) => isShown?.(path) ?? true);
+  return shown.map((difference) => ({
     path: formatPath(difference.path),
-    a: preview(difference.a, width),
-    b: preview(difference.b, width),
+    a: preview(difference.a),
+    b: preview(difference.b),
+    ...(difference.a === ABSENT && { added: true }),
   }));
 }

@@ -1,5 +1,5 @@
-import type { Schema } from "../fold/sources.ts";
 import { isPlain } from "./entries.ts";
+import type { Schema } from "./schema.ts";
 
 /** The fields of zod's definitions that a sample depends on, under zod 4's names. */
 interface Def {

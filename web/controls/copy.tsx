@@ -1,6 +1,6 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { toastFailure } from "../shell/toast.tsx";
+import { toastFailure } from "./toast.tsx";
 
 export function CopyButton({ what, text }: { what: string; text(): string | Promise<string> }): ReactElement {
   const [copied, setCopied] = useState(false);

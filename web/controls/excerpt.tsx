@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import type { SourceLocation } from "../../shared/lint/finding.ts";
+import type { CodeLocation } from "../../shared/machine/locate/code-location.ts";
 import { CopyButton } from "./copy.tsx";
 
-export function FileLine({ location: { file, line } }: { location: SourceLocation }): ReactElement {
+export function FileLine({ location: { file, line } }: { location: CodeLocation }): ReactElement {
   return (
     <span className="row file-line">
       <span className="grow muted">{`${file}:${line}`}</span>
@@ -11,7 +11,7 @@ export function FileLine({ location: { file, line } }: { location: SourceLocatio
   );
 }
 
-export function Excerpt({ location, plain }: { location: SourceLocation; plain?: boolean }): ReactElement {
+export function Excerpt({ location, plain }: { location: CodeLocation; plain?: boolean }): ReactElement {
   const { firstLine, lines } = location.excerpt;
   const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
   const numbered = lines.map((text, index) => ({ number: firstLine + index, text: text.slice(indent) }));

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useState } from "react";
-import { messageOf } from "../../shared/error.ts";
+import { messageOf } from "../../shared/values/error.ts";
 
 interface FormProps {
   action: string;

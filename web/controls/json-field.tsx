@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { FoldbackError, messageOf } from "../../shared/error.ts";
+import { FoldbackError, messageOf } from "../../shared/values/error.ts";
 
 export function parseJson(text: string): unknown {
   try {

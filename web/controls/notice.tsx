@@ -1,6 +1,5 @@
 import { LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import type { Sentence } from "../../shared/analysis/sentence.ts";
 import { SentenceText } from "./sentence.tsx";
 
 interface NoticeProps {
@@ -10,11 +9,6 @@ interface NoticeProps {
   action?: ReactNode;
 }
 
-/** Messages are written for a terminal too, with each command between backticks. */
-function withCommands(message: string): Sentence {
-  return message.split(/`((?:foldback|smithers) [^`]*)`/).map((part, at) => (at % 2 ? { code: part } : part));
-}
-
 /** Fills a pane that has nothing else to show: what is happening, and what to do next. */
 export function Notice({ title, kind, children, action }: NoticeProps): ReactElement {
   return (
@@ -22,7 +16,7 @@ export function Notice({ title, kind, children, action }: NoticeProps): ReactEle
       {kind === "loading" && <LoaderCircle className="spinner" size={20} />}
       {kind === "failed" && <TriangleAlert className="bad" size={22} />}
       <h2 className={kind === "loading" ? "muted" : undefined}>{title}</h2>
-      {children && <p>{typeof children === "string" ? <SentenceText text={withCommands(children)} /> : children}</p>}
+      {children && <p>{typeof children === "string" ? <SentenceText text={[children]} /> : children}</p>}
       {action}
     </div>
   );

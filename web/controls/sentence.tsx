@@ -1,5 +1,6 @@
 import { createContext, createElement, type ReactElement, useContext } from "react";
-import type { Sentence, Span } from "../../shared/analysis/sentence.ts";
+import type { Problem } from "../../shared/values/error.ts";
+import type { Sentence, Span } from "../../shared/values/sentence.ts";
 
 /** What a click on a state's or a row's name does on this screen. */
 export const Links = createContext<{ toRow(seq: number): void; toState(id: string): void }>({
@@ -11,6 +12,7 @@ function SpanText({ span }: { span: Span }): ReactElement | string {
   const { toRow, toState } = useContext(Links);
   if (typeof span === "string") return span;
   if ("code" in span) return <code>{span.code}</code>;
+  if ("command" in span) return <code>{span.command}</code>;
   return (
     <button type="button" className="link" onClick={() => ("seq" in span ? toRow(span.seq) : toState(span.state))}>
       {"seq" in span ? span.text : <code>{span.text}</code>}
@@ -20,4 +22,8 @@ function SpanText({ span }: { span: Span }): ReactElement | string {
 
 export function SentenceText({ text }: { text: Sentence }): ReactElement {
   return createElement("span", { className: "sentence" }, ...text.map((span) => createElement(SpanText, { span })));
+}
+
+export function ProblemText({ problem }: { problem: Problem }): ReactElement {
+  return <SentenceText text={problem.text ?? [problem.message]} />;
 }

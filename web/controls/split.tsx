@@ -1,6 +1,6 @@
 import { Fragment, type ReactElement, type ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
-import { report } from "../worker/inspectors.ts";
+import { report } from "../state/worker/queries.ts";
 
 export interface Part {
   id: string;

@@ -1,10 +1,10 @@
 import { create } from "zustand";
-import type { ProjectListing, Pulse } from "../../shared/api.ts";
-import { type Problem, problemOf } from "../../shared/error.ts";
-import type { Run } from "../../shared/rows/run.ts";
-import { reloadWorkers } from "../worker/inspectors.ts";
-import { requestText } from "../worker/request.ts";
+import type { ProjectListing, Pulse } from "../../shared/queries/server-api.ts";
+import type { Run } from "../../shared/runs/run.ts";
+import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { sleep } from "./latest.ts";
+import { reloadWorkers } from "./worker/queries.ts";
+import { requestText } from "./worker/request.ts";
 
 interface ProjectState {
   listing: ProjectListing | undefined;

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { report } from "../worker/inspectors.ts";
+import { report } from "./worker/queries.ts";
 
 /** Without `at`, the last row. `atB` is set where the two runs are scrubbed apart. */
 export type Route =

@@ -1,17 +1,17 @@
 import { useEffect, useLayoutEffect, useMemo } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
-import type { CheckResult } from "../../shared/analysis/check.ts";
-import type { Finding } from "../../shared/analysis/why.ts";
-import { type Problem, problemOf } from "../../shared/error.ts";
-import type { Place } from "../../shared/replay/inspector.ts";
-import type { HistoryView } from "../../shared/replay/views/history-view.ts";
-import type { Moment } from "../../shared/replay/views/moment.ts";
-import type { MachineView, RunView } from "../../shared/replay/views/run-view.ts";
-import { countUpTo } from "../../shared/sorted.ts";
-import { inspector, report } from "../worker/inspectors.ts";
+import type { CheckResult } from "../../shared/analysis/check/check.ts";
+import type { MomentAddress } from "../../shared/queries/query.ts";
+import type { HistoryView } from "../../shared/queries/views/history-view.ts";
+import type { Moment } from "../../shared/queries/views/moment.ts";
+import type { MachineView, RunView } from "../../shared/queries/views/run-view.ts";
+import type { Finding } from "../../shared/replay/finding.ts";
+import { type Problem, problemOf } from "../../shared/values/error.ts";
+import { countUpTo } from "../../shared/values/sorted.ts";
 import { latest } from "./latest.ts";
 import { useProject, watchRun } from "./project.ts";
 import { noteOpen, noteSummaries } from "./summaries.ts";
+import { queries, report } from "./worker/queries.ts";
 
 export interface SessionState {
   view: RunView | undefined;
@@ -39,7 +39,7 @@ export class RunSession {
     why: undefined,
     check: undefined,
   }));
-  place: Place;
+  place: MomentAddress;
   private active = false;
   /** The moments at and around the playhead, by position. */
   private near = new Map<number, Moment>();
@@ -62,7 +62,7 @@ export class RunSession {
       this.active = false;
       for (const stop of stops) stop();
       noteOpen(this.run, undefined);
-      inspector.pause(this.run).catch(() => {});
+      queries.pause({ run: this.run }).catch(() => {});
     };
   }
 
@@ -81,8 +81,11 @@ export class RunSession {
     this.showAfresh();
   }
 
-  private moment(place = this.place): Promise<Moment> {
-    return inspector.moment(place, this.store.getState().opened);
+  /** Where the run lacks the chosen machine, the moment has none, and the chart's pane says so. */
+  private moment(place = this.place, view = this.store.getState().view): Promise<Moment> {
+    const isLacking = place.machine !== undefined && !view?.machines.some(({ id }) => id === place.machine);
+    const { opened } = this.store.getState();
+    return queries.moment({ ...place, machine: isLacking ? null : place.machine, opened });
   }
 
   private showAfresh(): void {
@@ -115,10 +118,10 @@ export class RunSession {
       // What is already on screen is replaced whole, so that the playhead keeps its place.
       let rows = this.store.getState().view?.loaded ? undefined : 1;
       while (this.active) {
-        const view = await inspector.open(this.run, rows);
+        const view = await queries.open({ run: this.run, rows });
         const { view: shown, problem } = this.store.getState();
         if (shown?.loaded && shown.version === view.version && !problem) return;
-        this.store.setState({ view, moment: await this.moment(), problem: undefined });
+        this.store.setState({ view, moment: await this.moment(this.place, view), problem: undefined });
         this.showAfresh();
         if (view.loaded) return this.analyse();
         rows = view.seqs.length * GROWTH;
@@ -131,12 +134,12 @@ export class RunSession {
     () =>
       this.attempt(async () => {
         const { run, store } = this;
-        store.setState({ why: await inspector.why(run) });
-        if (!report) noteSummaries([await inspector.summary(run)]);
-        store.setState({ history: await inspector.history(run) });
+        store.setState({ why: await queries.findings({ run }) });
+        if (!report) noteSummaries([await queries.summary({ run })]);
+        store.setState({ history: await queries.history({ run }) });
         this.showAfresh();
         // A workflow that doesn't load has said so, and has nothing to compare.
-        store.setState({ check: store.getState().view?.surroundings ? await inspector.check(run) : undefined });
+        store.setState({ check: store.getState().view?.surroundings ? await queries.checkRun({ run }) : undefined });
       }),
     2,
   );

@@ -1,11 +1,11 @@
 import { create } from "zustand";
-import type { CheckResult } from "../../shared/analysis/check.ts";
-import type { Summary } from "../../shared/replay/views/summary.ts";
-import type { Run } from "../../shared/rows/run.ts";
-import { PAGE_SEQS } from "../../shared/rows/run-store.ts";
-import { background } from "../worker/inspectors.ts";
+import type { CheckResult } from "../../shared/analysis/check/check.ts";
+import type { Summary } from "../../shared/queries/views/summary.ts";
+import type { Run } from "../../shared/runs/run.ts";
+import { PAGE_SEQS } from "../../shared/runs/run-source.ts";
 import { latest, sleep } from "./latest.ts";
 import { useProject } from "./project.ts";
+import { background } from "./worker/queries.ts";
 
 // Fills in what the list shows of each run, in the background: first what is on screen, and long runs last.
 
@@ -57,15 +57,13 @@ async function fillSome(): Promise<boolean> {
   const first = shown.filter((run) => isShort(run) && lacks(run));
   const rest = first.length > 0 ? [] : listing.runs.filter(lacks);
   const short = [...first, ...rest.filter(isShort)].slice(0, BATCH);
-  const unchecked = shown.filter(
-    (run) => isShort(run) && run.store === "smithers" && checked.get(run.id) !== editionOf(run),
-  );
+  const unchecked = shown.filter((run) => isShort(run) && run.hasFrames && checked.get(run.id) !== editionOf(run));
 
   if (first.length === 0 && unchecked.length > 0) {
     for (const run of unchecked) checked.set(run.id, editionOf(run));
-    const results = await background().checkAll(unchecked.map(({ id }) => id));
+    const { json } = await background().check({ runs: unchecked.map(({ id }) => id) });
     useSummaries.setState(({ checks }) => ({
-      checks: new Map([...checks, ...results.map(({ run, verdict }) => [run, verdict] as const)]),
+      checks: new Map([...checks, ...json.runs.map(({ run, verdict }) => [run, verdict] as const)]),
     }));
     return true;
   }
@@ -78,7 +76,7 @@ async function fillSome(): Promise<boolean> {
   );
   noteSummaries(
     await background()
-      .summaries(batch.map(({ id }) => id))
+      .summaries({ runs: batch.map(({ id }) => id) })
       .catch(() => failed),
   );
   for (const [index, { id }] of batch.entries()) summarised.set(id, editions[index]);

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { type Problem, problemOf } from "../../shared/error.ts";
+import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { latest } from "./latest.ts";
 
 export interface Answer<Value> {

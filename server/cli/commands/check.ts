@@ -1,31 +1,25 @@
-import { runName } from "../../../shared/rows/lineage.ts";
-import type { Run } from "../../../shared/rows/run.ts";
-import { inBatches } from "../batches.ts";
+import type { CheckResult } from "../../../shared/analysis/check/check.ts";
+import { runName } from "../../../shared/runs/lineage.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, paint, table, write, writeJson } from "../terminal.ts";
 
 const COLOURS = { matches: "green", differs: "red", unchecked: "dim" } as const;
 
 export async function check(names: string[], options: CommonOptions): Promise<void> {
-  const session = await Session.open(options);
+  const session = Session.open(options);
   const runs: Run[] = names.length === 0 ? await session.runs() : [];
   for (const name of names) runs.push(await session.find(name));
-  const results = await inBatches(
-    runs.map(({ id }) => id),
-    "runs checked",
-    (ids) => session.inspector.checkAll(ids),
-  );
-  if (results.some(({ verdict }) => verdict === "differs")) process.exitCode = 1;
-  if (options.json) return writeJson({ runs: results });
-  const rows = results.map(({ verdict, message }, index) => [
+  const { json } = await session.queries.check({ runs: runs.map(({ id }) => id) });
+  const count = (wanted: CheckResult["verdict"]): number =>
+    json.runs.filter(({ verdict }) => verdict === wanted).length;
+  if (count("differs") > 0) process.exitCode = 1;
+  if (options.json) return writeJson(json);
+  const rows = json.runs.map(({ verdict, message }, index) => [
     paint(COLOURS[verdict], verdict),
     runName(runs[index]),
     message,
   ]);
-  const count = (wanted: string): number => results.filter(({ verdict }) => verdict === wanted).length;
-  return write(
-    table(rows) +
-      line() +
-      line(`${count("matches")} match, ${count("differs")} differ, ${count("unchecked")} unchecked`),
-  );
+  const totals = `${count("matches")} match, ${count("differs")} differ, ${count("unchecked")} unchecked`;
+  return write(table(rows) + line() + line(totals));
 }

@@ -1,9 +1,11 @@
-import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
-import { looksAlike, type RowLine } from "../../../shared/replay/views/row-line.ts";
-import { runName } from "../../../shared/rows/lineage.ts";
+import type { Segment } from "../../../shared/analysis/compare/align-rows.ts";
+import type { Queries } from "../../../shared/queries/catalogue.ts";
+import type { MachineAddress } from "../../../shared/queries/query.ts";
+import { looksAlike, type RowLine } from "../../../shared/queries/views/row-line.ts";
+import { runName } from "../../../shared/runs/lineage.ts";
+import type { Change } from "../../../shared/values/differences.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, type Piece, paint, table, WIDEST_COLUMN, write, writeJson } from "../terminal.ts";
-import { refuseUnloaded } from "./state.ts";
 
 const MOST_ROWS = 40;
 
@@ -14,43 +16,41 @@ function cell(row: RowLine | undefined, facing: RowLine | undefined): string {
   return text.length > WIDEST_COLUMN ? `${text.slice(0, WIDEST_COLUMN - 1)}…` : text;
 }
 
-export async function diff(first: string, second: string, options: CommonOptions): Promise<void> {
-  const session = await Session.open(options);
-  const { inspector } = session;
-  const [a, b] = [await session.find(first), await session.find(second)];
-  const { firstDifferentRow, machines: all, input, message, segments, errors } = await inspector.compare(a.id, b.id);
-  errors.forEach(refuseUnloaded);
-  refuseUnknownMachine(Object.keys(all), options.machine);
-  const machines = Object.fromEntries(Object.entries(all).filter(([id]) => (options.machine ?? id) === id));
-  if (options.json) return writeJson({ a: a.id, b: b.id, message, firstDifferentRow, machines, input });
-
-  const [nameA, nameB] = [paint("blue", `A ${runName(a)}`), paint("magenta", `B ${runName(b)}`)];
-  const [machine] = Object.keys(machines);
+/** The rows that differ, side by side. Those that are shared, or too many, are counted. */
+async function facingRows(queries: Queries, [sideA, sideB]: MachineAddress[], segments: Segment[]): Promise<Piece[][]> {
   const rows: Piece[][] = [];
-  for (const { same, count, ...from } of segments) {
+  for (const { same, count, a, b } of segments) {
     const shown = same ? 0 : Math.max(0, Math.min(count, MOST_ROWS - rows.length));
-    const linesFrom = (run: string, start: number): Promise<RowLine[]> =>
-      inspector.lines(
-        { run, machine },
-        Array.from({ length: start < 0 ? 0 : shown }, (_, offset) => start + offset),
-        true,
-      );
-    const [left, right] = await Promise.all([linesFrom(a.id, from.a), linesFrom(b.id, from.b)]);
-    for (let offset = 0; offset < shown; offset++)
+    const linesOf = (side: MachineAddress, start: number): Promise<RowLine[]> => {
+      const indexes = start < 0 ? [] : Array.from({ length: shown }, (_, offset) => start + offset);
+      return queries.lines({ ...side, indexes, payloads: true });
+    };
+    const [left, right] = await Promise.all([linesOf(sideA, a), linesOf(sideB, b)]);
+    for (let offset = 0; offset < shown; offset++) {
       rows.push([cell(left[offset], right[offset]), cell(right[offset], left[offset])]);
+    }
     if (shown < count) rows.push([paint("dim", `… ${count - shown} ${same ? "shared" : "more"}`)]);
     if (rows.length > MOST_ROWS) break;
   }
-  let output = line(message) + line() + table([[nameA, nameB], ...rows]);
-  const sections: [string, typeof input][] = [["input", input]];
-  for (const id of Object.keys(machines)) {
-    const { context } = await inspector.compareAt({ run: a.id, machine: id }, { run: b.id, machine: id });
-    sections.push([`context of ${id}, at the ends`, context]);
-  }
-  for (const [title, changes] of sections.filter(([, each]) => each.length > 0)) {
-    output +=
-      line() +
-      table([[paint("bold", title), nameA, nameB], ...changes.map((change) => [change.path, change.a, change.b])]);
-  }
-  return write(output);
+  return rows;
+}
+
+export async function diff(first: string, second: string, options: CommonOptions): Promise<void> {
+  const session = Session.open(options);
+  const { queries } = session;
+  const a = await session.find(first);
+  const b = await session.find(second);
+  const { json, segments, ends, sides } = await queries.diff({ a: a.id, b: b.id, machine: options.machine });
+  if (options.json) return writeJson(json);
+
+  const names = [paint("blue", `A ${runName(a)}`), paint("magenta", `B ${runName(b)}`)];
+  const section = (title: string, changes: Change[]): string => {
+    const rows = changes.map((change) => [change.path, change.a, change.b]);
+    return rows.length === 0 ? "" : line() + table([[paint("bold", title), ...names], ...rows]);
+  };
+  const rows = await facingRows(queries, sides, segments);
+  const contexts = ends.map(({ id, context }) => section(`context of ${id}, at the ends`, context));
+  return write(
+    line(json.message) + line() + table([names, ...rows]) + section("input", json.input) + contexts.join(""),
+  );
 }

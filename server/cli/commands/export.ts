@@ -1,17 +1,15 @@
 import { createWriteStream, existsSync, openSync, readSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Chart } from "../../../shared/chart/chart.ts";
-import { toMermaid } from "../../../shared/chart/mermaid.ts";
-import { toXStateJson } from "../../../shared/chart/xstate-json.ts";
-import { FoldbackError, messageOf } from "../../../shared/error.ts";
-import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
+import { toMermaid } from "../../../shared/machine/mermaid.ts";
+import { toXStateJson } from "../../../shared/machine/to-json.ts";
+import type { NamedChart } from "../../../shared/queries/export/export-queries.ts";
+import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
 import { exportHtml, exportJsonl } from "../../project/export.ts";
 import { SOURCE_FILE } from "../../project/find.ts";
+import { projectOfFile } from "../project-of-file.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { printableJson, warn, write, writeJson } from "../terminal.ts";
-import { projectOfFile } from "./lint.ts";
-import { refuseUnloaded } from "./state.ts";
 
 export interface ExportOptions extends CommonOptions {
   format: "jsonl" | "html" | "mermaid" | "xstate";
@@ -32,20 +30,15 @@ function* chunked(lines: Iterable<string>): Generator<string> {
   yield chunk;
 }
 
-function chartText(name: string, machines: { id: string; chart: Chart }[], { format, machine }: ExportOptions): string {
-  const ids = machines.map(({ id }) => id);
-  refuseUnknownMachine(ids, machine);
-  if (ids.length === 0) throw new FoldbackError("NO_MACHINE", `${name} has no machine to export.`);
-  if (ids.length > 1 && machine === undefined) {
-    throw new FoldbackError(
-      "MACHINE_AMBIGUOUS",
-      `${name} has several machines. Choose one with --machine: ${ids.join(", ")}.`,
-    );
+function chartText(name: string, machines: NamedChart[], format: ExportOptions["format"]): string {
+  if (machines.length === 0) throw new FoldbackError("NO_MACHINE", `${name} has no machine to export.`);
+  if (machines.length > 1) {
+    const ids = machines.map(({ id }) => id).join(", ");
+    throw new FoldbackError("MACHINE_AMBIGUOUS", `${name} has several machines. Choose one with --machine: ${ids}.`);
   }
-  const { chart } = machines.find(({ id }) => id === machine) ?? machines[0];
-  return format === "mermaid"
-    ? toMermaid(chart).replace(/\n?$/, "\n")
-    : `${printableJson(JSON.stringify(toXStateJson(chart), null, 2))}\n`;
+  const [{ chart }] = machines;
+  if (format === "mermaid") return toMermaid(chart);
+  return `${printableJson(JSON.stringify(toXStateJson(chart), null, 2))}\n`;
 }
 
 async function contentOf(name: string, options: ExportOptions): Promise<Iterable<string>> {
@@ -57,19 +50,18 @@ async function contentOf(name: string, options: ExportOptions): Promise<Iterable
       `${options.format} exports a run, and ${name} is a file. Use mermaid or xstate.`,
     );
   }
+  const { format, machine } = options;
   if (isFile) {
     const config = projectOfFile(name, options);
-    const { inspector } = await Session.open(options, config);
-    return [chartText(name, await inspector.charts(config.file), options)];
+    const charts = await new Session(config).queries.charts({ of: { file: config.file }, machine });
+    return [chartText(name, charts, format)];
   }
-  const session = await Session.open(options);
-  const { project, inspector } = session;
-  const { id } = await session.find(name);
-  if (options.format === "jsonl") return chunked(await exportJsonl(project, inspector, id));
-  if (options.format === "html") return [await exportHtml(project, inspector, id, options.keepSecrets === true)];
-  const view = await inspector.open(id);
-  refuseUnloaded(view.error);
-  return [chartText(name, view.machines, options)];
+  const session = Session.open(options);
+  const { queries } = session;
+  const { id: run } = await session.find(name);
+  if (format === "jsonl") return chunked(await exportJsonl(queries, run));
+  if (format === "html") return [await exportHtml(session.config.root, queries, run, options.keepSecrets === true)];
+  return [chartText(name, await queries.charts({ of: { run }, machine }), format)];
 }
 
 function isDatabase(file: string): boolean {

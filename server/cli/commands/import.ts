@@ -1,14 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { FoldbackError, messageOf } from "../../../shared/error.ts";
-import { LIMITS } from "../../../shared/limits.ts";
-import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
+import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
+import { LIMITS } from "../../../shared/values/limits.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { findProject } from "../../project/find.ts";
-import { importRuns } from "../../stores/import.ts";
+import { Project } from "../../project/project.ts";
+import { importRuns } from "../../sources/own/import/import.ts";
+import { projectOfFile } from "../project-of-file.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, write, writeJson } from "../terminal.ts";
-import { projectOfFile } from "./lint.ts";
 
 function bytesOf(path: string): Uint8Array {
   try {
@@ -27,11 +27,10 @@ export async function importCommand(path: string, options: CommonOptions & { wor
   const here = findProject(undefined, options);
   const config =
     options.workflow === undefined ? here : projectOfFile(options.workflow, { ...options, project: here.root });
-  const { project, inspector } = await Session.open(options, config);
-  if (config.file !== null) {
-    const machines = (await inspector.charts(config.file)).map(({ id }) => id);
-    refuseUnknownMachine(machines, options.machine);
-  }
+  // This fails where the file won't load, or lacks the machine.
+  if (config.file !== null)
+    await new Session(config).queries.charts({ of: { file: config.file }, machine: options.machine });
+  const project = new Project(config);
   const ids = new Set((await project.survey()).runs.map(({ id }) => id));
   const { id, rows } = importRuns(project.stores.own, bytes, {
     name: basename(path),

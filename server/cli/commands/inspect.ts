@@ -1,12 +1,11 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { FoldbackError } from "../../../shared/error.ts";
+import { errorOf } from "../../../shared/values/error.ts";
+import { PACKAGE_ROOT } from "../../bundler/package-files.ts";
 import { listen } from "../../http/listen.ts";
-import { PACKAGE_ROOT } from "../../package-files.ts";
 import { findProject, type ProjectOptions } from "../../project/find.ts";
 import { Project } from "../../project/project.ts";
-import { noStore } from "../session.ts";
 import { warn, write } from "../terminal.ts";
 
 export interface InspectOptions extends ProjectOptions {
@@ -23,8 +22,8 @@ export async function inspect(path: string | undefined, options: InspectOptions,
   const { runs, problems } = await project.survey();
   const { file } = project.config;
   if (runs.length === 0 && file === null) {
-    if (problems.length > 0) throw new FoldbackError(problems[0].code, problems[0].message);
-    if (!project.hasStore() && project.files(runs).length === 0) throw noStore(project, false);
+    if (problems.length > 0) throw errorOf(problems[0]);
+    if (!project.hasStore() && project.files(runs).length === 0) throw project.nothingToOpen();
   }
   for (const { message } of problems) warn(`foldback: ${message}`);
   const address = await listen(project, options.port);
@@ -35,9 +34,8 @@ export async function inspect(path: string | undefined, options: InspectOptions,
   const newest = [...first, ...runs.toSorted((a, b) => b.updatedAt - a.updatedAt)].flatMap(
     ({ workflow }) => workflow ?? [],
   );
-  for (const each of file === null ? [...new Set(newest)].slice(0, 1) : [file]) {
-    void project.sources.outlineJson({ file: each, without: [] }).catch(() => {});
-  }
+  const likelyFile = file ?? newest[0];
+  if (likelyFile) void project.sources.outlineJson({ file: likelyFile, without: [] }).catch(() => {});
   if (options.open) {
     const { default: open } = await import("open");
     const failed = (): void => warn("foldback: no browser could be started. Open the address above.");

@@ -1,84 +1,76 @@
-import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { FoldbackError, messageOf } from "../../../shared/error.ts";
 import type { LocatedFinding } from "../../../shared/lint/finding.ts";
-import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
-import { runsToLintWith } from "../../../shared/rows/lineage.ts";
+import type { Queries } from "../../../shared/queries/catalogue.ts";
+import { FoldbackError, hasCode } from "../../../shared/values/error.ts";
+import { addToGroup } from "../../../shared/values/groups.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { findProject, type ProjectConfig } from "../../project/find.ts";
-import { type CommonOptions, noStore, Session } from "../session.ts";
+import { projectOfFile } from "../project-of-file.ts";
+import { type CommonOptions, Session } from "../session.ts";
 import { line, paint, warn, write, writeJson } from "../terminal.ts";
 
-/** A relative path is the working directory's, or else the named project's. */
-export function projectOfFile(path: string, options: CommonOptions): ProjectConfig & { file: string } {
-  const within = options.project !== undefined && !existsSync(path) ? join(options.project, path) : path;
-  const config = findProject(existsSync(within) ? within : path, options);
-  if (config.file !== null) return { ...config, file: config.file };
-  const kind = statSync(within).isDirectory()
-    ? "a folder. For a whole project, use --project"
-    : "not a .ts, .tsx, .js or .json file";
-  throw new FoldbackError("NOT_A_MACHINE_FILE", `${path} is ${kind}.`);
+type ProjectLint = Awaited<ReturnType<Queries["lint"]>> & { root: string };
+
+function excerptLines({ line: marked, excerpt }: LocatedFinding): string[] {
+  const width = String(excerpt.firstLine + excerpt.lines.length).length;
+  return excerpt.lines.map((text, index) => {
+    const number = excerpt.firstLine + index;
+    const numbered = `${String(number).padStart(width)} | ${text.replaceAll("\t", "  ")}`;
+    return number === marked ? line(`> ${numbered}`) : line(paint("dim", `  ${numbered}`));
+  });
 }
 
-function print({ severity, code, message, instead, line: number, excerpt }: LocatedFinding, path: string): string {
-  const width = String(excerpt.firstLine + excerpt.lines.length).length;
-  const lines = excerpt.lines.map((text, index) => {
-    const at = excerpt.firstLine + index;
-    const shown = `${at === number ? ">" : " "} ${String(at).padStart(width)} | ${text.replaceAll("\t", "  ")}`;
-    return line(paint(at === number ? undefined : "dim", shown));
-  });
-  const head = line(
-    paint("bold", `${path}:${number}: `),
-    paint(severity === "error" ? "red" : "yellow", `${severity} ${code}`),
-    `: ${message}`,
-  );
-  return head + lines.join("") + line(`  Instead: ${instead}`) + line();
+function findingText(finding: LocatedFinding, root: string): string {
+  const { severity, code, message, instead } = finding;
+  const where = paint("bold", `${relative(".", join(root, finding.file))}:${finding.line}: `);
+  const what = paint(severity === "error" ? "red" : "yellow", `${severity} ${code}`);
+  return line(where, what, `: ${message}`) + excerptLines(finding).join("") + line(`  Instead: ${instead}`) + line();
+}
+
+async function lintWholeProject(options: CommonOptions): Promise<ProjectLint> {
+  const config = findProject(undefined, options);
+  const { queries } = new Session(config);
+  const { Project } = await import("../../project/project.ts");
+  const project = new Project(config);
+  const files = project.files((await project.survey()).runs);
+  if (files.length === 0) throw project.nothingToOpen();
+  return { ...(await queries.lint({ files, machine: options.machine })), root: config.root };
+}
+
+/** The files may lie in several projects, of which only one need have the machine that was asked for. */
+async function lintFiles(paths: string[], options: CommonOptions): Promise<ProjectLint[]> {
+  const byRoot = new Map<string, (ProjectConfig & { file: string })[]>();
+  for (const config of paths.map((path) => projectOfFile(path, options))) addToGroup(byRoot, config.root, config);
+  const results: ProjectLint[] = [];
+  let unknownMachine: unknown;
+  for (const [root, configs] of byRoot) {
+    const files = configs.map(({ file }) => file);
+    try {
+      results.push({ ...(await new Session(configs[0]).queries.lint({ files, machine: options.machine })), root });
+    } catch (error) {
+      if (!hasCode(error, "MACHINE_NOT_FOUND")) throw error;
+      unknownMachine = error;
+    }
+  }
+  if (results.length === 0) throw unknownMachine;
+  for (const file of results.flatMap(({ withoutMachine }) => withoutMachine))
+    warn(`foldback: ${file} has no machine to lint.`);
+  return results;
 }
 
 export async function lint(paths: string[], options: CommonOptions): Promise<void> {
-  const configs =
-    paths.length > 0 ? paths.map((path) => projectOfFile(path, options)) : [findProject(undefined, options)];
-  const sessions = new Map<string, Session>();
-  // A machine that several workflows import has its findings once.
-  const distinct = new Map<string, { finding: LocatedFinding; path: string }>();
-  const failures: string[] = [];
-  const machines: string[] = [];
-  for (const config of configs) {
-    const session = sessions.get(config.root) ?? (await Session.open(options, config));
-    sessions.set(config.root, session);
-    const { runs } = await session.project.survey();
-    const files = config.file === null ? session.project.files(runs) : [config.file];
-    if (files.length === 0) throw noStore(session.project, false);
-    for (const file of files) void session.inspector.prepare(file);
-    for (const file of files) {
-      try {
-        const report = await session.inspector.file(file, runsToLintWith(runs, file));
-        if (report.machines.length === 0 && config.file !== null) warn(`foldback: ${file} has no machine to lint.`);
-        for (const { id, findings } of report.machines) {
-          machines.push(id);
-          if ((options.machine ?? id) !== id) continue;
-          for (const finding of findings) {
-            const path = relative(".", join(config.root, finding.file));
-            distinct.set(JSON.stringify([path, finding.line, finding.state, finding.place, finding.message]), {
-              finding,
-              path,
-            });
-          }
-        }
-      } catch (error) {
-        failures.push(messageOf(error));
-      }
-    }
-  }
-  refuseUnknownMachine(machines, options.machine);
-  const found = [...distinct.values()];
-  const errors = found.filter(({ finding }) => finding.severity === "error").length;
+  const results = paths.length > 0 ? await lintFiles(paths, options) : [await lintWholeProject(options)];
+  const findings = results.flatMap((result) => result.findings);
+  const machines = new Set(results.flatMap((result) => result.machines));
+  const failures = results.flatMap((result) => result.failures);
+  const errors = findings.filter(({ severity }) => severity === "error").length;
   if (errors > 0) process.exitCode = 1;
   if (options.json) {
-    await writeJson({ findings: found.map(({ finding }) => ({ ...finding, place: undefined, excerpt: undefined })) });
-  } else if (machines.length > 0 || failures.length === 0) {
-    const total = `${plural(errors, "error")} and ${plural(found.length - errors, "warning")} in ${plural(options.machine ? 1 : new Set(machines).size, "machine")}`;
-    await write(found.map(({ finding, path }) => print(finding, path)).join("") + line(total));
+    await writeJson({ findings: results.flatMap(({ json }) => json.findings) });
+  } else if (machines.size > 0 || failures.length === 0) {
+    const texts = results.flatMap((result) => result.findings.map((finding) => findingText(finding, result.root)));
+    const counts = `${plural(errors, "error")} and ${plural(findings.length - errors, "warning")}`;
+    await write(texts.join("") + line(`${counts} in ${plural(machines.size, "machine")}`));
   }
   if (failures.length > 0) throw new FoldbackError("LINT_INCOMPLETE", failures.join("\nfoldback: "));
 }

@@ -1,39 +1,34 @@
-import { CALM_KINDS } from "../../../shared/analysis/finding-kinds.ts";
-import { refuseUnknownMachine } from "../../../shared/replay/unknown-machine.ts";
+import { CALM_KINDS, type Finding, type FindingKind } from "../../../shared/replay/finding.ts";
+import { refuseUnloaded } from "../run-errors.ts";
 import { type CommonOptions, Session } from "../session.ts";
-import { line, paint, write, writeJson } from "../terminal.ts";
-import { refuseUnloaded } from "./state.ts";
+import { type Colour, line, paint, write, writeJson } from "../terminal.ts";
+
+function colourOf(kind: FindingKind): Colour {
+  if (kind === "final") return "green";
+  return CALM_KINDS.includes(kind) ? "blue" : "yellow";
+}
+
+function findingText(
+  { kind, machine, message, command, awaits = [], location }: Finding,
+  namesMachine: boolean,
+): string {
+  const label = namesMachine && machine !== null ? `${kind} (${machine})` : kind;
+  let text = line(paint(colourOf(kind), label), ": ", message);
+  if (location) text += line(paint("dim", `  at ${location.file}:${location.line}`));
+  for (const each of new Set([command, ...awaits.map((awaited) => awaited.command)])) {
+    if (each !== undefined) text += line(`  ${each}`);
+  }
+  return text;
+}
 
 export async function why(name: string, options: CommonOptions): Promise<void> {
-  const session = await Session.open(options);
+  const session = Session.open(options);
   const { id: run } = await session.find(name);
-  const all = await session.inspector.why(run);
-  const machines = [...new Set(all.flatMap(({ machine }) => machine ?? []))];
-  refuseUnknownMachine(machines, options.machine);
-  const findings = all.filter(({ machine }) => machine === null || (options.machine ?? machine) === machine);
-  const [unloaded] = findings
-    .filter(({ kind }) => kind === "workflow-failed")
-    .map(({ code = "", message, seq }) => ({ code, message, seq }));
+  const { json, findings, hasSeveralMachines, error } = await session.queries.why({ run, machine: options.machine });
   if (options.json) {
-    const place = ({ location }: (typeof findings)[number]): object =>
-      location ? { file: location.file, line: location.line } : {};
-    await writeJson({
-      run,
-      findings: findings.map((each) => ({ ...each, text: undefined, location: undefined, ...place(each) })),
-    });
-    return refuseUnloaded(unloaded);
+    await writeJson(json);
+    return refuseUnloaded(error);
   }
-  refuseUnloaded(unloaded);
-  const blocks = findings.map(({ kind, machine, message, command, awaits = [], location }) => {
-    const commands = new Set(
-      [command, ...awaits.map((awaited) => awaited.command)].filter((each) => each !== undefined),
-    );
-    const label = machines.length > 1 && machine !== null ? `${kind} (${machine})` : kind;
-    return [
-      line(paint(kind === "final" ? "green" : CALM_KINDS.includes(kind) ? "blue" : "yellow", label), ": ", message),
-      location ? line(paint("dim", `  at ${location.file}:${location.line}`)) : "",
-      ...[...commands].map((each) => line(`  ${each}`)),
-    ].join("");
-  });
-  return write(blocks.join(""));
+  refuseUnloaded(error);
+  return write(findings.map((finding) => findingText(finding, hasSeveralMachines)).join(""));
 }

@@ -1,4 +1,4 @@
-import { type ChartAction, stateName } from "../../chart/chart.ts";
+import { type ChartAction, stateName } from "../../machine/chart.ts";
 import { actionSites, describeSite } from "../action-sites.ts";
 import type { LintFinding } from "../finding.ts";
 import { error } from "../report.ts";

@@ -1,5 +1,5 @@
-import { type ChartTransition, stateName } from "../../chart/chart.ts";
-import { transitionPlace } from "../../chart/config-path.ts";
+import { type ChartTransition, stateName } from "../../machine/chart.ts";
+import { transitionPlace } from "../../machine/config-path.ts";
 import type { LintFinding } from "../finding.ts";
 import { domainOf } from "../flow.ts";
 import { cycleOf, Graph } from "../graph.ts";

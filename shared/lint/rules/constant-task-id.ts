@@ -1,4 +1,4 @@
-import type { ChartTransition } from "../../chart/chart.ts";
+import type { ChartTransition } from "../../machine/chart.ts";
 import type { LintFinding } from "../finding.ts";
 import { Flow } from "../flow.ts";
 import { cycleOf, Graph } from "../graph.ts";

@@ -1,4 +1,4 @@
-import { stateName } from "../../chart/chart.ts";
+import { stateName } from "../../machine/chart.ts";
 import type { LintFinding } from "../finding.ts";
 import { isReachable } from "../paths.ts";
 import { warning } from "../report.ts";

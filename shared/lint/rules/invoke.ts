@@ -1,5 +1,5 @@
-import { stateName } from "../../chart/chart.ts";
-import { statePlace } from "../../chart/config-path.ts";
+import { stateName } from "../../machine/chart.ts";
+import { statePlace } from "../../machine/config-path.ts";
 import type { LintFinding } from "../finding.ts";
 import { error } from "../report.ts";
 import type { Subject, TreeState } from "../subject.ts";

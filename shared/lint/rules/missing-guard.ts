@@ -1,5 +1,5 @@
-import { stateName } from "../../chart/chart.ts";
-import { transitionPlace } from "../../chart/config-path.ts";
+import { stateName } from "../../machine/chart.ts";
+import { transitionPlace } from "../../machine/config-path.ts";
 import type { LintFinding } from "../finding.ts";
 import { warning } from "../report.ts";
 import type { Subject, TreeState } from "../subject.ts";

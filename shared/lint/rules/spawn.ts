@@ -1,4 +1,4 @@
-import { stateName } from "../../chart/chart.ts";
+import { stateName } from "../../machine/chart.ts";
 import { actionSites, describeSite } from "../action-sites.ts";
 import type { LintFinding } from "../finding.ts";
 import { readsOf } from "../function-text.ts";

@@ -1,5 +1,5 @@
-import type { ChartTransition } from "../../chart/chart.ts";
-import { resolve } from "../../chart/implementations.ts";
+import type { ChartTransition } from "../../machine/chart.ts";
+import { resolve } from "../../machine/xstate/implementations.ts";
 import { type ActionSite, actionSites } from "../action-sites.ts";
 import type { LintFinding } from "../finding.ts";
 import { Flow } from "../flow.ts";

@@ -1,0 +1,80 @@
+import type { OutputKey, StoredRow } from "../../../shared/runs/row.ts";
+import { checkLimits } from "../run-limits.ts";
+import type { Handle } from "../sqlite-file.ts";
+import type { Weight } from "../watched-source.ts";
+
+type RowCells = [number, number | null, string, string | null, string | null, number, number, number, string];
+
+const COLUMNS = "seq, at, name, correlation_id, node_id, iteration, hypothetical, as_cells, payload";
+
+function rowOf([seq, at, name, correlationId, nodeId, iteration, hypothetical, asCells, json]: RowCells): StoredRow {
+  let row: StoredRow;
+  if (nodeId === null) row = { seq, at, kind: "signal", signalName: name, correlationId, json };
+  else if (asCells) row = { seq, at, kind: "output", table: name, nodeId, iteration, cells: JSON.parse(json) };
+  else row = { seq, at, kind: "output", table: name, nodeId, iteration, json };
+  if (hypothetical) row.hypothetical = true;
+  return row;
+}
+
+/** One run's rows, within a transaction. */
+export class RunRows {
+  constructor(
+    private readonly handle: Handle,
+    private readonly key: number,
+    private readonly id: string,
+  ) {}
+
+  read(from: number, to: number): StoredRow[] {
+    const sql = `select ${COLUMNS} from rows where run = ? and seq >= ? and seq < ? order by seq`;
+    return this.handle.statement<RowCells>(sql).all(this.key, from, to).map(rowOf);
+  }
+
+  top(): number {
+    return this.number("select max(seq) from rows where run = ?") ?? -1;
+  }
+
+  next(from: number): number | undefined {
+    return this.number("select min(seq) from rows where run = ? and seq >= ?", from);
+  }
+
+  seqOf({ table, nodeId, iteration }: OutputKey): number | undefined {
+    const sql = "select seq from rows where run = ? and name = ? and node_id = ? and iteration = ?";
+    return this.number(sql, table, nodeId, iteration);
+  }
+
+  weigh(from: number): Weight {
+    const sql = "select total(octet_length(payload)), max(octet_length(payload)) from rows where run = ? and seq >= ?";
+    const [bytes, largest] = this.handle.statement(sql).get(this.key, from) as [number, number | null];
+    return { bytes, largest: largest ?? 0 };
+  }
+
+  insert(row: StoredRow): void {
+    const payload = "json" in row ? row.json : JSON.stringify(row.cells);
+    checkLimits(this.id, { largest: Buffer.byteLength(payload) });
+    const signal = row.kind === "signal";
+    this.handle
+      .statement(`insert into rows (run, ${COLUMNS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+      .run(
+        this.key,
+        row.seq,
+        row.at,
+        signal ? row.signalName : row.table,
+        signal ? row.correlationId : null,
+        signal ? null : row.nodeId,
+        signal ? null : row.iteration,
+        row.hypothetical ? 1 : 0,
+        "json" in row ? 0 : 1,
+        payload,
+      );
+  }
+
+  /** Deletes the rows with `from <= seq < to`, and gives their number. */
+  remove(from: number, to = Number.POSITIVE_INFINITY): number {
+    return this.handle.statement("delete from rows where run = ? and seq >= ? and seq < ?").run(this.key, from, to)
+      .changes;
+  }
+
+  private number(sql: string, ...values: unknown[]): number | undefined {
+    return this.handle.statement<[number | null]>(sql).get(this.key, ...values)?.[0] ?? undefined;
+  }
+}

@@ -1,0 +1,43 @@
+import type { RunMarks } from "../watched-source.ts";
+import type { Session } from "./catalog.ts";
+import { unresumedForks } from "./fork.ts";
+import { edgeSeq } from "./rows.ts";
+import { RUN_COLUMNS } from "./runs.ts";
+
+const HISTORY = [
+  "select count(*), max(created_at_ms) from _smithers_frames where run_id = $1",
+  "select state, count(*), max(finished_at_ms) from _smithers_attempts where run_id = $1 group by state order by state",
+  "select status, count(*) from _smithers_approvals where run_id = $1 group by status order by status",
+];
+
+const REWRITES = [
+  "select id, result from _smithers_time_travel_audit where run_id = $1 order by id",
+  `select count(*), max(finished_at_ms) from _smithers_attempts
+   where run_id = $1 and attempt > 1 and state = 'finished'`,
+];
+
+// Sums of times outgrow a double, so they travel as text.
+const PULSE = [
+  "select count(*), cast(sum(heartbeat_at_ms) as text) from _smithers_runs",
+  `select cast(sum(heartbeat_at_ms) as text) from _smithers_attempts
+   where run_id in (select run_id from _smithers_runs where status = 'running')`,
+  `select sum((select max(seq) from _smithers_events e where e.run_id = r.run_id)) from _smithers_runs r
+   where status = 'running'`,
+];
+
+export async function readMarks(session: Session, id: string): Promise<RunMarks | undefined> {
+  const columns = session.catalog.columns("_smithers_runs", [...RUN_COLUMNS, "workflow_hash"]);
+  const [run] = await session.query(`select ${columns} from _smithers_runs where run_id = $1`, id);
+  if (!run) return undefined;
+  async function mark(known: unknown, queries: string[], ...values: string[]): Promise<string> {
+    const results = [known];
+    for (const sql of queries) results.push(await session.optional(sql, ...values));
+    return JSON.stringify(results);
+  }
+  return {
+    top: (await edgeSeq(session, id, "max", 0)) ?? -1,
+    record: await mark(run, HISTORY, id),
+    rewrites: await mark([run[RUN_COLUMNS.indexOf("created_at_ms")], await unresumedForks(session, id)], REWRITES, id),
+    pulse: await mark(null, PULSE),
+  };
+}

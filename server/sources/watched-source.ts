@@ -1,0 +1,28 @@
+import type { RunSource } from "../../shared/runs/run-source.ts";
+
+/** What can be learnt of a run without reading its rows. The texts are opaque, and only compared. */
+export interface RunMarks {
+  /** The highest seq taken, or -1. */
+  top: number;
+  /** Changes with the run's status and history, and not for a heartbeat. */
+  record: string;
+  /** Changes when the store's own tools replace or remove rows. */
+  rewrites: string;
+  /** Changes with the routine commits of any run, heartbeats among them. */
+  pulse: string;
+}
+
+/** Bytes of stored payload: in all, and in the largest row. */
+export interface Weight {
+  bytes: number;
+  largest: number;
+}
+
+/** A store whose long runs can be followed, and refused, without being read. */
+export interface WatchedSource extends RunSource {
+  readMarks(id: string): Promise<RunMarks | undefined>;
+  /** Of the rows with `from <= seq`. */
+  weigh(id: string, from: number): Promise<Weight>;
+  /** No row lies between `from` and the result. Undefined past the last one. */
+  nextSeq(id: string, from: number): Promise<number | undefined>;
+}

@@ -1,0 +1,193 @@
+import type { Breach, FoldError } from "../../fold/fold-error.ts";
+import { isBookkeepingKey } from "../../machine/bookkeeping.ts";
+import { transitionPlace } from "../../machine/config-path.ts";
+import type { MachineEvent } from "../../machine/event.ts";
+import type { CodeLocation } from "../../machine/locate/code-location.ts";
+import type { Locator } from "../../machine/locate/locator.ts";
+import type { Step } from "../../machine/plan.ts";
+import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
+import type { Fate } from "../../replay/fate.ts";
+import type { FoldResult } from "../../replay/fold-result.ts";
+import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { type Change, changesOf } from "../../values/differences.ts";
+import { formatPath, type Path } from "../../values/entries.ts";
+import { hasCode } from "../../values/error.ts";
+import { preview } from "../../values/preview.ts";
+import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
+import { finishedAt, transitionsOf } from "../active-states.ts";
+import { describeIssues, describeSource } from "../describe-source.ts";
+import { mapRow } from "../rehearse.ts";
+import { locateCallback, sayBreach } from "./breach.ts";
+import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
+import { explainIgnored } from "./ignored.ts";
+import { explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
+import { explainUnread } from "./unread.ts";
+import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
+
+export interface Explanation {
+  fate: Fate;
+  verdicts: Verdict[];
+  changes: Change[];
+  breach: { code: Breach["code"]; text: Sentence; location: CodeLocation | null } | null;
+}
+
+/** Lets an export hide secrets. It is given each value with the path that leads to it. */
+export type Mask = (value: unknown, path: Path) => unknown;
+
+export interface ExplainOptions {
+  /** With it, the explanation is in full: it has locations, and every guard that was tried. */
+  locator?: Locator;
+  mask?: Mask;
+}
+
+const MOST_VERDICTS = 20;
+const MOST_CHANGES = 50;
+
+export const unmasked: Mask = (value) => value;
+
+/** Says what the row at a position did to a machine. Undefined at the start and past a failure. */
+export function explain(
+  replay: Replay,
+  timeline: MachineTimeline,
+  position: number,
+  options: ExplainOptions = {},
+): Explanation | undefined {
+  const isPastFailure = timeline.stop !== null && position > timeline.stop.position;
+  if (position === 0 || timeline.refusal || isPastFailure) return undefined;
+  return new Explainer(replay, timeline, position, options).explain();
+}
+
+class Explainer {
+  private readonly result: FoldResult;
+  private readonly seq: number;
+  private readonly mask: Mask;
+  private readonly locator: Locator | undefined;
+
+  constructor(
+    private readonly replay: Replay,
+    private readonly timeline: MachineTimeline,
+    private readonly position: number,
+    options: ExplainOptions,
+  ) {
+    this.result = timeline.resultAt(position);
+    this.seq = timeline.seqAt(position);
+    this.mask = options.mask ?? unmasked;
+    this.locator = options.locator;
+  }
+
+  explain(): Explanation {
+    const { result, seq } = this;
+    const outcome = this.timeline.outcomeAt(this.position);
+    const fate = outcome.fate as Fate;
+    const before = outcome.failure ? undefined : result.cursorAt(seq - 1);
+    if (!before) return { fate, verdicts: [this.failed(outcome.failure)], changes: [], breach: null };
+
+    const events = result.eventsAt(seq);
+    const changes = this.changesBetween(before, result.cursorAt(seq) ?? before);
+    const verdicts =
+      events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changes) : [this.withoutEvent(fate)];
+    return { fate, verdicts, changes, breach: this.breach(before, events) };
+  }
+
+  private changesBetween(before: Cursor, after: Cursor): Change[] {
+    const was = this.mask(before.context, ["context"]);
+    const is = this.mask(after.context, ["context"]);
+    return changesOf(was, is, MOST_CHANGES, ([key]) => !isBookkeepingKey(key));
+  }
+
+  private verdictsOf(events: MachineEvent[], steps: Step[], before: Cursor, changes: Change[]): Verdict[] {
+    const showsGuards = this.locator ? steps.length > 0 : steps.some((step) => step.fate === "blocked");
+    const calls = showsGuards ? guardCalls(this.result, before, events) : [];
+    return events.slice(0, MOST_VERDICTS).map((event, index) => {
+      const step = steps[index];
+      if (!step) return this.late(event);
+      // A guard that saw one of XState's own events is shown with the row's last.
+      const ownCalls = calls.filter((call) => (call.event ?? events.at(-1)) === event);
+      const from = steps[index - 1]?.to ?? before.configuration;
+      return this.stepVerdict(event, step, from, ownCalls, changes);
+    });
+  }
+
+  private stepVerdict(
+    event: MachineEvent,
+    step: Step,
+    from: Configuration,
+    calls: GuardCall[],
+    changes: Change[],
+  ): Verdict {
+    const { timeline } = this;
+    if (step.fate === "ignored") return explainIgnored(this.replay, timeline, this.position, event, from);
+    if (step.fate === "failed") {
+      const text = say`No active state handles the error ${code(event.type)}, so the machine stopped.`;
+      return verdict("failed", event, "Failed", text, "unhandled error");
+    }
+    const handled = { timeline, event, step, guards: this.guardTrials(step, calls), changes };
+    if (step.fate === "blocked") return explainBlocked(handled);
+    return step.fate === "updated" ? explainUpdated(handled) : explainMoved(handled);
+  }
+
+  private guardTrials(step: Step, calls: GuardCall[]): GuardTrial[] {
+    const { timeline, mask, locator } = this;
+    const users = calls.map(({ call, transition = null, passed, reads }) => ({
+      name: call.name ?? timeline.transitions.get(transition ?? "")?.guard?.label ?? "guard",
+      transition,
+      passed,
+      code: String(call.functions[0]),
+      location: locateCallback(timeline, call, locator),
+      reads: reads.map(({ path, value }) => ({ path: formatPath(path), value: preview(mask(value, path), 60) })),
+    }));
+    const builtIn = transitionsOf(timeline, step.refused)
+      .filter(({ id }) => !users.some(({ transition }) => transition === id))
+      .map((transition) => ({
+        name: transition.guard?.label ?? "guard",
+        transition: transition.id,
+        passed: false,
+        code: null,
+        location: locator?.place(timeline.declaration.machine, transitionPlace(timeline.chart, transition)) ?? null,
+        reads: [],
+      }));
+    return [...users, ...builtIn];
+  }
+
+  private breach(before: Cursor, events: MachineEvent[]): Explanation["breach"] {
+    const found = this.result.breachAt(this.seq);
+    if (!found) return null;
+    const callback = found.callback ?? mutatingCallback(this.result, before, events);
+    return {
+      code: found.code,
+      text: sayBreach({ ...found, callback }, this.replay.program.engineName),
+      location: locateCallback(this.timeline, callback, this.locator),
+    };
+  }
+
+  private failed(failure: FoldError | null): Verdict {
+    const headline = hasCode(failure, "FOLD_NEVER_ENDS") ? "Failed: it never ends" : "Failed";
+    const location = locateCallback(this.timeline, failure?.callback ?? null, this.locator);
+    return { ...verdict("failed", null, headline, [failure?.message ?? ""], failure?.reason ?? ""), location };
+  }
+
+  private late(event: MachineEvent): Verdict {
+    const finish = rowLink(finishedAt(this.timeline, this.position));
+    const text = say`The machine had finished at ${finish}, so ${code(event.type)} was dropped.`;
+    return verdict("late", event, "Late: the machine had finished", text, textOf(say`finished at ${finish}`));
+  }
+
+  private withoutEvent(fate: Fate): Verdict {
+    const { result } = this;
+    const row = this.replay.rows[this.position - 1];
+    if (fate === "unread") return explainUnread(result, row);
+    const { id, sources } = result.declaration;
+    const { rejections, silent } = mapRow(result, row);
+    const index = rejections[0]?.source ?? silent[0] ?? 0;
+    const source = describeSource(sources[index], result.window);
+    const location = this.locator?.source(id, index, sources.length) ?? null;
+    if (fate === "skipped") {
+      const text = say`The mapper of ${code(source)} returned no event.`;
+      return { ...verdict(fate, null, "Skipped by its mapper", text, `${source} gave no event`), location };
+    }
+    const reasons = describeIssues(rejections[0]?.issues ?? []) || "it gave no reason";
+    const text = say`The schema of ${code(source)} rejected it. ${reasons}.`;
+    return { ...verdict(fate, null, "Invalid payload", text, reasons), location };
+  }
+}

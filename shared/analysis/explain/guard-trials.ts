@@ -1,0 +1,73 @@
+import { MutationGuard } from "../../fold/mutation-guard.ts";
+import type { Callback } from "../../machine/callback.ts";
+import type { MachineEvent } from "../../machine/event.ts";
+import type { Cursor } from "../../machine/xstate/configuration.ts";
+import type { Call } from "../../machine/xstate/instrumented-machine.ts";
+import type { FoldResult } from "../../replay/fold-result.ts";
+import { type Container, formatPath, type Path, valueAt } from "../../values/entries.ts";
+import { readOnly } from "../../values/read-only.ts";
+import { rehearse } from "../rehearse.ts";
+
+/** One call of one of the user's guards. */
+export interface GuardCall {
+  event: MachineEvent | undefined;
+  transition: string | undefined;
+  call: Call;
+  passed: boolean;
+  /** What it read, from `context` or `event` down. */
+  reads: { path: Path; value: unknown }[];
+}
+
+const MOST_READS = 12;
+const MOST_CALLS = 50;
+
+/** Calls the guard on watched values. Its verdict is dropped, as a watched object is not `===` to the real one. */
+function readsOf(call: Call, context: Container, event: MachineEvent): GuardCall["reads"] {
+  const paths = new Map<string, Path>();
+  const onRead = (path: Path): void => {
+    // Going through a list counts as result the list.
+    const item = path.findIndex((key) => typeof key === "number");
+    const whole = item > 0 ? path.slice(0, item) : path;
+    paths.set(formatPath(whole), whole);
+  };
+  try {
+    call.run(readOnly(context, ["context"], onRead), readOnly(event, ["event"], onRead));
+  } catch {
+    // What it read until then is still worth showing.
+  }
+  const given = { context, event };
+  const isList = (path: Path): boolean => Array.isArray(valueAt(given, path));
+  const all = [...paths.values()].filter((path) => !isList(path.slice(0, -1)));
+  const wasReadInto = (path: Path): boolean =>
+    all.some((other) => other.length > path.length && path.every((key, index) => other[index] === key));
+  const read = (path: Path): unknown => path.reduce<unknown>((value, key) => (value as Container)[key], given);
+  return all
+    .filter((path) => !wasReadInto(path))
+    .slice(0, MOST_READS)
+    .map((path) => ({ path, value: read(path) }));
+}
+
+/** Takes a row's events again, and notes each guard in the order in which XState tried them. */
+export function guardCalls(result: FoldResult, from: Cursor, events: MachineEvent[]): GuardCall[] {
+  const calls: GuardCall[] = [];
+  rehearse(result, from, events, (call, context, event, transition) => {
+    if (call.role !== "guard" || calls.length >= MOST_CALLS) return call.run(context, event);
+    const reads = readsOf(call, context, event);
+    const passed = Boolean(call.run(context, event));
+    calls.push({ event: events.find((own) => own === event), transition, call, passed, reads });
+    return passed;
+  });
+  return calls;
+}
+
+/** The first callback that changes what it was given. */
+export function mutatingCallback(result: FoldResult, from: Cursor, events: MachineEvent[]): Callback | null {
+  let found: Callback | null = null;
+  rehearse(result, from, events, (call, context, event) => {
+    const guard = new MutationGuard([context, event]);
+    const answer = call.run(context, event);
+    if (guard.changed()) found ??= call;
+    return answer;
+  });
+  return found;
+}

@@ -1,0 +1,81 @@
+import { type ChartTransition, stateLink } from "../../machine/chart.ts";
+import type { MachineEvent } from "../../machine/event.ts";
+import type { Step } from "../../machine/plan.ts";
+import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Change } from "../../values/differences.ts";
+import { code, listOf, type Sentence, say, textOf } from "../../values/sentence.ts";
+import { leavesOf, shortName, statesOf, transitionsOf } from "../active-states.ts";
+import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
+
+/** One event that a state had a handler for, and all that is known of its step. */
+export interface HandledEvent {
+  timeline: MachineTimeline;
+  event: MachineEvent;
+  step: Step;
+  guards: GuardTrial[];
+  /** What the event's row changed in context. */
+  changes: Change[];
+}
+
+function sayStates(timeline: MachineTimeline, ids: string[]): Sentence {
+  return listOf(statesOf(timeline, ids).map(stateLink));
+}
+
+function sayTransition(timeline: MachineTimeline, { source, label, guard }: ChartTransition): Sentence {
+  const trigger = guard ? `${label} [${guard.label}]` : label;
+  return say`${code(trigger)} in ${sayStates(timeline, [source])}`;
+}
+
+function microstepsOf({ timeline, step }: HandledEvent): Verdict["steps"] {
+  return step.microsteps.map(({ transitions, entered }) => {
+    const taken = transitionsOf(timeline, transitions).map((transition) => sayTransition(timeline, transition));
+    const leaves = leavesOf(timeline, entered);
+    const arrival = leaves.length > 0 ? say` → ${listOf(leaves.map(stateLink))}` : [];
+    return { transitions, text: say`${listOf(taken)}${arrival}` };
+  });
+}
+
+function briefChange({ path, a, b, added }: Change): string {
+  return added ? `${path} = ${b}` : `${path} ${a} → ${b}`;
+}
+
+function sayGuard({ name, passed, reads }: GuardTrial): Sentence {
+  const values = reads.map(({ path, value }) => `${path} = ${value}`).join(", ");
+  return say`${code(name)} said ${passed ? "yes" : "no"}${values && ` (${values})`}`;
+}
+
+export function explainBlocked({ timeline, event, step, guards }: HandledEvent): Verdict {
+  const tried = guards.filter(({ transition }) => transition !== null && step.refused.includes(transition));
+  const owners = [...new Set(transitionsOf(timeline, step.refused).map(({ source }) => source))];
+  const handle = owners.length > 1 ? "handle" : "handles";
+  const which = step.refused.length > 1 ? "every guard" : "its guard";
+  const text = say`${sayStates(timeline, owners)} ${handle} ${code(event.type)}, but ${which} said no.`;
+  const brief = textOf(listOf(tried.map(sayGuard)));
+  return { ...verdict("blocked", event, "Blocked by a guard", text, brief), guards: tried };
+}
+
+export function explainUpdated(handled: HandledEvent): Verdict {
+  const { event, guards, changes } = handled;
+  const name = code(event.type);
+  const paths = listOf(changes.map(({ path }) => code(path)));
+  const text =
+    changes.length > 0 ? say`${name} changed ${paths}, and no state.` : say`${name} was handled, and changed nothing.`;
+  const brief = changes.slice(0, 2).map(briefChange).join(", ") || "changed nothing";
+  return { ...verdict("updated", event, "Updated", text, brief), steps: microstepsOf(handled), guards };
+}
+
+export function explainMoved(handled: HandledEvent): Verdict {
+  const { timeline, event, step, guards, changes } = handled;
+  const leaves = leavesOf(timeline, step.to.active);
+  const entered = leaves.filter(({ id }) => step.entered.includes(id));
+  const reached = entered.length > 0 ? entered : leaves;
+  const finish = step.to.status === "done" ? ", and finished it" : "";
+  const text = say`${code(event.type)} took the machine to ${listOf(reached.map(stateLink))}${finish}.`;
+  const brief = changes.length > 0 ? briefChange(changes[0]) : "";
+  return {
+    ...verdict("moved", event, "Moved", text, brief),
+    destination: reached.map(shortName).join(", "),
+    steps: microstepsOf(handled),
+    guards,
+  };
+}

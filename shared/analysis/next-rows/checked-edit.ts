@@ -1,0 +1,64 @@
+import type { Replay } from "../../replay/replay.ts";
+import type { NewRow, SignalKey } from "../../runs/row.ts";
+import { matchesCorrelation } from "../../runs/row-window.ts";
+import type { Edit } from "../../runs/what-if.ts";
+import { isPlain } from "../../values/entries.ts";
+import { FoldbackError } from "../../values/error.ts";
+import type { Schema } from "../../values/schema.ts";
+import { describeIssues } from "../describe-source.ts";
+
+function parseOrRefuse(what: string, schema: Schema, value: unknown): unknown {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const reasons = describeIssues(parsed.error?.issues ?? []);
+  throw new FoldbackError("PAYLOAD_INVALID", `The schema of ${what} rejects this. ${reasons}`);
+}
+
+/** A table gives an absent field back as null, so a null that its field can't hold stands for absent. */
+function withoutAbsentFields(shape: Record<string, unknown>, value: unknown): unknown {
+  if (!isPlain(value)) return value;
+  const refusesNull = (name: string): boolean => (shape[name] as Schema | undefined)?.safeParse(null).success === false;
+  return Object.fromEntries(Object.entries(value).filter(([name, field]) => field !== null || !refusesNull(name)));
+}
+
+function checkedInput(replay: Replay, input: unknown): unknown {
+  const schema = replay.program.workflow?.tables.schemaOf("input");
+  if (!schema) return input;
+  const { shape = {} } = schema;
+  const parsed = parseOrRefuse("the input", schema, withoutAbsentFields(shape, input)) as Record<string, unknown>;
+  return Object.fromEntries(Object.keys(shape).map((name) => [name, parsed[name] ?? null]));
+}
+
+function checkedOutput(replay: Replay, table: string, payload: unknown): unknown {
+  const tables = replay.program.workflow?.tables;
+  const schema = tables?.schemaOf(table);
+  if (!tables || !schema) return payload;
+  parseOrRefuse(table, schema, withoutAbsentFields(schema.shape ?? {}, payload));
+  return tables.asStored(table, payload);
+}
+
+/** A signal is refused only where every source that reads it would reject it. */
+function checkSignal(replay: Replay, { signalName, correlationId }: SignalKey, payload: unknown): void {
+  const schemas = [...replay.timelines.values()]
+    .flatMap(({ declaration }) => declaration.sources)
+    .filter((source) => source.kind === "eventReceived")
+    .filter((source) => source.signalName === signalName && matchesCorrelation(correlationId, source.filter))
+    .map(({ schema }) => schema);
+  const allReject = schemas.every((schema) => schema?.safeParse(payload).success === false);
+  if (allReject && schemas[0]) parseOrRefuse(signalName, schemas[0], payload);
+}
+
+function checkedPayload(replay: Replay, row: NewRow): unknown {
+  if (row.kind === "output") return checkedOutput(replay, row.table, row.payload);
+  checkSignal(replay, row, row.payload);
+  return row.payload;
+}
+
+/** The edit with its payload as it would be read back from a store. Throws where the workflow's schema rejects it. */
+export function checkedEdit(replay: Replay, edit: Edit): Edit {
+  if (edit.op === "input") return { ...edit, input: checkedInput(replay, edit.input) };
+  if (edit.op === "insert") return { ...edit, row: { ...edit.row, payload: checkedPayload(replay, edit.row) } };
+  const row = replay.rows[replay.positionOf(edit.seq) - 1];
+  if (edit.op !== "replace" || !row) return edit;
+  return { ...edit, payload: checkedPayload(replay, { ...row, payload: edit.payload }) };
+}

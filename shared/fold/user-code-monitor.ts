@@ -1,0 +1,124 @@
+import { hashText } from "../values/hash.ts";
+
+// The monitor writes what it is running into a few numbers. The inspector shares those with the thread that watches
+// its worker, so code that never ends can be named after the worker is stopped.
+
+/** Rises whenever the work moves on. */
+const TICK = 0;
+/** The job that is running, or 0. */
+const JOB = 1;
+const SEQ = 2;
+const CALLBACK = 3;
+
+export const PROGRESS_CELLS = 4;
+
+/** Where in the user's code the work is. */
+export interface CallSite {
+  job: number;
+  seq: number;
+  /** A machine's callback by its number, or a source's mapper as `-1 - index`. */
+  callback: number;
+}
+
+/** Something that a fold's callback read and must not have, such as `Date.now()`. */
+export interface Impurity {
+  what: string;
+  callback: number;
+}
+
+/** A number, never 0, for a piece of work that runs user code: a machine of a run, a render, an import. */
+export function jobOf(...names: string[]): number {
+  return hashText(names.join("\n")) | 1;
+}
+
+/** What a monitor has written to its cells. `site` is undefined while no user code runs. */
+export function readProgress(cells: Int32Array): { tick: number; site: CallSite | undefined } {
+  const site = { job: cells[JOB], seq: cells[SEQ], callback: cells[CALLBACK] };
+  return { tick: cells[TICK], site: site.job === 0 ? undefined : site };
+}
+
+export interface MonitorOptions {
+  /** `PROGRESS_CELLS` numbers, which another thread may read. */
+  cells?: Int32Array;
+  /** Where earlier workers were stopped, the latest first. */
+  hangs?: CallSite[];
+  /** Whether the code runs against stand-ins, and so may hold inert values. */
+  sandboxed?: boolean;
+}
+
+/** Runs the user's code, and knows which of it is running, where it has hung before and what it read. */
+export class UserCodeMonitor {
+  readonly sandboxed: boolean;
+  /** Whether a mapper or a machine's callback is running. Those must be pure. */
+  folding = false;
+  private impurity: Impurity | undefined;
+  private readonly cells: Int32Array;
+  private readonly hangs: CallSite[];
+
+  constructor({ cells = new Int32Array(PROGRESS_CELLS), hangs = [], sandboxed = false }: MonitorOptions = {}) {
+    this.cells = cells;
+    this.hangs = hangs;
+    this.sandboxed = sandboxed;
+  }
+
+  /** All of the user's code runs in here. Where `work` gives a promise, the job lasts until that is settled. */
+  run<Result>(job: number, { folding }: { folding: boolean }, work: () => Result): Result {
+    const { cells } = this;
+    const outerJob = cells[JOB];
+    const outerSeq = cells[SEQ];
+    const wasFolding = this.folding;
+    const leave = (): void => {
+      cells[JOB] = outerJob;
+      cells[SEQ] = outerSeq;
+      cells[TICK]++;
+      this.folding = wasFolding;
+    };
+    cells[JOB] = job;
+    cells[TICK]++;
+    this.folding = folding;
+    let result: Result | undefined;
+    try {
+      result = work();
+      return result;
+    } finally {
+      if (result instanceof Promise) result.then(leave, leave);
+      else leave();
+    }
+  }
+
+  /** Shows that the job is not stuck. */
+  tick(): void {
+    this.cells[TICK]++;
+  }
+
+  /** The job has moved on to the row with this seq. */
+  atRow(seq: number): void {
+    this.cells[TICK]++;
+    this.cells[SEQ] = seq;
+  }
+
+  /** The job is about to call this callback. */
+  inCallback(callback: number): void {
+    this.cells[CALLBACK] = callback;
+  }
+
+  progress(): ReturnType<typeof readProgress> {
+    return readProgress(this.cells);
+  }
+
+  /** The places where this job did not return before. It must not go there again. */
+  hangsOf(job: number): CallSite[] {
+    return this.hangs.filter((hang) => hang.job === job);
+  }
+
+  /** Keeps the first impurity since the last was taken. */
+  noteImpurity(what: string): void {
+    this.impurity ??= { what, callback: this.cells[CALLBACK] };
+  }
+
+  takeImpurity(): Impurity | undefined {
+    const { impurity } = this;
+    this.impurity = undefined;
+    return impurity;
+  }
+}

@@ -1,0 +1,4 @@
+export interface MachineEvent {
+  type: string;
+  [field: string]: unknown;
+}

@@ -1,0 +1,49 @@
+import type * as z from "zod/mini";
+import { formatPath, type Path } from "../values/entries.ts";
+import { FoldbackError } from "../values/error.ts";
+import { check } from "./commands/check.ts";
+import { diff } from "./commands/diff.ts";
+import { findRun, listRuns } from "./commands/find-run.ts";
+import { lint } from "./commands/lint.ts";
+import { runs } from "./commands/runs.ts";
+import { state } from "./commands/state.ts";
+import { trace } from "./commands/trace.ts";
+import { why } from "./commands/why.ts";
+import type { QueryContext } from "./context.ts";
+import { charts, content, report } from "./export/export-queries.ts";
+import { compare, compareAt } from "./page/compare-queries.ts";
+import { file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
+import { lines, moment, search, seqTouching, seqWhere, valueText } from "./page/row-queries.ts";
+import { checkRun, findings, history, open, pause, summaries, summary } from "./page/run-queries.ts";
+import { checkEdit, nextRows, recipes } from "./page/what-if-queries.ts";
+import type { Query } from "./query.ts";
+
+/** Every question that the page, an export or the command line can ask. */
+const CATALOGUE = {
+  ...{ listRuns, findRun, runs, state, trace, why, diff, lint, check },
+  ...{ charts, content, report },
+  ...{ open, pause, history, findings, checkRun, summary, summaries },
+  ...{ moment, lines, valueText, search, seqWhere, seqTouching },
+  ...{ compare, compareAt, nextRows, checkEdit, recipes },
+  ...{ prepare, forget, file, lintFindings, locate },
+};
+
+type Catalogue = typeof CATALOGUE;
+
+export type QueryName = keyof Catalogue;
+
+/** The catalogue as its callers see it, whether it answers here, in a worker or from stored results. */
+export type Queries = {
+  [Name in QueryName]: (input: z.input<Catalogue[Name]["input"]>) => ReturnType<Catalogue[Name]["answer"]>;
+};
+
+export async function answer(context: QueryContext, name: QueryName, input: unknown): Promise<unknown> {
+  if (!Object.hasOwn(CATALOGUE, name)) throw new FoldbackError("NOT_FOUND", `There is no query "${name}".`);
+  const query: Query = CATALOGUE[name];
+  const parsed = query.input.safeParse(input);
+  if (parsed.success) return query.answer(context, parsed.data);
+  const [issue] = parsed.error.issues;
+  const expected = "expected" in issue ? `: it must be of type ${issue.expected}` : "";
+  const field = formatPath(issue.path as Path) || "input";
+  throw new FoldbackError("BAD_REQUEST", `The ${field} of the query "${name}" is not valid${expected}.`);
+}

@@ -1,0 +1,19 @@
+import * as z from "zod/mini";
+import type { CheckResult } from "../../analysis/check/check.ts";
+import { messageOf } from "../../values/error.ts";
+import { checkReplay } from "../page/run-queries.ts";
+import { query } from "../query.ts";
+
+/** The replay check of each run. One that can't be read is `unchecked`. */
+export const check = query({ runs: z.array(z.string()) }, async (context, input) => {
+  const { reader } = context;
+  const runs = await context.mapRuns(
+    input.runs,
+    "runs checked",
+    async ({ id, replay, error }): Promise<CheckResult> => {
+      if (!replay) return { run: id, verdict: "unchecked", frames: 0, message: messageOf(error) };
+      return checkReplay(reader, replay, (await reader.history(id)).frames);
+    },
+  );
+  return { json: { runs } };
+});

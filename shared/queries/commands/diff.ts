@@ -1,0 +1,38 @@
+import * as z from "zod/mini";
+import { isLoadFailure } from "../../replay/run-error.ts";
+import type { Change } from "../../values/differences.ts";
+import { errorOf } from "../../values/error.ts";
+import { chooseMachines } from "../choose-machine.ts";
+import { compare, compareAt } from "../page/compare-queries.ts";
+import { ONLY_MACHINE, query } from "../query.ts";
+
+export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, async (context, { a, b, machine }) => {
+  const comparison = await compare.answer(context, { a, b });
+  const loadFailure = comparison.errors.find(isLoadFailure);
+  if (loadFailure) throw errorOf(loadFailure);
+  const all = Object.keys(comparison.machines).map((id) => ({ id }));
+  const ids = chooseMachines(all, machine).map(({ id }) => id);
+
+  /** Null asks for no machine, on the side that lacks this one. */
+  const sideOf = async (run: string, id: string): Promise<{ run: string; machine: string | null }> => {
+    const { timelines } = await context.replay(run);
+    return { run, machine: timelines.has(id) ? id : null };
+  };
+  const ends: { id: string; context: Change[] }[] = [];
+  for (const id of ids) {
+    const changes = await compareAt.answer(context, { a: await sideOf(a, id), b: await sideOf(b, id) });
+    ends.push({ id, context: changes.context });
+  }
+
+  const { message, firstDifferentRow, segments } = comparison;
+  const machines = Object.fromEntries(ids.map((id) => [id, comparison.machines[id]]));
+  const input = comparison.input.map((change) => ({ path: change.path, a: change.a, b: change.b }));
+  return {
+    json: { a, b, message, firstDifferentRow, machines, input },
+    segments,
+    /** How each machine's context differs at the two ends. */
+    ends,
+    /** Whose fates to show beside each run's rows. */
+    sides: [await sideOf(a, ids[0]), await sideOf(b, ids[0])],
+  };
+});

@@ -1,0 +1,95 @@
+import type { StateValue } from "xstate";
+import * as z from "zod/mini";
+import type { Cursor } from "../../machine/xstate/configuration.ts";
+import type { Replay } from "../../replay/replay.ts";
+import type { RunError } from "../../replay/run-error.ts";
+import { sameRow } from "../../runs/row.ts";
+import type { RunReader } from "../../runs/run-reader.ts";
+import { entriesOf, formatPath } from "../../values/entries.ts";
+import { FoldbackError } from "../../values/error.ts";
+import { toJson } from "../../values/json.ts";
+import { preview } from "../../values/preview.ts";
+import { chooseMachines } from "../choose-machine.ts";
+import { ONLY_MACHINE, query, RUN } from "../query.ts";
+import { stateText } from "../views/row-lines.ts";
+
+export interface MachineState {
+  value: StateValue;
+  context: unknown;
+  status: string;
+  output?: unknown;
+  /** Present, and false, where the workflow doesn't mount the machine at this row. */
+  mounted?: false;
+}
+
+/** The result of `foldback state`: its JSON, and the same for a person to read. */
+export interface StateReport {
+  json: { run: string; seq: number; machines: Record<string, MachineState>; error?: RunError };
+  text: Record<string, { state: string; values: [name: string, preview: string][] }>;
+}
+
+const PREVIEW_WIDTH = 100;
+
+function outputOf({ configuration, result }: Cursor): unknown {
+  return configuration.status === "done" ? result : undefined;
+}
+
+function machineState(cursor: Cursor, mounted: boolean): MachineState {
+  const { value, status } = cursor.configuration;
+  const state: MachineState = { value, context: toJson(cursor.context), status };
+  if (outputOf(cursor) !== undefined) state.output = toJson(outputOf(cursor));
+  if (!mounted) state.mounted = false;
+  return state;
+}
+
+function previewsOf(cursor: Cursor): [string, string][] {
+  const values = entriesOf(cursor.context).map(([key, value]): [string, unknown] => [formatPath([key]), value]);
+  if (outputOf(cursor) !== undefined) values.push(["(output)", outputOf(cursor)]);
+  return values.map(([name, value]) => [name, preview(value, PREVIEW_WIDTH)]);
+}
+
+/** A machine that has failed by then is left out, and `error` says why. */
+function stateReport(replay: Replay, position: number, machine: string | undefined): StateReport {
+  const render = replay.renderAt(position);
+  const seq = replay.seqAt(position);
+  const report: StateReport = { json: { run: replay.scope.runId, seq, machines: {} }, text: {} };
+  const error = replay.error();
+  if (error && (error.seq ?? -1) <= seq) report.json.error = error;
+  for (const timeline of chooseMachines(replay.timelines.values(), machine)) {
+    const cursor = timeline.cursorAt(position);
+    if (!cursor) continue;
+    report.json.machines[timeline.id] = machineState(cursor, render?.machines.includes(timeline.id) ?? true);
+    report.text[timeline.id] = { state: stateText(timeline, position), values: previewsOf(cursor) };
+  }
+  return report;
+}
+
+function refuseSeqPastEnd({ scope }: Replay, seq: number | undefined): void {
+  const { top } = scope.log;
+  if (seq === undefined || seq <= top) return;
+  const last = top < 0 ? "It has none." : `Its last is ${top}.`;
+  throw new FoldbackError("ROW_NOT_FOUND", `Run ${scope.runId} has no row ${seq}. ${last}`);
+}
+
+async function frameNotFound(reader: RunReader, run: string, frameNo: number): Promise<FoldbackError> {
+  const { frames } = await reader.history(run);
+  const range =
+    frames.length > 0 ? `Its frames are ${frames[0].frameNo} to ${frames.at(-1)?.frameNo}.` : "It has none.";
+  return new FoldbackError("FRAME_NOT_FOUND", `Run ${run} has no frame ${frameNo}. ${range}`);
+}
+
+/** Each machine's state after a seq, at a frame, or at the last row. */
+export const state = query(
+  { ...RUN, ...ONLY_MACHINE, seq: z.optional(z.number()), frame: z.optional(z.number()) },
+  async (context, { run, machine, seq, frame }) => {
+    const replay = await context.replay(run);
+    refuseSeqPastEnd(replay, seq);
+    if (frame === undefined) return stateReport(replay, replay.positionOf(seq), machine);
+    const snapshot = await context.reader.frame(run, frame);
+    if (!snapshot) throw await frameNotFound(context.reader, run, frame);
+    const rows = replay.decode(snapshot.rows);
+    // After a retry, a frame holds other rows than the run does today.
+    const asToday = rows.every((row, index) => row.seq === replay.rows[index]?.seq && sameRow(row, replay.rows[index]));
+    return stateReport(asToday ? replay : replay.withRows(rows).settle(), rows.length, machine);
+  },
+);

@@ -1,0 +1,22 @@
+import type { Finding } from "../../replay/finding.ts";
+import { chooseMachines } from "../choose-machine.ts";
+import { findings as allFindings } from "../page/run-queries.ts";
+import { ONLY_MACHINE, query, RUN } from "../query.ts";
+
+function findingJson({ text: _, location, ...finding }: Finding): object {
+  return location ? { ...finding, file: location.file, line: location.line } : finding;
+}
+
+export const why = query({ ...RUN, ...ONLY_MACHINE }, async (context, { run, machine }) => {
+  const replay = await context.replay(run);
+  const chosen = chooseMachines(replay.timelines.values(), machine).map(({ id }) => id);
+  const all = await allFindings.answer(context, { run });
+  const findings = all.filter((finding) => finding.machine === null || chosen.includes(finding.machine));
+  return {
+    json: { run, findings: findings.map(findingJson) },
+    findings,
+    hasSeveralMachines: replay.timelines.size > 1,
+    /** Why the workflow as a whole fails, if it does. */
+    error: findings.some(({ kind }) => kind === "workflow-failed") ? replay.error() : undefined,
+  };
+});

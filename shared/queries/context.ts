@@ -1,0 +1,84 @@
+import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
+import { FileCache } from "../replay/file-cache.ts";
+import type { MachineTimeline } from "../replay/machine-timeline.ts";
+import type { OpenRun } from "../replay/open-run.ts";
+import type { Replay } from "../replay/replay.ts";
+import { type ReplayOrError, RunCache } from "../replay/run-cache.ts";
+import type { RunReader } from "../runs/run-reader.ts";
+import { RUNTIMES } from "../runtimes/registry.ts";
+import type { ImportFile } from "../sandbox/sandbox.ts";
+import { chooseMachine } from "./choose-machine.ts";
+import type { MomentAddress } from "./query.ts";
+
+export interface ContextParts {
+  reader: RunReader;
+  importFile: ImportFile;
+  monitor: UserCodeMonitor;
+  /** Hears how far a long query has come. An empty text says that it is over. */
+  onProgress?(text: string): void;
+}
+
+/** What a `MomentAddress` leads to. */
+export interface FoundMoment {
+  open: OpenRun;
+  replay: Replay;
+  timeline: MachineTimeline | undefined;
+  position: number;
+}
+
+const PROGRESS_EVERY = 200;
+
+/** All that queries are answered from: one project's runs and files. */
+export class QueryContext {
+  readonly reader: RunReader;
+  readonly files: FileCache;
+  readonly runs: RunCache;
+
+  constructor(private readonly parts: ContextParts) {
+    this.reader = parts.reader;
+    this.files = new FileCache(parts.importFile, RUNTIMES, parts.monitor);
+    this.runs = new RunCache(parts.reader, this.files);
+  }
+
+  async replay(run: string): Promise<Replay> {
+    return (await this.runs.getWhole(run)).replay;
+  }
+
+  /** Waits for all of the run's rows. */
+  async find(address: MomentAddress): Promise<FoundMoment> {
+    return findIn(await this.runs.getWhole(address.run), address);
+  }
+
+  /** Makes do with the rows that are in, so that a long run can be shown while it loads. */
+  async findSoFar(address: MomentAddress): Promise<FoundMoment> {
+    const open = await this.runs.get(address.run);
+    // A worker that has just taken over holds no rows yet.
+    if (!open.loaded && open.replay.rows.length === 0) await open.load();
+    return findIn(open, address);
+  }
+
+  /** Goes through many runs, with progress such as "200 of 900 runs checked". */
+  async mapRuns<Result>(
+    ids: string[],
+    noun: string,
+    work: (run: ReplayOrError) => Result | Promise<Result>,
+  ): Promise<Result[]> {
+    const results: Result[] = [];
+    for await (const run of this.runs.each(ids)) {
+      results.push(await work(run));
+      if (results.length % PROGRESS_EVERY === 0) this.parts.onProgress?.(`${results.length} of ${ids.length} ${noun}`);
+    }
+    if (ids.length >= PROGRESS_EVERY) this.parts.onProgress?.("");
+    return results;
+  }
+}
+
+function findIn(open: OpenRun, { machine, seq }: MomentAddress): FoundMoment {
+  const replay = open.replay.settle();
+  return {
+    open,
+    replay,
+    timeline: chooseMachine(replay.timelines.values(), machine),
+    position: replay.positionOf(seq),
+  };
+}

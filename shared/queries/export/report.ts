@@ -1,0 +1,30 @@
+import type { CheckResult } from "../../analysis/check/check.ts";
+import type { SearchedMachine } from "../../analysis/search/search-rows.ts";
+import type { LocatedFinding } from "../../lint/finding.ts";
+import type { Finding } from "../../replay/finding.ts";
+import type { HistoryView } from "../views/history-view.ts";
+import type { Moment, ValueRoot } from "../views/moment.ts";
+import type { RowLine } from "../views/row-line.ts";
+import type { RunView } from "../views/run-view.ts";
+
+/** The stored answers about one machine. Those of a run without a machine have the id null. */
+export interface ReportedMachine {
+  id: string | null;
+  lintFindings: LocatedFinding[];
+  searched: SearchedMachine | undefined;
+  /** By row. */
+  lines: RowLine[];
+  /** These two are by position. */
+  moments: Moment[];
+  values: Partial<Record<ValueRoot, unknown>>[];
+}
+
+/** The answers that the run screen needs, stored so that it works without a server or the workflow. */
+export interface Report {
+  project: string;
+  view: RunView;
+  history: HistoryView;
+  findings: Finding[];
+  check: CheckResult;
+  machines: ReportedMachine[];
+}

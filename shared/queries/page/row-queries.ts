@@ -1,0 +1,68 @@
+import * as z from "zod/mini";
+import { firstWhere } from "../../analysis/search/first-where.ts";
+import { type SearchedMachine, searchRows } from "../../analysis/search/search-rows.ts";
+import { FATES } from "../../replay/fate.ts";
+import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import { ABSENT, valueAt } from "../../values/entries.ts";
+import { toJson } from "../../values/json.ts";
+import { MACHINE, MOMENT, query } from "../query.ts";
+import { momentAt, valuesAt } from "../views/moment.ts";
+import { rowLine } from "../views/row-lines.ts";
+
+/** `opened` says how many children to show of each value, by its `pathKey`. */
+export const moment = query({ ...MOMENT, opened: z.record(z.string(), z.number()) }, async (context, input) => {
+  const { open, replay, timeline, position } = await context.findSoFar(input);
+  const locator = await replay.file?.locator();
+  const options = { opened: input.opened, locator, history: open.knownHistory, blames: open.loaded };
+  return momentAt(replay, timeline, position, options);
+});
+
+export const lines = query(
+  { ...MACHINE, indexes: z.array(z.number()), payloads: z.optional(z.boolean()) },
+  async (context, input) => {
+    const { replay, timeline } = await context.findSoFar(input);
+    const present = input.indexes.filter((index) => index < replay.rows.length);
+    return present.map((index) => rowLine(replay, timeline, index, { payloads: input.payloads }));
+  },
+);
+
+/** The value at a path that starts with `payload`, `context` or `output`, as JSON to read or to paste. */
+export const valueText = query(
+  { ...MOMENT, path: z.array(z.union([z.string(), z.number()])) },
+  async (context, { path, ...address }) => {
+    const { replay, timeline, position } = await context.find(address);
+    const value = valueAt(valuesAt(replay, timeline, position), path);
+    const keepsTags = path[0] === "payload" && replay.program.decoder.tagged;
+    return JSON.stringify(toJson(value === ABSENT ? null : value, keepsTags), null, 2);
+  },
+);
+
+export function searchedMachine({ fates, refusal, result }: MachineTimeline): SearchedMachine {
+  const fold = refusal ? undefined : result.fold;
+  return { fates: fates.cells, events: fold?.events ?? [], seqs: fold?.seqs ?? [] };
+}
+
+const ROW_FILTER = z.object({ text: z.string(), fates: z.array(z.enum(FATES)), group: z.nullable(z.string()) });
+
+/** The indexes of the rows that pass the filter. */
+export const search = query({ ...MACHINE, filter: ROW_FILTER }, async (context, input) => {
+  const { replay, timeline } = await context.find(input);
+  return searchRows(replay.rows, timeline && searchedMachine(timeline), input.filter);
+});
+
+/** The first seq at which the expression holds. */
+export const seqWhere = query({ ...MACHINE, expression: z.string() }, async (context, input) => {
+  const { replay, timeline } = await context.find(input);
+  const position = timeline && firstWhere(replay, timeline, input.expression);
+  return position === undefined ? null : replay.seqAt(position);
+});
+
+/** The nearest other seq, in that direction, whose row enters the state or takes the transition with that id. */
+export const seqTouching = query(
+  { ...MOMENT, id: z.string(), direction: z.literal([1, -1]) },
+  async (context, { id, direction, ...address }) => {
+    const { replay, timeline, position } = await context.find(address);
+    const found = timeline?.find(position + direction, direction, (at) => timeline.touches(at, id));
+    return found === undefined ? null : replay.seqAt(found);
+  },
+);

@@ -1,0 +1,69 @@
+import * as z from "zod/mini";
+import { type CheckResult, check } from "../../analysis/check/check.ts";
+import { why } from "../../analysis/why/why.ts";
+import type { FindingKind } from "../../replay/finding.ts";
+import type { Replay } from "../../replay/replay.ts";
+import type { Frame } from "../../runs/run.ts";
+import type { RunReader } from "../../runs/run-reader.ts";
+import { query, RUN } from "../query.ts";
+import { historyView } from "../views/history-view.ts";
+import { runView } from "../views/run-view.ts";
+import { failedSummary, summarise } from "../views/summary.ts";
+
+/** The run with at least `rows` rows loaded; without that, all. Ask again, for more, until it is `loaded`. */
+export const open = query({ ...RUN, rows: z.optional(z.number()) }, async ({ runs }, { run, rows }) => {
+  const wasHeld = runs.has(run);
+  const held = await runs.get(run);
+  if (wasHeld && held.loaded) await held.refresh();
+  else await held.load(rows);
+  return runView(held);
+});
+
+/** For a run that is left half loaded, whose stream would otherwise hold one of the browser's few connections. */
+export const pause = query(RUN, async ({ runs }, { run }) => {
+  if (runs.has(run)) await (await runs.get(run)).pause();
+});
+
+export const history = query(RUN, async ({ runs, reader }, { run }) => {
+  const held = await runs.getWhole(run);
+  const { origin } = held.replay.record.run;
+  const inherited = origin === "fork" || origin === "replay" ? await reader.frame(run, 0) : null;
+  return historyView(held.replay, await held.history(), inherited);
+});
+
+/** The findings that point to a line of code. */
+const LOCATED_KINDS: FindingKind[] = ["lint-failed", "fold-failed", "rule-broken"];
+
+/** Why the run is where it is. The history and the code's outline are read only where a finding needs them. */
+export const findings = query(RUN, async ({ runs }, { run }) => {
+  const held = await runs.getWhole(run);
+  const { replay } = held;
+  const needsLocator = why(replay).some(({ kind }) => LOCATED_KINDS.includes(kind));
+  const needsApprovals = replay.renderAt(replay.rows.length)?.tasks.some(({ kind }) => kind === "approval");
+  return why(replay, {
+    approvals: needsApprovals ? (await held.history()).approvals : [],
+    locator: needsLocator ? await replay.file?.locator() : undefined,
+  });
+});
+
+export function checkReplay(reader: RunReader, replay: Replay, frames: Frame[]): Promise<CheckResult> {
+  const { runId } = replay.scope;
+  return check(replay, {
+    frames,
+    snapshot: (frameNo) => reader.frame(runId, frameNo),
+    drift: () => reader.drift(runId),
+  });
+}
+
+/** The replay check of a run that is open anyway. */
+export const checkRun = query(RUN, async ({ runs, reader }, { run }) => {
+  const held = await runs.getWhole(run);
+  return checkReplay(reader, held.replay, (await held.history()).frames);
+});
+
+/** The summary of a run that is open anyway. */
+export const summary = query(RUN, async (context, { run }) => summarise(await context.replay(run)));
+
+export const summaries = query({ runs: z.array(z.string()) }, (context, { runs }) =>
+  context.mapRuns(runs, "runs", ({ id, replay }) => (replay ? summarise(replay) : failedSummary(id, ""))),
+);

@@ -1,0 +1,25 @@
+import * as z from "zod/mini";
+import { checkedEdit } from "../../analysis/next-rows/checked-edit.ts";
+import { nextRowsAt } from "../../analysis/next-rows/next-rows.ts";
+import { EDIT } from "../../runs/what-if.ts";
+import { MOMENT, query, RUN } from "../query.ts";
+
+export const nextRows = query(MOMENT, async (context, address) => {
+  const { replay, timeline, position } = await context.find(address);
+  return timeline ? nextRowsAt(replay, timeline, position) : [];
+});
+
+/** The edit as it would be stored. Fails where one of the workflow's schemas rejects it. */
+export const checkEdit = query({ ...RUN, edit: EDIT }, async (context, { run, edit }) => {
+  return checkedEdit(await context.replay(run), edit);
+});
+
+const CHANGE = z.object({ edit: EDIT, approval: z.boolean(), nodeId: z.optional(z.string()) });
+
+/** The commands that take the real run back to a seq and, given a change, on from there. */
+export const recipes = query({ ...RUN, seq: z.number(), change: z.optional(CHANGE) }, async ({ runs }, input) => {
+  const held = await runs.getWhole(input.run);
+  const { program, record } = held.replay;
+  const { frames } = await held.history();
+  return program.commands?.recipes(record.run, frames, input.seq, input.change) ?? [];
+});

@@ -1,0 +1,31 @@
+import type { Run } from "../runs/run.ts";
+import type { Problem } from "../values/error.ts";
+
+// What the page asks the server directly. The worker's reads are in worker/reads.ts.
+
+export interface ProjectListing {
+  name: string;
+  runs: Run[];
+  /** Why a store's runs are missing from the list. */
+  problems: Problem[];
+  /** The file that the user named on the command line. */
+  file: string | null;
+  /** The run to open first, where one is better than the latest. */
+  run: string | null;
+  version: string;
+}
+
+/** Asked several times a second, so that no connection is held open. Each part changes when its subject does. */
+export interface Pulse {
+  listing: string;
+  code: string;
+  /** For each run asked about; null where it is gone or can't be read. */
+  runs: Record<string, string | null>;
+}
+
+export interface NewSimulation {
+  file: string;
+  machine: string;
+  holdsEvents: boolean;
+  input: unknown;
+}

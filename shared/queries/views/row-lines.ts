@@ -1,0 +1,61 @@
+import { leavesOf, shortName } from "../../analysis/active-states.ts";
+import { type ExplainOptions, explain, unmasked } from "../../analysis/explain/explain.ts";
+import type { Verdict } from "../../analysis/explain/verdict.ts";
+import type { Breach } from "../../fold/fold-error.ts";
+import { isTimeout } from "../../fold/sources.ts";
+import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { type Row, rowName } from "../../runs/row.ts";
+import { isPlain } from "../../values/entries.ts";
+import { preview } from "../../values/preview.ts";
+import type { RowLine } from "./row-line.ts";
+
+const PAYLOAD_WIDTH = 200;
+
+const BREACH_NAMES: Record<Breach["code"], string> = {
+  FOLD_MUTATES_INPUT: "mutates its input",
+  FOLD_NOT_DETERMINISTIC: "not deterministic",
+};
+
+export function kindOf({ kind, payload }: Row): RowLine["kind"] {
+  if (kind === "signal") return "signal";
+  if (isTimeout(payload)) return "timeout";
+  const isDecision = isPlain(payload) && "approved" in payload && "decidedBy" in payload;
+  return isDecision ? "approval" : "output";
+}
+
+export function stateText(timeline: MachineTimeline, position: number): string {
+  const active = timeline.configurationAt(position)?.active ?? [];
+  return leavesOf(timeline, active).map(shortName).join(", ");
+}
+
+function eventsText(verdicts: Verdict[]): string {
+  const types = verdicts.flatMap(({ event }) => event ?? []);
+  const repeatsOne = types.length > 1 && new Set(types).size === 1;
+  return repeatsOne ? `${types[0]} ×${types.length}` : types.join(", ");
+}
+
+export function rowLine(
+  replay: Replay,
+  timeline: MachineTimeline | undefined,
+  index: number,
+  { mask = unmasked, payloads }: ExplainOptions & { payloads?: boolean },
+): RowLine {
+  const row = replay.rows[index];
+  const explanation = timeline && explain(replay, timeline, index + 1, { mask });
+  const { fate = null, verdicts = [], breach } = explanation ?? {};
+  const main = verdicts.findLast((verdict) => verdict.fate === fate);
+  const payload = payloads || !main ? preview(mask(row.payload, ["payload"]), PAYLOAD_WIDTH) : undefined;
+  return {
+    seq: row.seq,
+    kind: kindOf(row),
+    name: rowName(row),
+    events: eventsText(verdicts),
+    fate,
+    destination: main?.destination ?? null,
+    brief: main?.brief ?? payload ?? "",
+    payload,
+    state: timeline ? stateText(timeline, index + 1) : "",
+    breach: breach ? BREACH_NAMES[breach.code] : null,
+  };
+}

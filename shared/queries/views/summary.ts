@@ -1,0 +1,58 @@
+import type { StateValue } from "xstate";
+import { leavesOf, statesOf } from "../../analysis/active-states.ts";
+import { why } from "../../analysis/why/why.ts";
+import { stateName } from "../../machine/chart.ts";
+import { CALM_KINDS, type FindingKind } from "../../replay/finding.ts";
+import type { Counts, MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { stateText } from "./row-lines.ts";
+
+/** A machine at its last state. */
+export interface MachineSummary {
+  id: string;
+  value: StateValue | null;
+  status: string | null;
+  state: string;
+  active: string[];
+  /** The active states that have no children. */
+  leaves: string[];
+  /** The names of the active states, without the root. */
+  names: string[];
+  counts: Counts;
+}
+
+/** A run in a list. */
+export interface Summary {
+  run: string;
+  /** The run's stamp when this was computed. */
+  stamp: string;
+  machines: MachineSummary[];
+  attention: FindingKind | null;
+}
+
+function summariseMachine(timeline: MachineTimeline): MachineSummary {
+  const position = timeline.lastPosition;
+  const { value = null, status = null, active = [] } = timeline.configurationAt(position) ?? {};
+  return {
+    id: timeline.id,
+    value,
+    status,
+    state: stateText(timeline, position),
+    active,
+    leaves: leavesOf(timeline, active).map(({ id }) => id),
+    names: statesOf(timeline, active.slice(1)).map(stateName),
+    counts: timeline.counts(),
+  };
+}
+
+export function summarise(replay: Replay): Summary {
+  const { id, stamp } = replay.record.run;
+  const machines = [...replay.timelines.values()].map(summariseMachine);
+  const pressing = why(replay).find(({ kind }) => !CALM_KINDS.includes(kind));
+  return { run: id, stamp, machines, attention: pressing?.kind ?? null };
+}
+
+/** For a run that can't be read. */
+export function failedSummary(run: string, stamp: string): Summary {
+  return { run, stamp, machines: [], attention: "workflow-failed" };
+}

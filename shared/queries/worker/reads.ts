@@ -1,0 +1,78 @@
+import type { Outline } from "../../machine/locate/outline.ts";
+import type { StoredRow } from "../../runs/row.ts";
+import type { CodeDrift, FrameSnapshot, RunHistory, RunRecord } from "../../runs/run.ts";
+import type { RunList, RunReader, WholeRun } from "../../runs/run-reader.ts";
+import type { RowPage, RunDigest } from "../../runs/run-source.ts";
+import type { Bundle, BundleRequest, CodeReader, EnvAnswer, FileAnswer } from "../../sandbox/code-reader.ts";
+
+/** All that a worker may ask of its project. Nothing here writes. */
+export interface ReadRoutes {
+  list(query: object): RunList;
+  record(query: { run: string }): RunRecord;
+  digest(query: { run: string }): RunDigest;
+  runs(query: { runs: string[] }): (WholeRun | null)[];
+  history(query: { run: string }): RunHistory;
+  frame(query: { run: string; frameNo: number }): FrameSnapshot | null;
+  drift(query: { run: string }): CodeDrift;
+  bundle(query: BundleRequest): Bundle;
+  outline(query: BundleRequest): Outline;
+  origins(query: BundleRequest & { frames: number[][] }): { file: string; line: number }[];
+}
+
+/** Asked while the user's code runs, so answered at once. */
+export interface SyncRoutes {
+  file(query: { path: string; content: boolean }): FileAnswer;
+  env(query: { name: string }): EnvAnswer;
+}
+
+/** Carries reads as JSON text: over HTTP in a browser, and across the sandbox's edge in Node. */
+export interface Transport {
+  read(route: string, query: string): Promise<string>;
+  readSync(route: string, query: string): string;
+  /** One `RowPage` a line, from that page on. */
+  pages(run: string, fromPage: number): AsyncIterable<string>;
+}
+
+/** Puts together the pages that came in parts. */
+async function* wholePages(lines: AsyncIterable<string>): AsyncGenerator<RowPage> {
+  let earlierRows: StoredRow[] = [];
+  for await (const line of lines) {
+    const part: RowPage = JSON.parse(line);
+    const rows = earlierRows.concat(part.rows);
+    earlierRows = part.more ? rows : [];
+    if (!part.more) yield { ...part, rows };
+  }
+}
+
+/** A project's runs and code, as seen from the far end of a transport. */
+export function readerOver(transport: Transport): RunReader & CodeReader {
+  async function read<Route extends keyof ReadRoutes>(
+    route: Route,
+    query: Parameters<ReadRoutes[Route]>[0],
+  ): Promise<ReturnType<ReadRoutes[Route]>> {
+    return JSON.parse(await transport.read(route, JSON.stringify(query)));
+  }
+
+  function readSync<Route extends keyof SyncRoutes>(
+    route: Route,
+    query: Parameters<SyncRoutes[Route]>[0],
+  ): ReturnType<SyncRoutes[Route]> {
+    return JSON.parse(transport.readSync(route, JSON.stringify(query)));
+  }
+
+  return {
+    list: () => read("list", {}),
+    record: (run) => read("record", { run }),
+    digest: (run) => read("digest", { run }),
+    pages: (run, fromPage) => wholePages(transport.pages(run, fromPage)),
+    shortRuns: (runs) => read("runs", { runs }),
+    history: (run) => read("history", { run }),
+    frame: (run, frameNo) => read("frame", { run, frameNo }),
+    drift: (run) => read("drift", { run }),
+    bundle: (request) => read("bundle", request),
+    outline: (request) => read("outline", request),
+    origins: (request, frames) => read("origins", { ...request, frames }),
+    file: (path, content) => readSync("file", { path, content }),
+    env: (name) => readSync("env", { name }),
+  };
+}

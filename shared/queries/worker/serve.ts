@@ -1,0 +1,44 @@
+import { type CallSite, UserCodeMonitor } from "../../fold/user-code-monitor.ts";
+import { STAND_INS } from "../../runtimes/registry.ts";
+import type { RunScript } from "../../sandbox/evaluate.ts";
+import { Sandbox } from "../../sandbox/sandbox.ts";
+import { type Problem, problemOf } from "../../values/error.ts";
+import { answer, type QueryName } from "../catalogue.ts";
+import { QueryContext } from "../context.ts";
+import { readerOver, type Transport } from "./reads.ts";
+
+/** A worker's first message: the cells that its supervisor watches, and where earlier workers hung. */
+export interface WorkerSetup {
+  cells: Int32Array;
+  hangs: CallSite[];
+}
+
+export type WorkerRequest = WorkerSetup | { id: number; name: QueryName; input: unknown };
+
+export type WorkerResponse = { id: number; result: unknown } | { id: number; problem: Problem } | { progress: string };
+
+/** The worker's side: gives the function that handles each message from its `Supervisor`. */
+export function serve(
+  transport: Transport,
+  runScript: RunScript,
+  respond: (response: WorkerResponse) => void,
+): (request: WorkerRequest) => void {
+  const reader = readerOver(transport);
+  let context: QueryContext;
+
+  function setUp({ cells, hangs }: WorkerSetup): void {
+    const monitor = new UserCodeMonitor({ cells, hangs, sandboxed: true });
+    const { importFile } = new Sandbox({ reader, monitor, standIns: STAND_INS }, runScript);
+    context = new QueryContext({ reader, importFile, monitor, onProgress: (progress) => respond({ progress }) });
+  }
+
+  return async (request) => {
+    if ("cells" in request) return setUp(request);
+    const { id, name, input } = request;
+    try {
+      respond({ id, result: await answer(context, name, input) });
+    } catch (error) {
+      respond({ id, problem: problemOf(error) });
+    }
+  };
+}

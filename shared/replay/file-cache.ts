@@ -1,0 +1,66 @@
+import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
+import type { RunRecord } from "../runs/run.ts";
+import { type ImportFile, importFailure, importJob } from "../sandbox/sandbox.ts";
+import { FoldbackError, hasCode, problemOf } from "../values/error.ts";
+import { remembered } from "../values/groups.ts";
+import { LoadedFile } from "./loaded-file.ts";
+import { Replay } from "./replay.ts";
+import type { Program, Runtime } from "./runtime.ts";
+
+/** The user's files, each imported once, and the runtimes that replay runs under them. */
+export class FileCache {
+  private readonly files = new Map<string, Promise<LoadedFile>>();
+
+  constructor(
+    private readonly importFile: ImportFile,
+    private readonly runtimes: Runtime[],
+    private readonly monitor: UserCodeMonitor,
+  ) {}
+
+  load(path: string): Promise<LoadedFile> {
+    return remembered(this.files, path, () => this.loadAfresh(path));
+  }
+
+  /** A replay without rows. A file that won't load is its `problem`, so that the rows can still be shown. */
+  async startReplay(record: RunRecord): Promise<Replay> {
+    const { monitor } = this;
+    const path = record.run.workflow;
+    try {
+      if (path === null)
+        throw new FoldbackError("WORKFLOW_MISSING", "The run doesn't say which workflow it belongs to.");
+      const file = await this.load(path);
+      return new Replay(record, { program: this.programOf(record, file), file, monitor });
+    } catch (error) {
+      if (hasCode(error, "OFFLINE")) throw error;
+      const program = this.programOf(record, undefined);
+      return new Replay(record, { program, file: undefined, monitor, problem: problemOf(error) });
+    }
+  }
+
+  clear(): void {
+    this.files.clear();
+  }
+
+  private async loadAfresh(path: string): Promise<LoadedFile> {
+    const imported = await this.importFile(path).catch((error) => {
+      // A broken file stays broken until it is saved again, but a lost connection says nothing about the file.
+      if (hasCode(error, "OFFLINE")) this.files.delete(path);
+      throw error;
+    });
+    try {
+      // Looking at the exports can run their getters.
+      const findMachines = (): LoadedFile => new LoadedFile(imported, this.runtimes, this.monitor);
+      return this.monitor.run(importJob(path), { folding: false }, findMachines);
+    } catch (cause) {
+      throw importFailure(path, cause);
+    }
+  }
+
+  private programOf(record: RunRecord, file: LoadedFile | undefined): Program {
+    for (const runtime of this.runtimes) {
+      const program = runtime.programOf?.(record, file);
+      if (program) return program;
+    }
+    throw new FoldbackError("UNEXPECTED", `No runtime can replay the run ${record.run.id}.`);
+  }
+}

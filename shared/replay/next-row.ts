@@ -1,0 +1,10 @@
+import type { NewRow } from "../runs/row.ts";
+
+/** A row that could come next, as it is offered to a person. */
+export interface NextRow {
+  label: string;
+  description: string | null;
+  kind: "event" | "resolve" | "reject" | "timer";
+  /** Its payload is a sample to edit. */
+  row: NewRow;
+}

@@ -1,0 +1,76 @@
+import { LRUCache } from "lru-cache";
+import type { RunReader, WholeRun } from "../runs/run-reader.ts";
+import type { FileCache } from "./file-cache.ts";
+import { OpenRun } from "./open-run.ts";
+import type { Replay } from "./replay.ts";
+
+/** Two to compare, and the one that the user just left. */
+const OPEN_RUNS = 3;
+const RUNS_AT_ONCE = 200;
+
+/** A run's replay, or why it can't be read. */
+export type ReplayOrError = { id: string; replay: Replay | undefined; error?: unknown };
+
+/** The runs that a worker holds. Whatever is asked for is loaded, so a new worker can take over at any time. */
+export class RunCache {
+  private readonly runs = new LRUCache<string, Promise<OpenRun>>({
+    max: OPEN_RUNS,
+    dispose: (run) => run.then((open) => open.pause()).catch(() => {}),
+  });
+
+  constructor(
+    private readonly reader: RunReader,
+    private readonly files: FileCache,
+  ) {}
+
+  has(id: string): boolean {
+    return this.runs.has(id);
+  }
+
+  /** The run with the rows that it has so far. */
+  get(id: string): Promise<OpenRun> {
+    let run = this.runs.get(id);
+    if (!run) {
+      run = OpenRun.open(id, this.reader, this.files);
+      this.runs.set(id, run);
+      run.catch(() => this.runs.delete(id));
+    }
+    return run;
+  }
+
+  /** The run with all its rows. */
+  async getWhole(id: string): Promise<OpenRun> {
+    const run = await this.get(id);
+    if (!run.loaded) await run.load();
+    return run;
+  }
+
+  /** Each run in turn, kept no longer than it is needed. */
+  async *each(ids: string[]): AsyncGenerator<ReplayOrError> {
+    for (let from = 0; from < ids.length; from += RUNS_AT_ONCE) {
+      const batch = ids.slice(from, from + RUNS_AT_ONCE);
+      const shortRuns = await this.reader.shortRuns(batch);
+      for (const [index, id] of batch.entries()) {
+        yield await this.replayOnce(id, shortRuns[index]).then(
+          (replay) => ({ id, replay }),
+          (error) => ({ id, replay: undefined, error }),
+        );
+      }
+    }
+  }
+
+  clear(): void {
+    this.runs.clear();
+  }
+
+  private async replayOnce(id: string, short: WholeRun | null): Promise<Replay> {
+    if (!short) {
+      const run = await OpenRun.open(id, this.reader, this.files);
+      await run.load();
+      return run.replay;
+    }
+    const replay = await this.files.startReplay(short.record);
+    replay.append(replay.decode(short.rows));
+    return replay.settle();
+  }
+}

@@ -1,0 +1,98 @@
+import type { Declaration } from "../fold/cached-fold.ts";
+import type { LintFinding } from "../lint/finding.ts";
+import type { NewRow } from "../runs/row.ts";
+import type { RowDecoder } from "../runs/row-decoder.ts";
+import type { RowWindow } from "../runs/row-window.ts";
+import type { Frame, Run, RunRecord } from "../runs/run.ts";
+import type { Edit } from "../runs/what-if.ts";
+import type { ImportedFile } from "../sandbox/sandbox.ts";
+import type { StandInMaker } from "../sandbox/stand-in.ts";
+import type { Schema } from "../values/schema.ts";
+import type { Sentence } from "../values/sentence.ts";
+import type { Definition } from "./definition.ts";
+import type { FindingDraft } from "./finding.ts";
+import type { LoadedFile } from "./loaded-file.ts";
+import type { MachineFolder, Render } from "./render.ts";
+import type { Replay } from "./replay.ts";
+
+/** One way of running machines. It has only the parts that it needs, and the first runtime to answer wins. */
+export interface Runtime {
+  /** What a file gets when it imports this runtime's packages. */
+  standIn?: StandInMaker;
+  /** The machines that a file declares for this runtime, with their sources. */
+  declaredMachines?(file: ImportedFile): Definition[];
+  /** Undefined where the file has no workflow of this runtime. */
+  workflowOf?(file: LoadedFile): Workflow | undefined;
+  /** Undefined for another runtime's run. `file` is undefined where the run's file won't load. */
+  programOf?(record: RunRecord, file: LoadedFile | undefined): Program | undefined;
+}
+
+/** What a runtime makes of one run. */
+export interface Program {
+  /** What runs it, for sentences. */
+  engineName: string;
+  decoder: RowDecoder;
+  /** The machines that are there for the whole run. */
+  machines(input: unknown): Declaration[];
+  /** Mounts further machines, and tasks, depending on the rows. */
+  workflow?: Workflow;
+  /** Whether its machines must be durable, so that the lint applies. */
+  isLinted: boolean;
+  /** How to add a machine, as the start of a sentence. */
+  machineHint: Sentence;
+  /** What only this runtime can tell about the run. */
+  findings?(replay: Replay): FindingDraft[];
+  /** Absent where no command can move the run. */
+  commands?: RunCommands;
+}
+
+export interface RenderRequest {
+  record: RunRecord;
+  window: RowWindow;
+  /** Each loop's iteration, where it is known. Otherwise they are read off the rows. */
+  iterations?: Record<string, number>;
+}
+
+/** Code that decides, from the rows so far, which machines and tasks are mounted. */
+export interface Workflow {
+  readonly tables: OutputTables;
+  /** Never throws: what the user's code throws is the render's `error`. */
+  render(request: RenderRequest, fold: MachineFolder): Render;
+  /** Why the engine would not mount the machine. */
+  refusal(declaration: Declaration): LintFinding | undefined;
+  /** Every machine that a render can be made to mount, without a run. */
+  machines(): Definition[];
+  /** The warnings that only renders can show, those of the given runs included. */
+  lint(definition: Definition, replays: Replay[]): LintFinding[];
+}
+
+/** The tables that a workflow's tasks write. The run's input is the table `input`. */
+export interface OutputTables {
+  /** The table that a source's target names. */
+  tableOf(target: unknown): string | undefined;
+  schemaOf(table: string): (Schema & { shape?: Record<string, unknown> }) | undefined;
+  /** The payload as it would be read back after being stored. */
+  asStored(table: string, payload: unknown): unknown;
+}
+
+/** Command lines that belong together. */
+export interface Recipe {
+  title: string;
+  lines: string[];
+}
+
+/** A what-if's edit, with what a recipe needs to know of the row that it touches. */
+export interface RecipeChange {
+  edit: Edit;
+  approval: boolean;
+  nodeId?: string;
+}
+
+/** Commands for the user to run. Foldback never runs one. */
+export interface RunCommands {
+  resume(run: Run): string;
+  /** Undefined for a row that only a task can write. */
+  deliver(run: Run, row: NewRow, approval: boolean): string | undefined;
+  /** How to go back to `seq` and, given a change, how to go on from there. */
+  recipes(run: Run, frames: Frame[], seq: number, change?: RecipeChange): Recipe[];
+}

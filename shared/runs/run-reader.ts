@@ -1,0 +1,30 @@
+import type { Problem } from "../values/error.ts";
+import type { StoredRow } from "./row.ts";
+import type { CodeDrift, FrameSnapshot, Run, RunHistory, RunRecord } from "./run.ts";
+import type { RowPage, RunDigest } from "./run-source.ts";
+
+export interface RunList {
+  /** Newest first. */
+  runs: Run[];
+  /** Why a source's runs are missing from the list. */
+  problems: Problem[];
+}
+
+export interface WholeRun {
+  record: RunRecord;
+  rows: StoredRow[];
+}
+
+/** A project's runs as a replay sees them: every `RunSource` as one, with the rows in pages. Nothing here writes. */
+export interface RunReader {
+  list(): Promise<RunList>;
+  /** Fails with `RUN_NOT_FOUND` where there is no such run, as `digest` and `pages` do. */
+  record(run: string): Promise<RunRecord>;
+  digest(run: string): Promise<RunDigest>;
+  pages(run: string, fromPage: number): AsyncGenerator<RowPage>;
+  /** Many runs in one request. One that is long, or can't be read, is null. */
+  shortRuns(runs: string[]): Promise<(WholeRun | null)[]>;
+  history(run: string): Promise<RunHistory>;
+  frame(run: string, frameNo: number): Promise<FrameSnapshot | null>;
+  drift(run: string): Promise<CodeDrift>;
+}

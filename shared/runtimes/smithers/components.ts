@@ -1,0 +1,142 @@
+import type * as ReactModule from "react";
+import type { ReactNode } from "react";
+import type { MountedTask } from "../../replay/render.ts";
+import { physicalName } from "../../runs/row.ts";
+import type { MountedLoop, RenderPass } from "./render-pass.ts";
+
+/** The props that the stand-ins look at. */
+interface ComponentProps {
+  id?: string;
+  name?: string;
+  children?: ReactNode;
+  skipIf?: unknown;
+  output?: unknown;
+  schema?: { parse(row: object): unknown };
+  until?: unknown;
+  maxIterations?: number;
+  event?: string;
+  tagged?: boolean;
+  timeoutMs?: number;
+  when?: unknown;
+  needsApproval?: boolean;
+  deps?: Record<string, unknown>;
+  needs?: Record<string, string>;
+  depsOptional?: boolean;
+  if?: unknown;
+  then?: ReactNode;
+  else?: ReactNode;
+  try?: ReactNode;
+  catch?: unknown;
+  finally?: ReactNode;
+  compensation?: ReactNode;
+  steps?: { action: ReactNode; compensation: ReactNode }[];
+}
+
+const DEFAULT_ROUNDS = 5;
+
+type Component = (props: ComponentProps) => ReactNode;
+
+/** Smithers' components, as ones that run nothing and note what is mounted. `Opaque` stands for all the others. */
+export function createComponents(
+  { createContext, createElement, Fragment, isValidElement, useContext }: typeof ReactModule,
+  pass: () => RenderPass,
+): { known: Record<string, unknown>; Opaque: Component } {
+  const Around = createContext<{ loops: MountedLoop[]; maybe: boolean }>({ loops: [], maybe: false });
+  const all = (...children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
+  const skippable =
+    (component: Component): Component =>
+    (props) =>
+      props.skipIf ? null : component(props);
+
+  function useMount(kind: MountedTask["kind"], props: ComponentProps): null {
+    const { ctx, render } = pass();
+    const table = ctx.window.tableOf(props.output);
+    const { loops, maybe } = useContext(Around);
+    const task = {
+      id: String(props.id),
+      kind,
+      table: table === undefined ? null : physicalName(table),
+      event: kind === "wait" ? String(props.event) : null,
+      tagged: props.tagged === true,
+      timesOut: kind === "wait" && props.timeoutMs !== undefined,
+      loops: loops.map(({ id }) => id),
+      maybe,
+    };
+    render.tasks.push(task);
+    if (!props.skipIf) loops.at(-1)?.tasks.push(task);
+    return null;
+  }
+
+  const Leaf = ({ kind, ...props }: ComponentProps & { kind: MountedTask["kind"] }): null => useMount(kind, props);
+  const mount = (kind: MountedTask["kind"], props: ComponentProps): ReactNode =>
+    createElement(Leaf, { ...props, kind });
+  const leaf = (kind: MountedTask["kind"]): Component => skippable((props) => mount(kind, props));
+  const group = skippable(({ children }) => children);
+  const nothing: Component = () => null;
+
+  /** Unlike the others, a skipped task is still mounted. One whose `deps` have no rows yet is not. */
+  const Task: Component = (props) => {
+    const waiting = Object.entries(props.deps ?? {}).some(
+      ([name, output]) => !pass().ctx.outputMaybe(output, { nodeId: props.needs?.[name] ?? name }),
+    );
+    return waiting && !props.depsOptional ? null : mount(props.needsApproval ? "approval" : "task", props);
+  };
+
+  const Loop = skippable(({ id = "loop", until, maxIterations = DEFAULT_ROUNDS, children }) => {
+    const around = useContext(Around);
+    const loop = { id, ends: Boolean(until), rounds: maxIterations, tasks: [] };
+    pass().loops.push(loop);
+    return createElement(Around, { value: { ...around, loops: [...around.loops, loop] } }, children);
+  });
+
+  const Opaque = skippable(({ children }) => {
+    const around = useContext(Around);
+    pass().render.opaque = true;
+    const elements = [children].flat(Number.POSITIVE_INFINITY as 1).filter((child) => isValidElement(child));
+    return createElement(Around, { value: { ...around, maybe: true } }, ...elements);
+  });
+
+  const Signal = skippable((props) => {
+    const wait = mount("wait", { ...props, event: props.id, output: props.schema });
+    if (typeof props.children !== "function") return wait;
+    const { ctx } = pass();
+    ctx.rowReads++;
+    const row = ctx.outputMaybe(props.schema, { nodeId: String(props.id) });
+    return all(wait, row && (props.children as (row: unknown) => ReactNode)(props.schema?.parse(row)));
+  });
+
+  const Saga = skippable(({ steps, children }) =>
+    steps?.length ? all(...steps.flatMap(({ action, compensation }) => [action, compensation])) : children,
+  );
+
+  const known = {
+    Task,
+    Loop,
+    Ralph: Loop,
+    Signal,
+    Saga: Object.assign(Saga, { Step: (props: ComponentProps) => all(props.children, props.compensation) }),
+    SagaStep: (props: ComponentProps) => all(props.children, props.compensation),
+    Workflow({ name, children }: ComponentProps) {
+      pass().render.name ??= name;
+      return children;
+    },
+    Branch: skippable((props) => (props.if ? props.then : props.else)),
+    ApprovalGate: skippable((props) => mount(props.when ? "approval" : "task", props)),
+    TryCatchFinally: skippable((props) => {
+      // A `catch` function's tasks are mounted only after a failure, which rows don't show.
+      if (typeof props.catch === "function") pass().render.opaque = true;
+      return all(props.try, typeof props.catch === "function" ? null : (props.catch as ReactNode), props.finally);
+    }),
+    Approval: leaf("approval"),
+    WaitForEvent: leaf("wait"),
+    Timer: leaf("timer"),
+    HumanTask: leaf("human"),
+    Subflow: leaf("subflow"),
+    Sandbox: leaf("subflow"),
+    ...Object.fromEntries(
+      ["Sequence", "Parallel", "MergeQueue", "Worktree", "Aspects", "Memory"].map((name) => [name, group]),
+    ),
+    ...Object.fromEntries(["ContinueAsNew", "continueAsNew", "UI", "TUI"].map((name) => [name, nothing])),
+  };
+  return { known, Opaque };
+}

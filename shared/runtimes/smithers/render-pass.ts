@@ -1,0 +1,19 @@
+import type { MachineFolder, MountedTask, Render } from "../../replay/render.ts";
+import type { WorkflowCtx } from "./workflow-ctx.ts";
+
+export interface MountedLoop {
+  id: string;
+  /** Its `until` holds. */
+  ends: boolean;
+  rounds: number;
+  /** Each task that a round waits for. */
+  tasks: Pick<MountedTask, "id" | "table">[];
+}
+
+/** A render in progress. */
+export interface RenderPass {
+  render: Render;
+  ctx: WorkflowCtx;
+  fold: MachineFolder;
+  loops: MountedLoop[];
+}

@@ -1,0 +1,70 @@
+import type { AnyMachineSnapshot } from "xstate";
+import type { NextRow } from "../../replay/next-row.ts";
+import type { Container } from "../../values/entries.ts";
+import { sampleOf } from "../../values/sample.ts";
+import { DECIDE, schemaOf } from "./rows.ts";
+import { activeStates, awaitedTools, choices } from "./waiting.ts";
+import { lineageOf, type SolmyrWorkflow, type State, type Transition } from "./workflow.ts";
+
+/** A yes for each undefined guard of these transitions, and of the `always` transitions that may follow them. */
+function guardChoices({ guards }: SolmyrWorkflow, first: Transition[], active: State[]): Container {
+  const transitions = new Set(first);
+  const states = new Set(active);
+  const eventless = (state: State): Transition[] => state.transitions.filter(({ kind }) => kind === "always");
+  for (const transition of active.flatMap(eventless)) transitions.add(transition);
+  for (const { target } of transitions) {
+    const entered = lineageOf(target ?? null);
+    for (let child = target?.initial; child; child = child.initial) entered.push(child);
+    for (const state of entered.filter((state) => !states.has(state))) {
+      states.add(state);
+      for (const transition of eventless(state)) transitions.add(transition);
+    }
+  }
+  const names = [...transitions].flatMap(({ guard }) => (guard && !guards.has(guard) ? [guard] : []));
+  return names.length > 0 ? { $guards: Object.fromEntries(names.map((name) => [name, true])) } : {};
+}
+
+/** A tool's result has no schema. The fields that the guards read, as they are now, are the ones worth editing. */
+function sampleResult({ guards }: SolmyrWorkflow, { $solmyr: _calls, ...context }: Container): Container {
+  const words = new Set([...guards.values()].flatMap((guard) => String(guard).match(/[\p{L}\p{N}_$]+/gu) ?? []));
+  return Object.fromEntries(Object.entries(context).filter(([key]) => words.has(key)));
+}
+
+export function nextRowsOf(workflow: SolmyrWorkflow, snapshot: AnyMachineSnapshot): NextRow[] {
+  const active = activeStates(snapshot).flatMap(([id]) => workflow.states.find((state) => state.id === id) ?? []);
+  const transitions = active.flatMap((state) => state.transitions);
+  const signal = (signalName: string, label: string, description: string | null, payload: Container): NextRow => ({
+    label,
+    description,
+    kind: "event",
+    row: { kind: "signal", signalName, correlationId: null, payload },
+  });
+
+  const answers = awaitedTools(snapshot).flatMap(({ tool, state, table, nodeId }) =>
+    (["onDone", "onError"] as const).map((kind): NextRow => {
+      const branches = active.find(({ id }) => id === state)?.transitions.filter((way) => way.kind === kind) ?? [];
+      const done = kind === "onDone";
+      const outcome = done ? { result: sampleResult(workflow, snapshot.context) } : { error: `${tool} failed` };
+      const payload = { ...outcome, ...guardChoices(workflow, branches, active) };
+      return {
+        label: `${tool} ${done ? "done" : "error"}`,
+        description: branches[0]?.description ?? null,
+        kind: done ? "resolve" : "reject",
+        row: { kind: "output", table, nodeId, iteration: 0, payload },
+      };
+    }),
+  );
+  const events = choices(snapshot).map(({ event, description }) => {
+    const branches = transitions.filter((way) => way.event === event);
+    const sample = sampleOf(schemaOf(workflow, event)).value as Container;
+    return signal(event, event, description, { ...sample, ...guardChoices(workflow, branches, active) });
+  });
+  const open = transitions.some(({ kind, guard }) => kind === "always" && guard && !workflow.guards.has(guard));
+  const decision = signal(
+    DECIDE,
+    "decide",
+    "Answer the guards that have no definition.",
+    guardChoices(workflow, [], active),
+  );
+  return [...answers, ...events, ...(open ? [decision] : [])];
+}

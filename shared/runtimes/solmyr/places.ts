@@ -1,0 +1,70 @@
+import type { LintFinding } from "../../lint/finding.ts";
+import { transitionId } from "../../machine/chart.ts";
+import type { ConfigPath } from "../../machine/config-path.ts";
+import type { Origin } from "../../machine/locate/origin.ts";
+import { type Container, formatPath } from "../../values/entries.ts";
+import type { Mistake, SolmyrWorkflow, State } from "./workflow.ts";
+
+/** Heads a place that is already a path in the user's definition. */
+const AS_WRITTEN = "$written";
+
+/** The states' names and descriptions, which is enough to tell one definition from another. */
+function skeletonOf({ description, children }: State): Container {
+  const states = Object.fromEntries([...children].map(([key, child]) => [key, skeletonOf(child)]));
+  return { ...(description !== undefined && { description }), ...(children.size > 0 && { states }) };
+}
+
+function pathIn(state: State, [key, name, ...rest]: ConfigPath): ConfigPath {
+  const child = key === "states" && state.children.get(String(name));
+  if (child) return pathIn(child, rest);
+  if (key === "on" || key === "always") {
+    const [event, branch, ...inside] = key === "on" ? [name, ...rest] : ["", name, ...rest];
+    const branches = state.transitions.filter((transition) => transition.event === event);
+    const transition = branches[Number(branch)] ?? branches[0];
+    if (transition) return [...transition.path, ...inside.slice(0, 1)];
+  }
+  if (key === "entry" || name === "smithersTaskId" || name === "tool") return [...state.path, "invoke"];
+  return key === undefined ? state.path : [...state.path, key];
+}
+
+export function originOf({ root }: SolmyrWorkflow): Origin {
+  const top = root.initial?.path === root.path ? root.initial : root;
+  return {
+    written: root.path.reduceRight((inner, key) => ({ [key]: inner }), skeletonOf(top)),
+    pathOf: (path) => (path[0] === AS_WRITTEN ? path.slice(1) : pathIn(root, path)),
+  };
+}
+
+export function describeMistake({ path, says }: Mistake): string {
+  return `${formatPath(path) || "The definition"} ${says}`;
+}
+
+/** Each mistake on the state, and the arrow, that it was made in. A guard's is drawn where the guard is first used. */
+export function findingsOf({ id, root, states, mistakes }: SolmyrWorkflow): LintFinding[] {
+  const owners = new Map<string, Pick<LintFinding, "state" | "transition">>();
+  const own = (path: ConfigPath, state: State, transition: string | null): void => {
+    const key = JSON.stringify(path);
+    if (!owners.has(key)) owners.set(key, { state: state.id, transition });
+  };
+  const around = root.path.slice(0, -1);
+  for (const state of states) {
+    // A lone State's neighbours stand at the targets that name them.
+    if (state !== root && (state.path.at(-2) === "states" || state.path === root.path)) own(state.path, state, null);
+    const counts = new Map<string, number>();
+    for (const { event, path, guard } of state.transitions) {
+      const arrow = transitionId(state.id, event, counts.get(event) ?? 0);
+      counts.set(event, (counts.get(event) ?? 0) + 1);
+      own(path, state, arrow);
+      own([...around, "events", event], state, arrow);
+      if (guard) own([...around, "guards", guard], state, arrow);
+    }
+  }
+  const ownerOf = (path: ConfigPath): Pick<LintFinding, "state" | "transition"> =>
+    owners.get(JSON.stringify(path)) ??
+    (path.length > 0 ? ownerOf(path.slice(0, -1)) : { state: id, transition: null });
+  return mistakes.map((mistake) => {
+    const { code, severity, instead, path } = mistake;
+    const drawn = { ...ownerOf(path), cycle: null, place: [AS_WRITTEN, ...path] };
+    return { code, severity, refused: false, machine: id, message: describeMistake(mistake), instead, ...drawn };
+  });
+}

@@ -1,0 +1,62 @@
+import type { BundleHost } from "./bundle-host.ts";
+import { defineGlobals } from "./clock.ts";
+
+/** Evaluates a script in the worker's global scope, and gives its value. */
+export type RunScript = (source: string) => unknown;
+
+/** The bundle's name in a stack trace. */
+export const BUNDLE_URL = "foldback-bundle.js";
+/** Enough to get from deep in a library back to the user's line. */
+const STACK_FRAMES = 40;
+/** How long a top-level `await` may stay pending. A program's main loop would do so for ever. */
+const IMPORT_WAIT_MS = 1000;
+
+const { setTimeout: realTimeout, clearTimeout: realClear } = globalThis;
+
+function quiet(): void {}
+
+/** The names that a bundle sees in place of the worker's own globals. */
+function globalsOf(host: BundleHost): Record<string, unknown> {
+  // Timers fire at once and only during the import, so that a top-level wait ends and nothing runs on afterwards.
+  const timer = (callback: () => void): object => {
+    realTimeout(async () => host.importing && callback());
+    return { unref: quiet, ref: quiet };
+  };
+  return {
+    ...host.platform.globals,
+    console: new Proxy({}, { get: () => quiet }),
+    setTimeout: timer,
+    setImmediate: timer,
+    setInterval: () => timer(quiet),
+    clearTimeout: quiet,
+    clearInterval: quiet,
+    global: globalThis,
+    require: (name: string) => host.builtin(name.replace(/^node:/, "")),
+  };
+}
+
+/** Compiles a bundle, and gives the function that runs it. That one fails with what the top-level code throws. */
+export function compileBundle(code: string, host: BundleHost, runScript: RunScript): () => Promise<void> {
+  Object.assign(Error, { stackTraceLimit: STACK_FRAMES });
+  // Code may also reach for these through `globalThis`.
+  const { process: inertProcess, fetch, Bun } = host.platform.globals;
+  defineGlobals({ process: inertProcess, fetch, Bun });
+  const globals = globalsOf(host);
+  // The bundle starts on the script's first line, so that a stack trace's lines are the source map's.
+  const opening = `(async function (__foldback, ${Object.keys(globals)}) { "use strict"; {`;
+  const script = `${opening}${code}\n}})\n//# sourceURL=${BUNDLE_URL}`;
+  const run = runScript(script) as (...given: unknown[]) => Promise<void>;
+
+  return async () => {
+    let timer: ReturnType<typeof realTimeout> | undefined;
+    const waitedEnough = new Promise((resolve) => {
+      timer = realTimeout(resolve, IMPORT_WAIT_MS);
+    });
+    try {
+      await Promise.race([run(host, ...Object.values(globals)), waitedEnough]);
+    } finally {
+      host.importing = false;
+      realClear(timer);
+    }
+  };
+}

@@ -1,0 +1,87 @@
+import { jobOf } from "../fold/user-code-monitor.ts";
+import type { Outline } from "../machine/locate/outline.ts";
+import { FoldbackError, messageOf } from "../values/error.ts";
+import { isJsonFile } from "../values/is-json-file.ts";
+import { Queue } from "../values/queue.ts";
+import { BundleHost, type HostSetting } from "./bundle-host.ts";
+import { watchClock } from "./clock.ts";
+import type { Bundle, BundleRequest } from "./code-reader.ts";
+import { BUNDLE_URL, compileBundle, type RunScript } from "./evaluate.ts";
+import { replaceablePackage } from "./packages.ts";
+
+export interface ImportedFile {
+  /** Relative to the project's root. */
+  path: string;
+  host: BundleHost;
+  outline(): Promise<Outline>;
+}
+
+/** Fails with a `FoldbackError` that names the file and the cause. */
+export type ImportFile = (path: string) => Promise<ImportedFile>;
+
+const MOST_BROKEN_PACKAGES = 12;
+
+/** The lines and columns of the bundle that an error passed through, innermost first. */
+function stackFramesOf(thrown: unknown): number[][] {
+  const stack = String((thrown as Error | undefined)?.stack);
+  const frames = stack.matchAll(new RegExp(`${BUNDLE_URL}:(\\d+):(\\d+)`, "g"));
+  return Array.from(frames, ([, line, column]) => [Number(line), Number(column)]);
+}
+
+/** Imports the user's files against stand-ins. It replaces the clock and other globals, so it needs a worker of its own. */
+export class Sandbox {
+  /** Imports take turns, so that a loop after an `await` is blamed on its own file. */
+  private readonly imports = new Queue();
+
+  constructor(
+    private readonly setting: HostSetting,
+    private readonly runScript: RunScript,
+  ) {
+    watchClock(setting.monitor);
+  }
+
+  readonly importFile: ImportFile = (file) => this.importWithout({ file, without: [] });
+
+  /** A package that throws during the import, usually for want of Node or of a key, is made inert for another try. */
+  private async importWithout(request: BundleRequest): Promise<ImportedFile> {
+    const { reader, monitor } = this.setting;
+    const { file, without } = request;
+    const job = importJob(file);
+    if (monitor.hangsOf(job).length > 0) {
+      const message = `Importing ${file} did not end, and was stopped. Look for a loop.`;
+      throw new FoldbackError("WORKFLOW_NEVER_ENDS", message);
+    }
+    const bundle = await reader.bundle(request);
+    try {
+      const host = await this.imports.add(() => this.evaluate(bundle, job));
+      return { path: file, host, outline: () => reader.outline(request) };
+    } catch (cause) {
+      const origins = await reader.origins(request, stackFramesOf(cause));
+      const own = origins.find((origin) => !origin.file.includes("node_modules/"));
+      const inPackages = own ? origins.slice(0, origins.indexOf(own)) : origins;
+      const [broken] = inPackages.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
+      if (broken && without.length < MOST_BROKEN_PACKAGES) {
+        return this.importWithout({ file, without: [...without, broken] });
+      }
+      throw importFailure(file, cause, own);
+    }
+  }
+
+  private async evaluate(bundle: Bundle, job: number): Promise<BundleHost> {
+    const host = new BundleHost(bundle, this.setting);
+    const run = compileBundle(bundle.code, host, this.runScript);
+    await this.setting.monitor.run(job, { folding: false }, run);
+    return host;
+  }
+}
+
+export function importFailure(file: string, cause: unknown, origin?: { file: string; line: number }): FoldbackError {
+  const where = origin ? `${origin.file}:${origin.line}` : file;
+  const what = isJsonFile(file) ? "" : "the import failed: ";
+  return new FoldbackError("WORKFLOW_IMPORT_FAILED", `${where}: ${what}${messageOf(cause)}`, { ...origin });
+}
+
+/** Its three names keep it apart from a fold's job, which has two. */
+export function importJob(file: string): number {
+  return jobOf("import", file, "");
+}

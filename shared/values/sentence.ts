@@ -1,0 +1,80 @@
+/** A piece of a sentence. The page draws each kind in its own way, and `textOf` prints it. */
+export type Span =
+  | string
+  /** A name or a value from the user's code. */
+  | { code: string }
+  /** Something to type in a terminal. */
+  | { command: string }
+  /** A link to a state of the chart, by its id. */
+  | { state: string; text: string }
+  /** A link to a row. */
+  | { seq: number; text: string };
+
+export type Sentence = Span[];
+
+// `trace` builds several sentences for each row, and `flatMap` here would take most of its time.
+function append(sentence: Sentence, part: Span | Sentence): void {
+  if (Array.isArray(part)) {
+    for (const span of part) append(sentence, span);
+  } else if (part !== "") {
+    sentence.push(part);
+  }
+}
+
+/** A template tag that keeps its values as pieces. */
+export function say(words: TemplateStringsArray, ...parts: (Span | Sentence | number)[]): Sentence {
+  const sentence: Sentence = [];
+  words.forEach((word, index) => {
+    const part = parts[index] ?? "";
+    append(sentence, word);
+    append(sentence, typeof part === "number" ? String(part) : part);
+  });
+  return sentence;
+}
+
+export function code(text: string): Span {
+  return { code: text };
+}
+
+export function command(text: string): Span {
+  return { command: text };
+}
+
+export function rowLink(seq: number): Span {
+  return { seq, text: seq < 0 ? "the start" : `row ${seq}` };
+}
+
+/** "a, b and c". Past `most`, the rest are counted. */
+export function listOf(items: (Span | Sentence)[], word = "and", most = 5): Sentence {
+  const isLong = items.length > most + 1;
+  const shown = isLong ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  const sentence: Sentence = [];
+  shown.forEach((item, index) => {
+    if (index > 0) sentence.push(index === shown.length - 1 ? ` ${word} ` : ", ");
+    append(sentence, item);
+  });
+  return sentence;
+}
+
+function textOfSpan(span: Span): string {
+  if (typeof span === "string") return span;
+  if ("code" in span) return span.code;
+  if ("command" in span) return `\`${span.command}\``;
+  return span.text;
+}
+
+export function textOf(sentence: Sentence): string {
+  return sentence.map(textOfSpan).join("");
+}
+
+const UNITS: [name: string, ms: number][] = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1000],
+];
+
+export function duration(ms: number): string {
+  const [unit, size] = UNITS.find(([, each]) => ms >= each) ?? ["ms", 1];
+  return `${Math.round(ms / size)} ${unit}`;
+}

@@ -1,0 +1,63 @@
+import { Fragment, type ReactElement, useMemo } from "react";
+import { runName } from "../../shared/runs/lineage.ts";
+import { Dialog } from "../controls/dialog.tsx";
+import { Picker } from "../controls/picker.tsx";
+import { currentCommands, useOverlay } from "../state/commands.ts";
+import { useProject } from "../state/project.ts";
+import { go } from "../state/route.ts";
+
+const KEY_NAMES: Record<string, string> = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  " ": "Space",
+  PageUp: "Page Up",
+  PageDown: "Page Down",
+};
+
+const close = (): void => useOverlay.setState({ shown: null });
+
+function Key({ name }: { name: string }): ReactElement {
+  return <kbd>{KEY_NAMES[name] ?? name}</kbd>;
+}
+
+function Palette(): ReactElement {
+  const items = useMemo(() => {
+    const commands = currentCommands().map((command) => ({
+      ...command,
+      hint: command.keys && <Key name={command.keys[0]} />,
+    }));
+    const runs = (useProject.getState().listing?.runs ?? []).map((run) => ({
+      title: `Open ${runName(run)}`,
+      detail: run.status,
+      run: () => go({ screen: "run", run: run.id }),
+    }));
+    return [...commands, ...runs];
+  }, []);
+  return <Picker title="Type a command, a state or a run" items={items} onClose={close} />;
+}
+
+function Keys(): ReactElement {
+  const commands = [...currentCommands(), { title: "Commands", keys: ["Ctrl or ⌘ K"] }];
+  return (
+    <Dialog title="Keys" wide onClose={close}>
+      <dl className="keys dialog-body">
+        {commands.map(
+          ({ title, keys }) =>
+            keys && (
+              <Fragment key={title}>
+                <dt className="row">
+                  <Key name={keys[0]} />
+                </dt>
+                <dd>{title}</dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+    </Dialog>
+  );
+}
+
+export function Overlays(): ReactElement | null {
+  const shown = useOverlay((state) => state.shown);
+  return shown === "palette" ? <Palette /> : shown === "keys" ? <Keys /> : null;
+}

@@ -1,0 +1,105 @@
+// What is drawn over a layout: the run, the findings and the selection. It lives in a store that each state and arrow
+// reads its own few values from, so a scrub step re-renders only those that change.
+import { createContext, use } from "react";
+import { type StoreApi, useStore } from "zustand";
+import { useShallow } from "zustand/react/shallow";
+import type { LintFinding } from "../../../shared/lint/finding.ts";
+import type { Layout } from "./layout/lay-out.ts";
+import type { ChartTarget, Outline } from "./outline.ts";
+
+export interface Badge {
+  index: number;
+  finding: LintFinding;
+}
+
+/** Findings by the id of the visible thing that they are drawn on. */
+interface LintMarks {
+  /** The worst severity of a state's findings, those on its arrows and those that it hides included. */
+  severities: Map<string, LintFinding["severity"]>;
+  stateBadges: Map<string, Badge[]>;
+  transitionBadges: Map<string, Badge[]>;
+  cycleStates: Map<string, LintFinding["severity"]>;
+  cycleTransitions: Map<string, LintFinding["severity"]>;
+  focused: number | null;
+}
+
+export interface Marks {
+  active: ReadonlySet<string>;
+  /** The active states that have no active child. */
+  innermost: readonly string[];
+  taken: ReadonlySet<string>;
+  refused: ReadonlySet<string>;
+  counts: { states: Record<string, number>; transitions: Record<string, number> } | undefined;
+  parked: Record<string, number> | undefined;
+  selected: ChartTarget | null;
+  lint: LintMarks;
+}
+
+export interface ChartControls {
+  marks: StoreApi<Marks>;
+  outline: Outline;
+  select(target: ChartTarget | null): void;
+  /** Keeps what the keyboard has reached in view. */
+  focus(target: ChartTarget): void;
+  toggle(id: string, open: boolean): void;
+  pickFinding(index: number): void;
+}
+
+export const ControlsContext = createContext<ChartControls | null>(null);
+
+export function useControls(): ChartControls {
+  return use(ControlsContext) as ChartControls;
+}
+
+export function useMarks<T extends object>(selector: (marks: Marks) => T): T {
+  return useStore(useControls().marks, useShallow(selector));
+}
+
+/** Ids are the user's, so `constructor` must not find `Object`'s. */
+export function countIn(counts: Record<string, number> | undefined, id: string): number {
+  return counts && Object.hasOwn(counts, id) ? counts[id] : 0;
+}
+
+export function activeMarks(ids: readonly string[], outline: Outline): Pick<Marks, "active" | "innermost"> {
+  const around = new Set(ids.flatMap((id) => outline.lineage(id).slice(1)));
+  return { active: new Set([...ids, ...around]), innermost: ids.filter((id) => !around.has(id)) };
+}
+
+export function lintMarks(
+  findings: readonly LintFinding[],
+  focused: number | null,
+  outline: Outline,
+  layout: Layout | null,
+): LintMarks {
+  const marks: LintMarks = {
+    severities: new Map(),
+    stateBadges: new Map(),
+    transitionBadges: new Map(),
+    cycleStates: new Map(),
+    cycleTransitions: new Map(),
+    focused,
+  };
+  if (!layout || findings.length === 0) return marks;
+  const shownAs = (id: string): string => outline.lineage(id).find((each) => layout.figures.has(each)) ?? id;
+  const pills = [
+    ...layout.arrows.map(({ pill }) => pill),
+    ...[...layout.figures.values()].flatMap((f) => f.face.listed),
+  ];
+  const pillOf = new Map(pills.flatMap(({ transitions }) => transitions.map(({ id }) => [id, transitions[0].id])));
+  const worsen = (severities: LintMarks["severities"], id: string, { severity }: LintFinding): void => {
+    if (severities.get(id) !== "error") severities.set(id, severity);
+  };
+
+  findings.forEach((finding, index) => {
+    const state = shownAs(finding.state);
+    const pill = finding.transition === null ? undefined : pillOf.get(finding.transition);
+    const [badges, id] = pill ? [marks.transitionBadges, pill] : [marks.stateBadges, state];
+    badges.set(id, [...(badges.get(id) ?? []), { index, finding }]);
+    worsen(marks.severities, state, finding);
+    if (focused !== null && focused !== index) return;
+    for (const each of finding.cycle?.states ?? []) worsen(marks.cycleStates, shownAs(each), finding);
+    for (const each of finding.cycle?.transitions ?? [])
+      worsen(marks.cycleTransitions, pillOf.get(each) ?? each, finding);
+  });
+  return marks;
+}

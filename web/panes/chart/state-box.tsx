@@ -1,0 +1,130 @@
+import { ChevronDown, ChevronRight } from "lucide-react";
+import { memo, type ReactElement } from "react";
+import { type ChartState, stateName } from "../../../shared/machine/chart.ts";
+import { Chips } from "./chips.tsx";
+import type { Point } from "./layout/box.ts";
+import { dutiesOf } from "./layout/captions.ts";
+import type { Figure } from "./layout/lay-out.ts";
+import { countIn, type Marks, useControls, useMarks } from "./marks.ts";
+import type { ChartTarget, Outline } from "./outline.ts";
+import { PillLabel } from "./pill.tsx";
+import "./state-box.css";
+
+/** A remark with less room than this would be all ellipsis. */
+const LEAST_REMARK = 70;
+
+function summaryOf(state: ChartState): string {
+  const kind = state.history ? `${state.history} history` : state.type;
+  const tags = state.tags.length > 0 ? `Tags: ${state.tags.join(", ")}` : null;
+  return [`${stateName(state)} (${kind})`, state.description, ...dutiesOf(state), tags].filter(Boolean).join("\n");
+}
+
+function activeInside({ id, path }: ChartState, { active, innermost }: Marks, outline: Outline): string {
+  if (!active.has(id)) return "";
+  const inside = innermost.filter((each) => each !== id && outline.lineage(each).includes(id));
+  return inside.map((each) => outline.states.get(each)?.path.slice(path.length).join(".")).join(", ");
+}
+
+function parkedIn({ state, hidden }: Figure, { parked }: Marks, outline: Outline): number {
+  const own = countIn(parked, state.id);
+  if (own > 0 || hidden === 0 || !parked) return own;
+  const inside = Object.entries(parked).filter(([id]) => outline.lineage(id).includes(state.id));
+  return inside.reduce((sum, [id, runs]) => sum + (outline.states.get(id)?.children.length ? 0 : runs), 0);
+}
+
+/** A state with all that is inside it. `origin` is its parent's corner. */
+export const StateBox = memo(function StateBox(props: {
+  figure: Figure;
+  origin: Point;
+  region: boolean;
+}): ReactElement {
+  const { figure, origin, region } = props;
+  const { state, face, box, children, hidden, clearWidth } = figure;
+  const { outline, select, focus, toggle } = useControls();
+  const { id } = state;
+  // A history state is never entered, and the root is never left.
+  const counted = state.type !== "history" && state.parent !== null;
+  const look = useMarks((marks) => {
+    const visits = countIn(marks.counts?.states, id);
+    return {
+      active: marks.active.has(id),
+      inside: hidden > 0 ? activeInside(state, marks, outline) : "",
+      unvisited: counted && marks.counts !== undefined && visits === 0 && !marks.active.has(id),
+      count: counted && marks.counts && (marks.parked || visits > 1) ? visits : null,
+      parked: counted ? parkedIn(figure, marks, outline) : 0,
+      selected: marks.selected?.kind === "state" && marks.selected.id === id,
+      severity: marks.lint.severities.get(id),
+      cycle: marks.lint.cycleStates.get(id),
+      badges: marks.lint.stateBadges.get(id),
+    };
+  });
+  const target: ChartTarget = { kind: "state", id };
+  const open = children.length > 0;
+  const Chevron = open ? ChevronDown : ChevronRight;
+  return (
+    <div
+      className="chart-state"
+      style={{ left: box.x - origin.x, top: box.y - origin.y, width: box.width, height: box.height }}
+      data-state-id={id}
+      data-type={state.type}
+      data-shape={state.parent === null ? "root" : region && open ? "region" : open ? "open" : "closed"}
+      data-collapsed={hidden > 0 || undefined}
+      data-active={look.active || undefined}
+      data-unvisited={look.unvisited || undefined}
+      data-never={look.count === 0 || undefined}
+      data-selected={look.selected || undefined}
+      data-lint={look.severity}
+      data-cycle={look.cycle}
+    >
+      {region && open && (
+        <svg className="chart-dashes" aria-hidden="true">
+          <rect x={0.5} y={0.5} width={box.width - 1} height={box.height - 1} rx={8} />
+        </svg>
+      )}
+      <div className="chart-title" style={{ maxWidth: open ? Math.max(clearWidth, face.width) : undefined }}>
+        {state.parent !== null && (open || hidden > 0) && (
+          <button
+            type="button"
+            className="chart-toggle"
+            aria-expanded={open}
+            aria-label={`${open ? "Collapse" : "Expand"} ${stateName(state)}`}
+            onClick={() => toggle(id, !open)}
+            onKeyUp={({ key }) => key === "Tab" && focus(target)}
+          >
+            <Chevron size={14} aria-hidden />
+          </button>
+        )}
+        <button
+          type="button"
+          className="chart-name"
+          title={summaryOf(state)}
+          aria-current={look.active || undefined}
+          aria-pressed={look.selected}
+          onClick={() => select(target)}
+          onKeyUp={({ key }) => key === "Tab" && focus(target)}
+        >
+          <span>{face.name}</span>
+        </button>
+        {face.aside && <span className="chart-aside">{face.aside}</span>}
+        {face.remark && clearWidth - face.width > LEAST_REMARK && <span className="chart-remark">{face.remark}</span>}
+      </div>
+      {face.notes.length > 0 && <div className="chart-notes">{face.notes.join("\n")}</div>}
+      {hidden > 0 && (
+        <div className="chart-notes chart-inside">
+          {look.inside ? `in ${look.inside}` : `${hidden} ${hidden === 1 ? "state" : "states"}`}
+        </div>
+      )}
+      {face.listed.length > 0 && (
+        <div className="chart-list" style={{ gridTemplateColumns: `repeat(${face.columns}, auto)` }}>
+          {face.listed.map((pill) => (
+            <PillLabel key={pill.transitions[0].id} pill={pill} />
+          ))}
+        </div>
+      )}
+      <Chips count={look.count} parked={look.parked} badges={look.badges} />
+      {children.map((child) => (
+        <StateBox key={child.state.id} figure={child} origin={box} region={state.type === "parallel"} />
+      ))}
+    </div>
+  );
+});

@@ -1,0 +1,163 @@
+import type { ReactElement } from "react";
+import type { Explanation } from "../../../shared/analysis/explain/explain.ts";
+import { type Chart, stateName } from "../../../shared/machine/chart.ts";
+import type { Moment, TaskView } from "../../../shared/queries/views/moment.ts";
+import { plural } from "../../../shared/values/preview.ts";
+import { Excerpt } from "../../controls/excerpt.tsx";
+import { SentenceText } from "../../controls/sentence.tsx";
+import { jump } from "../../state/route.ts";
+import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
+import { Section } from "./section.tsx";
+import { ValueTree } from "./value-tree.tsx";
+import { numbered, VerdictCard } from "./verdict-card.tsx";
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+
+function Explained({
+  moment,
+  explanation: { verdicts, breach },
+}: {
+  moment: Moment;
+  explanation: Explanation;
+}): ReactElement {
+  return (
+    <div className="stack">
+      {numbered(verdicts).map(({ item, key }) => (
+        <VerdictCard
+          key={key}
+          verdict={item}
+          action={
+            item.inTimeAfter !== null && <InTimeButton run={moment.run} seq={moment.seq} after={item.inTimeAfter} />
+          }
+        />
+      ))}
+      {breach && (
+        <div className="card" data-tone="bad">
+          <h3 className="bad">It breaks a rule of the fold</h3>
+          <p>
+            <SentenceText text={breach.text} />
+          </p>
+          {breach.location && <Excerpt location={breach.location} />}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Task({ task: { id, kind, event, seq, attempts } }: { task: TaskView }): ReactElement {
+  const last = attempts.at(-1);
+  return (
+    <li className="stack" style={{ gap: 2 }}>
+      <span style={{ overflowWrap: "anywhere" }}>
+        <code>{id}</code>
+        <span className="muted">
+          {" · "}
+          {event === null ? kind : `waits for ${event}`}
+          {last && ` · ${plural(attempts.length, "attempt")}`}
+          {last && seq === null && last.state !== "finished" && `, ${last.state}`}
+          {seq !== null && " · "}
+        </span>
+        {seq !== null && (
+          <button type="button" className="link" onClick={() => jump({ at: seq })}>
+            wrote row {seq}
+          </button>
+        )}
+      </span>
+      {attempts.map(
+        ({ nodeId, iteration, attempt, error }) =>
+          error && (
+            <p key={`${nodeId} ${iteration} ${attempt}`} className="code-block bad">
+              Attempt {attempt}: {error.message.slice(0, 600)}
+            </p>
+          ),
+      )}
+    </li>
+  );
+}
+
+function ActiveStates({ chart, active }: { chart: Chart; active: string[] }): ReactElement | null {
+  const told = chart.states.filter(
+    ({ id, parent, description, tags }) => (description || tags.length > 0) && parent !== null && active.includes(id),
+  );
+  if (told.length === 0) return null;
+  return (
+    <Section title="Active states">
+      {told.map((state) => (
+        <p key={state.id}>
+          <code>{stateName(state)}</code> <span className="second">{state.tags.map((tag) => `#${tag}`).join(" ")}</span>{" "}
+          <span className="muted">{state.description}</span>
+        </p>
+      ))}
+    </Section>
+  );
+}
+
+export function MomentDetail({ session }: { session: RunSession }): ReactElement | null {
+  const moment = useSession(session, (state) => state.moment);
+  const machine = useMachine(session);
+  const frame = useSession(
+    session,
+    ({ history, moment: now }) => history?.frames.find(({ horizon }) => horizon === now?.seq)?.frameNo,
+  );
+  if (!moment) return null;
+  const { seq, row, state, explanation, tasks } = moment;
+  const changes = explanation?.changes ?? [];
+  const when = [row?.at && CLOCK.format(row.at), frame !== undefined && `frame ${frame}`].filter(Boolean).join(" · ");
+  return (
+    <>
+      <div className="row">
+        <h2 className="detail-title grow clip" title={row?.name}>
+          {row ? `Row ${seq} · ${row.kind} ${row.name}` : "The start"}
+        </h2>
+        <span className="muted clip" style={{ flex: "none", fontSize: 12 }}>
+          {when}
+        </span>
+      </div>
+      {row?.broken && (
+        <p className="card" data-tone="bad">
+          This row holds broken JSON, shown below as stored: {row.broken}
+        </p>
+      )}
+      {explanation && <Explained moment={moment} explanation={explanation} />}
+      <ValueTree title={row ? "Payload" : "Input"} session={session} node={moment.payload} seq={seq} />
+      {changes.length > 0 && (
+        <Section title="Changed by this row">
+          {changes.map(({ path, a, b }) => (
+            <code key={path} style={{ overflowWrap: "anywhere" }}>
+              {path} <span className="muted">{a} →</span> <span className="first">{b}</span>
+            </code>
+          ))}
+        </Section>
+      )}
+      {state && (
+        <ValueTree
+          title={row && changes.length === 0 ? "Context · unchanged by this row" : "Context"}
+          session={session}
+          node={state.context}
+          seq={seq}
+        />
+      )}
+      {state?.output && (
+        <ValueTree
+          title={state.status === "error" ? "Error" : "Output"}
+          session={session}
+          node={state.output}
+          seq={seq}
+        />
+      )}
+      {state && state.accepts.length > 0 && <Accepts session={session} accepts={state.accepts} />}
+      {tasks && (
+        <Section title="Mounted tasks">
+          {tasks.length === 0 && <p className="muted">None</p>}
+          <ul className="stack">
+            {numbered(tasks).map(({ item, key }) => (
+              <Task key={key} task={item} />
+            ))}
+          </ul>
+        </Section>
+      )}
+      {state && machine && <ActiveStates chart={machine.chart} active={state.active} />}
+    </>
+  );
+}

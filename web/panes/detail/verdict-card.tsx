@@ -1,0 +1,71 @@
+import type { ReactElement, ReactNode } from "react";
+import type { GuardTrial, Verdict } from "../../../shared/analysis/explain/verdict.ts";
+import { Excerpt, FileLine } from "../../controls/excerpt.tsx";
+import { FATE_LOOKS, FateMark } from "../../controls/fate.tsx";
+import { SentenceText } from "../../controls/sentence.tsx";
+
+function Guard({ trial: { name, passed, code, reads, location } }: { trial: GuardTrial }): ReactElement {
+  return (
+    <li>
+      <div className="stack">
+        <span>
+          <code>{name}</code> said <b className={passed ? "good" : "warn"}>{passed ? "yes" : "no"}</b>
+        </span>
+        {code && <pre className="code-block">{code}</pre>}
+        {reads.map(({ path, value }) => (
+          <code key={path}>
+            <span className="muted">{path} =</span> {value}
+          </code>
+        ))}
+        {location && <FileLine location={location} />}
+      </div>
+    </li>
+  );
+}
+
+/** Items that are only ever shown in order are keyed by it. */
+export function numbered<Item>(items: Item[]): { item: Item; key: number }[] {
+  return items.map((item, key) => ({ item, key }));
+}
+
+export function VerdictCard({ verdict, action }: { verdict: Verdict; action?: ReactNode }): ReactElement {
+  const { fate, headline, text, steps, guards, location } = verdict;
+  const { tone } = FATE_LOOKS[fate];
+  const trials = (
+    <ol>
+      {numbered(guards).map(({ item, key }) => (
+        <Guard key={key} trial={item} />
+      ))}
+    </ol>
+  );
+  const showsSteps = steps.length > 1 || steps.some((step) => step.transitions.length > 1);
+  return (
+    <div className="card verdict" data-tone={tone} data-fate={fate}>
+      <h3 className={`row ${tone}`}>
+        <FateMark fate={fate} />
+        {headline}
+      </h3>
+      <p>
+        <SentenceText text={text} />
+      </p>
+      {showsSteps && (
+        <ol aria-label="Microsteps">
+          {numbered(steps).map(({ item, key }) => (
+            <li key={key}>
+              <SentenceText text={item.text} />
+            </li>
+          ))}
+        </ol>
+      )}
+      {fate === "blocked" && trials}
+      {fate !== "blocked" && guards.length > 0 && (
+        <details>
+          <summary className="muted">Guards tried: {guards.length}</summary>
+          {trials}
+        </details>
+      )}
+      {location && (fate === "failed" ? <Excerpt location={location} /> : <FileLine location={location} />)}
+      {action}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { CornerDownRight } from "lucide-react";
+import { memo, type ReactElement, useCallback, useDeferredValue, useMemo } from "react";
+import { create } from "zustand";
+import "./run-list.css";
+import { type Branch, describeOrigin, lineage, runName } from "../../../shared/runs/lineage.ts";
+import { duration } from "../../../shared/values/sentence.ts";
+import { Link } from "../../controls/link.tsx";
+import { Notice } from "../../controls/notice.tsx";
+import { VirtualList } from "../../controls/virtual-list.tsx";
+import { useProject } from "../../state/project.ts";
+import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
+import { arrange } from "./arrange.ts";
+import { StatusIcon, statusOf, workflowName } from "./status.tsx";
+
+const useFilter = create(() => ({ query: "" }));
+
+function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactElement {
+  const summary = useSummaries(({ byRun }) => byRun.get(run.id));
+  const differs = useSummaries(({ checks }) => checks.get(run.id) === "differs");
+  const age = Date.now() - run.updatedAt;
+  const state = summary
+    ? summary.machines.map((machine) => machine.state).join("; ")
+    : run.rows > LONGEST_UNASKED
+      ? "long: open it for its state"
+      : "…";
+  const trouble = [
+    summary?.attention?.replaceAll("-", " "),
+    differs && summary?.attention !== "workflow-failed" && "replay differs",
+  ]
+    .filter(Boolean)
+    .join(", ");
+  const kind = ["subflow", "continuation", "replay", "import"].includes(run.origin)
+    ? describeOrigin(run).split(" at ")[0]
+    : "";
+  return (
+    <Link
+      to={{ screen: "run", run: run.id }}
+      className="side-item run-item"
+      aria-current={current ? "page" : undefined}
+      title={[run.id, workflowName(run), statusOf(run).text, describeOrigin(run), state].filter(Boolean).join("\n")}
+      style={{ paddingLeft: 10 + Math.min(depth, 5) * 16 }}
+    >
+      <span className="row">
+        {depth > 0 && <CornerDownRight className="run-branch muted" size={12} />}
+        <StatusIcon run={run} />
+        <span className="grow clip">{runName(run)}</span>
+        <time className="muted">{age < 60_000 ? "now" : duration(age)}</time>
+      </span>
+      <span className="run-state mono clip muted">
+        {trouble && <span className="warn">{trouble}</span>}
+        {[trouble ? [""] : [], kind || [], state || (trouble ? [] : "no machine")].flat().join(" · ")}
+      </span>
+    </Link>
+  );
+}
+
+export const RunList = memo(function RunList({ current }: { current: string }): ReactElement {
+  const listing = useProject((state) => state.listing);
+  const summaries = useDeferredValue(useSummaries(({ byRun }) => byRun));
+  const query = useFilter((state) => state.query);
+  const branches = useMemo(() => lineage(listing?.runs.toSorted((a, b) => b.createdAt - a.createdAt) ?? []), [listing]);
+  const items = useMemo(() => arrange(branches, summaries, query.trim()), [branches, summaries, query]);
+  const focus = useMemo(() => items.findIndex((item) => "run" in item && item.run.id === current), [items, current]);
+  const onRange = useCallback(
+    (from: number, to: number) =>
+      noteVisible(items.slice(from, to).flatMap((item) => ("run" in item ? item.run.id : []))),
+    [items],
+  );
+
+  return (
+    <nav className="column pane" aria-label="Runs">
+      <input
+        className="field run-filter"
+        type="search"
+        aria-label="Filter runs"
+        placeholder="Filter: id, status, state:NAME"
+        value={query}
+        onChange={({ target }) => useFilter.setState({ query: target.value })}
+      />
+      {listing?.problems.map(({ message }) => (
+        <p key={message} className="card run-problem" data-tone="bad" role="alert">
+          {message}
+        </p>
+      ))}
+      {listing && items.length === 0 ? (
+        <Notice title={query ? "No run matches" : "No runs"}>
+          {query && "Filter by text, or by status:, workflow: or state: and a name."}
+        </Notice>
+      ) : (
+        <VirtualList
+          count={items.length}
+          rowHeight={40}
+          focus={focus}
+          focusKey={focus >= 0 && current}
+          onRange={onRange}
+        >
+          {(from, to) =>
+            items.slice(from, to).map((item) =>
+              "run" in item ? (
+                <RunItem key={item.run.id} {...item} current={item.run.id === current} />
+              ) : (
+                <h2 key={item.heading} className="caption clip run-heading">
+                  {item.heading}
+                </h2>
+              ),
+            )
+          }
+        </VirtualList>
+      )}
+    </nav>
+  );
+});

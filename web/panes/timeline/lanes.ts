@@ -1,0 +1,47 @@
+import type { ChartState } from "../../../shared/machine/chart.ts";
+import type { MachineView } from "../../../shared/queries/views/run-view.ts";
+
+/** One region of a machine over time. */
+export interface Lane {
+  name: string;
+  /** The states that it is ever in, as far down as the next parallel state. */
+  states: { id: string; label: string; key: string; colour: number }[];
+  /** By the machine's configuration, the place in `states`; -1 where the region is not active. */
+  stateOf: number[];
+}
+
+const MOST_LANES = 24;
+
+/** A lane for the machine, and one for each region of a parallel state that the run entered. */
+export function lanesOf({ id, chart, configurations }: MachineView): Lane[] {
+  const byId = new Map(chart.states.map((state) => [state.id, state]));
+  const order = new Map(chart.states.map((state, index) => [state.id, index]));
+  const actives = configurations.map(({ active }) => new Set(active));
+  const isRegion = ({ parent, type }: ChartState): boolean =>
+    parent === null ? type !== "parallel" : type === "compound" && byId.get(parent)?.type === "parallel";
+
+  function laneOf(region: ChartState): Lane {
+    const states: Lane["states"] = [];
+    const stateOf = actives.map((active) => {
+      if (!active.has(region.id)) return -1;
+      let state = region;
+      for (
+        let child = state;
+        child;
+        child = byId.get(state.children.find((each) => active.has(each)) ?? "") as ChartState
+      ) {
+        state = child;
+        if (state.type === "parallel") break;
+      }
+      const known = states.findIndex((each) => each.id === state.id);
+      const label = state.path.slice(region.path.length).join(".") || state.key;
+      return known >= 0
+        ? known
+        : states.push({ id: state.id, label, key: state.key, colour: order.get(state.id) ?? 0 }) - 1;
+    });
+    return { name: region.parent === null ? id : region.key, states, stateOf };
+  }
+
+  const entered = chart.states.filter((state) => isRegion(state) && actives.some((active) => active.has(state.id)));
+  return entered.slice(0, MOST_LANES).map(laneOf);
+}

@@ -1,0 +1,167 @@
+import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play, ZoomIn, ZoomOut } from "lucide-react";
+import { memo, type ReactElement, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import "./timeline.css";
+import { countUpTo } from "../../../shared/values/sorted.ts";
+import { useCommands } from "../../state/commands.ts";
+import { Plot, type PlotProps } from "./plot.tsx";
+import { type Axis, coordinateOf, extentOf, positionAt, type Range, zoomed } from "./scale.ts";
+
+interface TimelineProps extends Pick<PlotProps, "bands" | "shades" | "playheads" | "valueText"> {
+  /** The seq that was last asked for. The playhead may be a step behind it. */
+  target(): number;
+  /** `band` is where the pointer went down, if it was the pointer. */
+  onSeek(seq: number, band?: number): void;
+  /** Whether rows can also be spread out by time. */
+  timed?: boolean;
+  /** Shown after the playhead's place, and at the far end. */
+  status?: ReactNode;
+  tools?: ReactNode;
+}
+
+const PLAY_MS = 650;
+/** However long a run is, playing it takes about this many steps. */
+const MOST_PLAY_STEPS = 600;
+
+const Tool = memo(function Tool({
+  label,
+  Icon,
+  act,
+}: {
+  label: string;
+  Icon: typeof Play;
+  act(label: string): void;
+}): ReactElement {
+  return (
+    <button type="button" className="button icon" aria-label={label} title={label} onClick={() => act(label)}>
+      <Icon size={15} />
+    </button>
+  );
+});
+
+export function Timeline({
+  bands,
+  shades,
+  playheads,
+  valueText,
+  target,
+  onSeek,
+  timed,
+  status,
+  tools,
+}: TimelineProps): ReactElement {
+  const [axis, setAxis] = useState<Axis>("row");
+  const [zoom, setZoom] = useState<Range>();
+  const [playing, setPlaying] = useState(false);
+  const views = useMemo(() => [...new Set(bands.map(({ view }) => view))], [bands]);
+  const extent = useMemo(() => extentOf(views, axis), [views, axis]);
+  const range = zoom ?? extent;
+  const top = Math.max(...views.map(({ seqs }) => seqs.at(-1) ?? -1));
+  const [seq] = playheads;
+  const place = axis === "row" ? seq : coordinateOf(views[0], axis, Math.max(0, positionAt(views[0], "row", seq)));
+
+  const onZoom = useCallback(
+    (factor: number, about: number, by?: number): void =>
+      setZoom((now) => {
+        const next = zoomed(now ?? extent, extent, factor, about, by);
+        return next.to - next.from >= extent.to - extent.from ? undefined : next;
+      }),
+    [extent],
+  );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the view follows the playhead, but can be panned away from it.
+  useEffect(() => {
+    if (zoom && (place < zoom.from || place > zoom.to)) onZoom(1, place, place - (zoom.from + zoom.to) / 2);
+  }, [place]);
+
+  /** Steps over the seqs of all the runs shown, which may have gaps. */
+  function step(by: number): void {
+    const from = Math.min(target(), top);
+    const reached = views.map(({ seqs }) => {
+      const index = by > 0 ? countUpTo(seqs, from) + by - 1 : countUpTo(seqs, from - 1) + by;
+      return index < 0 ? -1 : (seqs[index] ?? top);
+    });
+    onSeek(by > 0 ? Math.min(...reached) : Math.max(...reached));
+  }
+
+  const commands = [
+    { title: "First row", keys: ["Home"], run: () => onSeek(-1) },
+    { title: "Previous row", keys: ["ArrowLeft"], run: () => step(-1) },
+    { title: "Next row", keys: ["ArrowRight"], run: () => step(1) },
+    { title: "Last row", keys: ["End"], run: () => onSeek(top) },
+    { title: "Ten rows back", keys: ["PageUp"], run: () => step(-10) },
+    { title: "Ten rows on", keys: ["PageDown"], run: () => step(10) },
+    {
+      title: "Play or pause",
+      keys: [" "],
+      run: () => {
+        if (!playing && target() >= top) onSeek(-1);
+        setPlaying(!playing);
+      },
+    },
+    { title: "Zoom the timeline in", keys: ["]"], run: () => onZoom(0.4, place) },
+    { title: "Zoom the timeline out", keys: ["["], run: () => onZoom(2.5, place) },
+  ];
+  useCommands(() => commands);
+  const latest = useRef({ commands, advance: () => {} });
+  const stride = Math.ceil((top + 1) / MOST_PLAY_STEPS);
+  latest.current = { commands, advance: () => (target() >= top ? setPlaying(false) : step(stride)) };
+  const act = useCallback(
+    (title: string) => latest.current.commands.find((command) => command.title === title)?.run(),
+    [],
+  );
+  useEffect(() => {
+    const timer = playing ? setInterval(() => latest.current.advance(), top > 100 ? PLAY_MS / 6 : PLAY_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [playing, top]);
+
+  const names = useMemo(
+    () =>
+      bands.map(({ name }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: two regions may have one name.
+        <div key={index} className="clip" title={name}>
+          {name}
+        </div>
+      )),
+    [bands],
+  );
+  return (
+    <section className="timeline pane" aria-label="Time travel">
+      <div className="transport row">
+        <Tool label="First row" Icon={ChevronFirst} act={act} />
+        <Tool label="Previous row" Icon={ChevronLeft} act={act} />
+        <button type="button" className="button primary" style={{ width: 74 }} onClick={() => act("Play or pause")}>
+          {playing ? <Pause size={13} /> : <Play size={13} />}
+          {playing ? "Pause" : "Play"}
+        </button>
+        <Tool label="Next row" Icon={ChevronRight} act={act} />
+        <Tool label="Last row" Icon={ChevronLast} act={act} />
+        <span className="transport-place">
+          <b>{seq < 0 ? "start" : `row ${seq.toLocaleString("en-US")}`}</b>{" "}
+          <span className="muted">{top < 0 ? "(no rows)" : `of ${top.toLocaleString("en-US")}`}</span>
+        </span>
+        <span className="row grow">{status}</span>
+        {tools}
+        <Tool label="Zoom the timeline out" Icon={ZoomOut} act={act} />
+        <Tool label="Zoom the timeline in" Icon={ZoomIn} act={act} />
+        {timed &&
+          (["row", "time"] as const).map((each) => (
+            <button
+              key={each}
+              type="button"
+              className="button"
+              aria-pressed={axis === each}
+              onClick={() => {
+                setAxis(each);
+                setZoom(undefined);
+              }}
+            >
+              by {each}
+            </button>
+          ))}
+      </div>
+      <div className="timeline-body">
+        <div className="timeline-names">{names}</div>
+        <Plot {...{ bands, shades, axis, range, playheads, valueText, onSeek, onZoom }} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,134 @@
+import { type ReactElement, useState } from "react";
+import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
+import type { Moment } from "../../../shared/queries/views/moment.ts";
+import type { RecipeChange } from "../../../shared/replay/runtime.ts";
+import type { Edit } from "../../../shared/runs/what-if.ts";
+import { Form } from "../../controls/form.tsx";
+import { JsonField, parseJson } from "../../controls/json-field.tsx";
+import type { RunSession } from "../../state/run-session.ts";
+import { useAnswer } from "../../state/use-answer.ts";
+import { queries } from "../../state/worker/queries.ts";
+import { apply, carriesOn, isSimulated } from "./branch.ts";
+import { RecipeList } from "./recipes.tsx";
+
+/** What the form starts from. `json` is the text to edit. */
+export type Draft =
+  | { op: "insert"; choice: Pick<RehearsedNextRow, "row" | "approval">; named?: boolean; json: string }
+  | { op: "replace" | "input"; json: string }
+  | { op: "drop"; json?: undefined };
+
+interface EditFormProps {
+  session: RunSession;
+  moment: Moment;
+  draft: Draft;
+  onDone(): void;
+}
+
+export function EditForm({ session, moment, draft, onDone }: EditFormProps): ReactElement {
+  const { view } = session.store.getState();
+  const { seq, position, row } = moment;
+  const simulated = view !== undefined && isSimulated(view.run);
+  const [json, setJson] = useState(draft.json ?? "");
+  const [key, setKey] = useState(draft.op === "insert" ? draft.choice.row : undefined);
+  const [keepLater, setKeepLater] = useState(!simulated);
+  const goesOn = carriesOn(session, { op: draft.op, after: seq });
+  const hasLater = draft.op === "input" ? view?.seqs.length !== 0 : position < (view?.seqs.length ?? 0);
+
+  function editOf(): Edit {
+    if (draft.op === "drop") return { op: "drop", seq };
+    const payload = parseJson(json);
+    if (key) return { op: "insert", after: seq, row: { ...key, payload } };
+    return draft.op === "input" ? { op: "input", input: payload } : { op: "replace", seq, payload };
+  }
+
+  let edit: Edit | undefined;
+  try {
+    edit = editOf();
+  } catch {
+    // Half-typed JSON is reported when the form is sent.
+  }
+  const decision =
+    edit?.op === "replace" && row?.kind === "approval" ? (edit.payload as { approved?: boolean }) : undefined;
+
+  /** Where the real run would have to go back to, and what it would then be given. */
+  function realChange(made: Edit, seqs: Float64Array): { seq: number; change: RecipeChange } {
+    if (made.op === "replace" && row) {
+      // To have had another row, the run must go back to before it.
+      const before = seqs[position - 2] ?? -1;
+      const instead: Edit = { op: "insert", after: before, row: { ...row.key, payload: made.payload } };
+      return { seq: before, change: { edit: instead, approval: row.kind === "approval" } };
+    }
+    const approval = draft.op === "insert" && draft.choice.approval;
+    const nodeId = row?.key.kind === "output" ? row.key.nodeId : undefined;
+    const keepsAllRows = made.op === "input" && seq < 0 && keepLater;
+    return { seq: keepsAllRows ? (seqs.at(-1) ?? -1) : seq, change: { edit: made, approval, nodeId } };
+  }
+
+  const asked = view?.engine.hasCommands && edit ? { run: moment.run, ...realChange(edit, view.seqs) } : undefined;
+  const { value: real = [] } = useAnswer(moment.run, JSON.stringify(asked), async () =>
+    asked ? queries.recipes(asked) : [],
+  );
+  const keep = hasLater && (
+    <label className="row">
+      <input type="checkbox" checked={keepLater} onChange={({ target }) => setKeepLater(target.checked)} />
+      Keep the later rows
+    </label>
+  );
+  return (
+    <Form
+      action={goesOn ? "Send" : "Create what-if"}
+      footer={keep}
+      onSubmit={async () => apply(session, editOf(), keepLater).then(onDone)}
+    >
+      {draft.op === "insert" && draft.named && key?.kind === "signal" && (
+        <div className="row">
+          <input
+            className="field grow"
+            required
+            aria-label="Signal name"
+            placeholder="Signal name"
+            value={key.signalName}
+            onChange={({ target }) => setKey({ ...key, signalName: target.value })}
+          />
+          <input
+            className="field grow"
+            aria-label="Correlation id"
+            placeholder="Correlation id (optional)"
+            value={key.correlationId ?? ""}
+            onChange={({ target }) => setKey({ ...key, correlationId: target.value || null })}
+          />
+        </div>
+      )}
+      {typeof decision?.approved === "boolean" && (
+        <div className="row">
+          {[true, false].map((approved) => (
+            <button
+              key={String(approved)}
+              type="button"
+              className="button"
+              aria-pressed={decision.approved === approved}
+              onClick={() => setJson(JSON.stringify({ ...decision, approved }, null, 2))}
+            >
+              {approved ? "Approve" : "Deny"}
+            </button>
+          ))}
+        </div>
+      )}
+      {draft.op !== "drop" && (
+        <JsonField label={draft.op === "input" ? "Input" : "Payload"} value={json} onChange={setJson} />
+      )}
+      {!goesOn && (
+        <p className="muted">
+          This makes a hypothetical branch, and leaves the run as it is. No task runs: any output that is kept is the
+          recorded one.
+        </p>
+      )}
+      {real.length > 0 && (
+        <details className="card">
+          <summary>Do it for real in {view?.engine.name}</summary>
+          <RecipeList recipes={real} />
+        </details>
+      )}
+    </Form>
+  );
+}

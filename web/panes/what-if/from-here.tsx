@@ -1,0 +1,148 @@
+import { memo, type ReactElement, useState } from "react";
+import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
+import type { Moment, StateView } from "../../../shared/queries/views/moment.ts";
+import { Dialog } from "../../controls/dialog.tsx";
+import { toastFailure } from "../../controls/toast.tsx";
+import { type RunSession, useSession } from "../../state/run-session.ts";
+import { useAnswer } from "../../state/use-answer.ts";
+import { queries, report } from "../../state/worker/queries.ts";
+import { Section } from "../detail/section.tsx";
+import { apply, branch, isSimulated } from "./branch.ts";
+import { RecipeList } from "./recipes.tsx";
+import { askDrop, askEdit, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
+
+function useSimulated(session: RunSession): boolean {
+  return useSession(session, ({ view }) => !report && view !== undefined && isSimulated(view.run));
+}
+
+export function InTimeButton({ run, seq, after }: { run: string; seq: number; after: number }): ReactElement | null {
+  if (report) return null;
+  return (
+    <button
+      type="button"
+      className="button small"
+      style={{ justifySelf: "start", flex: "none" }}
+      onClick={() => branch(run, { op: "move", seq, after }, true).catch(toastFailure)}
+    >
+      Had it arrived in time
+    </button>
+  );
+}
+
+/** In a simulation, what can happen next. One that needs no payload happens at a click. */
+function Moves({ session }: { session: RunSession }): ReactElement {
+  const moment = useSession(session, (state) => state.moment) as Moment;
+  const { run, machine, seq } = moment;
+  const { value: choices } = useAnswer(JSON.stringify([run, machine, seq]), null, () =>
+    queries.nextRows({ run, machine, seq }),
+  );
+  const take = async (choice: RehearsedNextRow): Promise<void> => {
+    if (JSON.stringify(choice.row.payload) !== "{}") askOnly(moment, choice.label, draftOf(choice));
+    else await apply(session, { op: "insert", after: seq, row: choice.row }, false);
+  };
+  return (
+    <Section title="What happens next">
+      <div className="row wrap moves">
+        {choices?.length === 0 && <span className="muted">Nothing: the machine takes no event here.</span>}
+        {choices?.map((choice) => (
+          <button
+            key={choice.label + choice.description}
+            type="button"
+            className="button primary chip"
+            title={choice.description ?? undefined}
+            onClick={() => take(choice).catch(toastFailure)}
+          >
+            <span className="clip">{choice.label}</span>
+          </button>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+const gives =
+  (event: string) =>
+  ({ events, row }: RehearsedNextRow): boolean =>
+    events.includes(event) || (row.kind === "signal" && row.signalName === event);
+
+export function Accepts({
+  session,
+  accepts,
+}: {
+  session: RunSession;
+  accepts: StateView["accepts"];
+}): ReactElement | null {
+  if (useSimulated(session)) return null;
+  return (
+    <Section title="Accepts now">
+      <div className="row wrap">
+        {accepts.map(({ event, label, guarded }) => (
+          <button
+            key={event}
+            type="button"
+            className="button small chip"
+            disabled={report !== undefined}
+            onClick={() => askWhatIf(momentOf(session), gives(event)).catch(toastFailure)}
+          >
+            <span className="clip">{label}</span>
+            {guarded && <span className="muted">[guarded]</span>}
+          </button>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function GoBackForReal({ session, onClose }: { session: RunSession; onClose(): void }): ReactElement {
+  const engine = useSession(session, ({ view }) => view?.engine.name);
+  const [{ run, seq }] = useState(() => momentOf(session));
+  const { value: found } = useAnswer(run, seq, () => queries.recipes({ run, seq }));
+  return (
+    <Dialog title={`Go back to here in ${engine}`} onClose={onClose}>
+      <div className="stack dialog-body">
+        {found && <RecipeList recipes={found} />}
+        {found?.length === 0 && <p>{engine} goes back only to a frame, and this run has none by this row.</p>}
+      </div>
+    </Dialog>
+  );
+}
+
+/** What can be done from the playhead. It stays in view below the details. */
+export const FromHere = memo(function FromHere({ session }: { session: RunSession }): ReactElement {
+  const hasRow = useSession(session, ({ moment }) => Boolean(moment?.row));
+  const engine = useSession(session, ({ view }) => view?.engine);
+  const [showsCommands, setShowsCommands] = useState(false);
+  return (
+    <div className="from-here stack">
+      {useSimulated(session) && <Moves session={session} />}
+      <div className="row wrap">
+        <button
+          type="button"
+          className="button small primary"
+          onClick={() => askWhatIf(momentOf(session)).catch(toastFailure)}
+        >
+          What if…
+        </button>
+        <button type="button" className="button small" onClick={() => askEdit(momentOf(session)).catch(toastFailure)}>
+          {hasRow ? "Edit this row" : "Change the input"}
+        </button>
+        {hasRow && (
+          <button type="button" className="button small" onClick={() => askDrop(momentOf(session))}>
+            Drop it
+          </button>
+        )}
+        {engine?.hasCommands && (
+          <button
+            type="button"
+            className="button small"
+            title={`The ${engine.name} commands to fork or rewind to here`}
+            onClick={() => setShowsCommands(true)}
+          >
+            Fork…
+          </button>
+        )}
+      </div>
+      {showsCommands && <GoBackForReal session={session} onClose={() => setShowsCommands(false)} />}
+    </div>
+  );
+});

@@ -1,0 +1,73 @@
+import { type ReactElement, useState } from "react";
+import { runName } from "../../../shared/runs/lineage.ts";
+import type { Run } from "../../../shared/runs/run.ts";
+import { Dialog } from "../../controls/dialog.tsx";
+import { Form } from "../../controls/form.tsx";
+import { Link } from "../../controls/link.tsx";
+import { post, useProject } from "../../state/project.ts";
+import { go } from "../../state/route.ts";
+import { report } from "../../state/worker/queries.ts";
+import { isSimulated } from "./branch.ts";
+
+function describe(run: Run, parent: Run | undefined): [string, string] {
+  if (isSimulated(run))
+    return ["Simulation.", "Choose what happens next, at the bottom right. No action, actor or tool runs."];
+  if (run.origin === "import") return ["Imported.", "Its rows are folded by this project's code as it is today."];
+  const from = parent ? ` from ${runName(parent)}` : "";
+  return [
+    "Hypothetical.",
+    `A what-if${from}: ${run.note ?? "edited"}. Nothing ran, and the outputs that it kept are the recorded ones.`,
+  ];
+}
+
+/** Marks a run that was made in Foldback as such, and lets the user rename or delete it. */
+export function OwnRunStrip({ run }: { run: Run }): ReactElement | null {
+  const parent = useProject(({ byId }) => byId.get(run.parent?.runId ?? ""));
+  const [asked, setAsked] = useState<"rename" | "delete">();
+  const [label, setLabel] = useState(runName(run));
+  if (!["what-if", "simulation", "import"].includes(run.origin)) return null;
+  const [word, text] = describe(run, parent);
+  const close = (): void => setAsked(undefined);
+  async function remove(): Promise<void> {
+    await post("remove", { run: run.id });
+    go(parent ? { screen: "run", run: parent.id } : { screen: "home" });
+  }
+  return (
+    <div className="strip row" data-tone="second">
+      <p className="grow">
+        <b className="second">{word}</b> {text}
+      </p>
+      {parent && (
+        <Link className="button small" to={{ screen: "compare", a: parent.id, b: run.id }}>
+          Compare with parent
+        </Link>
+      )}
+      {!report &&
+        (["rename", "delete"] as const).map((action) => (
+          <button key={action} type="button" className="button small" onClick={() => setAsked(action)}>
+            {action === "rename" ? "Rename" : "Delete"}
+          </button>
+        ))}
+      {asked === "rename" && (
+        <Dialog title="Rename" onClose={close}>
+          <Form action="Save" onSubmit={() => post("rename", { run: run.id, label }).then(close)}>
+            <input
+              className="field"
+              required
+              aria-label="Name"
+              value={label}
+              onChange={({ target }) => setLabel(target.value)}
+            />
+          </Form>
+        </Dialog>
+      )}
+      {asked === "delete" && (
+        <Dialog title={`Delete ${runName(run)}?`} onClose={close}>
+          <Form action="Delete for good" onSubmit={remove}>
+            <p>Its rows are removed from Foldback's store. Branches made from it hold their own rows, and stay.</p>
+          </Form>
+        </Dialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,132 @@
+import { type ReactElement, useState } from "react";
+import { create } from "zustand";
+import "./what-if.css";
+import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
+import type { Moment } from "../../../shared/queries/views/moment.ts";
+import { Dialog } from "../../controls/dialog.tsx";
+import { toastFailure } from "../../controls/toast.tsx";
+import { useCommands } from "../../state/commands.ts";
+import type { RunSession } from "../../state/run-session.ts";
+import { queries } from "../../state/worker/queries.ts";
+import { type Draft, EditForm } from "./edit-form.tsx";
+
+interface Option {
+  label: string;
+  description: string | null;
+  draft: Draft;
+}
+
+/** The open dialog. It keeps the moment that it was opened at, even if a live run goes on. */
+interface Question {
+  moment: Moment;
+  title: string;
+  options: Option[];
+  first: number;
+}
+
+const useDialog = create<{ asked?: Question }>(() => ({}));
+
+export const draftOf = (choice: RehearsedNextRow): Draft => ({
+  op: "insert",
+  choice,
+  json: JSON.stringify(choice.row.payload, null, 2),
+});
+
+export const momentOf = (session: RunSession): Moment => session.store.getState().moment as Moment;
+
+export async function askWhatIf(moment: Moment, wanted?: (choice: RehearsedNextRow) => boolean): Promise<void> {
+  const place = { run: moment.run, machine: moment.machine, seq: moment.seq };
+  const [choices, input] = await Promise.all([
+    queries.nextRows(place),
+    queries.valueText({ ...place, seq: -1, path: ["payload"] }),
+  ]);
+  const row = { kind: "signal", signalName: "", correlationId: null, payload: {} } as const;
+  const options: Option[] = [
+    ...choices.map((choice) => ({
+      label: choice.label,
+      description: choice.taken
+        ? choice.description
+        : [choice.description, "would have no effect here"].filter(Boolean).join(" "),
+      draft: draftOf(choice),
+    })),
+    {
+      label: "Send another signal",
+      description: null,
+      draft: { op: "insert", choice: { row, approval: false }, named: true, json: "{}" },
+    },
+    { label: "Change the input", description: "Folds every row again", draft: { op: "input", json: input } },
+  ];
+  const title = moment.seq < 0 ? "What if, at the start…" : `What if, after row ${moment.seq}…`;
+  useDialog.setState({
+    asked: {
+      moment,
+      title,
+      options,
+      first: Math.max(
+        0,
+        choices.findIndex((choice) => wanted?.(choice)),
+      ),
+    },
+  });
+}
+
+export function askOnly(moment: Moment, title: string, draft: Draft): void {
+  useDialog.setState({ asked: { moment, title, options: [{ label: title, description: null, draft }], first: 0 } });
+}
+
+export async function askEdit(moment: Moment): Promise<void> {
+  const { run, machine, seq, row } = moment;
+  const json = await queries.valueText({ run, machine, seq, path: ["payload"] });
+  if (row) askOnly(moment, `What if row ${seq} (${row.name}) had been different?`, { op: "replace", json });
+  else askOnly(moment, "What if the input had been different?", { op: "input", json });
+}
+
+export function askDrop(moment: Moment): void {
+  if (moment.row) askOnly(moment, `What if row ${moment.seq} (${moment.row.name}) had never come?`, { op: "drop" });
+}
+
+function Asked({ session, asked }: { session: RunSession; asked: Question }): ReactElement {
+  const { moment, title, options, first } = asked;
+  const [chosen, setChosen] = useState(first);
+  const close = (): void => useDialog.setState({ asked: undefined });
+  const form = <EditForm key={chosen} session={session} moment={moment} draft={options[chosen].draft} onDone={close} />;
+  return (
+    <Dialog title={title} wide={options.length > 1} onClose={close}>
+      {options.length === 1 ? (
+        form
+      ) : (
+        <div className="what-if">
+          <div>
+            {options.map(({ label, description }, index) => (
+              <button
+                key={label + description}
+                type="button"
+                className="choice"
+                aria-pressed={index === chosen}
+                onClick={() => setChosen(index)}
+              >
+                <span className="clip">{label}</span>
+                {description && <small>{description}</small>}
+              </button>
+            ))}
+          </div>
+          {form}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+export function WhatIfDialog({ session }: { session: RunSession }): ReactElement | null {
+  const asked = useDialog((state) => state.asked);
+  useCommands(() => [
+    { title: "What if…", keys: ["w"], run: () => void askWhatIf(momentOf(session)).catch(toastFailure) },
+    {
+      title: "What if this row had been different?",
+      keys: ["e"],
+      run: () => void askEdit(momentOf(session)).catch(toastFailure),
+    },
+    { title: "What if this row had never come?", run: () => askDrop(momentOf(session)) },
+  ]);
+  return asked?.moment.run === session.run ? <Asked session={session} asked={asked} /> : null;
+}

@@ -1,0 +1,151 @@
+import { type ReactElement, useEffect, useMemo } from "react";
+import { type Chart, stateName } from "../../../shared/machine/chart.ts";
+import type { Summary } from "../../../shared/queries/views/summary.ts";
+import type { Counts } from "../../../shared/replay/machine-timeline.ts";
+import { runName } from "../../../shared/runs/lineage.ts";
+import { hasEnded, type Run } from "../../../shared/runs/run.ts";
+import { plural } from "../../../shared/values/preview.ts";
+import { Link } from "../../controls/link.tsx";
+import { Notice } from "../../controls/notice.tsx";
+import type { ChartTarget } from "../../panes/chart/statechart.tsx";
+import { Section } from "../../panes/detail/section.tsx";
+import { StatusIcon } from "../../panes/run-list/status.tsx";
+import { useProject } from "../../state/project.ts";
+import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
+
+/** How one machine was used over all the real runs of its workflow. */
+export interface Coverage {
+  counts: Counts;
+  parked: Record<string, number>;
+  runs: { run: Run; machine: Summary["machines"][number] }[];
+  /** Runs that have yet to be folded, and those that will be only when they are opened. */
+  pending: number;
+  tooLong: number;
+}
+
+const MOST_RUNS_LISTED = 30;
+
+const isParked = ({ run, machine }: Coverage["runs"][number]): boolean => machine.status === "active" && !hasEnded(run);
+
+export function useCoverage(file: string | undefined, id: string | undefined): Coverage | undefined {
+  const listed = useProject(({ listing }) => listing?.runs);
+  const summaries = useSummaries(({ byRun }) => byRun);
+  useEffect(() => noteVisible([]), []);
+  return useMemo(() => {
+    if (id === undefined) return undefined;
+    const real = (listed ?? []).filter(
+      ({ workflow, origin }) => workflow === file && origin !== "what-if" && origin !== "simulation",
+    );
+    const runs = real.flatMap(
+      (run) =>
+        summaries
+          .get(run.id)
+          ?.machines.filter((each) => each.id === id)
+          .map((machine) => ({ run, machine })) ?? [],
+    );
+    const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };
+    const parked: Coverage["parked"] = Object.create(null);
+    for (const each of runs) {
+      for (const kind of ["states", "transitions"] as const) {
+        for (const [key, count] of Object.entries(each.machine.counts[kind]))
+          counts[kind][key] = (counts[kind][key] ?? 0) + count;
+      }
+      for (const state of isParked(each) ? each.machine.leaves : []) parked[state] = (parked[state] ?? 0) + 1;
+    }
+    const unfolded = real.filter((run) => !summaries.has(run.id));
+    const tooLong = unfolded.filter(({ rows }) => rows > LONGEST_UNASKED).length;
+    return { counts, parked, runs, pending: unfolded.length - tooLong, tooLong };
+  }, [listed, summaries, file, id]);
+}
+
+function RunLinks({ title, runs }: { title: string; runs: Coverage["runs"] }): ReactElement | null {
+  if (runs.length === 0) return null;
+  return (
+    <Section title={`${title} · ${plural(runs.length, "run")}`}>
+      <div>
+        {runs.slice(0, MOST_RUNS_LISTED).map(({ run, machine }) => (
+          <Link
+            key={run.id}
+            className="coverage-line row link"
+            to={{ screen: "run", run: run.id, machine: machine.id }}
+          >
+            <StatusIcon run={run} />
+            <span className="clip">{runName(run)}</span>
+          </Link>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+/** The runs that used the selected state or arrow. */
+export function RunsThrough({ coverage, target }: { coverage: Coverage; target: ChartTarget }): ReactElement {
+  const kind = target.kind === "state" ? "states" : "transitions";
+  const users = coverage.runs.filter(({ machine }) => machine.counts[kind][target.id] > 0);
+  if (users.length === 0) return <p className="muted">No run has used it.</p>;
+  return (
+    <>
+      <RunLinks
+        title="Parked here"
+        runs={users.filter((each) => isParked(each) && each.machine.active.includes(target.id))}
+      />
+      <RunLinks title={`Used ${plural(coverage.counts[kind][target.id], "time")}`} runs={users} />
+    </>
+  );
+}
+
+export function CoveragePane({
+  chart,
+  coverage,
+  onSelect,
+}: {
+  chart: Chart;
+  coverage: Coverage;
+  onSelect(target: ChartTarget): void;
+}): ReactElement {
+  const { counts, parked, runs, pending, tooLong } = coverage;
+  if (runs.length + pending + tooLong === 0)
+    return <Notice title="No runs yet">Coverage counts the real runs of this machine, and there are none.</Notice>;
+  const names = new Map(chart.states.map((state) => [state.id, stateName(state)]));
+  const states = chart.states.filter(({ parent, type }) => parent !== null && type !== "history");
+  const unusedStates = states.filter(({ id }) => !counts.states[id]);
+  const unusedArrows = chart.transitions.filter(({ id }) => !counts.transitions[id]);
+  const lineOf = (target: ChartTarget, text: string, note = ""): ReactElement => (
+    <button key={target.id} type="button" className="coverage-line row" onClick={() => onSelect(target)}>
+      <code className="grow clip">{text}</code>
+      <span className="muted">{note}</span>
+    </button>
+  );
+  return (
+    <>
+      <p role="status">
+        <b>{plural(runs.length, "run")}</b> used {states.length - unusedStates.length} of{" "}
+        {plural(states.length, "state")} and {chart.transitions.length - unusedArrows.length} of{" "}
+        {plural(chart.transitions.length, "transition")}.
+        {pending > 0 && <span className="muted"> {plural(pending, "more run")} still folding…</span>}
+        {tooLong > 0 && <span className="muted"> Not counted until opened: {plural(tooLong, "very long run")}.</span>}
+      </p>
+      <Section title="Where runs are parked now">
+        <div>
+          {Object.entries(parked).map(([id, count]) =>
+            lineOf({ kind: "state", id }, names.get(id) ?? id, plural(count, "run")),
+          )}
+        </div>
+        {Object.keys(parked).length === 0 && <p className="muted">Every run has ended.</p>}
+      </Section>
+      <Section title="Never used">
+        <div>
+          {unusedStates
+            .slice(0, 200)
+            .map((state) => lineOf({ kind: "state", id: state.id }, stateName(state), "state"))}
+          {unusedArrows
+            .slice(0, 200)
+            .map(({ id, source, label, guard }) =>
+              lineOf({ kind: "transition", id }, `${label}${guard ? ` [${guard.label}]` : ""} in ${names.get(source)}`),
+            )}
+        </div>
+        {unusedStates.length + unusedArrows.length === 0 && <p className="muted">Everything was used.</p>}
+      </Section>
+    </>
+  );
+}

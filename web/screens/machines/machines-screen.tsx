@@ -1,0 +1,167 @@
+import { type ReactElement, useEffect, useState } from "react";
+import "./machines.css";
+import { Notice } from "../../controls/notice.tsx";
+import { Split } from "../../controls/split.tsx";
+import { type ChartTarget, Statechart } from "../../panes/chart/statechart.tsx";
+import { DefinitionCard } from "../../panes/detail/definition-card.tsx";
+import { DetailPane } from "../../panes/detail/detail-pane.tsx";
+import { FindingList } from "../../panes/detail/finding-list.tsx";
+import { usePicked } from "../../panes/detail/use-picked.ts";
+import { ExportMenu } from "../../panes/header/export-menu.tsx";
+import { Header } from "../../panes/header/header.tsx";
+import { get, useProject } from "../../state/project.ts";
+import { type Route, shift } from "../../state/route.ts";
+import { useAnswer } from "../../state/use-answer.ts";
+import { queries } from "../../state/worker/queries.ts";
+import { SurroundingsMenu } from "../run/surroundings.tsx";
+import { CoveragePane, RunsThrough, useCoverage } from "./coverage.tsx";
+import { LintCount, MachineList, useFileReport } from "./machine-list.tsx";
+import { SimulateButton } from "./simulate-button.tsx";
+
+const LOOK_FOR_FILES_MS = 3000;
+const foreground = (): typeof queries => queries;
+
+function useFiles(): string[] | undefined {
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setRound((count) => count + 1), LOOK_FOR_FILES_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return useAnswer("files", round, () => get<string[]>("files"), 10).value;
+}
+
+export function MachinesScreen({ route }: { route: Route & { screen: "machines" } }): ReactElement {
+  const listing = useProject((state) => state.listing);
+  const files = useFiles();
+  const { file } = route;
+  const report = useFileReport(listing && file, foreground);
+  const { value, problem } = report;
+  const machine = value?.machines.find(({ id }) => id === route.machine) ?? value?.machines[0];
+  const [mode, setMode] = useState<"Lint" | "Coverage">("Lint");
+  const of = JSON.stringify([file, machine?.id]);
+  const { target, finding, pick } = usePicked(of);
+  const coverage = useCoverage(file, machine?.id);
+  const [started, setStarted] = useState(false);
+  if (!started && (value || problem)) setStarted(true);
+  useEffect(() => {
+    if (file === undefined && files?.length) shift({ file: files[0] });
+  }, [file, files]);
+  const onSelect = (next: ChartTarget | null): void => pick({ target: next });
+  const onFinding = (index: number): void => {
+    setMode("Lint");
+    pick({ finding: index });
+  };
+
+  function chartPane(): ReactElement {
+    if (file === undefined && files?.length === 0) {
+      return (
+        <Notice title="No machines found">
+          Nothing here exports an XState machine or a Solmyr workflow. Name a file with <code>foldback FILE</code>.
+        </Notice>
+      );
+    }
+    if (!machine && problem)
+      return (
+        <Notice kind="failed" title="This file can't be loaded">
+          {problem.message}
+        </Notice>
+      );
+    if (!value) return <Notice kind="loading" title="Loading the machine" />;
+    if (!machine)
+      return (
+        <Notice title="This file has no machine">
+          Export one from it, or call <code>useSmithersMachine()</code> in it.
+        </Notice>
+      );
+    const shows =
+      mode === "Lint"
+        ? { findings: machine.findings, focusedFinding: finding, onFinding }
+        : { counts: coverage?.counts, parked: coverage?.parked };
+    return (
+      <div className="chart-pane column">
+        {problem && (
+          <p className="card chart-note" data-tone="bad" role="alert">
+            {problem.message} This is the last chart that compiled.
+          </p>
+        )}
+        <div className={problem ? "grow stale" : "grow"}>
+          <Statechart
+            chart={machine.chart}
+            label={`Statechart of ${machine.id}`}
+            selected={target}
+            onSelect={onSelect}
+            {...shows}
+          />
+        </div>
+      </div>
+    );
+  }
+
+  const side = (
+    <DetailPane>
+      {machine && file && target && (
+        <DefinitionCard
+          chart={machine.chart}
+          target={target}
+          subject={{ file, machine: machine.id }}
+          onClose={() => onSelect(null)}
+        >
+          {coverage && coverage.runs.length > 0 && <RunsThrough coverage={coverage} target={target} />}
+        </DefinitionCard>
+      )}
+      {machine && coverage && mode === "Coverage" && (
+        <CoveragePane chart={machine.chart} coverage={coverage} onSelect={onSelect} />
+      )}
+      {machine && mode === "Lint" && machine.findings.length > 0 && (
+        <FindingList findings={machine.findings} focused={finding} onFocus={onFinding} />
+      )}
+      {machine && mode === "Lint" && machine.findings.length === 0 && (
+        <div className="stack">
+          <h2 className="good">✓ The lint finds nothing</h2>
+          <p className="muted">
+            This machine can be folded over durable rows. Click a state or an arrow for its definition.
+          </p>
+          {machine.chart.states[0].description && <p>{machine.chart.states[0].description}</p>}
+        </div>
+      )}
+    </DetailPane>
+  );
+  const badges = machine && value && (
+    <>
+      <span className="row">
+        <LintCount findings={machine.findings} />
+      </span>
+      <SurroundingsMenu surroundings={value.surroundings} />
+      <span className="muted roomy clip">re-linted on save</span>
+    </>
+  );
+  const actions = machine && file && (
+    <>
+      {(["Lint", "Coverage"] as const).map((each) => (
+        <button key={each} type="button" className="button" aria-pressed={mode === each} onClick={() => setMode(each)}>
+          {each}
+        </button>
+      ))}
+      <SimulateButton key={of} file={file} machine={machine} />
+      <ExportMenu machine={machine} />
+    </>
+  );
+  const listed = [...new Set([...(files ?? []), ...(file === undefined ? [] : [file])])];
+  const parts = [
+    {
+      id: "files",
+      content: <MachineList files={listed} file={file} report={report} machine={machine?.id} started={started} />,
+      size: "15%",
+    },
+    { id: "chart", content: chartPane() },
+    { id: "details", content: side, size: "27%" },
+  ];
+  return (
+    <div className="column">
+      <Header title={machine?.id ?? file ?? "Machines"} badges={badges} actions={actions} />
+      <main className="grow">
+        <Split id="machines" parts={parts} />
+      </main>
+    </div>
+  );
+}

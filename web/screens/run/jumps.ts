@@ -1,0 +1,55 @@
+import { stateName } from "../../../shared/machine/chart.ts";
+import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
+import { FATE_NUMBERS, PROBLEM_FATES } from "../../../shared/replay/fate.ts";
+import { toast, toastFailure } from "../../controls/toast.tsx";
+import type { Command } from "../../state/commands.ts";
+import { jump } from "../../state/route.ts";
+import type { RunSession } from "../../state/run-session.ts";
+import { queries } from "../../state/worker/queries.ts";
+
+const PROBLEMS = new Set(PROBLEM_FATES.map((fate) => FATE_NUMBERS[fate]));
+
+function arrive(seq: number | null | undefined, otherwise: string): void {
+  if (seq === null || seq === undefined) toast(otherwise);
+  else jump({ at: seq });
+}
+
+/** Goes round past the last row, or the first. */
+function toProblem(session: RunSession, { seqs }: RunView, { fates }: MachineView, direction: 1 | -1): void {
+  const here = (session.store.getState().moment?.position ?? 0) - 1;
+  const from = here < 0 && direction < 0 ? 0 : here;
+  for (let step = 1; step <= fates.length; step++) {
+    const index = (from + direction * step + fates.length) % fates.length;
+    if (!PROBLEMS.has(fates[index])) continue;
+    jump({ at: seqs[index] });
+    return;
+  }
+  toast("No row failed or went without effect.");
+}
+
+/** To the next or previous row that enters the state, or takes the transition. */
+export function toVisit(session: RunSession, id: string, direction: 1 | -1): void {
+  const { run, machine, seq } = session.store.getState().moment ?? session.place;
+  queries
+    .seqTouching({ run, machine, seq, id, direction })
+    .then((found) => arrive(found, `There is no ${direction > 0 ? "later" : "earlier"} visit.`), toastFailure);
+}
+
+export function toWhere(session: RunSession, expression: string): void {
+  queries
+    .seqWhere({ ...session.place, expression })
+    .then((found) => arrive(found, `${expression} holds at no row.`), toastFailure);
+}
+
+export function jumpCommands(session: RunSession, view: RunView, machine: MachineView | undefined): Command[] {
+  if (!machine) return [];
+  const visited = machine.chart.states.filter(({ id, parent }) => parent !== null && machine.counts.states[id] > 0);
+  return [
+    { title: "Next problem", keys: ["n"], run: () => toProblem(session, view, machine, 1) },
+    { title: "Previous problem", keys: ["p", "N"], run: () => toProblem(session, view, machine, -1) },
+    ...visited.map((state) => ({
+      title: `Next entry into ${stateName(state)}`,
+      run: () => toVisit(session, state.id, 1),
+    })),
+  ];
+}

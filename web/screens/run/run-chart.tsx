@@ -1,0 +1,89 @@
+import { type ReactElement, useRef } from "react";
+import type { RunView } from "../../../shared/queries/views/run-view.ts";
+import { say } from "../../../shared/values/sentence.ts";
+import { Notice } from "../../controls/notice.tsx";
+import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
+import { Statechart, type StatechartProps } from "../../panes/chart/statechart.tsx";
+import { jump } from "../../state/route.ts";
+import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+
+type RunChartProps = { session: RunSession } & Omit<StatechartProps, "chart" | "label">;
+
+function NoMachine({ session }: { session: RunSession }): ReactElement {
+  const { machines, engine } = useSession(session, ({ view }) => view) as RunView;
+  if (machines.length === 0) {
+    return (
+      <Notice title="This workflow has no machine">
+        <SentenceText text={say`Its rows are below. ${engine.machineHint} to get a chart.`} />
+      </Notice>
+    );
+  }
+  const others = machines.map(({ id }) => (
+    <button key={id} type="button" className="button" onClick={() => jump({ machine: id })}>
+      Show {id}
+    </button>
+  ));
+  return (
+    <Notice
+      title={`This run has no machine "${session.place.machine}"`}
+      action={<div className="row wrap">{others}</div>}
+    />
+  );
+}
+
+/** A run's machine at the playhead. While its file doesn't compile, the error shows over the last good chart. */
+export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
+  const machine = useMachine(session);
+  const moment = useSession(session, (state) => state.moment);
+  const error = useSession(session, ({ view }) => view?.error);
+  const problem = useSession(session, (state) => state.problem);
+  const lastGood = useRef(machine);
+  if (machine || !error) lastGood.current = machine;
+  const shown = lastGood.current;
+  if (!moment)
+    return problem ? (
+      <Notice kind="failed" title="This run can't be opened">
+        <ProblemText problem={problem} />
+      </Notice>
+    ) : (
+      <Notice kind="loading" title="Loading the run" />
+    );
+  if (!shown && error)
+    return (
+      <Notice
+        kind="failed"
+        title="There is no chart to show"
+      >{`${error.message}\nThe rows below are as stored.`}</Notice>
+    );
+  if (!shown) return <NoMachine session={session} />;
+  const { state } = moment;
+  const notes = [
+    !machine && "This is the last chart that compiled. It has no states until the file is mended.",
+    machine &&
+      !machine.refused &&
+      !state &&
+      "The fold has failed by this row, so there is no state. Step back to see the last one.",
+    state?.mounted === false && "Not mounted at this row. This is what its last declaration makes of the rows so far.",
+  ];
+  const note = notes.find(Boolean);
+  return (
+    <div className="chart-pane column">
+      {note && (
+        <p className="card chart-note" data-tone={state ? undefined : "bad"} role={machine ? "status" : "alert"}>
+          {note}
+        </p>
+      )}
+      <div className={machine ? "grow" : "grow stale"}>
+        <Statechart
+          chart={shown.chart}
+          label={`Statechart of ${shown.id}`}
+          active={state?.active}
+          taken={state?.taken}
+          refused={state?.refused}
+          counts={shown.refused ? undefined : shown.counts}
+          {...rest}
+        />
+      </div>
+    </div>
+  );
+}

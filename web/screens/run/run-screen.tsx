@@ -1,0 +1,157 @@
+import { memo, type ReactElement, useMemo } from "react";
+import "./run.css";
+import type { LocatedFinding } from "../../../shared/lint/finding.ts";
+import type { MachineView } from "../../../shared/queries/views/run-view.ts";
+import { plural } from "../../../shared/values/preview.ts";
+import { Links } from "../../controls/sentence.tsx";
+import { type Part, Split } from "../../controls/split.tsx";
+import type { ChartTarget } from "../../panes/chart/statechart.tsx";
+import { DefinitionCard } from "../../panes/detail/definition-card.tsx";
+import { DetailPane } from "../../panes/detail/detail-pane.tsx";
+import { FindingList } from "../../panes/detail/finding-list.tsx";
+import { MomentDetail } from "../../panes/detail/moment-detail.tsx";
+import { usePicked } from "../../panes/detail/use-picked.ts";
+import { RowList } from "../../panes/rows/row-list.tsx";
+import { RunList } from "../../panes/run-list/run-list.tsx";
+import { FromHere } from "../../panes/what-if/from-here.tsx";
+import { OwnRunStrip } from "../../panes/what-if/own-run.tsx";
+import { WhatIfDialog } from "../../panes/what-if/what-if-dialog.tsx";
+import { useProject } from "../../state/project.ts";
+import { jump, type Route } from "../../state/route.ts";
+import { type RunSession, useMachine, useRunSession, useSession } from "../../state/run-session.ts";
+import { useAnswer } from "../../state/use-answer.ts";
+import { queries, report } from "../../state/worker/queries.ts";
+import { Relatives } from "../compare/compare-button.tsx";
+import { Banner } from "./banner.tsx";
+import { toVisit } from "./jumps.ts";
+import { MachineTabs } from "./machine-tabs.tsx";
+import { RunChart } from "./run-chart.tsx";
+import { RunHeader } from "./run-header.tsx";
+import { RunTimeline } from "./run-timeline.tsx";
+
+const NO_FINDINGS: LocatedFinding[] = [];
+
+function Visits({
+  session,
+  machine,
+  target,
+}: {
+  session: RunSession;
+  machine: MachineView;
+  target: ChartTarget;
+}): ReactElement {
+  const count = machine.counts[target.kind === "state" ? "states" : "transitions"][target.id] ?? 0;
+  const verb = target.kind === "state" ? "Entered" : "Taken";
+  return (
+    <div className="row">
+      <span className="grow">
+        {count > 0
+          ? `${verb} ${count === 1 ? "once" : plural(count, "time")}`
+          : `Never ${verb.toLowerCase()} in this run`}
+      </span>
+      {count > 0 &&
+        ([-1, 1] as const).map((direction) => (
+          <button
+            key={direction}
+            type="button"
+            className="button small"
+            onClick={() => toVisit(session, target.id, direction)}
+          >
+            {direction < 0 ? "Previous visit" : "Next visit"}
+          </button>
+        ))}
+    </div>
+  );
+}
+
+/** Subscribes to nothing that a scrub step changes; each pane does that for itself. */
+const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): ReactElement {
+  const { run } = session;
+  const view = useSession(session, (state) => state.view);
+  const unopened = useSession(session, (state) => !state.view && state.problem !== undefined);
+  const machine = useMachine(session);
+  const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
+  const of = JSON.stringify([run, machine?.id]);
+  const { target, finding, pick } = usePicked(of);
+  const subject = { run, machine: machine?.id };
+  const { value: findings = NO_FINDINGS } = useAnswer(
+    view?.loaded && machine ? of : null,
+    view,
+    () => queries.lintFindings(subject),
+    3,
+  );
+  const links = useMemo(
+    () => ({
+      toRow: (at: number) => jump({ at }),
+      toState: (id: string) => pick({ target: { kind: "state", id } }),
+    }),
+    [pick],
+  );
+  const onFinding = (index: number): void => pick({ finding: index });
+  const findingList = findings.length > 0 && <FindingList findings={findings} focused={finding} onFocus={onFinding} />;
+
+  const chart = (
+    <div key={run} className="column">
+      {listed && <OwnRunStrip run={listed} />}
+      {view && <Banner session={session} view={view} />}
+      {listed && !report && <Relatives run={listed} />}
+      <MachineTabs ids={view?.machines.map(({ id }) => id) ?? []} current={machine?.id} />
+      <div className="grow">
+        <RunChart
+          session={session}
+          findings={findings}
+          focusedFinding={finding}
+          onFinding={onFinding}
+          selected={target}
+          onSelect={(next) => pick({ target: next })}
+        />
+      </div>
+    </div>
+  );
+  const rows = view ? <RowList key={run} session={session} view={view} /> : <div className="column pane" />;
+  const detail = (
+    <DetailPane footer={view && !report && <FromHere session={session} />}>
+      {machine && target && (
+        <DefinitionCard chart={machine.chart} target={target} subject={subject} onClose={() => pick({})}>
+          <Visits session={session} machine={machine} target={target} />
+        </DefinitionCard>
+      )}
+      {machine?.refused && findingList}
+      <MomentDetail session={session} />
+      {!machine?.refused && findingList}
+    </DetailPane>
+  );
+  const middle = [
+    { id: "chart", content: chart },
+    { id: "rows", content: rows, size: "22%" },
+  ];
+  const narrow = innerWidth < 1300;
+  const list: Part[] = report ? [] : [{ id: "runs", content: <RunList current={run} />, size: narrow ? 190 : 238 }];
+  const parts: Part[] = [
+    ...list,
+    { id: "middle", content: <Split id="run-middle" vertical parts={middle} /> },
+    { id: "details", content: detail, size: narrow ? 310 : 338 },
+  ];
+  return (
+    <Links value={links}>
+      <div className="column">
+        <RunHeader session={session} />
+        <main className="column grow">
+          <div className="grow">
+            <Split id="run" parts={unopened ? [...list, { id: "middle", content: chart }] : parts} />
+          </div>
+          {view ? (
+            <RunTimeline key={run} session={session} view={view} />
+          ) : (
+            !unopened && <div className="timeline pane" style={{ height: 174 }} />
+          )}
+        </main>
+      </div>
+      {view && !report && <WhatIfDialog session={session} />}
+    </Links>
+  );
+});
+
+export function RunScreen({ route: { run, at, machine } }: { route: Route & { screen: "run" } }): ReactElement {
+  return <RunPanes session={useRunSession(run, at, machine)} />;
+}

@@ -1,0 +1,135 @@
+import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import type { HistoryView } from "../../../shared/queries/views/history-view.ts";
+import type { RunView } from "../../../shared/queries/views/run-view.ts";
+import { runName } from "../../../shared/runs/lineage.ts";
+import type { Run } from "../../../shared/runs/run.ts";
+import { plural } from "../../../shared/values/preview.ts";
+import type { Band, Note, Shade } from "../../panes/timeline/draw.ts";
+import { lanesOf } from "../../panes/timeline/lanes.ts";
+import { Timeline } from "../../panes/timeline/timeline.tsx";
+import { useCommands } from "../../state/commands.ts";
+import { useProject } from "../../state/project.ts";
+import { shift, useRoute } from "../../state/route.ts";
+import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { report } from "../../state/worker/queries.ts";
+import { jumpCommands, toWhere } from "./jumps.ts";
+
+/** Where branches left the run, and where it was rewound or retried. Those at one row share a note. */
+function notesOf({ frames, marks }: HistoryView, branches: Run[]): Note[] {
+  const forks = branches.flatMap((run): Note[] => {
+    const seq = run.parent?.seq ?? frames.find(({ frameNo }) => frameNo === run.parent?.frameNo)?.horizon;
+    return typeof seq === "number" ? [{ seq, text: `↳ ${runName(run)}`, tone: "second" }] : [];
+  });
+  const notes = new Map<number, Note>();
+  for (const note of [
+    ...marks.map(
+      ({ seq, kind, text }): Note => ({ seq, text: `${kind === "rewind" ? "↶" : "↻"} ${text}`, tone: "warn" }),
+    ),
+    ...forks,
+  ]) {
+    const first = notes.get(note.seq);
+    notes.set(note.seq, first ? { ...first, text: `${first.text}, ${note.text}` } : note);
+  }
+  return [...notes.values()].sort((a, b) => a.seq - b.seq);
+}
+
+/** At the last row the playhead follows new ones. Elsewhere it stays, and this counts them. */
+function useUnseenRows(view: RunView, seq: number): number {
+  const top = view.seqs.at(-1) ?? -1;
+  const [seen, setSeen] = useState<number>();
+  const before = useRef<number>(undefined);
+  useEffect(() => {
+    const { route } = useRoute.getState();
+    const wasAtEnd = "at" in route && route.at !== undefined && route.at === before.current;
+    if (wasAtEnd && top !== before.current) shift({ at: top });
+    before.current = view.loaded ? top : undefined;
+  }, [top, view.loaded]);
+  const count = view.seqs.length;
+  if (view.loaded && (seen === undefined || seen > count || (seq === top && seen !== count))) setSeen(count);
+  return seen === undefined || seq === top ? 0 : count - seen;
+}
+
+const Where = memo(function Where({ session }: { session: RunSession }): ReactElement {
+  const input = useRef<HTMLInputElement>(null);
+  useCommands(() => [{ title: "Jump to where an expression holds", keys: ["g"], run: () => input.current?.select() }]);
+  return (
+    <input
+      ref={input}
+      className="field mono"
+      aria-label="Jump to where an expression first holds"
+      placeholder="Jump to where… context.revision > 1"
+      spellCheck={false}
+      onKeyDown={({ key, currentTarget }) => {
+        if (key === "Escape") currentTarget.blur();
+        if (key === "Enter" && currentTarget.value.trim()) toWhere(session, currentTarget.value);
+      }}
+    />
+  );
+});
+
+const seek = (seq: number): void => shift({ at: seq });
+
+export function RunTimeline({ session, view }: { session: RunSession; view: RunView }): ReactElement {
+  const machine = useMachine(session);
+  const seq = useSession(session, ({ moment }) => moment?.seq ?? -1);
+  const active = useSession(session, ({ moment }) => moment?.state?.active.at(-1));
+  const history = useSession(session, (state) => state.history);
+  const check = useSession(session, (state) => state.check);
+  const runs = useProject(({ listing }) => listing?.runs);
+  const unseen = useUnseenRows(view, seq);
+  useCommands(() => jumpCommands(session, view, machine));
+
+  const bands = useMemo((): Band[] => {
+    const lanes = machine
+      ? lanesOf(machine).map((lane): Band => ({ kind: "lane", name: lane.name, view, machine, lane }))
+      : [];
+    const horizons = history?.frames.flatMap(({ horizon }) => horizon ?? []) ?? [];
+    const notes = history ? notesOf(history, runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? []) : [];
+    const name = view.run.hasFrames ? "frames" : "branches";
+    return [...lanes, { kind: "rows", name: "rows", view, machine }, { kind: "frames", name, view, horizons, notes }];
+  }, [view, machine, history, runs]);
+  const shades = useMemo((): Shade[] => {
+    const upTo = history?.inherited.upTo ?? -1;
+    const inherited: Shade[] = upTo >= 0 ? [{ from: -1, to: upTo + 0.5, text: "inherited", tone: "muted" }] : [];
+    if (check?.seq === undefined) return inherited;
+    return [...inherited, { from: check.seq, to: Number.POSITIVE_INFINITY, text: "not what happened", tone: "bad" }];
+  }, [history, check]);
+
+  const status = (
+    <>
+      {!view.loaded && (
+        <>
+          <progress className="loading-bar" aria-label="Loading rows" value={view.seqs.length} max={view.run.rows} />
+          <span className="muted clip">{`${view.seqs.length.toLocaleString("en-US")} of ${plural(view.run.rows, "row")}`}</span>
+        </>
+      )}
+      {unseen > 0 && (
+        <button type="button" className="button primary" onClick={() => shift({ at: undefined })}>
+          {plural(unseen, "new row")}
+        </button>
+      )}
+      {machine?.approximate && (
+        <span
+          className="muted clip"
+          title="This machine's sources depend on the rows. The state at the playhead is exact."
+        >
+          Lanes and fates are as the last row sees them
+        </span>
+      )}
+    </>
+  );
+  function target(): number {
+    const { route } = useRoute.getState();
+    return ("at" in route ? route.at : undefined) ?? view.seqs.at(-1) ?? -1;
+  }
+  return (
+    <Timeline
+      {...{ bands, shades, status, target }}
+      playheads={[seq]}
+      valueText={[seq < 0 ? "the start" : `row ${seq}`, active].filter(Boolean).join(", ")}
+      onSeek={seek}
+      timed
+      tools={machine && !report && <Where session={session} />}
+    />
+  );
+}

@@ -1,0 +1,50 @@
+// The browser's worker for workflow code. The server sends it with a policy that allows only the read routes.
+import type { Transport } from "../../../shared/queries/worker/reads.ts";
+import { serve } from "../../../shared/queries/worker/serve.ts";
+import { offline, refusal, request, requestText } from "./request.ts";
+
+const pathOf = (route: string, query: string): string => `/api/read/${route}?q=${encodeURIComponent(query)}`;
+
+async function* linesOf(response: Response): AsyncGenerator<string> {
+  const reader = (response.body as ReadableStream).pipeThrough(new TextDecoderStream()).getReader();
+  let partial = "";
+  try {
+    for (;;) {
+      const { done, value } = await reader.read().catch(() => Promise.reject(offline()));
+      if (done) return;
+      const [first, ...rest] = value.split("\n");
+      const lines = [partial + first, ...rest];
+      partial = lines.pop() as string;
+      yield* lines;
+    }
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+}
+
+const transport: Transport = {
+  read: (route, query) => requestText(pathOf(route, query)),
+  readSync(route, query) {
+    const sent = new XMLHttpRequest();
+    sent.open("GET", pathOf(route, query), false);
+    sent.send();
+    if (sent.status !== 200) throw refusal(sent.responseText);
+    return sent.responseText;
+  },
+  async *pages(run, fromPage) {
+    let ended = false;
+    for await (const line of linesOf(await request(`/api/read/rows?run=${encodeURIComponent(run)}&from=${fromPage}`))) {
+      if (line.startsWith("error ")) throw refusal(line.slice("error ".length));
+      ended = line === "end";
+      if (!ended) yield line;
+    }
+    if (!ended) throw offline();
+  },
+};
+
+const respond = postMessage as (message: unknown) => void;
+// biome-ignore lint/security/noGlobalEval: running the workflow's bundle is what this worker is for.
+const handle = serve(transport, eval, (response) => respond(response));
+addEventListener("message", ({ data }) => handle(data));
+// A promise that the workflow's code leaves rejected is no reason to stop.
+addEventListener("unhandledrejection", (event) => event.preventDefault());

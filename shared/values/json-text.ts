@@ -1,103 +1,159 @@
+import { findNodeAtLocation, type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import type { Path } from "./entries.ts";
 import { FoldbackError } from "./error.ts";
 import type { ErrorCode } from "./error-code.ts";
 
-const SPACE = /[ \t\r\n]*/y;
-const WORD = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
-const IN_STRING = /[ !#-[\]-\uffff]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4}/y;
-const MOST_LEVELS = 500;
+// JSON that a person wrote. `JSON.parse` alone won't do: its errors quote the text, which may hold a credential, they
+// don't always say where, and it lets the second of two equal keys replace the first.
 
-/**
- * JSON that a person wrote. `JSON.parse` alone won't do: its errors quote the text, which may hold a credential, they
- * don't always say where, and it lets the second of two equal keys replace the first.
- */
+/** A value with its `offset` and `length` in the text. An object's `children` are properties: a key, then a value. */
+export type JsonNode = Node;
+
+/** Both count from 1. */
+export interface LineAndColumn {
+  line: number;
+  column: number;
+}
+
+export interface JsonMistake extends LineAndColumn {
+  code: "JSON_INVALID" | "LIMIT_EXCEEDED";
+  /** Such as "a colon is needed here". It never quotes the text. */
+  cause: string;
+}
+
+const STRICT = { disallowComments: true };
+const MOST_LEVELS = 500;
+/** A string up to its first character that JSON doesn't allow. */
+const SOUND_STRING_START = /^"(?:[ !#-[\]-\uffff]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*/;
+
+export function lineAndColumnAt(text: string, offset: number): LineAndColumn {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return { line: lines.length, column: lines[lines.length - 1].length + 1 };
+}
+
+/** The values of a text that has no mistake, with their offsets. */
+export function jsonTreeOf(text: string): JsonNode | undefined {
+  return parseTree(text, [], STRICT);
+}
+
+/** What the text at a mistake shows its author to have meant, where it shows anything. */
+function likelyCause(text: string, offset: number): string | undefined {
+  const rest = text.slice(offset);
+  if (rest === "") return text.trim() === "" ? "the file is empty" : "the file ends too early";
+  if (/^\/[/*]/.test(rest)) return "JSON has no comments";
+  if (/^['“”‘’]/.test(rest)) return 'JSON takes only straight double quotes (")';
+  if (rest.startsWith("```")) return "the Markdown fence around the JSON must go";
+  if (/^(NaN|-?Infinity|undefined)\b/.test(rest)) return "JSON has no NaN, Infinity or undefined, so use null";
+  if (text.includes("\0")) return "the file is not saved as UTF-8";
+  return undefined;
+}
+
+/** Ends the parser's visit, which would otherwise go on past a mistake. */
+class Stop {
+  constructor(
+    readonly offset: number,
+    readonly cause: string,
+    readonly code: JsonMistake["code"] = "JSON_INVALID",
+  ) {}
+}
+
+function stopAtMistake(text: string, uniqueKeys: boolean): void {
+  /** The objects and lists that have begun and not ended. A list has no keys. */
+  const open: { closing: "}" | "]"; keys?: Set<string> }[] = [];
+  let last: "value" | "key" | "{" | "[" | "," | ":" = ":";
+  let lastSeparator = 0;
+
+  function begin(opening: "{" | "[", offset: number): void {
+    if (open.length > MOST_LEVELS) throw new Stop(offset, `JSON may nest ${MOST_LEVELS} levels deep`, "LIMIT_EXCEEDED");
+    open.push(opening === "{" ? { closing: "}", keys: new Set() } : { closing: "]" });
+    last = opening;
+  }
+
+  function end(): void {
+    open.pop();
+    last = "value";
+  }
+
+  function expectation(): string {
+    const inner = open.at(-1);
+    if (last === "key") return "a colon is needed here";
+    if (last === "value")
+      return inner ? `a comma or ${inner.closing} is needed here` : "there is more after the end of the value";
+    return inner?.keys && last !== ":" ? "a key in double quotes is needed here" : "a value is needed here";
+  }
+
+  visit(
+    text,
+    {
+      onObjectBegin: (offset) => begin("{", offset),
+      onArrayBegin: (offset) => begin("[", offset),
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onLiteralValue() {
+        last = "value";
+      },
+      onSeparator(separator, offset) {
+        last = separator as "," | ":";
+        lastSeparator = offset;
+      },
+      onObjectProperty(key, offset) {
+        const keys = open.at(-1)?.keys;
+        if (keys?.has(key)) throw new Stop(offset, "this key comes twice in one object, so one would be lost");
+        if (uniqueKeys) keys?.add(key);
+        last = "key";
+      },
+      onError(error, offset, length) {
+        if (/Unicode|Character|EndOfString/.test(printParseErrorCode(error))) {
+          const sound = SOUND_STRING_START.exec(text.slice(offset, offset + length))?.[0] ?? "";
+          throw new Stop(offset + sound.length, "a string has an unknown escape, or a raw line break or tab");
+        }
+        if (last === "," && text[offset] === open.at(-1)?.closing) {
+          throw new Stop(lastSeparator, "JSON allows no comma after the last item");
+        }
+        throw new Stop(offset, expectation());
+      },
+    },
+    STRICT,
+  );
+}
+
+/** The first thing that `JSON.parse` would refuse. With `uniqueKeys`, a key that comes twice is a mistake too. */
+export function jsonMistakeIn(text: string, { uniqueKeys = false } = {}): JsonMistake | undefined {
+  try {
+    stopAtMistake(text, uniqueKeys);
+    return undefined;
+  } catch (thrown) {
+    if (!(thrown instanceof Stop)) throw thrown;
+    const { code, offset, cause } = thrown;
+    return { code, cause: likelyCause(text, offset) ?? cause, ...lineAndColumnAt(text, offset) };
+  }
+}
+
+function errorAtLine({ line, column }: LineAndColumn, code: ErrorCode, message: string): FoldbackError {
+  return new FoldbackError(code, `Line ${line}, column ${column}: ${message}`, { line, column });
+}
+
+/** A file's value, and the way to blame a part of it. The constructor throws for a mistake in the text. */
 export class JsonText {
   readonly value: unknown;
-  private at = 0;
-  private wanted: Path = [];
-  private found = 0;
 
   constructor(private readonly text: string) {
-    this.scan(0, false);
-    this.take(SPACE);
-    if (this.at < text.length) this.fail("there is more after the end of the value");
+    const mistake = jsonMistakeIn(text, { uniqueKeys: true });
+    if (mistake) {
+      const advice = mistake.code === "JSON_INVALID" ? " Mend the JSON and save it again." : "";
+      throw errorAtLine(mistake, mistake.code, `${mistake.cause}.${advice}`);
+    }
     this.value = JSON.parse(text);
   }
 
   /** An error about the value at `path`, or the nearest one around it. */
   errorAt(path: Path, code: ErrorCode, message: string): FoldbackError {
-    Object.assign(this, { at: 0, found: 0, wanted: path });
-    this.scan(0, true);
-    return this.error(this.found, code, message);
-  }
-
-  private error(offset: number, code: ErrorCode, message: string): FoldbackError {
-    const lines = this.text.slice(0, offset).split(/\r\n?|\n/);
-    const [line, column] = [lines.length, lines[lines.length - 1].length + 1];
-    return new FoldbackError(code, `Line ${line}, column ${column}: ${message}`, { line, column });
-  }
-
-  private fail(what: string, offset = this.at): never {
-    const rest = this.text.slice(offset);
-    let cause = what;
-    if (rest === "") cause = this.text.trim() === "" ? "the file is empty" : "the file ends too early";
-    else if (/^\/[/*]/.test(rest)) cause = "JSON has no comments";
-    else if (/^['“”‘’]/.test(rest)) cause = 'JSON takes only straight double quotes (")';
-    else if (rest.startsWith("```")) cause = "the Markdown fence around the JSON must go";
-    else if (/^(NaN|-?Infinity|undefined)\b/.test(rest)) cause = "JSON has no NaN, Infinity or undefined, so use null";
-    else if (this.text.includes("\0")) cause = "the file is not saved as UTF-8";
-    throw this.error(offset, "JSON_INVALID", `${cause}. Mend the JSON and save it again.`);
-  }
-
-  private take(token: RegExp): boolean {
-    token.lastIndex = this.at;
-    if (!token.test(this.text)) return false;
-    this.at = token.lastIndex;
-    return true;
-  }
-
-  private skip(mark: string): boolean {
-    this.take(SPACE);
-    if (this.text[this.at] !== mark) return false;
-    this.at++;
-    return true;
-  }
-
-  /** The opening quote has been read. */
-  private string(): string {
-    const start = this.at - 1;
-    while (this.take(IN_STRING));
-    if (this.text[this.at] !== '"') this.fail("a string has an unknown escape, or a raw line break or tab");
-    return this.text.slice(start, ++this.at);
-  }
-
-  private key(seen: Set<string>): string {
-    if (!this.skip('"')) this.fail("a key in double quotes is needed here");
-    const start = this.at - 1;
-    const key: string = JSON.parse(this.string());
-    if (seen.has(key)) this.fail("this key comes twice in one object, so one would be lost", start);
-    seen.add(key);
-    if (!this.skip(":")) this.fail("a colon is needed here");
-    return key;
-  }
-
-  private scan(depth: number, onPath: boolean): void {
-    this.take(SPACE);
-    if (onPath) this.found = this.at;
-    if (depth > MOST_LEVELS) throw this.error(this.at, "LIMIT_EXCEEDED", `JSON may nest ${MOST_LEVELS} levels deep.`);
-    const closing = (this.skip("{") && "}") || (this.skip("[") && "]");
-    if (!closing) {
-      if (this.skip('"')) this.string();
-      else if (!this.take(WORD)) this.fail("a value is needed here");
-      return;
+    let node = jsonTreeOf(this.text) as JsonNode;
+    for (const key of path) {
+      const child = findNodeAtLocation(node, [key]);
+      if (!child) break;
+      node = child;
     }
-    const seen = new Set<string>();
-    for (let index = 0; !this.skip(closing); index++) {
-      const comma = this.at;
-      if (index > 0 && !this.skip(",")) this.fail(`a comma or ${closing} is needed here`);
-      if (this.skip(closing)) this.fail("JSON allows no comma after the last item", comma);
-      const key = closing === "}" ? this.key(seen) : index;
-      this.scan(depth + 1, onPath && key === this.wanted[depth]);
-    }
+    return errorAtLine(lineAndColumnAt(this.text, node.offset), code, message);
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isJsonFile } from "../../shared/values/is-json-file.ts";
 import { relativeTo } from "../bundler/confine.ts";
@@ -12,6 +12,7 @@ const WORKFLOW = /\bexport\s+default\b|\bas\s+default\b/;
 const MACHINE = /\b(createMachine|useSmithersMachine|defineFold|fromSolmyr)\s*[(<]/;
 const JSON_MACHINE = /"states"\s*:\s*\{/;
 
+/** The source files under `start` that pass the test, relative to `root`. The search is breadth first, and bounded. */
 function filesWith(root: string, start: string, test: (name: string, text: string) => boolean): string[] {
   const found: string[] = [];
   const folders = [start];
@@ -40,12 +41,17 @@ function readable<T>(read: () => T): T | undefined {
   }
 }
 
+function seemsWorkflow(name: string, text: string): boolean {
+  return !isJsonFile(name) && WORKFLOW.test(text);
+}
+
+function seemsMachine(name: string, text: string): boolean {
+  const pattern = isJsonFile(name) ? JSON_MACHINE : MACHINE;
+  return pattern.test(text);
+}
+
 /** A Smithers project's workflows; in any other folder, every file that seems to hold a machine. */
 export function machineFiles(root: string): string[] {
-  const workflows = join(root, ".smithers", "workflows");
-  const own = existsSync(workflows)
-    ? filesWith(root, workflows, (name, text) => !isJsonFile(name) && WORKFLOW.test(text))
-    : [];
-  if (own.length > 0) return own;
-  return filesWith(root, root, (name, text) => (isJsonFile(name) ? JSON_MACHINE : MACHINE).test(text));
+  const workflows = filesWith(root, join(root, ".smithers", "workflows"), seemsWorkflow);
+  return workflows.length > 0 ? workflows : filesWith(root, root, seemsMachine);
 }

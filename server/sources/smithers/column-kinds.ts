@@ -1,16 +1,20 @@
 import type { ColumnKind, ColumnKinds } from "../../../shared/runtimes/smithers/record.ts";
-import type { Session } from "./catalog.ts";
+import { remembered } from "../../../shared/values/groups.ts";
+import type { DatabaseReader } from "./reader.ts";
 
 /** Columns come in their table's order, which is the order of a payload's keys when there is no schema to give it. */
-export async function readColumnKinds(session: Session): Promise<ColumnKinds> {
+export async function readColumnKinds(reader: DatabaseReader): Promise<ColumnKinds> {
   const tables = new Map<string, Map<string, ColumnKind>>();
-  const noted = await session.optional<[string, string, ColumnKind]>(
+  const noted = await reader.optional<[string, string, ColumnKind]>(
     "select table_name, column_name, kind from _smithers_output_schema_columns",
   );
-  for (const [table, column, kind] of noted) tables.set(table, (tables.get(table) ?? new Map()).set(column, kind));
-  const inTableOrder = (table: string, kinds: Map<string, ColumnKind>): [string, ColumnKind][] => {
-    const columns = session.catalog.outputs.get(table)?.columns ?? [];
-    return [...kinds].sort(([a], [b]) => columns.indexOf(a) - columns.indexOf(b));
-  };
-  return Object.fromEntries([...tables].map(([name, kinds]) => [name, Object.fromEntries(inTableOrder(name, kinds))]));
+  for (const [table, column, kind] of noted) {
+    remembered(tables, table, () => new Map()).set(column, kind);
+  }
+  const sorted = [...tables].map(([table, kinds]) => {
+    const order = reader.catalog.outputs.get(table)?.columns ?? [];
+    const inTableOrder = [...kinds].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+    return [table, Object.fromEntries(inTableOrder)];
+  });
+  return Object.fromEntries(sorted);
 }

@@ -1,17 +1,19 @@
 /** Runs SQL whose parameters are `$1`, `$2` and so on. Each row is an array of numbers, strings and nulls. */
-export type Query = <Row extends unknown[]>(sql: string, ...values: (string | number)[]) => Promise<Row[]>;
+export type SqlQuery = <Row extends unknown[]>(sql: string, ...values: (string | number)[]) => Promise<Row[]>;
 
 /** All that differs between the databases that Smithers writes to. Failures are `FoldbackError`s. */
 export interface Connection {
-  /** Fit to print. */
+  /** For messages, so without credentials. */
   readonly name: string;
+  /** Whether a string in a JSON column may be stored without its quotes. */
   readonly bareStrings: boolean;
   /** Lists each table's columns in order, as: table, column, and 1 where `octet_length` accepts the column. */
   readonly columnsSql: string;
   /** A join that looks `table`, aliased `t`, up once for each row before it, whatever the planner would prefer. */
   lookUp(table: string, condition: string): string;
   /** Read-only, over one state of the database. `read` may be called again after a failure. */
-  transaction<T>(read: (query: Query, version: string) => Promise<T>): Promise<T>;
+  transaction<T>(read: (query: SqlQuery, version: string) => Promise<T>): Promise<T>;
+  /** Changes whenever another connection commits. */
   version(): Promise<string>;
   close(): Promise<void>;
 }

@@ -1,24 +1,31 @@
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import type { Approval, Frame, FrameSnapshot, RunHistory } from "../../../shared/runs/run.ts";
-import type { Session } from "./catalog.ts";
 import { readColumnKinds } from "./column-kinds.ts";
+import type { DatabaseReader } from "./reader.ts";
 import { objectOf, parseOrNull, recordedError } from "./recorded-json.ts";
 import { readSignals } from "./rows.ts";
-import { cellsOf, type Memo, readHorizon, readPart, rowsOf, signalHorizonOf } from "./snapshots.ts";
+import {
+  cellsOf,
+  readHorizon,
+  readSnapshotPart,
+  type SnapshotCache,
+  signalHorizonOf,
+  snapshotRowsOf,
+} from "./snapshots.ts";
 
-async function readFrames(session: Session, runId: string, horizons: Memo): Promise<Frame[]> {
-  const found = await session.optional<[number, number, string | null]>(
+async function readFrames(reader: DatabaseReader, runId: string, horizons: SnapshotCache): Promise<Frame[]> {
+  const found = await reader.optional<[number, number, string | null]>(
     "select frame_no, created_at_ms, mounted_task_ids_json from _smithers_frames where run_id = $1 order by frame_no",
     runId,
   );
   const sql = "select frame_no, content_hash from _smithers_snapshots where run_id = $1";
-  const hashes = new Map(await session.optional<[number, string]>(sql, runId));
+  const hashes = new Map(await reader.optional<[number, string]>(sql, runId));
   const frames: Frame[] = [];
   for (const [frameNo, at, mountedJson] of found) {
     const hash = hashes.get(frameNo);
     let horizon: number | null = null;
     if (hash !== undefined) {
-      horizon = horizons.get(hash) ?? (await readHorizon(session, { runId, frameNo, hash }));
+      horizon = horizons.get(hash) ?? (await readHorizon(reader, { runId, frameNo, hash }));
       if (horizon !== null) horizons.set(hash, horizon);
     }
     const mounted = parseOrNull(mountedJson);
@@ -28,23 +35,23 @@ async function readFrames(session: Session, runId: string, horizons: Memo): Prom
 }
 
 /** `horizons` remembers each snapshot's horizon by its content hash. */
-export async function readHistory(session: Session, id: string, horizons: Memo): Promise<RunHistory> {
-  const attempts = await session.optional<[string, number, number, string, number, number | null, string | null]>(
+export async function readHistory(reader: DatabaseReader, id: string, horizons: SnapshotCache): Promise<RunHistory> {
+  const attempts = await reader.optional<[string, number, number, string, number, number | null, string | null]>(
     `select node_id, iteration, attempt, state, started_at_ms, finished_at_ms, error_json from _smithers_attempts
      where run_id = $1 order by started_at_ms, node_id, iteration, attempt`,
     id,
   );
-  const approvals = await session.optional<[string, number, Approval["status"]]>(
+  const approvals = await reader.optional<[string, number, Approval["status"]]>(
     "select node_id, iteration, status from _smithers_approvals where run_id = $1 order by node_id, iteration",
     id,
   );
-  const rewinds = await session.optional<number[]>(
+  const rewinds = await reader.optional<number[]>(
     `select timestamp_ms, from_frame_no, to_frame_no from _smithers_time_travel_audit
      where run_id = $1 and result = 'success' order by id`,
     id,
   );
   return {
-    frames: await readFrames(session, id, horizons),
+    frames: await readFrames(reader, id, horizons),
     attempts: attempts.map(([nodeId, iteration, attempt, state, startedAt, finishedAt, error]) => {
       return { nodeId, iteration, attempt, state, startedAt, finishedAt, error: recordedError(error) };
     }),
@@ -53,18 +60,22 @@ export async function readHistory(session: Session, id: string, horizons: Memo):
   };
 }
 
-export async function readFrame(session: Session, runId: string, frameNo: number): Promise<FrameSnapshot | undefined> {
+export async function readFrame(
+  reader: DatabaseReader,
+  runId: string,
+  frameNo: number,
+): Promise<FrameSnapshot | undefined> {
   const sql = "select content_hash from _smithers_snapshots where run_id = $1 and frame_no = $2";
-  const [found] = await session.optional<[string]>(sql, runId, frameNo);
+  const [found] = await reader.optional<[string]>(sql, runId, frameNo);
   if (!found) return undefined;
   const ref = { runId, frameNo, hash: found[0] };
-  const outputs = await readPart(session, ref, "outputs");
-  const kinds = await readColumnKinds(session);
-  const rows: StoredRow[] = await readSignals(session, runId, 0, signalHorizonOf(outputs) + 1);
-  for (const { key, seq, fields } of rowsOf(outputs)) {
+  const outputs = await readSnapshotPart(reader, ref, "outputs");
+  const kinds = await readColumnKinds(reader);
+  const rows: StoredRow[] = await readSignals(reader, runId, 0, signalHorizonOf(outputs) + 1);
+  for (const { key, seq, fields } of snapshotRowsOf(outputs)) {
     if (seq !== undefined) rows.push({ seq, at: null, ...key, cells: cellsOf(fields, kinds[key.table]) });
   }
-  const loops = Object.values(objectOf(await readPart(session, ref, "ralph"))).map(objectOf);
+  const loops = Object.values(objectOf(await readSnapshotPart(reader, ref, "ralph"))).map(objectOf);
   return {
     rows: rows.sort((a, b) => a.seq - b.seq),
     iterations: Object.fromEntries(loops.map(({ ralphId, iteration }) => [ralphId, Number(iteration ?? 0)])),

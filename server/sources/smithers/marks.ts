@@ -1,22 +1,26 @@
 import type { RunMarks } from "../watched-source.ts";
-import type { Session } from "./catalog.ts";
 import { unresumedForks } from "./fork.ts";
-import { edgeSeq } from "./rows.ts";
+import type { DatabaseReader } from "./reader.ts";
+import { outermostSeq } from "./rows.ts";
 import { RUN_COLUMNS } from "./runs.ts";
 
+// A mark is the text of a few cheap queries' results, which changes when what they sum up does.
+
+/** What the run has done besides writing rows. */
 const HISTORY = [
   "select count(*), max(created_at_ms) from _smithers_frames where run_id = $1",
   "select state, count(*), max(finished_at_ms) from _smithers_attempts where run_id = $1 group by state order by state",
   "select status, count(*) from _smithers_approvals where run_id = $1 group by status order by status",
 ];
 
+/** Rewinds and retries, which change rows that were already read. */
 const REWRITES = [
   "select id, result from _smithers_time_travel_audit where run_id = $1 order by id",
   `select count(*), max(finished_at_ms) from _smithers_attempts
    where run_id = $1 and attempt > 1 and state = 'finished'`,
 ];
 
-// Sums of times outgrow a double, so they travel as text.
+/** Heartbeats and events of all runs. Sums of times outgrow a double, so they are read as text. */
 const PULSE = [
   "select count(*), cast(sum(heartbeat_at_ms) as text) from _smithers_runs",
   `select cast(sum(heartbeat_at_ms) as text) from _smithers_attempts
@@ -25,19 +29,22 @@ const PULSE = [
    where status = 'running'`,
 ];
 
-export async function readMarks(session: Session, id: string): Promise<RunMarks | undefined> {
-  const columns = session.catalog.columns("_smithers_runs", [...RUN_COLUMNS, "workflow_hash"]);
-  const [run] = await session.query(`select ${columns} from _smithers_runs where run_id = $1`, id);
+export async function readMarks(reader: DatabaseReader, id: string): Promise<RunMarks | undefined> {
+  const columns = reader.catalog.columns("_smithers_runs", [...RUN_COLUMNS, "workflow_hash"]);
+  const [run] = await reader.query(`select ${columns} from _smithers_runs where run_id = $1`, id);
   if (!run) return undefined;
+
   async function mark(known: unknown, queries: string[], ...values: string[]): Promise<string> {
     const results = [known];
-    for (const sql of queries) results.push(await session.optional(sql, ...values));
+    for (const sql of queries) results.push(await reader.optional(sql, ...values));
     return JSON.stringify(results);
   }
+  const createdAt = run[RUN_COLUMNS.indexOf("created_at_ms")];
+  const forkSnapshots = await unresumedForks(reader, id);
   return {
-    top: (await edgeSeq(session, id, "max", 0)) ?? -1,
+    top: (await outermostSeq(reader, id, "max", 0)) ?? -1,
     record: await mark(run, HISTORY, id),
-    rewrites: await mark([run[RUN_COLUMNS.indexOf("created_at_ms")], await unresumedForks(session, id)], REWRITES, id),
+    rewrites: await mark([createdAt, forkSnapshots], REWRITES, id),
     pulse: await mark(null, PULSE),
   };
 }

@@ -2,7 +2,7 @@ import type { Client, CustomTypesConfig } from "pg";
 import { codeOf, FoldbackError, messageOf } from "../../../shared/values/error.ts";
 import { Queue } from "../../../shared/values/queue.ts";
 import type { WatchedSource } from "../watched-source.ts";
-import type { Connection, Query } from "./connection.ts";
+import type { Connection, SqlQuery } from "./connection.ts";
 import { SmithersSource } from "./source.ts";
 
 const [BOOL, INT8, INT2, INT4, FLOAT4, FLOAT8, NUMERIC] = [16, 20, 21, 23, 700, 701, 1700];
@@ -17,6 +17,11 @@ const TYPES = {
 } as CustomTypesConfig;
 
 const VERSION = "select pg_current_snapshot()::text";
+
+/** A `/`, `?` or `#` before an `@` that is not in a parameter's value. */
+const BARE_SYMBOL_IN_PASSWORD = /^\w+:\/\/[^/?#]*[/?#](?!.*(?<=[?&])\w+=[^&]*@).*@/s;
+
+const LOCK_TIMEOUT = "55P03";
 
 const NEXT_STEPS: [code: RegExp, step: string][] = [
   [/^28/, "Check the user and the password in the URL."],
@@ -37,10 +42,11 @@ export function describeUrl(url: string): string {
   // Where that `@` is in a parameter, what follows may be a password too.
   const [, scheme = "postgres://", rest] = /^(\w+:\/\/)?(.*)$/s.exec(url) as string[];
   const at = rest.lastIndexOf("@");
-  if (/[?&]\w+=/.test(rest.slice(0, at + 1))) return `${scheme}…`;
-  const place = rest.slice(at + 1).replace(/[?#].*/s, "");
+  const isInParameter = /[?&]\w+=/.test(rest.slice(0, at + 1));
+  if (isInParameter) return `${scheme}…`;
+  const address = rest.slice(at + 1).replace(/[?#].*/s, "");
   // With the host left out, the password stands where a port would.
-  return scheme + place.replace(/^([^:/[]*):(?!\d*(\/|$)).*/s, "$1");
+  return scheme + address.replace(/^([^:/[]*):(?!\d*(\/|$)).*/s, "$1");
 }
 
 class PostgresConnection implements Connection {
@@ -55,7 +61,7 @@ class PostgresConnection implements Connection {
     order by t.relname, c.attnum`;
   private readonly queue = new Queue();
   private client: Client | undefined;
-  /** Counts connections, as the next may reach another database of the same name. */
+  /** Part of the version, since a new connection may reach another database of the same name. */
   private connections = 0;
 
   constructor(private readonly url: string) {
@@ -66,7 +72,7 @@ class PostgresConnection implements Connection {
     return `cross join lateral (select * from ${table} t where ${condition} offset 0) t`;
   }
 
-  transaction<T>(read: (query: Query, version: string) => Promise<T>): Promise<T> {
+  transaction<T>(read: (query: SqlQuery, version: string) => Promise<T>): Promise<T> {
     return this.use(async (query) => {
       await query(
         "begin isolation level repeatable read read only; set local lock_timeout = 2000; set local jit = off",
@@ -85,12 +91,12 @@ class PostgresConnection implements Connection {
     return this.queue.add(() => this.disconnect());
   }
 
-  private async versionBy(query: Query): Promise<string> {
+  private async versionBy(query: SqlQuery): Promise<string> {
     return `${this.connections}.${await query(VERSION)}`;
   }
 
   /** Any failure ends the connection. If that was an old one, which may have been cut, a new one gets a second try. */
-  private use<T>(work: (query: Query) => Promise<T>): Promise<T> {
+  private use<T>(work: (query: SqlQuery) => Promise<T>): Promise<T> {
     return this.queue.add(async () => {
       for (;;) {
         const reused = this.client !== undefined;
@@ -102,7 +108,7 @@ class PostgresConnection implements Connection {
         } catch (error) {
           await this.disconnect();
           if (error instanceof FoldbackError) throw error;
-          if (!reused || codeOf(error) === "55P03") throw this.named(error);
+          if (!reused || codeOf(error) === LOCK_TIMEOUT) throw this.explain(error);
         }
       }
     });
@@ -110,7 +116,7 @@ class PostgresConnection implements Connection {
 
   private async connect(): Promise<Client> {
     // The driver would take pieces of such a password for the host and the port, and print them in its errors.
-    if (/^\w+:\/\/[^/?#]*[/?#](?!.*(?<=[?&])\w+=[^&]*@).*@/s.test(this.url)) {
+    if (BARE_SYMBOL_IN_PASSWORD.test(this.url)) {
       throw Object.assign(new Error("the URL has a bare /, ? or # before its @"), { code: "ERR_INVALID_URL" });
     }
     const { default: pg } = await import("pg");
@@ -137,13 +143,13 @@ class PostgresConnection implements Connection {
   }
 
   /** The driver's error is left out as a cause, since it may hold the URL. */
-  private named(error: unknown): FoldbackError {
+  private explain(error: unknown): FoldbackError {
     const code = codeOf(error);
     const message = messageOf(error);
     const step =
       NEXT_STEPS.find(([pattern]) => pattern.test(code))?.[1] ?? "Check that the server is up at that address.";
     return new FoldbackError(
-      code === "55P03" ? "STORE_LOCKED" : "STORE_UNREADABLE",
+      code === LOCK_TIMEOUT ? "STORE_LOCKED" : "STORE_UNREADABLE",
       `Can't read ${this.name}: ${message || code}. ${step}`,
     );
   }

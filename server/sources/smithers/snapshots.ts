@@ -4,13 +4,13 @@ import { type Cells, type OutputKey, physicalName } from "../../../shared/runs/r
 import type { ColumnKinds } from "../../../shared/runtimes/smithers/record.ts";
 import { type Container, isObject } from "../../../shared/values/entries.ts";
 import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
-import type { Session } from "./catalog.ts";
+import type { DatabaseReader } from "./reader.ts";
 import { objectOf, parseOrNull } from "./recorded-json.ts";
 
 const SEQ = "__smithersProvenanceSeq";
 const SIGNAL_HORIZON = "__smithersSignalProvenanceHorizon";
 
-type Part = "nodes" | "outputs" | "ralph" | "input";
+type SnapshotPart = "nodes" | "outputs" | "ralph" | "input";
 
 export interface SnapshotRef {
   runId: string;
@@ -18,8 +18,8 @@ export interface SnapshotRef {
   hash: string;
 }
 
-/** Numbers that took reading a snapshot to learn. */
-export type Memo = LRUCache<string, number>;
+/** Remembers a number for each snapshot, to save reading it again. */
+export type SnapshotCache = LRUCache<string, number>;
 
 interface SnapshotRow {
   key: OutputKey;
@@ -28,31 +28,33 @@ interface SnapshotRow {
 }
 
 /** One of a snapshot's four JSON texts, from wherever this version of Smithers kept it. */
-async function readText(session: Session, ref: SnapshotRef, part: Part): Promise<string | undefined> {
-  const [shared] = await session.optional<[string]>(
+async function readText(reader: DatabaseReader, ref: SnapshotRef, part: SnapshotPart): Promise<string | undefined> {
+  const [shared] = await reader.optional<[string]>(
     `select ${part}_json from _smithers_snapshot_contents where content_hash = $1`,
     ref.hash,
   );
   if (shared) return shared[0];
-  const [inline] = await session.query<[string]>(
+  const [inline] = await reader.query<[string]>(
     `select ${part}_json from _smithers_snapshots where run_id = $1 and frame_no = $2`,
     ref.runId,
     ref.frameNo,
   );
   if (inline?.[0]) return inline[0];
-  const [packed] = await session.optional<[string]>(
+  const [packed] = await reader.optional<[string]>(
     "select payload_b64 from _smithers_snapshot_payloads where content_hash = $1",
     ref.hash,
   );
+  if (!packed) return undefined;
   try {
-    return packed && JSON.stringify(JSON.parse(gunzipSync(Buffer.from(packed[0], "base64")).toString())[part]);
+    const json = gunzipSync(Buffer.from(packed[0], "base64")).toString();
+    return JSON.stringify(JSON.parse(json)[part]);
   } catch {
     return undefined;
   }
 }
 
-export async function readPart(session: Session, ref: SnapshotRef, part: Part): Promise<unknown> {
-  const text = await readText(session, ref, part);
+export async function readSnapshotPart(reader: DatabaseReader, ref: SnapshotRef, part: SnapshotPart): Promise<unknown> {
+  const text = await readText(reader, ref, part);
   try {
     if (text === undefined) throw new Error("its content is missing");
     return JSON.parse(text);
@@ -70,11 +72,12 @@ export function signalHorizonOf(outputs: unknown): number {
 }
 
 /** A table that is listed under both its key and its physical name counts once. */
-export function rowsOf(outputs: unknown): SnapshotRow[] {
+export function snapshotRowsOf(outputs: unknown): SnapshotRow[] {
   const tables = objectOf(outputs);
   return Object.entries(tables).flatMap(([name, rows]) => {
     const table = physicalName(name);
-    if (!Array.isArray(rows) || (table !== name && Object.hasOwn(tables, table))) return [];
+    const isAlias = table !== name && Object.hasOwn(tables, table);
+    if (isAlias || !Array.isArray(rows)) return [];
     return rows.filter(isObject).map(({ runId: _, nodeId, iteration, [SEQ]: seq, ...fields }) => ({
       key: { kind: "output", table, nodeId: String(nodeId), iteration: Number(iteration ?? 0) } as const,
       seq: seq === undefined || seq === null ? undefined : Number(seq),
@@ -109,17 +112,19 @@ function scanHorizon(text: string): number | undefined {
     if (start < 0 || start > end) return undefined;
     start = text.indexOf(opening, start + 1);
     if (start >= 0 && start < end) return undefined;
-    horizon = Math.max(horizon, Number.parseInt(text.slice(end + ending.length, end + ending.length + 20), 10));
+    const digitsAt = end + ending.length;
+    const seq = Number.parseInt(text.slice(digitsAt, digitsAt + 20), 10);
+    horizon = Math.max(horizon, seq);
   }
   return Number.isNaN(horizon) ? undefined : horizon;
 }
 
 /** The top seq in a snapshot, or null where it can't be read. */
-export async function readHorizon(session: Session, ref: SnapshotRef): Promise<number | null> {
-  const text = (await readText(session, ref, "outputs")) ?? "";
+export async function readHorizon(reader: DatabaseReader, ref: SnapshotRef): Promise<number | null> {
+  const text = (await readText(reader, ref, "outputs")) ?? "";
   const scanned = scanHorizon(text);
   if (scanned !== undefined) return scanned;
   const outputs = parseOrNull(text);
   if (!isObject(outputs)) return null;
-  return rowsOf(outputs).reduce((top, { seq = -1 }) => Math.max(top, seq), signalHorizonOf(outputs));
+  return snapshotRowsOf(outputs).reduce((top, { seq = -1 }) => Math.max(top, seq), signalHorizonOf(outputs));
 }

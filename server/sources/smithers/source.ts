@@ -2,23 +2,25 @@ import { LRUCache } from "lru-cache";
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import type { FrameSnapshot, Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
 import type { RunMarks, WatchedSource, Weight } from "../watched-source.ts";
-import { Catalog, Session } from "./catalog.ts";
+import { Catalog } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { readFrame, readHistory } from "./history.ts";
 import { readMarks } from "./marks.ts";
+import { DatabaseReader } from "./reader.ts";
 import { readRecord } from "./record.ts";
-import { edgeSeq, readRows, weigh } from "./rows.ts";
+import { outermostSeq, readRows, weigh } from "./rows.ts";
 import { readRuns } from "./runs.ts";
+import type { SnapshotCache } from "./snapshots.ts";
 
-function memo(): LRUCache<string, number> {
+function snapshotCache(): SnapshotCache {
   return new LRUCache({ maxSize: 100_000, sizeCalculation: () => 1 });
 }
 
 /** A Smithers database of any backend, only ever read. `root` is the folder of the project that it belongs to. */
 export class SmithersSource implements WatchedSource {
   private known: { version: string; catalog: Catalog } | undefined;
-  private readonly horizons = memo();
-  private readonly forkSizes = memo();
+  private readonly horizons = snapshotCache();
+  private readonly forkSizes = snapshotCache();
 
   constructor(
     private readonly connection: Connection,
@@ -26,38 +28,38 @@ export class SmithersSource implements WatchedSource {
   ) {}
 
   listRuns(): Promise<Run[]> {
-    return this.read((session) => readRuns(session, this.root, this.forkSizes));
+    return this.read((reader) => readRuns(reader, this.root, this.forkSizes));
   }
 
   readRun(id: string): Promise<RunRecord | undefined> {
-    return this.read(async (session) => {
-      const [run] = await readRuns(session, this.root, this.forkSizes, id);
-      return run && readRecord(session, run, this.connection.bareStrings);
+    return this.read(async (reader) => {
+      const [run] = await readRuns(reader, this.root, this.forkSizes, id);
+      return run && readRecord(reader, run, this.connection.bareStrings);
     });
   }
 
   readRows(id: string, from: number, to: number): Promise<StoredRow[]> {
-    return this.read((session) => readRows(session, id, Math.max(from, 0), Math.min(to, Number.MAX_SAFE_INTEGER)));
+    return this.read((reader) => readRows(reader, id, Math.max(from, 0), Math.min(to, Number.MAX_SAFE_INTEGER)));
   }
 
   readHistory(id: string): Promise<RunHistory> {
-    return this.read((session) => readHistory(session, id, this.horizons));
+    return this.read((reader) => readHistory(reader, id, this.horizons));
   }
 
   readFrame(id: string, frameNo: number): Promise<FrameSnapshot | undefined> {
-    return this.read((session) => readFrame(session, id, frameNo));
+    return this.read((reader) => readFrame(reader, id, frameNo));
   }
 
   readMarks(id: string): Promise<RunMarks | undefined> {
-    return this.read((session) => readMarks(session, id));
+    return this.read((reader) => readMarks(reader, id));
   }
 
   weigh(id: string, from: number): Promise<Weight> {
-    return this.read((session) => weigh(session, id, from));
+    return this.read((reader) => weigh(reader, id, from));
   }
 
   nextSeq(id: string, from: number): Promise<number | undefined> {
-    return this.read((session) => edgeSeq(session, id, "min", from));
+    return this.read((reader) => outermostSeq(reader, id, "min", from));
   }
 
   version(): Promise<string> {
@@ -68,11 +70,12 @@ export class SmithersSource implements WatchedSource {
     return this.connection.close();
   }
 
-  private read<T>(work: (session: Session) => Promise<T>): Promise<T> {
+  private read<T>(work: (reader: DatabaseReader) => Promise<T>): Promise<T> {
     return this.connection.transaction(async (query, version) => {
-      if (this.known?.version !== version)
+      if (this.known?.version !== version) {
         this.known = { version, catalog: await Catalog.read(this.connection, query) };
-      return work(new Session(query, this.known.catalog));
+      }
+      return work(new DatabaseReader(query, this.known.catalog));
     });
   }
 }

@@ -4,7 +4,7 @@ import { Queue } from "../../../shared/values/queue.ts";
 import { sqliteError } from "../sqlite-error.ts";
 import { type Handle, SqliteFile } from "../sqlite-file.ts";
 import type { WatchedSource } from "../watched-source.ts";
-import type { Connection, Query } from "./connection.ts";
+import type { Connection, SqlQuery } from "./connection.ts";
 import { SmithersSource } from "./source.ts";
 
 const LOCK_WAIT_MS = 2000;
@@ -25,10 +25,12 @@ class SqliteConnection implements Connection {
     return `cross join ${table} t on ${condition}`;
   }
 
-  transaction<T>(read: (query: Query, version: string) => Promise<T>): Promise<T> {
+  transaction<T>(read: (query: SqlQuery, version: string) => Promise<T>): Promise<T> {
     return this.use(async (handle) => {
-      const query: Query = async (sql, ...values) =>
-        handle.statement(sql).all(Object.fromEntries(values.map((value, index) => [index + 1, value]))) as never;
+      const query: SqlQuery = async (sql, ...values) => {
+        const byNumber = Object.fromEntries(values.map((value, index) => [index + 1, value]));
+        return handle.statement(sql).all(byNumber) as never;
+      };
       handle.statement("begin").run();
       try {
         return await read(query, handle.version());

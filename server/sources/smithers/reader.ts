@@ -1,0 +1,18 @@
+import type { Catalog } from "./catalog.ts";
+import type { SqlQuery } from "./connection.ts";
+
+const SMITHERS_TABLES = /\b_smithers_\w+/g;
+
+/** Reads one state of the database, within one transaction. */
+export class DatabaseReader {
+  constructor(
+    readonly query: SqlQuery,
+    readonly catalog: Catalog,
+  ) {}
+
+  /** Like `query`, but gives no rows where the SQL names a table of Smithers' that this database lacks. */
+  readonly optional: SqlQuery = async (sql, ...values) => {
+    const hasTables = sql.match(SMITHERS_TABLES)?.every((table) => this.catalog.has(table));
+    return hasTables ? this.query(sql, ...values) : [];
+  };
+}

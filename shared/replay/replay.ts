@@ -212,13 +212,14 @@ export class Replay {
       const timeline = known ?? this.addTimeline(declaration, workflow.refusal(declaration));
       timeline.mountedAt.add(position);
       throwRefusal(timeline.refusal);
-      if (!known) timeline.dependsOnRows = counter.reads > 0;
-      if (timeline.dependsOnRows) return timeline.noteRender(position, declaration).snapshotAt(seq);
       if (!known) {
-        timeline.foldAllRows();
-        firstMounted.set(timeline, counter);
+        if (counter.reads === 0) timeline.foldAllRows();
+        // A mapper may have read rows just now.
+        timeline.dependsOnRows = counter.reads > 0;
+        if (!timeline.dependsOnRows) firstMounted.set(timeline, counter);
       }
-      return timeline.result.snapshotAt(seq);
+      const result = timeline.dependsOnRows ? timeline.noteRender(position, declaration) : timeline.result;
+      return result.snapshotAt(seq);
     });
     for (const [timeline, counter] of firstMounted) this.readsAtMount.set(timeline, { counter, reads: counter.reads });
     if (!this.long || position === this.rows.length) this.renders.set(position, render);

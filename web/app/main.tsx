@@ -2,10 +2,11 @@ import { createRoot } from "react-dom/client";
 import "./theme.css";
 import "./base.css";
 import { warmUpLayout } from "../panes/chart/elk.ts";
-import { followProject } from "../state/project.ts";
-import { report } from "../state/worker/queries.ts";
 import { App } from "./app.tsx";
+import { start } from "./start.ts";
+import { restoreTheme } from "./theme.ts";
 
-if (!report) followProject();
+start();
+restoreTheme();
 warmUpLayout();
 createRoot(document.getElementById("root") as HTMLElement).render(<App />);

@@ -1,24 +1,22 @@
 import { Fragment, type ReactElement, type ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
-import { report } from "../state/worker/queries.ts";
+import { preferences } from "../state/preferences.ts";
 
-export interface Part {
+export interface SplitPane {
   id: string;
   content: ReactNode;
-  /** Pixels, or a percentage. The part without one takes the rest. */
+  /** Pixels, or a percentage. The pane without one takes the rest. */
   size?: number | string;
 }
 
-const NOWHERE = { getItem: () => null, setItem: () => {} };
-
 /** Panes side by side, or one above the other, that the user can resize. Their sizes are remembered under `id`. */
-export function Split({ id, vertical, parts }: { id: string; vertical?: boolean; parts: Part[] }): ReactElement {
-  const panelIds = parts.map((part) => part.id);
+export function Split({ id, vertical, panes }: { id: string; vertical?: boolean; panes: SplitPane[] }): ReactElement {
+  const panelIds = panes.map((pane) => pane.id);
   const remembered = useDefaultLayout({
     id,
     panelIds,
     onlySaveAfterUserInteractions: true,
-    storage: report ? NOWHERE : localStorage,
+    storage: preferences,
   });
   return (
     <Group
@@ -27,16 +25,16 @@ export function Split({ id, vertical, parts }: { id: string; vertical?: boolean;
       defaultLayout={remembered.defaultLayout}
       onLayoutChanged={remembered.onLayoutChanged}
     >
-      {parts.map((part, index) => (
-        <Fragment key={part.id}>
-          {index > 0 && <Separator className="separator" aria-label={`Resize the ${part.id}`} />}
+      {panes.map((pane, index) => (
+        <Fragment key={pane.id}>
+          {index > 0 && <Separator className="separator" aria-label={`Resize the ${pane.id}`} />}
           <Panel
-            id={part.id}
-            defaultSize={part.size}
+            id={pane.id}
+            defaultSize={pane.size}
             minSize={vertical ? 70 : 150}
             style={{ overflow: "hidden", contain: "paint" }}
           >
-            {part.content}
+            {pane.content}
           </Panel>
         </Fragment>
       ))}

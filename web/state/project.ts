@@ -7,6 +7,7 @@ import { reloadWorkers } from "./worker/queries.ts";
 import { requestText } from "./worker/request.ts";
 
 interface ProjectState {
+  name: string | undefined;
   listing: ProjectListing | undefined;
   byId: Map<string, Run>;
   /** Why the server can't be reached. */
@@ -19,6 +20,7 @@ const PULSE_MS = 150;
 const RETRY_MS = 500;
 
 export const useProject = create<ProjectState>(() => ({
+  name: undefined,
   listing: undefined,
   byId: new Map(),
   trouble: undefined,
@@ -40,7 +42,8 @@ export async function get<Result>(path: string): Promise<Result> {
 
 async function readListing(): Promise<void> {
   const listing = await get<ProjectListing>("project");
-  useProject.setState({ listing, byId: new Map(listing.runs.map((run) => [run.id, run])) });
+  const byId = new Map(listing.runs.map((run) => [run.id, run]));
+  useProject.setState({ name: listing.name, listing, byId });
 }
 
 /** Changes our own store. The list of runs is up to date by the time that it returns. */

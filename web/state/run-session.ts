@@ -8,17 +8,19 @@ import type { MachineView, RunView } from "../../shared/queries/views/run-view.t
 import type { Finding } from "../../shared/replay/finding.ts";
 import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { countUpTo } from "../../shared/values/sorted.ts";
+import { can } from "./abilities.ts";
 import { latest } from "./latest.ts";
 import { useProject, watchRun } from "./project.ts";
 import { noteOpen, noteSummaries } from "./summaries.ts";
-import { queries, report } from "./worker/queries.ts";
+import { queries } from "./worker/queries.ts";
 
 export interface SessionState {
   view: RunView | undefined;
   /** Why the run can't be read, or read any further. */
   problem: Problem | undefined;
-  /** What every pane shows. It follows the playhead, a worker's answer behind. */
+  /** What every pane shows. It lags behind the playhead while the worker answers. */
   moment: Moment | undefined;
+  /** How many children each opened value shows, by its path. */
   opened: Record<string, number>;
   history: HistoryView | undefined;
   why: Finding[] | undefined;
@@ -39,20 +41,21 @@ export class RunSession {
     why: undefined,
     check: undefined,
   }));
-  place: MomentAddress;
+  /** The moment that the user has asked for. */
+  playhead: MomentAddress;
   private active = false;
   /** The moments at and around the playhead, by position. */
   private near = new Map<number, Moment>();
 
   constructor(readonly run: string) {
-    this.place = { run };
+    this.playhead = { run };
   }
 
-  /** Gives the function that stops it. */
+  /** Loads the run and follows its changes, until the returned function is called. */
   start(): () => void {
     this.active = true;
     this.sync();
-    if (report) return () => {};
+    if (!can.browse) return () => {};
     noteOpen(this.run, { loading: true });
     const stops = [
       watchRun(this.run, this.sync),
@@ -68,8 +71,8 @@ export class RunSession {
 
   seek(seq: number | undefined, machine: string | undefined): void {
     const { view } = this.store.getState();
-    if (machine !== this.place.machine) this.near = new Map();
-    this.place = { run: this.run, seq, machine };
+    if (machine !== this.playhead.machine) this.near = new Map();
+    this.playhead = { run: this.run, seq, machine };
     const ready = view && this.near.get(countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY));
     if (ready) this.store.setState({ moment: ready });
     if (view) this.show();
@@ -82,10 +85,10 @@ export class RunSession {
   }
 
   /** Where the run lacks the chosen machine, the moment has none, and the chart's pane says so. */
-  private moment(place = this.place, view = this.store.getState().view): Promise<Moment> {
-    const isLacking = place.machine !== undefined && !view?.machines.some(({ id }) => id === place.machine);
+  private moment(playhead = this.playhead, view = this.store.getState().view): Promise<Moment> {
+    const isLacking = playhead.machine !== undefined && !view?.machines.some(({ id }) => id === playhead.machine);
     const { opened } = this.store.getState();
-    return queries.moment({ ...place, machine: isLacking ? null : place.machine, opened });
+    return queries.moment({ ...playhead, machine: isLacking ? null : playhead.machine, opened });
   }
 
   private showAfresh(): void {
@@ -96,38 +99,41 @@ export class RunSession {
   /** Shows the playhead's moment, then fetches its neighbours, so that a step is drawn in the frame of its key. */
   private readonly show = latest(() =>
     this.attempt(async () => {
-      const { place, near } = this;
+      const { playhead, near } = this;
       const { seqs } = this.store.getState().view as RunView;
-      const here = countUpTo(seqs, place.seq ?? Number.POSITIVE_INFINITY);
+      const here = countUpTo(seqs, playhead.seq ?? Number.POSITIVE_INFINITY);
       const before = this.store.getState().moment;
       const moment = near.get(here) ?? (await this.moment());
       // A step that was drawn meanwhile is newer than this answer.
       if (this.store.getState().moment === before) this.store.setState({ moment });
       near.set(here, moment);
-      for (const position of near.keys()) if (Math.abs(position - here) > 1) near.delete(position);
+      for (const position of near.keys()) {
+        if (Math.abs(position - here) > 1) near.delete(position);
+      }
       for (const position of [here + 1, here - 1]) {
-        if (place !== this.place || near !== this.near) return;
+        const isOutdated = playhead !== this.playhead || near !== this.near;
+        if (isOutdated) return;
         if (near.has(position) || position < 0 || position > seqs.length) continue;
-        near.set(position, await this.moment({ ...place, seq: seqs[position - 1] ?? -1 }));
+        near.set(position, await this.moment({ ...playhead, seq: seqs[position - 1] ?? -1 }));
       }
     }),
   );
 
   readonly sync = latest(async () => {
     await this.attempt(async () => {
-      // What is already on screen is replaced whole, so that the playhead keeps its place.
+      // What is already on screen is replaced whole, so that the playhead stays where it is.
       let rows = this.store.getState().view?.loaded ? undefined : 1;
       while (this.active) {
         const view = await queries.open({ run: this.run, rows });
         const { view: shown, problem } = this.store.getState();
         if (shown?.loaded && shown.version === view.version && !problem) return;
-        this.store.setState({ view, moment: await this.moment(this.place, view), problem: undefined });
+        this.store.setState({ view, moment: await this.moment(this.playhead, view), problem: undefined });
         this.showAfresh();
         if (view.loaded) return this.analyse();
         rows = view.seqs.length * GROWTH;
       }
     });
-    if (this.active && !report) noteOpen(this.run, { loading: false });
+    if (this.active && can.browse) noteOpen(this.run, { loading: false });
   });
 
   private readonly analyse = latest(
@@ -135,11 +141,12 @@ export class RunSession {
       this.attempt(async () => {
         const { run, store } = this;
         store.setState({ why: await queries.findings({ run }) });
-        if (!report) noteSummaries([await queries.summary({ run })]);
+        if (can.browse) noteSummaries([await queries.summary({ run })]);
         store.setState({ history: await queries.history({ run }) });
         this.showAfresh();
         // A workflow that doesn't load has said so, and has nothing to compare.
-        store.setState({ check: store.getState().view?.surroundings ? await queries.checkRun({ run }) : undefined });
+        const hasLoaded = Boolean(store.getState().view?.surroundings);
+        store.setState({ check: hasLoaded ? await queries.checkRun({ run }) : undefined });
       }),
     2,
   );
@@ -162,7 +169,7 @@ export function useRunSession(run: string, seq: number | undefined, machine: str
   return session;
 }
 
-export function useSession<Part>(session: RunSession, select: (state: SessionState) => Part): Part {
+export function useSession<Selected>(session: RunSession, select: (state: SessionState) => Selected): Selected {
   return useStore(session.store, select);
 }
 

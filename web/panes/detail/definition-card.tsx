@@ -13,11 +13,11 @@ import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import type { ChartTarget } from "../chart/statechart.tsx";
 
-type Facts = [name: string, value: string | null | undefined][];
+type DefinitionFacts = [name: string, value: string | null | undefined][];
 
 const namesOf = (actions: ChartAction[]): string => actions.map(({ label }) => label).join(", ");
 
-function stateFacts(chart: Chart, state: ChartState): Facts {
+function stateFacts(chart: Chart, state: ChartState): DefinitionFacts {
   const handled = chart.transitions.filter(({ source }) => source === state.id).map(({ label }) => label);
   return [
     ["id", state.id],
@@ -32,7 +32,7 @@ function stateFacts(chart: Chart, state: ChartState): Facts {
   ];
 }
 
-function transitionFacts(chart: Chart, transition: ChartTransition): Facts {
+function transitionFacts(chart: Chart, transition: ChartTransition): DefinitionFacts {
   const names = (ids: string[]): string =>
     chart.states
       .filter(({ id }) => ids.includes(id))

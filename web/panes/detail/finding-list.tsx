@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useRef } from "react";
 import type { LocatedFinding } from "../../../shared/lint/finding.ts";
 import { Excerpt } from "../../controls/excerpt.tsx";
-import { numbered } from "./verdict-card.tsx";
+import { numbered } from "../../controls/numbered.ts";
 
 interface FindingListProps {
   findings: LocatedFinding[];

@@ -4,13 +4,14 @@ import { type Chart, stateName } from "../../../shared/machine/chart.ts";
 import type { Moment, TaskView } from "../../../shared/queries/views/moment.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Excerpt } from "../../controls/excerpt.tsx";
+import { numbered } from "../../controls/numbered.ts";
+import { Section } from "../../controls/section.tsx";
 import { SentenceText } from "../../controls/sentence.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
-import { Section } from "./section.tsx";
 import { ValueTree } from "./value-tree.tsx";
-import { numbered, VerdictCard } from "./verdict-card.tsx";
+import { VerdictCard } from "./verdict-card.tsx";
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 

@@ -3,10 +3,11 @@ import { type CSSProperties, memo, type ReactElement } from "react";
 import { formatPath, type Path } from "../../../shared/values/entries.ts";
 import { CHILDREN_AT_ONCE, pathKey, type ValueNode } from "../../../shared/values/tree.ts";
 import { CopyButton } from "../../controls/copy.tsx";
+import { Section } from "../../controls/section.tsx";
+import { can } from "../../state/abilities.ts";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
-import { queries, report } from "../../state/worker/queries.ts";
-import { Section } from "./section.tsx";
+import { queries } from "../../state/worker/queries.ts";
 
 interface NodeProps {
   session: RunSession;
@@ -19,7 +20,7 @@ interface NodeProps {
 const TONES: Record<string, string> = { string: "good", number: "first", container: "muted", cycle: "muted" };
 
 function textAt(session: RunSession, path: Path): Promise<string> {
-  const { run, machine, seq } = session.store.getState().moment ?? session.place;
+  const { run, machine, seq } = session.store.getState().moment ?? session.playhead;
   return queries.valueText({ run, machine, seq, path });
 }
 
@@ -75,7 +76,7 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
   const opened = useSession(session, (state) => state.opened);
   const { children = [], size } = node;
   const asked = Math.max(opened[pathKey(path)] ?? 0, CHILDREN_AT_ONCE);
-  const more = children.length < size && !report && (
+  const more = children.length < size && can.replay && (
     <button type="button" className="link" onClick={() => session.open(pathKey(path), asked + CHILDREN_AT_ONCE)}>
       show more{node.type === "container" && ` of ${size.toLocaleString("en-US")}`}
     </button>

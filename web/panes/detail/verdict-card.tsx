@@ -2,6 +2,7 @@ import type { ReactElement, ReactNode } from "react";
 import type { GuardTrial, Verdict } from "../../../shared/analysis/explain/verdict.ts";
 import { Excerpt, FileLine } from "../../controls/excerpt.tsx";
 import { FATE_LOOKS, FateMark } from "../../controls/fate.tsx";
+import { numbered } from "../../controls/numbered.ts";
 import { SentenceText } from "../../controls/sentence.tsx";
 
 function Guard({ trial: { name, passed, code, reads, location } }: { trial: GuardTrial }): ReactElement {
@@ -21,11 +22,6 @@ function Guard({ trial: { name, passed, code, reads, location } }: { trial: Guar
       </div>
     </li>
   );
-}
-
-/** Items that are only ever shown in order are keyed by it. */
-export function numbered<Item>(items: Item[]): { item: Item; key: number }[] {
-  return items.map((item, key) => ({ item, key }));
 }
 
 export function VerdictCard({ verdict, action }: { verdict: Verdict; action?: ReactNode }): ReactElement {

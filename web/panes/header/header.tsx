@@ -1,10 +1,11 @@
 import { RotateCcw } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect } from "react";
 import { Link } from "../../controls/link.tsx";
+import { ProblemText } from "../../controls/sentence.tsx";
+import { can } from "../../state/abilities.ts";
 import { useOverlay } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { useRoute } from "../../state/route.ts";
-import { report } from "../../state/worker/queries.ts";
 
 interface HeaderProps {
   /** Between the project's name and the title. */
@@ -16,7 +17,7 @@ interface HeaderProps {
 }
 
 export function Header({ crumb, title, heading = title, badges, actions }: HeaderProps): ReactElement {
-  const project = useProject(({ listing }) => listing?.name) ?? report?.project;
+  const project = useProject(({ name }) => name);
   const trouble = useProject((state) => state.trouble);
   const onMachines = useRoute(({ route }) => route.screen === "machines");
   useEffect(() => {
@@ -29,7 +30,7 @@ export function Header({ crumb, title, heading = title, badges, actions }: Heade
           <RotateCcw size={15} strokeWidth={2.75} className="first" />
           foldback
         </span>
-        {!report && (
+        {can.browse && (
           <nav className="row" aria-label="Screens">
             <Link to={{ screen: "home" }} aria-current={onMachines ? undefined : "page"}>
               Runs
@@ -60,7 +61,7 @@ export function Header({ crumb, title, heading = title, badges, actions }: Heade
       </div>
       {trouble && (
         <p className="strip" data-tone="bad" role="alert">
-          <b className="bad">Disconnected.</b> {trouble.message} What you see may be out of date.
+          <b className="bad">Disconnected.</b> <ProblemText problem={trouble} /> What you see may be out of date.
         </p>
       )}
     </header>

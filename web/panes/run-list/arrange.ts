@@ -2,7 +2,7 @@ import type { Summary } from "../../../shared/queries/views/summary.ts";
 import type { Branch } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
-import { statusOf, workflowName } from "./status.tsx";
+import { statusOf, workflowName } from "../../controls/run-status.tsx";
 
 export type ListItem = { heading: string } | Branch;
 

@@ -2,27 +2,31 @@ import { CornerDownRight } from "lucide-react";
 import { memo, type ReactElement, useCallback, useDeferredValue, useMemo } from "react";
 import { create } from "zustand";
 import "./run-list.css";
+import type { Summary } from "../../../shared/queries/views/summary.ts";
 import { type Branch, describeOrigin, lineage, runName } from "../../../shared/runs/lineage.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { duration } from "../../../shared/values/sentence.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
+import { StatusIcon, statusOf, workflowName } from "../../controls/run-status.tsx";
+import { ProblemText } from "../../controls/sentence.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { useProject } from "../../state/project.ts";
 import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
 import { arrange } from "./arrange.ts";
-import { StatusIcon, statusOf, workflowName } from "./status.tsx";
 
 const useFilter = create(() => ({ query: "" }));
+
+function stateOf(run: Run, summary: Summary | undefined): string {
+  if (summary) return summary.machines.map((machine) => machine.state).join("; ");
+  return run.rows > LONGEST_UNASKED ? "long: open it for its state" : "…";
+}
 
 function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactElement {
   const summary = useSummaries(({ byRun }) => byRun.get(run.id));
   const differs = useSummaries(({ checks }) => checks.get(run.id) === "differs");
   const age = Date.now() - run.updatedAt;
-  const state = summary
-    ? summary.machines.map((machine) => machine.state).join("; ")
-    : run.rows > LONGEST_UNASKED
-      ? "long: open it for its state"
-      : "…";
+  const state = stateOf(run, summary);
   const trouble = [
     summary?.attention?.replaceAll("-", " "),
     differs && summary?.attention !== "workflow-failed" && "replay differs",
@@ -32,6 +36,8 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
   const kind = ["subflow", "continuation", "replay", "import"].includes(run.origin)
     ? describeOrigin(run).split(" at ")[0]
     : "";
+  const noState = trouble ? "" : "no machine";
+  const details = [kind, state || noState].filter(Boolean).join(" · ");
   return (
     <Link
       to={{ screen: "run", run: run.id }}
@@ -48,7 +54,8 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
       </span>
       <span className="run-state mono clip muted">
         {trouble && <span className="warn">{trouble}</span>}
-        {[trouble ? [""] : [], kind || [], state || (trouble ? [] : "no machine")].flat().join(" · ")}
+        {trouble && details && " · "}
+        {details}
       </span>
     </Link>
   );
@@ -77,9 +84,9 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
         value={query}
         onChange={({ target }) => useFilter.setState({ query: target.value })}
       />
-      {listing?.problems.map(({ message }) => (
-        <p key={message} className="card run-problem" data-tone="bad" role="alert">
-          {message}
+      {listing?.problems.map((problem) => (
+        <p key={problem.message} className="card run-problem" data-tone="bad" role="alert">
+          <ProblemText problem={problem} />
         </p>
       ))}
       {listing && items.length === 0 ? (

@@ -33,7 +33,7 @@ export function carriesOn(session: RunSession, edit: Pick<Edit, "op"> & { after?
 }
 
 export async function apply(session: RunSession, edit: Edit, keepLater: boolean): Promise<void> {
-  if (!carriesOn(session, edit)) return branch(session.run, edit, keepLater, session.place.machine ?? undefined);
+  if (!carriesOn(session, edit)) return branch(session.run, edit, keepLater, session.playhead.machine ?? undefined);
   const { row } = (await queries.checkEdit({ run: session.run, edit })) as Edit & { op: "insert" };
   await post("append", { run: session.run, row });
   shift({ at: undefined });

@@ -2,21 +2,22 @@ import { memo, type ReactElement, useState } from "react";
 import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
 import type { Moment, StateView } from "../../../shared/queries/views/moment.ts";
 import { Dialog } from "../../controls/dialog.tsx";
+import { Section } from "../../controls/section.tsx";
 import { toastFailure } from "../../controls/toast.tsx";
+import { can } from "../../state/abilities.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
-import { queries, report } from "../../state/worker/queries.ts";
-import { Section } from "../detail/section.tsx";
+import { queries } from "../../state/worker/queries.ts";
 import { apply, branch, isSimulated } from "./branch.ts";
 import { RecipeList } from "./recipes.tsx";
 import { askDrop, askEdit, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
 
 function useSimulated(session: RunSession): boolean {
-  return useSession(session, ({ view }) => !report && view !== undefined && isSimulated(view.run));
+  return useSession(session, ({ view }) => can.save && view !== undefined && isSimulated(view.run));
 }
 
 export function InTimeButton({ run, seq, after }: { run: string; seq: number; after: number }): ReactElement | null {
-  if (report) return null;
+  if (!can.save) return null;
   return (
     <button
       type="button"
@@ -81,7 +82,7 @@ export function Accepts({
             key={event}
             type="button"
             className="button small chip"
-            disabled={report !== undefined}
+            disabled={!can.save}
             onClick={() => askWhatIf(momentOf(session), gives(event)).catch(toastFailure)}
           >
             <span className="clip">{label}</span>

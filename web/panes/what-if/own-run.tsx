@@ -4,9 +4,9 @@ import type { Run } from "../../../shared/runs/run.ts";
 import { Dialog } from "../../controls/dialog.tsx";
 import { Form } from "../../controls/form.tsx";
 import { Link } from "../../controls/link.tsx";
+import { can } from "../../state/abilities.ts";
 import { post, useProject } from "../../state/project.ts";
 import { go } from "../../state/route.ts";
-import { report } from "../../state/worker/queries.ts";
 import { isSimulated } from "./branch.ts";
 
 function describe(run: Run, parent: Run | undefined): [string, string] {
@@ -42,7 +42,7 @@ export function OwnRunStrip({ run }: { run: Run }): ReactElement | null {
           Compare with parent
         </Link>
       )}
-      {!report &&
+      {can.save &&
         (["rename", "delete"] as const).map((action) => (
           <button key={action} type="button" className="button small" onClick={() => setAsked(action)}>
             {action === "rename" ? "Rename" : "Delete"}

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Recipe } from "../../../shared/replay/runtime.ts";
 import { CommandLine } from "../../controls/copy.tsx";
-import { numbered } from "../detail/verdict-card.tsx";
+import { numbered } from "../../controls/numbered.ts";
 
 /** Smithers commands that do the same for real. They are only ever shown. */
 export function RecipeList({ recipes }: { recipes: Recipe[] }): ReactElement[] {

@@ -6,12 +6,14 @@ import type { MachineView, RunView } from "../../../shared/queries/views/run-vie
 import { runName } from "../../../shared/runs/lineage.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
+import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { Links, ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { Split } from "../../controls/split.tsx";
 import { type ChartTarget, createChartLink } from "../../panes/chart/statechart.tsx";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
-import { StatusIcon, statusOf } from "../../panes/run-list/status.tsx";
+import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
+import { RunChart } from "../../panes/run-chart/run-chart.tsx";
 import type { Band, Shade } from "../../panes/timeline/draw.ts";
 import { lanesOf } from "../../panes/timeline/lanes.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
@@ -20,8 +22,6 @@ import { jump, type Route, shift, useRoute } from "../../state/route.ts";
 import { type RunSession, useMachine, useRunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { MachineTabs } from "../run/machine-tabs.tsx";
-import { RunChart } from "../run/run-chart.tsx";
 import { AlignedRows, SIDES, type Side } from "./aligned-rows.tsx";
 import { ChangesTable } from "./changes-table.tsx";
 
@@ -167,7 +167,7 @@ function Compared({
   const below = (
     <Split
       id="compare-below"
-      parts={[
+      panes={[
         { id: "rows", content: rows },
         { id: "values", content: values, size: "42%" },
       ]}
@@ -194,7 +194,7 @@ function Compared({
         <Split
           id="compare"
           vertical
-          parts={[
+          panes={[
             { id: "charts", content: charts },
             { id: "tables", content: below, size: "30%" },
           ]}

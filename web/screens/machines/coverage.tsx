@@ -7,9 +7,9 @@ import { hasEnded, type Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
+import { StatusIcon } from "../../controls/run-status.tsx";
+import { Section } from "../../controls/section.tsx";
 import type { ChartTarget } from "../../panes/chart/statechart.tsx";
-import { Section } from "../../panes/detail/section.tsx";
-import { StatusIcon } from "../../panes/run-list/status.tsx";
 import { useProject } from "../../state/project.ts";
 import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
 

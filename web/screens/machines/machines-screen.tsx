@@ -9,11 +9,11 @@ import { FindingList } from "../../panes/detail/finding-list.tsx";
 import { usePicked } from "../../panes/detail/use-picked.ts";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
+import { SurroundingsMenu } from "../../panes/header/surroundings-menu.tsx";
 import { get, useProject } from "../../state/project.ts";
 import { type Route, shift } from "../../state/route.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { SurroundingsMenu } from "../run/surroundings.tsx";
 import { CoveragePane, RunsThrough, useCoverage } from "./coverage.tsx";
 import { LintCount, MachineList, useFileReport } from "./machine-list.tsx";
 import { SimulateButton } from "./simulate-button.tsx";
@@ -160,7 +160,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
     <div className="column">
       <Header title={machine?.id ?? file ?? "Machines"} badges={badges} actions={actions} />
       <main className="grow">
-        <Split id="machines" parts={parts} />
+        <Split id="machines" panes={parts} />
       </main>
     </div>
   );

@@ -3,8 +3,8 @@ import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { Finding } from "../../../shared/replay/finding.ts";
 import { CALM_KINDS, type FindingKind } from "../../../shared/replay/finding.ts";
 import { CommandLine } from "../../controls/copy.tsx";
-import { SentenceText } from "../../controls/sentence.tsx";
-import { numbered } from "../../panes/detail/verdict-card.tsx";
+import { numbered } from "../../controls/numbered.ts";
+import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { InTimeButton } from "../../panes/what-if/from-here.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
@@ -22,11 +22,18 @@ const TITLES: Partial<Record<FindingKind, string>> = {
 };
 
 function toneOf(kind: FindingKind): string | undefined {
-  return CALM_KINDS.includes(kind) ? undefined : kind.endsWith("failed") ? "bad" : "warn";
+  if (CALM_KINDS.includes(kind)) return undefined;
+  return kind.endsWith("failed") ? "bad" : "warn";
 }
 
 function commandsOf({ command, awaits = [] }: Finding): string[] {
-  return [...new Set([command, ...awaits.map((awaited) => awaited.command)])].filter((each) => each !== undefined);
+  const commands = [command, ...awaits.map((awaited) => awaited.command)];
+  return [...new Set(commands)].filter((each) => each !== undefined);
+}
+
+/** How many findings and commands are folded away, when only the first of each is shown. */
+function hiddenCount([first, ...others]: Finding[]): number {
+  return first ? others.length + commandsOf(first).slice(1).length : 0;
 }
 
 interface ItemProps {
@@ -71,12 +78,12 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
   const [all, setAll] = useState(false);
   const [dismissed, setDismissed] = useState<RunView["revision"]>(null);
   const { revision } = view;
-  const more = findings?.length ? findings.length - 1 + Math.max(0, commandsOf(findings[0]).length - 1) : 0;
+  const more = hiddenCount(findings ?? []);
   return (
     <>
       {problem && (
         <p className="strip" data-tone="bad" role="alert">
-          <b className="bad">This run can't be read any further.</b> {problem.message}
+          <b className="bad">This run can't be read any further.</b> <ProblemText problem={problem} />
         </p>
       )}
       {revision && (revision.count !== dismissed?.count || revision.seq !== dismissed.seq) && (

@@ -29,7 +29,7 @@ function toProblem(session: RunSession, { seqs }: RunView, { fates }: MachineVie
 
 /** To the next or previous row that enters the state, or takes the transition. */
 export function toVisit(session: RunSession, id: string, direction: 1 | -1): void {
-  const { run, machine, seq } = session.store.getState().moment ?? session.place;
+  const { run, machine, seq } = session.store.getState().moment ?? session.playhead;
   queries
     .seqTouching({ run, machine, seq, id, direction })
     .then((found) => arrive(found, `There is no ${direction > 0 ? "later" : "earlier"} visit.`), toastFailure);
@@ -37,7 +37,7 @@ export function toVisit(session: RunSession, id: string, direction: 1 | -1): voi
 
 export function toWhere(session: RunSession, expression: string): void {
   queries
-    .seqWhere({ ...session.place, expression })
+    .seqWhere({ ...session.playhead, expression })
     .then((found) => arrive(found, `${expression} holds at no row.`), toastFailure);
 }
 

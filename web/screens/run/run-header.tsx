@@ -1,24 +1,26 @@
-import { Check, Equal, EqualNot } from "lucide-react";
+import { Check, Equal, EqualNot, type LucideIcon } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import type { CheckResult } from "../../../shared/analysis/check/check.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
+import { StatusIcon, statusOf, workflowName } from "../../controls/run-status.tsx";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
-import { StatusIcon, statusOf, workflowName } from "../../panes/run-list/status.tsx";
+import { SurroundingsMenu } from "../../panes/header/surroundings-menu.tsx";
+import { can } from "../../state/abilities.ts";
 import { useProject } from "../../state/project.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
-import { report } from "../../state/worker/queries.ts";
-import { CompareButton } from "../compare/compare-button.tsx";
-import { SurroundingsMenu } from "./surroundings.tsx";
+import { CompareButton } from "./compare-button.tsx";
 
-function CheckBadge({ check: { verdict, frames, frame, message } }: { check: CheckResult }): ReactElement {
-  const [tone, Icon, text] = {
-    matches: ["good", Check, `replay matches ${frames} of ${frames} frames`] as const,
-    differs: ["bad", EqualNot, `replay differs at frame ${frame}`] as const,
-    unchecked: ["muted", Equal, "replay unchecked: no frames"] as const,
-  }[verdict];
+function looksOf({ verdict, frames, frame }: CheckResult): { tone: string; Icon: LucideIcon; text: string } {
+  if (verdict === "matches") return { tone: "good", Icon: Check, text: `replay matches ${frames} of ${frames} frames` };
+  if (verdict === "differs") return { tone: "bad", Icon: EqualNot, text: `replay differs at frame ${frame}` };
+  return { tone: "muted", Icon: Equal, text: "replay unchecked: no frames" };
+}
+
+function CheckBadge({ check }: { check: CheckResult }): ReactElement {
+  const { tone, Icon, text } = looksOf(check);
   return (
-    <span className={`badge clip ${tone}`} title={message}>
+    <span className={`badge clip ${tone}`} title={check.message}>
       <Icon size={14} style={{ flex: "none" }} />
       <span className="clip">{text}</span>
     </span>
@@ -42,13 +44,13 @@ export const RunHeader = memo(function RunHeader({ session }: { session: RunSess
       {view?.surroundings && <SurroundingsMenu surroundings={view.surroundings} />}
     </>
   );
-  const actions = report ? (
-    <span className="muted">Exported, read-only</span>
-  ) : (
+  const actions = can.browse ? (
     <>
       <CompareButton run={run} />
       <ExportMenu runs={[run]} machine={machine} />
     </>
+  ) : (
+    <span className="muted">Exported, read-only</span>
   );
   return <Header crumb={workflowName(run)} title={runName(run)} badges={badges} actions={actions} />;
 });

@@ -1,68 +1,33 @@
 import { memo, type ReactElement, useMemo } from "react";
 import "./run.css";
 import type { LocatedFinding } from "../../../shared/lint/finding.ts";
-import type { MachineView } from "../../../shared/queries/views/run-view.ts";
-import { plural } from "../../../shared/values/preview.ts";
 import { Links } from "../../controls/sentence.tsx";
-import { type Part, Split } from "../../controls/split.tsx";
-import type { ChartTarget } from "../../panes/chart/statechart.tsx";
+import { Split, type SplitPane } from "../../controls/split.tsx";
 import { DefinitionCard } from "../../panes/detail/definition-card.tsx";
 import { DetailPane } from "../../panes/detail/detail-pane.tsx";
 import { FindingList } from "../../panes/detail/finding-list.tsx";
 import { MomentDetail } from "../../panes/detail/moment-detail.tsx";
 import { usePicked } from "../../panes/detail/use-picked.ts";
 import { RowList } from "../../panes/rows/row-list.tsx";
+import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
+import { RunChart } from "../../panes/run-chart/run-chart.tsx";
 import { RunList } from "../../panes/run-list/run-list.tsx";
 import { FromHere } from "../../panes/what-if/from-here.tsx";
 import { OwnRunStrip } from "../../panes/what-if/own-run.tsx";
 import { WhatIfDialog } from "../../panes/what-if/what-if-dialog.tsx";
+import { can } from "../../state/abilities.ts";
 import { useProject } from "../../state/project.ts";
 import { jump, type Route } from "../../state/route.ts";
 import { type RunSession, useMachine, useRunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
-import { queries, report } from "../../state/worker/queries.ts";
-import { Relatives } from "../compare/compare-button.tsx";
+import { queries } from "../../state/worker/queries.ts";
 import { Banner } from "./banner.tsx";
-import { toVisit } from "./jumps.ts";
-import { MachineTabs } from "./machine-tabs.tsx";
-import { RunChart } from "./run-chart.tsx";
+import { Relatives } from "./compare-button.tsx";
 import { RunHeader } from "./run-header.tsx";
 import { RunTimeline } from "./run-timeline.tsx";
+import { Visits } from "./visits.tsx";
 
 const NO_FINDINGS: LocatedFinding[] = [];
-
-function Visits({
-  session,
-  machine,
-  target,
-}: {
-  session: RunSession;
-  machine: MachineView;
-  target: ChartTarget;
-}): ReactElement {
-  const count = machine.counts[target.kind === "state" ? "states" : "transitions"][target.id] ?? 0;
-  const verb = target.kind === "state" ? "Entered" : "Taken";
-  return (
-    <div className="row">
-      <span className="grow">
-        {count > 0
-          ? `${verb} ${count === 1 ? "once" : plural(count, "time")}`
-          : `Never ${verb.toLowerCase()} in this run`}
-      </span>
-      {count > 0 &&
-        ([-1, 1] as const).map((direction) => (
-          <button
-            key={direction}
-            type="button"
-            className="button small"
-            onClick={() => toVisit(session, target.id, direction)}
-          >
-            {direction < 0 ? "Previous visit" : "Next visit"}
-          </button>
-        ))}
-    </div>
-  );
-}
 
 /** Subscribes to nothing that a scrub step changes; each pane does that for itself. */
 const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): ReactElement {
@@ -71,11 +36,11 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const unopened = useSession(session, (state) => !state.view && state.problem !== undefined);
   const machine = useMachine(session);
   const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
-  const of = JSON.stringify([run, machine?.id]);
-  const { target, finding, pick } = usePicked(of);
+  const chartKey = JSON.stringify([run, machine?.id]);
+  const { target, finding, pick } = usePicked(chartKey);
   const subject = { run, machine: machine?.id };
   const { value: findings = NO_FINDINGS } = useAnswer(
-    view?.loaded && machine ? of : null,
+    view?.loaded && machine ? chartKey : null,
     view,
     () => queries.lintFindings(subject),
     3,
@@ -94,7 +59,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
     <div key={run} className="column">
       {listed && <OwnRunStrip run={listed} />}
       {view && <Banner session={session} view={view} />}
-      {listed && !report && <Relatives run={listed} />}
+      {listed && can.browse && <Relatives run={listed} />}
       <MachineTabs ids={view?.machines.map(({ id }) => id) ?? []} current={machine?.id} />
       <div className="grow">
         <RunChart
@@ -110,7 +75,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   );
   const rows = view ? <RowList key={run} session={session} view={view} /> : <div className="column pane" />;
   const detail = (
-    <DetailPane footer={view && !report && <FromHere session={session} />}>
+    <DetailPane footer={view && can.save && <FromHere session={session} />}>
       {machine && target && (
         <DefinitionCard chart={machine.chart} target={target} subject={subject} onClose={() => pick({})}>
           <Visits session={session} machine={machine} target={target} />
@@ -126,10 +91,11 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
     { id: "rows", content: rows, size: "22%" },
   ];
   const narrow = innerWidth < 1300;
-  const list: Part[] = report ? [] : [{ id: "runs", content: <RunList current={run} />, size: narrow ? 190 : 238 }];
-  const parts: Part[] = [
+  const runList = { id: "runs", content: <RunList current={run} />, size: narrow ? 190 : 238 };
+  const list: SplitPane[] = can.browse ? [runList] : [];
+  const panes: SplitPane[] = [
     ...list,
-    { id: "middle", content: <Split id="run-middle" vertical parts={middle} /> },
+    { id: "middle", content: <Split id="run-middle" vertical panes={middle} /> },
     { id: "details", content: detail, size: narrow ? 310 : 338 },
   ];
   return (
@@ -138,7 +104,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
         <RunHeader session={session} />
         <main className="column grow">
           <div className="grow">
-            <Split id="run" parts={unopened ? [...list, { id: "middle", content: chart }] : parts} />
+            <Split id="run" panes={unopened ? [...list, { id: "middle", content: chart }] : panes} />
           </div>
           {view ? (
             <RunTimeline key={run} session={session} view={view} />
@@ -147,7 +113,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
           )}
         </main>
       </div>
-      {view && !report && <WhatIfDialog session={session} />}
+      {view && can.save && <WhatIfDialog session={session} />}
     </Links>
   );
 });

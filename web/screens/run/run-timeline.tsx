@@ -7,28 +7,31 @@ import { plural } from "../../../shared/values/preview.ts";
 import type { Band, Note, Shade } from "../../panes/timeline/draw.ts";
 import { lanesOf } from "../../panes/timeline/lanes.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
+import { can } from "../../state/abilities.ts";
 import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { shift, useRoute } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
-import { report } from "../../state/worker/queries.ts";
 import { jumpCommands, toWhere } from "./jumps.ts";
 
-/** Where branches left the run, and where it was rewound or retried. Those at one row share a note. */
+/** JumpToWhere the branch left its parent. */
+function forkSeqOf({ parent }: Run, frames: HistoryView["frames"]): number | null | undefined {
+  return parent?.seq ?? frames.find(({ frameNo }) => frameNo === parent?.frameNo)?.horizon;
+}
+
+/** JumpToWhere the run was rewound or retried, and where branches left it. Those at one row share a note. */
 function notesOf({ frames, marks }: HistoryView, branches: Run[]): Note[] {
-  const forks = branches.flatMap((run): Note[] => {
-    const seq = run.parent?.seq ?? frames.find(({ frameNo }) => frameNo === run.parent?.frameNo)?.horizon;
-    return typeof seq === "number" ? [{ seq, text: `↳ ${runName(run)}`, tone: "second" }] : [];
-  });
   const notes = new Map<number, Note>();
-  for (const note of [
-    ...marks.map(
-      ({ seq, kind, text }): Note => ({ seq, text: `${kind === "rewind" ? "↶" : "↻"} ${text}`, tone: "warn" }),
-    ),
-    ...forks,
-  ]) {
+  function add(note: Note): void {
     const first = notes.get(note.seq);
     notes.set(note.seq, first ? { ...first, text: `${first.text}, ${note.text}` } : note);
+  }
+  for (const { seq, kind, text } of marks) {
+    add({ seq, text: `${kind === "rewind" ? "↶" : "↻"} ${text}`, tone: "warn" });
+  }
+  for (const branch of branches) {
+    const seq = forkSeqOf(branch, frames);
+    if (typeof seq === "number") add({ seq, text: `↳ ${runName(branch)}`, tone: "second" });
   }
   return [...notes.values()].sort((a, b) => a.seq - b.seq);
 }
@@ -45,11 +48,13 @@ function useUnseenRows(view: RunView, seq: number): number {
     before.current = view.loaded ? top : undefined;
   }, [top, view.loaded]);
   const count = view.seqs.length;
-  if (view.loaded && (seen === undefined || seen > count || (seq === top && seen !== count))) setSeen(count);
-  return seen === undefined || seq === top ? 0 : count - seen;
+  const isAtEnd = seq === top;
+  const hasSeenAll = seen === undefined || seen > count || isAtEnd;
+  if (view.loaded && hasSeenAll && seen !== count) setSeen(count);
+  return seen === undefined || isAtEnd ? 0 : count - seen;
 }
 
-const Where = memo(function Where({ session }: { session: RunSession }): ReactElement {
+const JumpToWhere = memo(function JumpToWhere({ session }: { session: RunSession }): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   useCommands(() => [{ title: "Jump to where an expression holds", keys: ["g"], run: () => input.current?.select() }]);
   return (
@@ -84,7 +89,8 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
       ? lanesOf(machine).map((lane): Band => ({ kind: "lane", name: lane.name, view, machine, lane }))
       : [];
     const horizons = history?.frames.flatMap(({ horizon }) => horizon ?? []) ?? [];
-    const notes = history ? notesOf(history, runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? []) : [];
+    const branches = runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? [];
+    const notes = history ? notesOf(history, branches) : [];
     const name = view.run.hasFrames ? "frames" : "branches";
     return [...lanes, { kind: "rows", name: "rows", view, machine }, { kind: "frames", name, view, horizons, notes }];
   }, [view, machine, history, runs]);
@@ -129,7 +135,7 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
       valueText={[seq < 0 ? "the start" : `row ${seq}`, active].filter(Boolean).join(", ")}
       onSeek={seek}
       timed
-      tools={machine && !report && <Where session={session} />}
+      tools={machine && can.replay && <JumpToWhere session={session} />}
     />
   );
 }

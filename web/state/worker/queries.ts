@@ -1,15 +1,9 @@
 import type { Queries } from "../../../shared/queries/catalogue.ts";
-import type { Report } from "../../../shared/queries/export/report.ts";
-import { storedQueries } from "../../../shared/queries/export/stored-queries.ts";
 import { Supervisor } from "../../../shared/queries/worker/supervisor.ts";
-
-/** Present in an exported page, which has no server. */
-export const report: Report | undefined =
-  JSON.parse(document.getElementById("report")?.textContent ?? "null") ?? undefined;
 
 const supervisors: Supervisor[] = [];
 
-function startWorker(): Queries {
+export function startWorker(): Queries {
   const supervisor = new Supervisor((onResponse, onCrash) => {
     const worker = new Worker("/fold-worker.js");
     worker.onmessage = ({ data }) => onResponse(data);
@@ -20,8 +14,13 @@ function startWorker(): Queries {
   return supervisor.queries;
 }
 
-/** For what the user is looking at. */
-export const queries: Queries = report ? storedQueries(report) : startWorker();
+/** Answers what the user is looking at. */
+export let queries: Queries;
+
+/** Called once at start-up, before anything is drawn. */
+export function answerWith(answers: Queries): void {
+  queries = answers;
+}
 
 let second: Queries | undefined;
 

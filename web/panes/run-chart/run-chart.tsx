@@ -3,9 +3,9 @@ import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { say } from "../../../shared/values/sentence.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
-import { Statechart, type StatechartProps } from "../../panes/chart/statechart.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { Statechart, type StatechartProps } from "../chart/statechart.tsx";
 
 type RunChartProps = { session: RunSession } & Omit<StatechartProps, "chart" | "label">;
 
@@ -25,7 +25,7 @@ function NoMachine({ session }: { session: RunSession }): ReactElement {
   ));
   return (
     <Notice
-      title={`This run has no machine "${session.place.machine}"`}
+      title={`This run has no machine "${session.playhead.machine}"`}
       action={<div className="row wrap">{others}</div>}
     />
   );
@@ -50,10 +50,11 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
     );
   if (!shown && error)
     return (
-      <Notice
-        kind="failed"
-        title="There is no chart to show"
-      >{`${error.message}\nThe rows below are as stored.`}</Notice>
+      <Notice kind="failed" title="There is no chart to show">
+        <ProblemText problem={error} />
+        <br />
+        The rows below are as stored.
+      </Notice>
     );
   if (!shown) return <NoMachine session={session} />;
   const { state } = moment;

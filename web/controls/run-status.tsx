@@ -1,6 +1,6 @@
 import { Check, Circle, CircleDashed, Clock, Diamond, type LucideIcon, Play, X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Run } from "../../../shared/runs/run.ts";
+import type { Run } from "../../shared/runs/run.ts";
 
 export function statusOf({ status, awaitsResume, origin }: Run): { text: string; tone: string; Icon: LucideIcon } {
   if (origin === "what-if" || origin === "simulation") return { text: status, tone: "second", Icon: Diamond };

@@ -27,7 +27,14 @@ export const useProject = create<ProjectState>(() => ({
   generation: 0,
 }));
 
-const watchers = new Set<{ run: string; seen?: string | null; changed(): void }>();
+interface RunWatcher {
+  run: string;
+  /** The run's stamp at the last pulse. */
+  seen?: string | null;
+  changed(): void;
+}
+
+const watchers = new Set<RunWatcher>();
 
 /** Calls `changed` when the run's content has changed, and once at first, as it may have since it was read. */
 export function watchRun(run: string, changed: () => void): () => void {
@@ -63,7 +70,8 @@ export async function followProject(): Promise<never> {
       const watching = [...watchers];
       const pulse = await get<Pulse>(`pulse?${new URLSearchParams(watching.map(({ run }) => ["run", run]))}`);
       const { trouble, listing } = useProject.getState();
-      if (trouble || (code !== undefined && code !== pulse.code)) {
+      const codeChanged = code !== undefined && code !== pulse.code;
+      if (trouble || codeChanged) {
         reloadWorkers();
         useProject.setState(({ generation }) => ({ generation: generation + 1, trouble: undefined }));
       }

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { CheckResult } from "../../shared/analysis/check/check.ts";
+import { failedSummary } from "../../shared/queries/views/failed-summary.ts";
 import type { Summary } from "../../shared/queries/views/summary.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import { PAGE_SEQS } from "../../shared/runs/run-source.ts";
@@ -20,13 +21,14 @@ export const LONGEST_UNASKED = 200_000;
 
 export const useSummaries = create<Summaries>(() => ({ byRun: new Map(), checks: new Map() }));
 
-/** For each run, the stamp and generation that its summary, or its check, is of. */
+/** For each run, the edition that was last summarised, and the one that was last checked. */
 const summarised = new Map<string, string>();
 const checked = new Map<string, string>();
 /** The runs on a screen. Their summaries come from there, and nothing is done here while one is loading. */
 const opened = new Map<string, { loading: boolean }>();
 let visible: string[] = [];
 
+/** Changes when the run does, or the code that replays it. */
 const editionOf = ({ stamp }: Pick<Run, "stamp">): string => `${useProject.getState().generation} ${stamp}`;
 
 export function noteSummaries(summaries: Summary[]): void {
@@ -47,46 +49,62 @@ export function noteVisible(runs: string[]): void {
   fill();
 }
 
-async function fillSome(): Promise<boolean> {
-  const { listing, byId, trouble } = useProject.getState();
-  if (!listing || trouble || [...opened.values()].some(({ loading }) => loading)) return false;
-  const shown = visible.flatMap((id) => byId.get(id) ?? []);
-  const isShort = ({ rows }: Run): boolean => rows <= PAGE_SEQS;
-  const lacks = (run: Run): boolean =>
-    summarised.get(run.id) !== editionOf(run) && !opened.has(run.id) && run.rows <= LONGEST_UNASKED;
-  const first = shown.filter((run) => isShort(run) && lacks(run));
-  const rest = first.length > 0 ? [] : listing.runs.filter(lacks);
-  const short = [...first, ...rest.filter(isShort)].slice(0, BATCH);
-  const unchecked = shown.filter((run) => isShort(run) && run.hasFrames && checked.get(run.id) !== editionOf(run));
+const isShort = ({ rows }: Run): boolean => rows <= PAGE_SEQS;
 
-  if (first.length === 0 && unchecked.length > 0) {
-    for (const run of unchecked) checked.set(run.id, editionOf(run));
-    const { json } = await background().check({ runs: unchecked.map(({ id }) => id) });
-    useSummaries.setState(({ checks }) => ({
-      checks: new Map([...checks, ...json.runs.map(({ run, verdict }) => [run, verdict] as const)]),
-    }));
-    return true;
-  }
-  const batch = short.length > 0 ? short : rest.sort((a, b) => a.rows - b.rows).slice(0, 1);
-  if (batch.length === 0) return false;
-  const editions = batch.map(editionOf);
+function needsSummary(run: Run): boolean {
+  return summarised.get(run.id) !== editionOf(run) && !opened.has(run.id) && run.rows <= LONGEST_UNASKED;
+}
+
+function needsCheck(run: Run): boolean {
+  return run.hasFrames && checked.get(run.id) !== editionOf(run);
+}
+
+async function check(runs: Run[]): Promise<void> {
+  for (const run of runs) checked.set(run.id, editionOf(run));
+  const { json } = await background().check({ runs: runs.map(({ id }) => id) });
+  const verdicts = json.runs.map(({ run, verdict }) => [run, verdict] as const);
+  useSummaries.setState(({ checks }) => ({ checks: new Map([...checks, ...verdicts]) }));
+}
+
+async function summarise(runs: Run[]): Promise<void> {
+  // Taken first, so that a change while the worker is busy leads to another summary.
+  const editions = runs.map(editionOf);
+  const summaries = await background()
+    .summaries({ runs: runs.map(({ id }) => id) })
+    .catch(() => runs.map(({ id, stamp }) => failedSummary(id, stamp)));
+  noteSummaries(summaries);
+  for (const [index, { id }] of runs.entries()) summarised.set(id, editions[index]);
+}
+
+/** Rests afterwards, as a long run that is still growing would otherwise be read again without a pause. */
+async function summariseLong(run: Run): Promise<void> {
   const started = performance.now();
-  const failed = batch.map(
-    ({ id, stamp }): Summary => ({ run: id, stamp, machines: [], attention: "workflow-failed" }),
-  );
-  noteSummaries(
-    await background()
-      .summaries({ runs: batch.map(({ id }) => id) })
-      .catch(() => failed),
-  );
-  for (const [index, { id }] of batch.entries()) summarised.set(id, editions[index]);
-  // A long run that is still growing would otherwise be read again without a pause.
-  if (short.length === 0) await sleep(2 * (performance.now() - started));
-  return true;
+  await summarise([run]);
+  await sleep(2 * (performance.now() - started));
+}
+
+/** Starts the most urgent piece of work, if there is any that can be done now. */
+function startNext(): Promise<void> | undefined {
+  const { listing, byId, trouble } = useProject.getState();
+  const isLoading = [...opened.values()].some(({ loading }) => loading);
+  if (!listing || trouble || isLoading) return undefined;
+
+  const shown = visible.flatMap((id) => byId.get(id) ?? []).filter(isShort);
+  if (shown.some(needsSummary)) return summarise(shown.filter(needsSummary).slice(0, BATCH));
+  if (shown.some(needsCheck)) return check(shown.filter(needsCheck));
+
+  const others = listing.runs.filter(needsSummary);
+  if (others.some(isShort)) return summarise(others.filter(isShort).slice(0, BATCH));
+  const [shortest] = others.sort((a, b) => a.rows - b.rows);
+  return shortest && summariseLong(shortest);
 }
 
 const fill = latest(async () => {
-  while (await fillSome().catch(() => false));
+  try {
+    for (let work = startNext(); work; work = startNext()) await work;
+  } catch {
+    // The list does without, until the next change to the project starts this again.
+  }
 });
 
 useProject.subscribe(fill);

@@ -6,9 +6,10 @@ import type { Replay } from "../../replay/replay.ts";
 import type { Frame } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
 import { query, RUN } from "../query.ts";
+import { failedSummary } from "../views/failed-summary.ts";
 import { historyView } from "../views/history-view.ts";
 import { runView } from "../views/run-view.ts";
-import { failedSummary, summarise } from "../views/summary.ts";
+import { summarise } from "../views/summary.ts";
 
 /** The run with at least `rows` rows loaded; without that, all. Ask again, for more, until it is `loaded`. */
 export const open = query({ ...RUN, rows: z.optional(z.number()) }, async ({ runs }, { run, rows }) => {

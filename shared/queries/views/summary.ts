@@ -51,8 +51,3 @@ export function summarise(replay: Replay): Summary {
   const pressing = why(replay).find(({ kind }) => !CALM_KINDS.includes(kind));
   return { run: id, stamp, machines, attention: pressing?.kind ?? null };
 }
-
-/** For a run that can't be read. */
-export function failedSummary(run: string, stamp: string): Summary {
-  return { run, stamp, machines: [], attention: "workflow-failed" };
-}

@@ -1,15 +1,14 @@
 import type { ReactElement } from "react";
 import type { Explanation } from "../../../shared/analysis/explain/explain.ts";
 import { type Chart, stateName } from "../../../shared/machine/chart.ts";
-import type { Moment, TaskView } from "../../../shared/queries/views/moment.ts";
-import { plural } from "../../../shared/values/preview.ts";
+import type { Moment } from "../../../shared/queries/views/moment.ts";
 import { Excerpt } from "../../controls/excerpt.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
 import { SentenceText } from "../../controls/sentence.tsx";
-import { jump } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
+import { MountedTask } from "./mounted-task.tsx";
 import { ValueTree } from "./value-tree.tsx";
 import { VerdictCard } from "./verdict-card.tsx";
 
@@ -46,45 +45,14 @@ function Explained({
   );
 }
 
-function Task({ task: { id, kind, event, seq, attempts } }: { task: TaskView }): ReactElement {
-  const last = attempts.at(-1);
-  return (
-    <li className="stack" style={{ gap: 2 }}>
-      <span style={{ overflowWrap: "anywhere" }}>
-        <code>{id}</code>
-        <span className="muted">
-          {" · "}
-          {event === null ? kind : `waits for ${event}`}
-          {last && ` · ${plural(attempts.length, "attempt")}`}
-          {last && seq === null && last.state !== "finished" && `, ${last.state}`}
-          {seq !== null && " · "}
-        </span>
-        {seq !== null && (
-          <button type="button" className="link" onClick={() => jump({ at: seq })}>
-            wrote row {seq}
-          </button>
-        )}
-      </span>
-      {attempts.map(
-        ({ nodeId, iteration, attempt, error }) =>
-          error && (
-            <p key={`${nodeId} ${iteration} ${attempt}`} className="code-block bad">
-              Attempt {attempt}: {error.message.slice(0, 600)}
-            </p>
-          ),
-      )}
-    </li>
-  );
-}
-
 function ActiveStates({ chart, active }: { chart: Chart; active: string[] }): ReactElement | null {
-  const told = chart.states.filter(
+  const described = chart.states.filter(
     ({ id, parent, description, tags }) => (description || tags.length > 0) && parent !== null && active.includes(id),
   );
-  if (told.length === 0) return null;
+  if (described.length === 0) return null;
   return (
     <Section title="Active states">
-      {told.map((state) => (
+      {described.map((state) => (
         <p key={state.id}>
           <code>{stateName(state)}</code> <span className="second">{state.tags.map((tag) => `#${tag}`).join(" ")}</span>{" "}
           <span className="muted">{state.description}</span>
@@ -153,7 +121,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
           {tasks.length === 0 && <p className="muted">None</p>}
           <ul className="stack">
             {numbered(tasks).map(({ item, key }) => (
-              <Task key={key} task={item} />
+              <MountedTask key={key} task={item} />
             ))}
           </ul>
         </Section>

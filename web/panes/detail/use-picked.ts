@@ -7,9 +7,9 @@ interface Picked {
   finding: number | null;
 }
 
-/** The pick belongs to the chart that `of` names, and is gone with it. */
-export function usePicked(of: string): Picked & { pick(picked: Partial<Picked>): void } {
-  const [last, setLast] = useState<Partial<Picked> & { of: string }>({ of });
-  const { target = null, finding = null } = last.of === of ? last : {};
-  return { target, finding, pick: useCallback((picked) => setLast({ ...picked, of }), [of]) };
+/** The pick is forgotten when `chartKey` changes. */
+export function usePicked(chartKey: string): Picked & { pick(picked: Partial<Picked>): void } {
+  const [last, setLast] = useState<Partial<Picked> & { chartKey: string }>({ chartKey });
+  const { target = null, finding = null } = last.chartKey === chartKey ? last : {};
+  return { target, finding, pick: useCallback((picked) => setLast({ ...picked, chartKey }), [chartKey]) };
 }

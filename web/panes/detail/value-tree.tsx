@@ -24,7 +24,21 @@ function textAt(session: RunSession, path: Path): Promise<string> {
   return queries.valueText({ run, machine, seq, path });
 }
 
-interface LineProps extends Pick<ValueNode, "preview" | "type" | "setAt"> {
+function LastChange({ seq }: { seq: number }): ReactElement {
+  if (seq < 0) return <span className="tree-blame muted">initial</span>;
+  return (
+    <button
+      type="button"
+      className="tree-blame link"
+      title="The row that last changed it"
+      onClick={() => jump({ at: seq })}
+    >
+      row {seq}
+    </button>
+  );
+}
+
+interface TreeLineProps extends Pick<ValueNode, "preview" | "type" | "setAt"> {
   session: RunSession;
   id: string;
   /** Undefined for a value that has nothing inside. */
@@ -33,7 +47,15 @@ interface LineProps extends Pick<ValueNode, "preview" | "type" | "setAt"> {
 }
 
 /** Takes only plain props, so that a step redraws just the lines that it changed. */
-const Line = memo(function Line({ session, id, preview, type, setAt, open, changed }: LineProps): ReactElement {
+const TreeLine = memo(function TreeLine({
+  session,
+  id,
+  preview,
+  type,
+  setAt,
+  open,
+  changed,
+}: TreeLineProps): ReactElement {
   const path: Path = JSON.parse(id);
   const name = String(path.at(-1));
   const Arrow = open ? ChevronDown : ChevronRight;
@@ -55,18 +77,7 @@ const Line = memo(function Line({ session, id, preview, type, setAt, open, chang
         </button>
       )}
       <span className={`tree-value ${TONES[type] ?? ""}`}>{preview}</span>
-      {setAt === undefined ? null : setAt < 0 ? (
-        <span className="tree-blame muted">initial</span>
-      ) : (
-        <button
-          type="button"
-          className="tree-blame link"
-          title="The row that last changed it"
-          onClick={() => jump({ at: setAt })}
-        >
-          row {setAt}
-        </button>
-      )}
+      {setAt !== undefined && <LastChange seq={setAt} />}
       <CopyButton what={formatPath(path)} text={() => textAt(session, path)} />
     </div>
   );
@@ -97,7 +108,7 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
         const { preview, type, setAt } = child;
         return (
           <li key={child.key}>
-            <Line
+            <TreeLine
               {...{ session, preview, type, setAt, open }}
               id={pathKey(inner)}
               changed={setAt === seq && seq >= 0}

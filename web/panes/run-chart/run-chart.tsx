@@ -1,5 +1,7 @@
 import { type ReactElement, useRef } from "react";
-import type { RunView } from "../../../shared/queries/views/run-view.ts";
+import "./run-chart.css";
+import type { StateView } from "../../../shared/queries/views/moment.ts";
+import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
 import { say } from "../../../shared/values/sentence.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
@@ -31,6 +33,18 @@ function NoMachine({ session }: { session: RunSession }): ReactElement {
   );
 }
 
+/** What a reader must know before trusting the chart. */
+function noteOver(machine: MachineView | undefined, state: StateView | null): string | undefined {
+  if (!machine) return "This is the last chart that compiled. It has no states until the file is mended.";
+  if (!state && !machine.refused) {
+    return "The fold has failed by this row, so there is no state. Step back to see the last one.";
+  }
+  if (state?.mounted === false) {
+    return "Not mounted at this row. This is what its last declaration makes of the rows so far.";
+  }
+  return undefined;
+}
+
 /** A run's machine at the playhead. While its file doesn't compile, the error shows over the last good chart. */
 export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
   const machine = useMachine(session);
@@ -40,15 +54,15 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
   const lastGood = useRef(machine);
   if (machine || !error) lastGood.current = machine;
   const shown = lastGood.current;
-  if (!moment)
-    return problem ? (
+  if (!moment && problem) {
+    return (
       <Notice kind="failed" title="This run can't be opened">
         <ProblemText problem={problem} />
       </Notice>
-    ) : (
-      <Notice kind="loading" title="Loading the run" />
     );
-  if (!shown && error)
+  }
+  if (!moment) return <Notice kind="loading" title="Loading the run" />;
+  if (!shown && error) {
     return (
       <Notice kind="failed" title="There is no chart to show">
         <ProblemText problem={error} />
@@ -56,17 +70,10 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
         The rows below are as stored.
       </Notice>
     );
+  }
   if (!shown) return <NoMachine session={session} />;
   const { state } = moment;
-  const notes = [
-    !machine && "This is the last chart that compiled. It has no states until the file is mended.",
-    machine &&
-      !machine.refused &&
-      !state &&
-      "The fold has failed by this row, so there is no state. Step back to see the last one.",
-    state?.mounted === false && "Not mounted at this row. This is what its last declaration makes of the rows so far.",
-  ];
-  const note = notes.find(Boolean);
+  const note = noteOver(machine, state);
   return (
     <div className="chart-pane column">
       {note && (

@@ -6,17 +6,21 @@ import { statusOf, workflowName } from "../../controls/run-status.tsx";
 
 export type ListItem = { heading: string } | Branch;
 
-/** Every word must fit: `state:NAME`, `status:`, `workflow:`, or plain text, which may be in any of them or the name. */
+/** A word of the filter, such as `publish`, `status:failed` or `state:"in review"`. */
+const WORD = /(?:\w+:)?"[^"]*"?|\S+/g;
+const FIELD_AND_TEXT = /^(?:(state|status|workflow):)?(.*)$/;
+
+/** Every word must fit. Plain text may be in any of the fields, or in the run's name. */
 function passes(run: Run, summary: Summary | undefined, query: string): boolean {
-  const names = summary?.machines.flatMap((machine) => machine.names) ?? [];
+  const states = summary?.machines.flatMap((machine) => machine.names) ?? [];
   const status = `${run.status} ${statusOf(run).text} ${summary?.attention ?? ""}`;
-  return (query.toLowerCase().match(/(?:\w+:)?"[^"]*"?|\S+/g) ?? []).every((word) => {
-    const [, field, text] = word.replaceAll('"', "").match(/^(?:(state|status|workflow):)?(.*)$/) as string[];
-    if (field === "state") return names.some((name) => `.${name.toLowerCase()}`.endsWith(`.${text}`) || text === "");
-    const fields =
-      { status, workflow: run.workflow ?? "" }[field] ??
-      [run.id, run.label, status, workflowName(run), run.origin, ...names].join(" ");
-    return fields.toLowerCase().includes(text);
+  const everything = [run.id, run.label, status, workflowName(run), run.origin, ...states].join(" ");
+  const words = query.toLowerCase().match(WORD) ?? [];
+  return words.every((word) => {
+    const [, field, text] = word.replaceAll('"', "").match(FIELD_AND_TEXT) as string[];
+    if (field === "state") return states.some((name) => text === "" || `.${name.toLowerCase()}`.endsWith(`.${text}`));
+    const searched = { status, workflow: run.workflow ?? "" }[field] ?? everything;
+    return searched.toLowerCase().includes(text);
   });
 }
 
@@ -25,8 +29,8 @@ export function arrange(branches: Branch[], summaries: Map<string, Summary>, que
   const families: Branch[][] = [];
   for (const branch of branches) {
     if (branch.depth === 0) families.push([]);
-    if (query === "" || passes(branch.run, summaries.get(branch.run.id), query))
-      families[families.length - 1].push(branch);
+    const isListed = query === "" || passes(branch.run, summaries.get(branch.run.id), query);
+    if (isListed) families[families.length - 1].push(branch);
   }
   const urgent: Branch[] = [];
   const byWorkflow = new Map<string, Branch[]>();

@@ -12,15 +12,15 @@ import { apply, carriesOn, isSimulated } from "./branch.ts";
 import { RecipeList } from "./recipes.tsx";
 
 /** What the form starts from. `json` is the text to edit. */
-export type Draft =
-  | { op: "insert"; choice: Pick<RehearsedNextRow, "row" | "approval">; named?: boolean; json: string }
+export type EditDraft =
+  | { op: "insert"; nextRow: Pick<RehearsedNextRow, "row" | "approval">; named?: boolean; json: string }
   | { op: "replace" | "input"; json: string }
   | { op: "drop"; json?: undefined };
 
 interface EditFormProps {
   session: RunSession;
   moment: Moment;
-  draft: Draft;
+  draft: EditDraft;
   onDone(): void;
 }
 
@@ -29,7 +29,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
   const { seq, position, row } = moment;
   const simulated = view !== undefined && isSimulated(view.run);
   const [json, setJson] = useState(draft.json ?? "");
-  const [key, setKey] = useState(draft.op === "insert" ? draft.choice.row : undefined);
+  const [key, setKey] = useState(draft.op === "insert" ? draft.nextRow.row : undefined);
   const [keepLater, setKeepLater] = useState(!simulated);
   const goesOn = carriesOn(session, { op: draft.op, after: seq });
   const hasLater = draft.op === "input" ? view?.seqs.length !== 0 : position < (view?.seqs.length ?? 0);
@@ -58,7 +58,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
       const instead: Edit = { op: "insert", after: before, row: { ...row.key, payload: made.payload } };
       return { seq: before, change: { edit: instead, approval: row.kind === "approval" } };
     }
-    const approval = draft.op === "insert" && draft.choice.approval;
+    const approval = draft.op === "insert" && draft.nextRow.approval;
     const nodeId = row?.key.kind === "output" ? row.key.nodeId : undefined;
     const keepsAllRows = made.op === "input" && seq < 0 && keepLater;
     return { seq: keepsAllRows ? (seqs.at(-1) ?? -1) : seq, change: { edit: made, approval, nodeId } };

@@ -31,29 +31,29 @@ export function InTimeButton({ run, seq, after }: { run: string; seq: number; af
 }
 
 /** In a simulation, what can happen next. One that needs no payload happens at a click. */
-function Moves({ session }: { session: RunSession }): ReactElement {
+function NextRows({ session }: { session: RunSession }): ReactElement {
   const moment = useSession(session, (state) => state.moment) as Moment;
   const { run, machine, seq } = moment;
-  const { value: choices } = useAnswer(JSON.stringify([run, machine, seq]), null, () =>
+  const { value: nextRows } = useAnswer(JSON.stringify([run, machine, seq]), null, () =>
     queries.nextRows({ run, machine, seq }),
   );
-  const take = async (choice: RehearsedNextRow): Promise<void> => {
-    if (JSON.stringify(choice.row.payload) !== "{}") askOnly(moment, choice.label, draftOf(choice));
-    else await apply(session, { op: "insert", after: seq, row: choice.row }, false);
+  const take = async (nextRow: RehearsedNextRow): Promise<void> => {
+    if (JSON.stringify(nextRow.row.payload) !== "{}") askOnly(moment, nextRow.label, draftOf(nextRow));
+    else await apply(session, { op: "insert", after: seq, row: nextRow.row }, false);
   };
   return (
     <Section title="What happens next">
       <div className="row wrap moves">
-        {choices?.length === 0 && <span className="muted">Nothing: the machine takes no event here.</span>}
-        {choices?.map((choice) => (
+        {nextRows?.length === 0 && <span className="muted">Nothing: the machine takes no event here.</span>}
+        {nextRows?.map((nextRow) => (
           <button
-            key={choice.label + choice.description}
+            key={nextRow.label + nextRow.description}
             type="button"
             className="button primary chip"
-            title={choice.description ?? undefined}
-            onClick={() => take(choice).catch(toastFailure)}
+            title={nextRow.description ?? undefined}
+            onClick={() => take(nextRow).catch(toastFailure)}
           >
-            <span className="clip">{choice.label}</span>
+            <span className="clip">{nextRow.label}</span>
           </button>
         ))}
       </div>
@@ -115,7 +115,7 @@ export const FromHere = memo(function FromHere({ session }: { session: RunSessio
   const [showsCommands, setShowsCommands] = useState(false);
   return (
     <div className="from-here stack">
-      {useSimulated(session) && <Moves session={session} />}
+      {useSimulated(session) && <NextRows session={session} />}
       <div className="row wrap">
         <button
           type="button"

@@ -8,69 +8,60 @@ import { toastFailure } from "../../controls/toast.tsx";
 import { useCommands } from "../../state/commands.ts";
 import type { RunSession } from "../../state/run-session.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { type Draft, EditForm } from "./edit-form.tsx";
+import { type EditDraft, EditForm } from "./edit-form.tsx";
 
-interface Option {
+interface WhatIfOption {
   label: string;
   description: string | null;
-  draft: Draft;
+  draft: EditDraft;
 }
 
 /** The open dialog. It keeps the moment that it was opened at, even if a live run goes on. */
-interface Question {
+interface WhatIfQuestion {
   moment: Moment;
   title: string;
-  options: Option[];
+  options: WhatIfOption[];
   first: number;
 }
 
-const useDialog = create<{ asked?: Question }>(() => ({}));
+const useDialog = create<{ asked?: WhatIfQuestion }>(() => ({}));
 
-export const draftOf = (choice: RehearsedNextRow): Draft => ({
+export const draftOf = (nextRow: RehearsedNextRow): EditDraft => ({
   op: "insert",
-  choice,
-  json: JSON.stringify(choice.row.payload, null, 2),
+  nextRow,
+  json: JSON.stringify(nextRow.row.payload, null, 2),
 });
 
 export const momentOf = (session: RunSession): Moment => session.store.getState().moment as Moment;
 
-export async function askWhatIf(moment: Moment, wanted?: (choice: RehearsedNextRow) => boolean): Promise<void> {
-  const place = { run: moment.run, machine: moment.machine, seq: moment.seq };
-  const [choices, input] = await Promise.all([
-    queries.nextRows(place),
-    queries.valueText({ ...place, seq: -1, path: ["payload"] }),
+export async function askWhatIf(moment: Moment, wanted?: (nextRow: RehearsedNextRow) => boolean): Promise<void> {
+  const address = { run: moment.run, machine: moment.machine, seq: moment.seq };
+  const [nextRows, input] = await Promise.all([
+    queries.nextRows(address),
+    queries.valueText({ ...address, seq: -1, path: ["payload"] }),
   ]);
   const row = { kind: "signal", signalName: "", correlationId: null, payload: {} } as const;
-  const options: Option[] = [
-    ...choices.map((choice) => ({
-      label: choice.label,
-      description: choice.taken
-        ? choice.description
-        : [choice.description, "would have no effect here"].filter(Boolean).join(" "),
-      draft: draftOf(choice),
+  const options: WhatIfOption[] = [
+    ...nextRows.map((nextRow) => ({
+      label: nextRow.label,
+      description: nextRow.taken
+        ? nextRow.description
+        : [nextRow.description, "would have no effect here"].filter(Boolean).join(" "),
+      draft: draftOf(nextRow),
     })),
     {
       label: "Send another signal",
       description: null,
-      draft: { op: "insert", choice: { row, approval: false }, named: true, json: "{}" },
+      draft: { op: "insert", nextRow: { row, approval: false }, named: true, json: "{}" },
     },
     { label: "Change the input", description: "Folds every row again", draft: { op: "input", json: input } },
   ];
   const title = moment.seq < 0 ? "What if, at the start…" : `What if, after row ${moment.seq}…`;
-  useDialog.setState({
-    asked: {
-      moment,
-      title,
-      options,
-      first: Math.max(
-        0,
-        choices.findIndex((choice) => wanted?.(choice)),
-      ),
-    },
-  });
+  const wantedIndex = nextRows.findIndex((nextRow) => wanted?.(nextRow));
+  useDialog.setState({ asked: { moment, title, options, first: Math.max(0, wantedIndex) } });
 }
 
-export function askOnly(moment: Moment, title: string, draft: Draft): void {
+export function askOnly(moment: Moment, title: string, draft: EditDraft): void {
   useDialog.setState({ asked: { moment, title, options: [{ label: title, description: null, draft }], first: 0 } });
 }
 
@@ -85,7 +76,7 @@ export function askDrop(moment: Moment): void {
   if (moment.row) askOnly(moment, `What if row ${moment.seq} (${moment.row.name}) had never come?`, { op: "drop" });
 }
 
-function Asked({ session, asked }: { session: RunSession; asked: Question }): ReactElement {
+function Asked({ session, asked }: { session: RunSession; asked: WhatIfQuestion }): ReactElement {
   const { moment, title, options, first } = asked;
   const [chosen, setChosen] = useState(first);
   const close = (): void => useDialog.setState({ asked: undefined });
@@ -101,7 +92,7 @@ function Asked({ session, asked }: { session: RunSession; asked: Question }): Re
               <button
                 key={label + description}
                 type="button"
-                className="choice"
+                className="what-if-option"
                 aria-pressed={index === chosen}
                 onClick={() => setChosen(index)}
               >

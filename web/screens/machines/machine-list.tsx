@@ -6,11 +6,11 @@ import { runsToLintWith } from "../../../shared/runs/lineage.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Link } from "../../controls/link.tsx";
 import { useProject } from "../../state/project.ts";
-import { type Answer, useAnswer } from "../../state/use-answer.ts";
+import { type Outcome, useAnswer } from "../../state/use-answer.ts";
 import { background } from "../../state/worker/queries.ts";
 
 /** A file's machines, again whenever the project's code is saved. While it is broken, the last good ones stay. */
-export function useFileReport(file: string | undefined, worker: () => Queries): Answer<FileReport> {
+export function useFileReport(file: string | undefined, worker: () => Queries): Outcome<FileReport> {
   const generation = useProject((state) => state.generation);
   const runs = (): string[] => runsToLintWith(useProject.getState().listing?.runs ?? [], file as string);
   return useAnswer(file ?? null, generation, () => worker().file({ file: file as string, runs: runs() }));
@@ -29,7 +29,7 @@ export function LintCount({ findings }: { findings: LocatedFinding[] }): ReactEl
 interface FileItemProps {
   file: string;
   /** Given for the open file. The others wait for it, and are then loaded in the background. */
-  open: Answer<FileReport> | undefined;
+  open: Outcome<FileReport> | undefined;
   waits: boolean;
   machine: string | undefined;
 }
@@ -77,7 +77,7 @@ const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItem
 interface MachineListProps {
   files: string[];
   file: string | undefined;
-  report: Answer<FileReport>;
+  report: Outcome<FileReport>;
   machine: string | undefined;
   /** The first file has come, so that loading the others no longer delays it. */
   started: boolean;

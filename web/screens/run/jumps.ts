@@ -14,7 +14,7 @@ function arrive(seq: number | null | undefined, otherwise: string): void {
   else jump({ at: seq });
 }
 
-/** Goes round past the last row, or the first. */
+/** To the next or previous row that failed or had no effect. At either end, the search wraps around. */
 function toProblem(session: RunSession, { seqs }: RunView, { fates }: MachineView, direction: 1 | -1): void {
   const here = (session.store.getState().moment?.position ?? 0) - 1;
   const from = here < 0 && direction < 0 ? 0 : here;

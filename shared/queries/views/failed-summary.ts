@@ -1,0 +1,7 @@
+// Apart from summary.ts, so that the page can import it without the analysis.
+import type { Summary } from "./summary.ts";
+
+/** For a run that can't be read. */
+export function failedSummary(run: string, stamp: string): Summary {
+  return { run, stamp, machines: [], attention: "workflow-failed" };
+}

@@ -9,6 +9,7 @@ const TIMING = `
   import { parentPort, workerData } from "node:worker_threads";
   import { findProject } from "./server/project/find.ts";
   import { Project } from "./server/project/project.ts";
+  import { ProjectReads } from "./server/project/project-reads.ts";
   import { UserCodeMonitor } from "./shared/fold/user-code-monitor.ts";
   import { QueryContext } from "./shared/queries/context.ts";
   import { readerOver } from "./shared/queries/worker/reads.ts";
@@ -21,11 +22,11 @@ const TIMING = `
   const real = process;
   const project = new Project(findProject(folder, {}));
   const clock = performance;
-  const reader = readerOver(project);
+  const reader = readerOver(new ProjectReads(project));
   const monitor = new UserCodeMonitor({ sandboxed: true });
   const { importFile } = new Sandbox({ reader, monitor, standIns: STAND_INS }, eval);
   const { files, runs } = new QueryContext({ reader, importFile, monitor });
-  await files.load((await project.record(run)).run.workflow);
+  await files.load((await reader.record(run)).run.workflow);
   Object.assign(globalThis, { process: real, performance: clock });
   const open = await runs.getWhole(run);
   const { replay } = open;

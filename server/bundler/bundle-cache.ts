@@ -2,138 +2,145 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ReadRoutes } from "../../shared/queries/worker/reads.ts";
-import type { CodeDrift, RunRecord } from "../../shared/runs/run.ts";
+import type { BundleRequest } from "../../shared/sandbox/code-reader.ts";
 import { isJsonFile } from "../../shared/values/is-json-file.ts";
-import type { Built } from "./bundle.ts";
-import { BundleInputs } from "./bundle-inputs.ts";
+import type { BuiltBundle } from "./bundle.ts";
 import { readCached, writeCached } from "./disk-cache.ts";
-import { type Marks, marksOf, unchanged, writtenSince } from "./file-marks.ts";
+import { type FileStamps, stampsOf, unchanged, writtenSince } from "./file-stamps.ts";
 import { distFile } from "./package-files.ts";
 
-interface Wanted {
-  file: string;
-  without: string[];
-}
-
-/** A bundle's parts, each as the text that is sent. */
-interface Entry {
+interface CachedBundle {
+  /** Starts the keys of its parts in the disk cache. */
   key: string;
-  marks: Marks;
+  /** Of every file that went into it. */
+  stamps: FileStamps;
   graph: string[];
+  /** Those that have been read so far, each as the text that is sent. */
   parts: { bundle?: string; sourceMap?: string; outline?: string };
 }
 
-const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
-
 /** The project's code, bundled on demand and kept, in memory and on disk, until a file that went into it changes. */
 export class BundleCache {
-  private entries = new Map<string, Promise<Entry>>();
-  private watched: Marks = {};
+  private bundles = new Map<string, Promise<CachedBundle>>();
+  private watched: FileStamps = {};
   private changes = 0;
 
   constructor(private readonly root: string) {}
 
   /** Rises when any file that was bundled or read has changed. */
   version(): number {
-    if (!unchanged(this.watched)) {
-      this.changes++;
-      this.entries = new Map();
-      this.watched = marksOf(Object.keys(this.watched));
-    }
+    this.forgetIfChanged();
     return this.changes;
   }
 
-  watch(marks: Marks): void {
-    this.watched = { ...marks, ...this.watched };
+  /** A file that is already watched keeps its earlier stamp, so that no change is missed. */
+  watch(stamps: FileStamps): void {
+    this.watched = { ...stamps, ...this.watched };
   }
 
-  bundleJson(wanted: Wanted): Promise<string> {
-    return this.part(wanted, "bundle");
+  bundleJson(request: BundleRequest): Promise<string> {
+    return this.part(request, "bundle");
   }
 
-  async outlineJson(wanted: Wanted): Promise<string> {
-    const entry = await this.entry(wanted);
-    entry.parts.outline ??= readCached(`${entry.key} outline`)?.toString();
-    if (entry.parts.outline === undefined) {
-      const { outlineOf, outlineOfJson } = await import("./outline/outline.ts");
-      const outline = isJsonFile(wanted.file)
-        ? outlineOfJson(new TextDecoder().decode(readFileSync(join(this.root, entry.graph[0]))), wanted.file)
-        : outlineOf(JSON.parse(await this.part(wanted, "bundle")).code, await this.part(wanted, "sourceMap"));
-      entry.parts.outline = JSON.stringify(outline);
-      writeCached(`${entry.key} outline`, entry.parts.outline);
+  async outlineJson(request: BundleRequest): Promise<string> {
+    const { key, graph, parts } = await this.cached(request);
+    parts.outline ??= readCached(`${key} outline`)?.toString();
+    if (parts.outline === undefined) {
+      parts.outline = await this.buildOutline(request, graph[0]);
+      writeCached(`${key} outline`, parts.outline);
     }
-    return entry.parts.outline;
+    return parts.outline;
   }
 
-  async origins(wanted: Wanted, frames: number[][]): Promise<ReturnType<ReadRoutes["origins"]>> {
+  /** The file and all that it reaches by relative imports, relative to the root. */
+  async importGraph(file: string): Promise<string[]> {
+    return (await this.cached({ file, without: [] })).graph;
+  }
+
+  /** The user's files and lines for stack frames, each a line and a column of the bundle. Our own are left out. */
+  async origins(request: BundleRequest, frames: number[][]): Promise<ReturnType<ReadRoutes["origins"]>> {
     const { originalPositionFor, TraceMap } = await import("@jridgewell/trace-mapping");
-    const map = new TraceMap(await this.part(wanted, "sourceMap"));
+    const map = new TraceMap(await this.part(request, "sourceMap"));
     return frames.flatMap(([line, column]) => {
-      const origin = line > 0 ? originalPositionFor(map, { line, column: column - 1 }) : undefined;
-      const users =
-        origin?.source &&
-        !origin.source.startsWith("foldback:") &&
-        !join(this.root, origin.source).startsWith(distFile());
-      return users ? [{ file: origin.source as string, line: origin.line }] : [];
+      if (line <= 0) return [];
+      const origin = originalPositionFor(map, { line, column: column - 1 });
+      if (!origin.source) return [];
+      const isOurs = origin.source.startsWith("foldback:") || join(this.root, origin.source).startsWith(distFile());
+      return isOurs ? [] : [{ file: origin.source, line: origin.line }];
     });
   }
 
-  /** Smithers hashes the entry's text, and the absolute paths and texts of its relative imports. */
-  async drift({ run, recorded }: RunRecord): Promise<CodeDrift> {
-    if (!recorded?.entryHash || run.workflow === null) return "unknown";
-    const { graph } = await this.entry({ file: run.workflow, without: [] });
-    const hashes = graph.map((file) => sha256(readFileSync(join(this.root, file))));
-    if (hashes[0] !== recorded.entryHash) return "entry";
-    if (graph.length === 1) return "same";
-    if (!recorded.graphHash || !recorded.root) return "unknown";
-    const parts = graph.map((file, index) => `${recorded.root}/${file}:${hashes[index]}`);
-    return sha256(parts.sort().join("|")) === recorded.graphHash ? "same" : "imports";
+  private forgetIfChanged(): void {
+    if (unchanged(this.watched)) return;
+    this.changes++;
+    this.bundles = new Map();
+    this.watched = stampsOf(Object.keys(this.watched));
   }
 
-  private async part(wanted: Wanted, name: "bundle" | "sourceMap"): Promise<string> {
-    const { key, parts } = await this.entry(wanted);
-    parts[name] ??= readCached(`${key} ${name}`)?.toString() ?? (await this.build(wanted)).parts[name];
+  private async part(request: BundleRequest, name: "bundle" | "sourceMap"): Promise<string> {
+    const { key, parts } = await this.cached(request);
+    parts[name] ??= readCached(`${key} ${name}`)?.toString();
+    // The disk cache may have dropped this part and kept the others.
+    parts[name] ??= (await this.build(request)).parts[name];
     return parts[name] as string;
   }
 
-  private entry(wanted: Wanted): Promise<Entry> {
-    this.version();
-    const name = this.nameOf(wanted);
-    let entry = this.entries.get(name);
-    if (!entry) {
-      const stored: Entry | undefined = JSON.parse(readCached(name)?.toString() ?? "null") ?? undefined;
-      const fresh = stored && unchanged(stored.marks);
-      if (fresh) this.watch(stored.marks);
-      entry = fresh ? Promise.resolve(stored) : this.build(wanted);
-      this.entries.set(name, entry);
-    }
-    return entry;
+  private cached(request: BundleRequest): Promise<CachedBundle> {
+    this.forgetIfChanged();
+    const name = this.nameOf(request);
+    const bundle = this.bundles.get(name) ?? this.loadOrBuild(request);
+    this.bundles.set(name, bundle);
+    return bundle;
   }
 
-  private nameOf({ file, without }: Wanted): string {
+  private nameOf({ file, without }: BundleRequest): string {
     return JSON.stringify([distFile(), this.root, file, without]);
   }
 
-  private async build(wanted: Wanted): Promise<Entry> {
+  private async loadOrBuild(request: BundleRequest): Promise<CachedBundle> {
+    const text = readCached(this.nameOf(request))?.toString();
+    const stored: Partial<CachedBundle> = text ? JSON.parse(text) : {};
+    if (!stored.stamps || !unchanged(stored.stamps)) return this.build(request);
+    this.watch(stored.stamps);
+    return stored as CachedBundle;
+  }
+
+  private async build(request: BundleRequest): Promise<CachedBundle> {
     const { buildBundle } = await import("./bundle.ts");
+    const { BundleInputs } = await import("./bundle-inputs.ts");
     const inputs = new BundleInputs();
+    // A new build of Foldback makes every bundle stale.
     inputs.paths.add(distFile("engine.js"));
-    const started = Date.now();
-    let built: Built;
+    const startedAt = Date.now();
+    let built: BuiltBundle;
     try {
-      built = await buildBundle(this.root, wanted.file, wanted.without, inputs);
+      built = await buildBundle(this.root, request.file, request.without, inputs);
     } catch (error) {
-      this.watch(marksOf(inputs.paths));
+      this.watch(stampsOf(inputs.paths));
       throw error;
     }
-    const marks = marksOf(inputs.paths);
-    if (writtenSince(marks, started)) return this.build(wanted);
-    this.watch(marks);
-    const name = this.nameOf(wanted);
-    const entry = { key: sha256(name + JSON.stringify(marks)), marks, graph: built.graph, parts: {} };
-    const parts = { bundle: JSON.stringify(built.bundle), sourceMap: built.sourceMap };
-    for (const [part, content] of Object.entries(parts)) writeCached(`${entry.key} ${part}`, content);
-    writeCached(name, JSON.stringify(entry));
-    return { ...entry, parts };
+    const stamps = stampsOf(inputs.paths);
+    if (writtenSince(stamps, startedAt)) return this.build(request);
+    this.watch(stamps);
+    return this.save(this.nameOf(request), built, stamps);
+  }
+
+  private save(name: string, { bundle, sourceMap, graph }: BuiltBundle, stamps: FileStamps): CachedBundle {
+    const key = createHash("sha256").update(name).update(JSON.stringify(stamps)).digest("hex");
+    const parts = { bundle: JSON.stringify(bundle), sourceMap };
+    for (const [part, content] of Object.entries(parts)) writeCached(`${key} ${part}`, content);
+    writeCached(name, JSON.stringify({ key, stamps, graph, parts: {} } satisfies CachedBundle));
+    return { key, stamps, graph, parts };
+  }
+
+  /** `entry` is where the requested file really is, relative to the root. */
+  private async buildOutline(request: BundleRequest, entry: string): Promise<string> {
+    const { outlineOf, outlineOfJson } = await import("./outline/outline.ts");
+    if (isJsonFile(request.file)) {
+      const text = new TextDecoder().decode(readFileSync(join(this.root, entry)));
+      return JSON.stringify(outlineOfJson(text, request.file));
+    }
+    const { code } = JSON.parse(await this.part(request, "bundle"));
+    return JSON.stringify(outlineOf(code, await this.part(request, "sourceMap")));
   }
 }

@@ -11,7 +11,7 @@ import { importsPlugin } from "./bundle-plugin.ts";
 import { NAMESPACE, standIn, withOpenBarrels } from "./bundle-stand-ins.ts";
 import { confine, relativeTo, slashed } from "./confine.ts";
 
-export interface Built {
+export interface BuiltBundle {
   bundle: Bundle;
   sourceMap: string;
   /** The entry and all that it reaches by relative imports, relative to the root. */
@@ -36,7 +36,12 @@ const OPTIONS = {
 } satisfies BuildOptions;
 
 /** Adds to `inputs` all that the result depends on, also where it throws. A package that won't compile is inert. */
-export async function buildBundle(root: string, file: string, without: string[], inputs: BundleInputs): Promise<Built> {
+export async function buildBundle(
+  root: string,
+  file: string,
+  without: string[],
+  inputs: BundleInputs,
+): Promise<BuiltBundle> {
   const entry = confine(root, file);
   if (entry === undefined) throw new FoldbackError("OUTSIDE_PROJECT", `${file} ${OUT_OF_BOUNDS}.`);
   inputs.ownFile(resolve(root, file));

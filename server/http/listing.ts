@@ -25,7 +25,7 @@ export class Listing {
   private async read(): Promise<ProjectListing> {
     const started = performance.now();
     try {
-      const { runs, problems } = await this.project.survey();
+      const { runs, problems } = await this.project.listRuns();
       const version = hashOf([problems, runs.map(({ id, stamp, label, status }) => id + stamp + label + status)]);
       const { file, run = null } = this.project.config;
       return { name: this.project.name, file, run, runs, problems, version };

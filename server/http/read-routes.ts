@@ -4,6 +4,7 @@ import type { Pulse } from "../../shared/queries/server-api.ts";
 import { FoldbackError, problemOf } from "../../shared/values/error.ts";
 import { exportHtml, exportJsonl } from "../project/export.ts";
 import type { Project } from "../project/project.ts";
+import { ProjectReads } from "../project/project-reads.ts";
 import { startWorker } from "../project/start-worker.ts";
 import { hashOf } from "../sources/feed/row-pages.ts";
 import type { Env } from "./guards.ts";
@@ -35,26 +36,27 @@ async function* withEnding(pages: AsyncIterable<string>): AsyncGenerator<string>
 }
 
 export function readRoutes(project: Project, listing: Listing): Hono<Env> {
+  const reads = new ProjectReads(project);
   const server = randomUUID();
-  const firstCode = project.sources.version();
+  const firstCode = project.bundles.version();
   return new Hono<Env>()
     .get("/project", async (c) => c.json(await listing.get()))
     .get("/files", async (c) => c.json(project.files((await listing.get()).runs)))
     .get("/pulse", async (c) => {
       const runs: Pulse["runs"] = {};
       for (const id of c.req.queries("run") ?? []) {
-        const digest = await project.feed.digest(id).catch(() => undefined);
+        const digest = await project.runFeed.digest(id).catch(() => undefined);
         Object.defineProperty(runs, id, { value: digest ? hashOf([digest]) : null, enumerable: true });
       }
-      const code = `${server} ${project.sources.version() - firstCode}`;
+      const code = `${server} ${project.bundles.version() - firstCode}`;
       return c.json({ listing: (await listing.get()).version, code, runs } satisfies Pulse);
     })
     .get("/read/rows", (c) => {
-      const pages = project.pages(c.req.query("run") ?? "", Number(c.req.query("from")) || 0);
+      const pages = reads.pages(c.req.query("run") ?? "", Number(c.req.query("from")) || 0);
       return c.body(streamOf(withEnding(pages)), 200, { "Content-Type": "text/plain; charset=utf-8" });
     })
     .get("/read/:route", async (c) =>
-      c.body(await project.read(c.req.param("route"), c.req.query("q") ?? "{}"), 200, JSON_TYPE),
+      c.body(await reads.read(c.req.param("route"), c.req.query("q") ?? "{}"), 200, JSON_TYPE),
     )
     .get("/export", async (c) => {
       const { run = "", format } = c.req.query();

@@ -4,6 +4,7 @@ import type { NewSimulation } from "../../shared/queries/server-api.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
 import type { Project } from "../project/project.ts";
+import { saveWhatIf } from "../sources/save-what-if.ts";
 import type { Env } from "./guards.ts";
 import type { Listing } from "./listing.ts";
 
@@ -14,7 +15,7 @@ function text(value: unknown, name: string): string {
 
 /** These write to our own store, and to nothing else. */
 export function writeRoutes(project: Project, listing: Listing): Hono<Env> {
-  const { stores } = project;
+  const stores = project.runSources;
   const tooLarge = (): never => {
     throw new FoldbackError("LIMIT_EXCEEDED", `A payload can be at most ${LIMITS.payloadBytes / 2 ** 20} MB.`);
   };
@@ -24,7 +25,7 @@ export function writeRoutes(project: Project, listing: Listing): Hono<Env> {
       await next();
       listing.expire();
     })
-    .post("/what-if", async (c) => c.json(await stores.saveWhatIf(await c.req.json())))
+    .post("/what-if", async (c) => c.json(await saveWhatIf(stores, await c.req.json())))
     .post("/simulation", async (c) => {
       const { file, machine, holdsEvents, input = {} }: NewSimulation = await c.req.json();
       const labels = new Set((await listing.get()).runs.map(({ label }) => label));

@@ -8,6 +8,7 @@ import type * as Engine from "../../shared/queries/worker/serve.ts";
 import { readCached, writeCached } from "../bundler/disk-cache.ts";
 import { distFile } from "../bundler/package-files.ts";
 import { Project } from "./project.ts";
+import { ProjectReads } from "./project-reads.ts";
 
 const port = parentPort as MessagePort;
 const context = Object.assign(createContext(constants.DONT_CONTEXTIFY), {
@@ -37,4 +38,4 @@ const engine = runScript(`${readFileSync(distFile("engine.js"), "utf8")};engine`
 
 // A promise that the workflow's code leaves rejected is no reason to stop.
 process.on("unhandledRejection", () => {});
-port.on("message", engine.serve(new Project(workerData), runScript, respond));
+port.on("message", engine.serve(new ProjectReads(new Project(workerData)), runScript, respond));

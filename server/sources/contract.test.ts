@@ -69,7 +69,7 @@ describe.each([...smithers, ["our own store", openOwn]])("%s", (_, open) => {
     const { store } = await open("release-desk");
     const id = "launch' or '1'='1";
     expect(await store.readRun(id)).toBeUndefined();
-    expect(await store.readMarks(id)).toBeUndefined();
+    expect(await store.readStamps(id)).toBeUndefined();
     expect(await store.readFrame(id, 1)).toBeUndefined();
     expect(await store.readRows(id, 0, 99)).toEqual([]);
     expect(await store.readHistory(id)).toEqual({ frames: [], attempts: [], approvals: [], rewinds: [] });
@@ -78,12 +78,12 @@ describe.each([...smithers, ["our own store", openOwn]])("%s", (_, open) => {
   test("a commit changes the version, and its own run's stamp, top and weight", async () => {
     const { store, commit } = await open("release-desk");
     const stamps = async () => Object.fromEntries((await store.listRuns()).map(({ id, stamp }) => [id, stamp]));
-    const [version, before, { top }] = [await store.version(), await stamps(), await store.readMarks("launch")];
+    const [version, before, { top }] = [await store.version(), await stamps(), await store.readStamps("launch")];
     await commit();
     expect(await store.version()).not.toBe(version);
     const after = await stamps();
     expect(Object.keys(after).filter((id) => after[id] !== before[id])).toEqual(["launch"]);
-    expect((await store.readMarks("launch")).top).toBe(top + 1);
+    expect((await store.readStamps("launch")).top).toBe(top + 1);
     expect(await store.weigh("launch", top + 1)).toEqual({ bytes: 1, largest: 1 });
   });
 });

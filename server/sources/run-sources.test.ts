@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { expectedOf } from "../../e2e/support/projects.ts";
-import { openRunSources } from "./run-sources.ts";
+import { openRunSources } from "./open-sources.ts";
+import { saveWhatIf } from "./save-what-if.ts";
 import { BACKENDS, openSqlite } from "./testing/backends.ts";
 import { decodedRows } from "./testing/decoded.ts";
 import { closing, copyRecording } from "./testing/projects.ts";
@@ -15,8 +16,8 @@ const DROP = { parent: "launch", edit: { op: "drop", seq: 1 }, keepLater: true }
 test("reading makes no store of ours, and lists again only after a commit", async () => {
   const { root, stores, write } = await openSqlite("release-desk");
   const listRuns = vi.spyOn(await stores.storeOf("launch"), "listRuns");
-  await stores.survey();
-  await stores.survey();
+  await stores.list();
+  await stores.list();
   expect(listRuns).toHaveBeenCalledTimes(1);
   await write("update _smithers_runs set status = 'paused'");
   expect((await stores.listRuns())[0].status).toBe("paused");
@@ -27,7 +28,7 @@ test("a store that fails doesn't hide the other's runs", async () => {
   const first = await openSqlite("release-desk");
   mkdirSync(dirname(first.stores.own.file));
   writeFileSync(first.stores.own.file, "not a database");
-  expect(await first.stores.survey()).toMatchObject({ runs: { length: 20 }, problems: [{ code: "STORE_NOT_SQLITE" }] });
+  expect(await first.stores.list()).toMatchObject({ runs: { length: 20 }, problems: [{ code: "STORE_NOT_SQLITE" }] });
   expect(await first.stores.readRows("launch", 0, 2)).toHaveLength(2);
   await expect(first.stores.readRun("ours")).rejects.toMatchObject({ code: "STORE_NOT_SQLITE" });
 
@@ -35,21 +36,21 @@ test("a store that fails doesn't hide the other's runs", async () => {
   writeFileSync(db, "not a database");
   const stores = closing(openRunSources({ root, db }));
   stores.own.createRun(NEW_RUN);
-  expect(await stores.survey()).toMatchObject({ runs: [{ id: "ours" }], problems: [{ code: "STORE_NOT_SQLITE" }] });
+  expect(await stores.list()).toMatchObject({ runs: [{ id: "ours" }], problems: [{ code: "STORE_NOT_SQLITE" }] });
   expect((await stores.readRun("ours")).run.status).toBe("open");
 });
 
 test("an id that both stores have is reported", async () => {
   const { stores } = await openSqlite("release-desk");
   stores.own.createRun({ ...NEW_RUN, id: "launch" });
-  expect(await stores.survey()).toMatchObject({ runs: { length: 20 }, problems: [{ code: "RUN_ID_SHARED" }] });
+  expect(await stores.list()).toMatchObject({ runs: { length: 20 }, problems: [{ code: "RUN_ID_SHARED" }] });
 });
 
 test("a database that is a store of ours is opened as one", async () => {
   const { stores } = await openSqlite("release-desk");
   stores.own.createRun(NEW_RUN);
   const elsewhere = closing(openRunSources({ root: copyRecording("edge-cases").root, db: stores.own.file }));
-  expect(await elsewhere.survey()).toMatchObject({ runs: [{ id: "ours" }], problems: [] });
+  expect(await elsewhere.list()).toMatchObject({ runs: [{ id: "ours" }], problems: [] });
 });
 
 test.each([false, true])(
@@ -57,14 +58,14 @@ test.each([false, true])(
   async (saved) => {
     const { root, db } = copyRecording("release-desk");
     const stores = closing(openRunSources({ root, db }));
-    if (saved) await stores.saveWhatIf(DROP);
+    if (saved) await saveWhatIf(stores, DROP);
     await stores.listRuns();
     await stores.close();
     await whileReadOnly(root, async () => {
-      expect(await stores.survey()).toMatchObject({ runs: { length: saved ? 21 : 20 }, problems: [] });
-      await expect(stores.saveWhatIf(DROP)).rejects.toMatchObject({ code: "STORE_UNWRITABLE" });
+      expect(await stores.list()).toMatchObject({ runs: { length: saved ? 21 : 20 }, problems: [] });
+      await expect(saveWhatIf(stores, DROP)).rejects.toMatchObject({ code: "STORE_UNWRITABLE" });
     });
-    await stores.saveWhatIf(DROP);
+    await saveWhatIf(stores, DROP);
     expect(await stores.listRuns()).toHaveLength(saved ? 22 : 21);
   },
 );
@@ -74,7 +75,7 @@ describe("a what-if", () => {
     const { stores, write } = await open("release-desk");
     const payload = { approved: false };
     const whatIf = { parent: "launch", edit: { op: "replace", seq: 1, payload }, keepLater: true };
-    const [id, again] = [await stores.saveWhatIf(whatIf), await stores.saveWhatIf(whatIf)];
+    const [id, again] = [await saveWhatIf(stores, whatIf), await saveWhatIf(stores, whatIf)];
     const { input } = await stores.readRun("launch");
     await write("delete from _smithers_signals; delete from _smithers_output_provenance");
     expect((await decodedRows(stores, id)).map(({ at, ...row }) => row)).toEqual(
@@ -126,7 +127,7 @@ describe("a what-if", () => {
     [{ op: "input", input: { a: 1 } }, false, "", -1],
   ])("%j, keeping later rows: %s", async (edit, keepLater, expected, shared) => {
     const stores = await gapped();
-    const id = await stores.saveWhatIf({ parent: "ours", edit, keepLater });
+    const id = await saveWhatIf(stores, { parent: "ours", edit, keepLater });
     stores.own.remove("ours");
     const rows = await stores.readRows(id, 0, 99);
     const brief = rows.map((row) => `${row.seq}${row.signalName ?? row.nodeId}${row.hypothetical ? "*" : ""}`);
@@ -154,7 +155,7 @@ describe("a what-if", () => {
     [{ edit: { op: "input" } }, /input is undefined/],
   ])("%j is refused", async (fields, message) => {
     const stores = await gapped();
-    await expect(stores.saveWhatIf({ ...DROP, parent: "ours", ...fields })).rejects.toThrow(message);
+    await expect(saveWhatIf(stores, { ...DROP, parent: "ours", ...fields })).rejects.toThrow(message);
     expect(stores.own.runs()).toHaveLength(1);
   });
 });

@@ -2,52 +2,42 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { problemOf } from "../../shared/values/error.ts";
-
-let openings = 0;
+import { isSqliteError } from "./sqlite-error.ts";
 
 /** One connection, with its prepared statements. */
-export class Handle {
-  private readonly opening = ++openings;
+export class OpenDatabase {
   private readonly statements = new Map<string, Database.Statement>();
 
   /** Runs a function in a transaction, or in a savepoint of the one that is open. */
   readonly transaction: Database.Transaction<(work: () => unknown) => unknown>;
 
-  constructor(readonly db: Database.Database) {
+  /** `serial` tells this connection from earlier ones to the same path. */
+  constructor(
+    readonly db: Database.Database,
+    private readonly serial: number,
+  ) {
     this.transaction = db.transaction((work) => work());
   }
 
   /** Its results are arrays of cells. */
-  statement<Row = unknown[]>(sql: string): Database.Statement<unknown[], Row> {
+  statement<Result = unknown[]>(sql: string): Database.Statement<unknown[], Result> {
     let statement = this.statements.get(sql);
     if (!statement) {
       statement = this.db.prepare(sql);
       if (statement.reader) statement.raw();
       this.statements.set(sql, statement);
     }
-    return statement as Database.Statement<unknown[], Row>;
+    return statement as Database.Statement<unknown[], Result>;
   }
 
   pragma(name: string): number {
-    return (this.statement<[number]>(`pragma ${name}`).get() as [number])[0];
+    const [value] = this.statement(`pragma ${name}`).get() as [number];
+    return value;
   }
 
   /** Changes when another connection commits. */
   version(): string {
-    return `${this.opening}.${this.pragma("data_version")}`;
-  }
-}
-
-function connect(path: string, options: Database.Options): Handle {
-  const db = new Database(path, { ...options, fileMustExist: true });
-  try {
-    // Opening is lazy; the first read is what finds a lock, a bad header or an unwritable folder.
-    db.pragma("schema_version");
-    return new Handle(db);
-  } catch (error) {
-    db.close();
-    throw error;
+    return `${this.serial}.${this.pragma("data_version")}`;
   }
 }
 
@@ -58,7 +48,12 @@ function stampOf(path: string): string {
 
 /** A long-lived connection to whatever file is at `path` now. */
 export class SqliteFile {
-  private open: { handle: Handle; identity: string; copy?: string } | undefined;
+  private database: OpenDatabase | undefined;
+  /** What `identify` gave when the connection was made. */
+  private identity = "";
+  /** The temporary folder, where a copy is read in place of the file. */
+  private copy: string | undefined;
+  private connections = 0;
 
   constructor(
     readonly path: string,
@@ -66,45 +61,61 @@ export class SqliteFile {
   ) {}
 
   /** Undefined while there is no file. A transaction keeps the connection that it began on. */
-  handle(): Handle | undefined {
-    if (this.open && (this.open.handle.db.inTransaction || this.open.identity === this.identify(!!this.open.copy))) {
-      return this.open.handle;
-    }
+  current(): OpenDatabase | undefined {
+    if (this.database?.db.inTransaction) return this.database;
+    if (this.database && this.identity === this.identify()) return this.database;
     this.close();
     if (!existsSync(this.path)) return undefined;
     try {
-      this.open = { identity: this.identify(false), handle: connect(this.path, this.options) };
+      this.identity = this.identify();
+      this.database = this.connect(this.path, this.options);
     } catch (error) {
-      if (!/^SQLITE_(READONLY|CANTOPEN)/.test(problemOf(error).code)) throw error;
-      this.open = this.openCopy();
+      if (!isSqliteError(error, "SQLITE_READONLY", "SQLITE_CANTOPEN")) throw error;
+      this.database = this.connectToCopy();
     }
-    return this.open.handle;
+    return this.database;
   }
 
-  /** SQLite doesn't notice a file being overwritten in place, so a reader starts afresh whenever it was touched. */
-  private identify(copied: boolean): string {
-    if (copied) return `${stampOf(this.path)} ${stampOf(`${this.path}-wal`)}`;
-    return this.options.readonly ? stampOf(this.path) : String(statSync(this.path, { throwIfNoEntry: false })?.ino);
+  close(): void {
+    this.database?.db.close();
+    this.database = undefined;
+    if (this.copy) rmSync(this.copy, { recursive: true, force: true });
+    this.copy = undefined;
   }
 
-  /** A WAL database can't be read without making files beside it, which an unwritable folder forbids. */
-  private openCopy(): { handle: Handle; identity: string; copy: string } {
-    const identity = this.identify(true);
-    const copy = mkdtempSync(join(tmpdir(), "foldback-"));
+  /** Changes when the connection no longer shows the file as it is. */
+  private identify(): string {
+    if (this.copy) return `${stampOf(this.path)} ${stampOf(`${this.path}-wal`)}`;
+    // SQLite doesn't notice a file being overwritten in place, so a reader starts afresh whenever it was touched.
+    if (this.options.readonly) return stampOf(this.path);
+    return String(statSync(this.path, { throwIfNoEntry: false })?.ino);
+  }
+
+  private connect(path: string, options: Database.Options): OpenDatabase {
+    const db = new Database(path, { ...options, fileMustExist: true });
     try {
-      for (const suffix of ["", "-wal", "-journal"]) {
-        if (existsSync(this.path + suffix)) copyFileSync(this.path + suffix, join(copy, `copy.db${suffix}`));
-      }
-      return { identity, copy, handle: connect(join(copy, "copy.db"), { readonly: true }) };
+      // Opening is lazy; the first read is what finds a lock, a bad header or an unwritable folder.
+      db.pragma("schema_version");
+      return new OpenDatabase(db, ++this.connections);
     } catch (error) {
-      rmSync(copy, { recursive: true });
+      db.close();
       throw error;
     }
   }
 
-  close(): void {
-    this.open?.handle.db.close();
-    if (this.open?.copy) rmSync(this.open.copy, { recursive: true, force: true });
-    this.open = undefined;
+  /** A WAL database can't be read without making files beside it, which an unwritable folder forbids. */
+  private connectToCopy(): OpenDatabase {
+    this.copy = mkdtempSync(join(tmpdir(), "foldback-"));
+    const copied = join(this.copy, "copy.db");
+    try {
+      this.identity = this.identify();
+      for (const suffix of ["", "-wal", "-journal"]) {
+        if (existsSync(this.path + suffix)) copyFileSync(this.path + suffix, copied + suffix);
+      }
+      return this.connect(copied, { readonly: true });
+    } catch (error) {
+      this.close();
+      throw error;
+    }
   }
 }

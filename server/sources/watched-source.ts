@@ -1,7 +1,8 @@
+import type { CodeDrift, RunRecord } from "../../shared/runs/run.ts";
 import type { RunSource } from "../../shared/runs/run-source.ts";
 
-/** What can be learnt of a run without reading its rows. The texts are opaque, and only compared. */
-export interface RunMarks {
+/** What can be learnt of a run without reading its rows. The strings are opaque, and only compared. */
+export interface RunStamps {
   /** The highest seq taken, or -1. */
   top: number;
   /** Changes with the run's status and history, and not for a heartbeat. */
@@ -9,7 +10,7 @@ export interface RunMarks {
   /** Changes when the store's own tools replace or remove rows. */
   rewrites: string;
   /** Changes with the routine commits of any run, heartbeats among them. */
-  pulse: string;
+  routine: string;
 }
 
 /** Bytes of stored payload: in all, and in the largest row. */
@@ -20,9 +21,17 @@ export interface Weight {
 
 /** A store whose long runs can be followed, and refused, without being read. */
 export interface WatchedSource extends RunSource {
-  readMarks(id: string): Promise<RunMarks | undefined>;
-  /** Of the rows with `from <= seq`. */
+  /** The file or the server, for messages. */
+  readonly name: string;
+  has(id: string): Promise<boolean>;
+  readStamps(id: string): Promise<RunStamps | undefined>;
+  /** Weighs the rows with `from <= seq`. */
   weigh(id: string, from: number): Promise<Weight>;
   /** No row lies between `from` and the result. Undefined past the last one. */
   nextSeq(id: string, from: number): Promise<number | undefined>;
+  /**
+   * Compares today's files with the code that ran, in a store that notes it. `importGraph` gives a file and all that
+   * it reaches by relative imports, relative to the project's root.
+   */
+  codeDrift?(record: RunRecord, importGraph: (file: string) => Promise<string[]>): Promise<CodeDrift>;
 }

@@ -31,13 +31,13 @@ export async function importCommand(path: string, options: CommonOptions & { wor
   if (config.file !== null)
     await new Session(config).queries.charts({ of: { file: config.file }, machine: options.machine });
   const project = new Project(config);
-  const ids = new Set((await project.survey()).runs.map(({ id }) => id));
-  const { id, rows } = importRuns(project.stores.own, bytes, {
+  const ids = new Set((await project.listRuns()).runs.map(({ id }) => id));
+  const { id, rows } = importRuns(project.runSources.own, bytes, {
     name: basename(path),
     workflow: config.file ?? undefined,
     machine: options.machine,
     taken: (each) => ids.has(each),
   });
-  await project.stores.close();
+  await project.runSources.close();
   return options.json ? writeJson({ run: id, id, rows }) : write(line(`Imported ${plural(rows, "row")} as run ${id}`));
 }

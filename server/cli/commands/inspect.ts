@@ -17,9 +17,9 @@ export interface InspectOptions extends ProjectOptions {
 export async function inspect(path: string | undefined, options: InspectOptions, run?: string): Promise<never> {
   const project = new Project({ ...findProject(path, options), run });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.once(signal, () => project.stores.close().finally(() => process.exit(0)));
+    process.once(signal, () => project.runSources.close().finally(() => process.exit(0)));
   }
-  const { runs, problems } = await project.survey();
+  const { runs, problems } = await project.listRuns();
   const { file } = project.config;
   if (runs.length === 0 && file === null) {
     if (problems.length > 0) throw errorOf(problems[0]);
@@ -35,7 +35,7 @@ export async function inspect(path: string | undefined, options: InspectOptions,
     ({ workflow }) => workflow ?? [],
   );
   const likelyFile = file ?? newest[0];
-  if (likelyFile) void project.sources.outlineJson({ file: likelyFile, without: [] }).catch(() => {});
+  if (likelyFile) void project.bundles.outlineJson({ file: likelyFile, without: [] }).catch(() => {});
   if (options.open) {
     const { default: open } = await import("open");
     const failed = (): void => warn("foldback: no browser could be started. Open the address above.");

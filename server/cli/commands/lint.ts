@@ -32,7 +32,7 @@ async function lintWholeProject(options: CommonOptions): Promise<ProjectLint> {
   const { queries } = new Session(config);
   const { Project } = await import("../../project/project.ts");
   const project = new Project(config);
-  const files = project.files((await project.survey()).runs);
+  const files = project.files((await project.listRuns()).runs);
   if (files.length === 0) throw project.nothingToOpen();
   return { ...(await queries.lint({ files, machine: options.machine })), root: config.root };
 }

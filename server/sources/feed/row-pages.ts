@@ -3,13 +3,14 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { PAGE_SEQS, type RowPage } from "../../../shared/runs/run-source.ts";
 import type { WatchedSource } from "../watched-source.ts";
 
-/** Few enough that the largest rows still fit in one string. */
+/** Items are hashed this many at a time, so that even the largest rows fit in one string. */
 const BATCH = 4;
 
 export function hashOf(items: readonly unknown[]): string {
   const hash = createHash("sha1");
-  for (let start = 0; start < items.length; start += BATCH)
+  for (let start = 0; start < items.length; start += BATCH) {
     hash.update(JSON.stringify(items.slice(start, start + BATCH)));
+  }
   return hash.digest("base64url");
 }
 

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { PAGE_SEQS } from "../../../shared/runs/run-source.ts";
 import { LIMITS } from "../../../shared/values/limits.ts";
-import { openRunSources } from "../run-sources.ts";
+import { openRunSources } from "../open-sources.ts";
 import { BACKENDS, openSqlite } from "../testing/backends.ts";
 import { program } from "../testing/program.ts";
 import { closing, copyRecording, longRunSql } from "../testing/projects.ts";
@@ -82,11 +82,11 @@ describe.each(BACKENDS)("%s", (_, open) => {
 
 test("without a commit nothing is read, nor for a commit to our own store", async () => {
   const { stores, poll } = await follow(openSqlite);
-  const readMarks = vi.spyOn(await stores.storeOf("long"), "readMarks");
+  const readStamps = vi.spyOn(await stores.storeOf("long"), "readStamps");
   stores.own.createRun({ workflow: null, origin: "run", input: { json: "{}" } });
   vi.advanceTimersByTime(60_000);
   expect(await poll()).toEqual({ read: [], changed: [], record: false });
-  expect(readMarks).not.toHaveBeenCalled();
+  expect(readStamps).not.toHaveBeenCalled();
 });
 
 test("an edit behind a heartbeat is found at once in a short run", async () => {
@@ -181,7 +181,7 @@ test.each([
   await write(`drop index _smithers_signals_lookup_idx; ${sql}`);
   const reader = program(`
     import { RunFeed } from "./server/sources/feed/run-feed.ts";
-    import { openRunSources } from "./server/sources/run-sources.ts";
+    import { openRunSources } from "./server/sources/open-sources.ts";
     const feed = new RunFeed(openRunSources(${JSON.stringify({ root, db })}));
     const errors = [await feed.pages("launch").next().catch((e) => e), await feed.digest("launch").catch((e) => e)];
     console.log(JSON.stringify(errors.map(({ code, message }) => ({ code, message }))));`);

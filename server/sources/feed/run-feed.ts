@@ -3,7 +3,7 @@ import { runNotFound } from "../../../shared/runs/run-not-found.ts";
 import { PAGE_SEQS, type RowPage, type RunDigest } from "../../../shared/runs/run-source.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { RunSources } from "../run-sources.ts";
-import { FollowedRun, type Sighting } from "./followed-run.ts";
+import { FollowedRun, type RunBaseline } from "./followed-run.ts";
 import { readPages } from "./row-pages.ts";
 
 const FOLLOWED_RUNS = 256;
@@ -13,25 +13,25 @@ export class RunFeed {
   private readonly followed = new LRUCache<string, FollowedRun>({ max: FOLLOWED_RUNS });
   private readonly pending = new Map<string, Promise<RunDigest | undefined>>();
 
-  constructor(private readonly stores: RunSources) {}
+  constructor(private readonly sources: RunSources) {}
 
   /**
    * Fails before the first page where the run is missing or past a limit. Each page is its own transaction, so a
    * commit may fall between two; the next digest then shows it.
    */
   async *pages(id: string, fromPage = 0): AsyncIterable<RowPage> {
-    const store = await this.stores.storeOf(id);
+    const store = await this.sources.storeOf(id);
     let fresh: FollowedRun | undefined;
     if (this.followed.has(id) && fromPage > 0) {
       checkLimits(id, await store.weigh(id, fromPage * PAGE_SEQS));
     } else {
-      const seen = await this.sight(id);
-      if (!seen) throw runNotFound(id);
-      if (fromPage === 0) fresh = new FollowedRun(id, seen);
+      const baseline = await this.readBaseline(id);
+      if (!baseline) throw runNotFound(id);
+      if (fromPage === 0) fresh = new FollowedRun(id, baseline);
     }
     for await (const page of readPages(store, id, fromPage)) {
-      fresh?.note(page);
-      this.followed.get(id)?.compare(page);
+      fresh?.setPage(page);
+      this.followed.get(id)?.comparePage(page);
       yield page;
     }
     if (fresh && !this.followed.has(id)) this.followed.set(id, fresh);
@@ -50,16 +50,16 @@ export class RunFeed {
   private async refresh(id: string): Promise<RunDigest | undefined> {
     const known = this.followed.get(id);
     try {
-      if (await known?.catchUp(await this.stores.storeOf(id), () => this.stores.readRun(id))) return known?.digest();
+      if (known && (await this.catchUp(id, known))) return known.digest();
       const started = performance.now();
-      const seen = await this.sight(id);
-      if (!seen) {
+      const baseline = await this.readBaseline(id);
+      if (!baseline) {
         this.followed.delete(id);
         return undefined;
       }
-      const fresh = new FollowedRun(id, seen);
-      for await (const page of readPages(seen.store, id, 0)) fresh.note(page);
-      if (known) fresh.succeed(known, performance.now() - started);
+      const fresh = new FollowedRun(id, baseline);
+      for await (const page of readPages(baseline.store, id, 0)) fresh.setPage(page);
+      if (known) fresh.restIfSameAs(known, performance.now() - started);
       this.followed.set(id, fresh);
       return fresh.digest();
     } catch (error) {
@@ -69,15 +69,20 @@ export class RunFeed {
     }
   }
 
-  private async sight(id: string): Promise<Sighting | undefined> {
-    const store = await this.stores.storeOf(id);
+  private async catchUp(id: string, known: FollowedRun): Promise<boolean> {
+    const store = await this.sources.storeOf(id);
+    return known.catchUp(store, () => this.sources.readRun(id));
+  }
+
+  private async readBaseline(id: string): Promise<RunBaseline | undefined> {
+    const store = await this.sources.storeOf(id);
     const version = await store.version();
-    const marks = await store.readMarks(id);
+    const stamps = await store.readStamps(id);
     const weight = await store.weigh(id, 0);
     checkLimits(id, weight);
-    const record = await this.stores.readRun(id);
-    if (!marks || !record) return undefined;
+    const record = await this.sources.readRun(id);
+    if (!stamps || !record) return undefined;
     checkLimits(id, { rows: record.run.rows });
-    return { store, version, marks, record, bytes: weight.bytes };
+    return { store, version, stamps, record, bytes: weight.bytes };
   }
 }

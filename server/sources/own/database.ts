@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { problemOf } from "../../../shared/values/error.ts";
 import { sqliteError } from "../sqlite-error.ts";
-import { type Handle, SqliteFile } from "../sqlite-file.ts";
+import { type OpenDatabase, SqliteFile } from "../sqlite-file.ts";
 import { formatOf, upgrade } from "./format.ts";
 
 const LOCK_WAIT_MS = 15_000;
@@ -13,23 +13,23 @@ export class OwnDatabase {
   rollbacks = 0;
   private commits = 0;
   private readonly file: SqliteFile;
-  private tuned: Handle | undefined;
+  private tuned: OpenDatabase | undefined;
 
   constructor(readonly path: string) {
     this.file = new SqliteFile(path, { readonly: false, timeout: LOCK_WAIT_MS });
   }
 
   /** Undefined where nothing was ever written. */
-  read<T>(work: (handle: Handle) => T): T | undefined {
+  read<T>(work: (handle: OpenDatabase) => T): T | undefined {
     try {
-      const handle = this.file.handle();
+      const handle = this.file.current();
       return handle?.transaction.deferred(() => (formatOf(handle, this.path) > 0 ? work(handle) : undefined)) as T;
     } catch (error) {
       throw sqliteError(this.path, error, "read");
     }
   }
 
-  write<T>(work: (handle: Handle) => T): T {
+  write<T>(work: (handle: OpenDatabase) => T): T {
     const handle = this.writable();
     const nested = handle.db.inTransaction;
     try {
@@ -57,25 +57,25 @@ export class OwnDatabase {
     this.file.close();
   }
 
-  private writable(): Handle {
+  private writable(): OpenDatabase {
     try {
-      return this.file.handle() ?? this.create();
+      return this.file.current() ?? this.create();
     } catch (error) {
       throw sqliteError(this.path, error, "write");
     }
   }
 
-  private create(): Handle {
+  private create(): OpenDatabase {
     const folder = dirname(this.path);
     mkdirSync(folder, { recursive: true });
     const ignore = join(folder, ".gitignore");
     if (basename(folder) === ".foldback" && !existsSync(ignore)) writeFileSync(ignore, "*\n");
     writeFileSync(this.path, "", { flag: "a" });
-    return this.file.handle() as Handle;
+    return this.file.current() as OpenDatabase;
   }
 
   /** Changing the journal doesn't wait for other processes. The file works without it, so the next write tries again. */
-  private tune(handle: Handle): void {
+  private tune(handle: OpenDatabase): void {
     try {
       handle.db.pragma("journal_mode = wal");
       handle.db.pragma("synchronous = normal");

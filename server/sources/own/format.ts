@@ -1,5 +1,5 @@
 import { FoldbackError } from "../../../shared/values/error.ts";
-import { type Handle, SqliteFile } from "../sqlite-file.ts";
+import { type OpenDatabase, SqliteFile } from "../sqlite-file.ts";
 
 /** "Fold", in SQLite's `application_id`. */
 const APPLICATION_ID = 0x466f6c64;
@@ -54,15 +54,15 @@ const UPGRADES = [
 ];
 
 /** The file's format. Refuses a file that isn't ours, or is from a later release. */
-export function formatOf(handle: Handle, file: string): number {
-  if (handle.pragma("application_id") !== APPLICATION_ID) {
-    if (handle.pragma("schema_version") === 0) return 0;
+export function formatOf(database: OpenDatabase, file: string): number {
+  if (database.pragma("application_id") !== APPLICATION_ID) {
+    if (database.pragma("schema_version") === 0) return 0;
     throw new FoldbackError(
       "STORE_NOT_FOLDBACK",
       `${file} is another program's database. Move it, or use another path.`,
     );
   }
-  const format = handle.pragma("user_version");
+  const format = database.pragma("user_version");
   if (format > UPGRADES.length) {
     throw new FoldbackError(
       "STORE_TOO_NEW",
@@ -74,9 +74,9 @@ export function formatOf(handle: Handle, file: string): number {
 }
 
 /** To be called in a write transaction. */
-export function upgrade(handle: Handle, file: string): void {
-  for (let format = formatOf(handle, file); format < UPGRADES.length; format++) {
-    handle.db.exec(`${UPGRADES[format]} pragma user_version = ${format + 1}`);
+export function upgrade(database: OpenDatabase, file: string): void {
+  for (let format = formatOf(database, file); format < UPGRADES.length; format++) {
+    database.db.exec(`${UPGRADES[format]} pragma user_version = ${format + 1}`);
   }
 }
 
@@ -84,7 +84,7 @@ export function upgrade(handle: Handle, file: string): void {
 export function isOwnFile(path: string): boolean {
   const file = new SqliteFile(path, { readonly: true, timeout: 500 });
   try {
-    return file.handle()?.pragma("application_id") === APPLICATION_ID;
+    return file.current()?.pragma("application_id") === APPLICATION_ID;
   } catch {
     return false;
   } finally {

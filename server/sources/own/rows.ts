@@ -1,6 +1,6 @@
 import type { OutputKey, StoredRow } from "../../../shared/runs/row.ts";
 import { checkLimits } from "../run-limits.ts";
-import type { Handle } from "../sqlite-file.ts";
+import type { OpenDatabase } from "../sqlite-file.ts";
 import type { Weight } from "../watched-source.ts";
 
 type RowCells = [number, number | null, string, string | null, string | null, number, number, number, string];
@@ -19,14 +19,14 @@ function rowOf([seq, at, name, correlationId, nodeId, iteration, hypothetical, a
 /** One run's rows, within a transaction. */
 export class RunRows {
   constructor(
-    private readonly handle: Handle,
+    private readonly database: OpenDatabase,
     private readonly key: number,
     private readonly id: string,
   ) {}
 
   read(from: number, to: number): StoredRow[] {
     const sql = `select ${COLUMNS} from rows where run = ? and seq >= ? and seq < ? order by seq`;
-    return this.handle.statement<RowCells>(sql).all(this.key, from, to).map(rowOf);
+    return this.database.statement<RowCells>(sql).all(this.key, from, to).map(rowOf);
   }
 
   top(): number {
@@ -44,7 +44,7 @@ export class RunRows {
 
   weigh(from: number): Weight {
     const sql = "select total(octet_length(payload)), max(octet_length(payload)) from rows where run = ? and seq >= ?";
-    const [bytes, largest] = this.handle.statement(sql).get(this.key, from) as [number, number | null];
+    const [bytes, largest] = this.database.statement(sql).get(this.key, from) as [number, number | null];
     return { bytes, largest: largest ?? 0 };
   }
 
@@ -52,7 +52,7 @@ export class RunRows {
     const payload = "json" in row ? row.json : JSON.stringify(row.cells);
     checkLimits(this.id, { largest: Buffer.byteLength(payload) });
     const signal = row.kind === "signal";
-    this.handle
+    this.database
       .statement(`insert into rows (run, ${COLUMNS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
       .run(
         this.key,
@@ -70,11 +70,11 @@ export class RunRows {
 
   /** Deletes the rows with `from <= seq < to`, and gives their number. */
   remove(from: number, to = Number.POSITIVE_INFINITY): number {
-    return this.handle.statement("delete from rows where run = ? and seq >= ? and seq < ?").run(this.key, from, to)
+    return this.database.statement("delete from rows where run = ? and seq >= ? and seq < ?").run(this.key, from, to)
       .changes;
   }
 
   private number(sql: string, ...values: unknown[]): number | undefined {
-    return this.handle.statement<[number | null]>(sql).get(this.key, ...values)?.[0] ?? undefined;
+    return this.database.statement<[number | null]>(sql).get(this.key, ...values)?.[0] ?? undefined;
   }
 }

@@ -4,7 +4,7 @@ import type { Origin, Run, RunRecord } from "../../../shared/runs/run.ts";
 import type { SmithersNotes } from "../../../shared/runtimes/smithers/record.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { checkLimits } from "../run-limits.ts";
-import type { Handle } from "../sqlite-file.ts";
+import type { OpenDatabase } from "../sqlite-file.ts";
 import { RunRows } from "./rows.ts";
 
 /** A run of our own store. `actor` is the store's name for `holdsEvents`. */
@@ -76,8 +76,8 @@ function runOf(cells: RunCells): OwnRun {
   };
 }
 
-export function listRuns(handle: Handle): OwnRun[] {
-  return handle.statement<RunCells>(`${SELECT} order by key desc`).all().map(runOf);
+export function listRuns(database: OpenDatabase): OwnRun[] {
+  return database.statement<RunCells>(`${SELECT} order by key desc`).all().map(runOf);
 }
 
 /** One run, within a transaction. */
@@ -89,23 +89,23 @@ export class RunEntry {
   private readonly key: number;
 
   private constructor(
-    private readonly handle: Handle,
+    private readonly database: OpenDatabase,
     cells: RunCells,
   ) {
     this.run = runOf(cells);
     this.key = cells[13];
     this.epoch = `${this.run.createdAt} ${this.key} ${cells[15]}`;
-    this.rows = new RunRows(handle, this.key, this.run.id);
+    this.rows = new RunRows(database, this.key, this.run.id);
   }
 
-  static find(handle: Handle, id: string): RunEntry | undefined {
-    const cells = handle.statement<RunCells>(`${SELECT} where id = ?`).get(id);
-    return cells && new RunEntry(handle, cells);
+  static find(database: OpenDatabase, id: string): RunEntry | undefined {
+    const cells = database.statement<RunCells>(`${SELECT} where id = ?`).get(id);
+    return cells && new RunEntry(database, cells);
   }
 
-  static create(handle: Handle, run: NewRun): string {
+  static create(database: OpenDatabase, run: NewRun): string {
     const { id = randomUUID(), label, workflow, origin, machine, note, parent, input, rows = [] } = run;
-    if (RunEntry.find(handle, id)) {
+    if (RunEntry.find(database, id)) {
       throw new FoldbackError(
         "RUN_EXISTS",
         `There is already a run ${JSON.stringify(id)}. Open it, or choose another id.`,
@@ -114,8 +114,10 @@ export class RunEntry {
     const status = run.status ?? STATUS[origin] ?? "open";
     const now = Date.now();
     const facts = [id, label, workflow, status, origin, run.actor ? 1 : 0, machine, note, parent?.runId, parent?.seq];
-    handle.statement(`insert into runs (${FACTS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`).run(...facts, now, now);
-    const entry = RunEntry.find(handle, id) as RunEntry;
+    database
+      .statement(`insert into runs (${FACTS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+      .run(...facts, now, now);
+    const entry = RunEntry.find(database, id) as RunEntry;
     const { columnKinds = {}, bareStrings = false, unsequenced = [], patches, workflowName } = run;
     const decoding = JSON.stringify({
       columnKinds,
@@ -124,7 +126,7 @@ export class RunEntry {
       patches,
       workflowName,
     } satisfies Decoding);
-    handle.statement("insert into records values (?, ?, ?)").run(entry.key, JSON.stringify(input), decoding);
+    database.statement("insert into records values (?, ?, ?)").run(entry.key, JSON.stringify(input), decoding);
     let count = 0;
     for (const row of rows) {
       checkLimits(id, { rows: ++count });
@@ -136,7 +138,7 @@ export class RunEntry {
 
   record(): RunRecord {
     const sql = "select input, decoding from records where run = ?";
-    const [input, decoding] = this.handle.statement(sql).get(this.key) as string[];
+    const [input, decoding] = this.database.statement(sql).get(this.key) as string[];
     return { run: this.run, input: JSON.parse(input), ...(JSON.parse(decoding) as Decoding), recorded: null };
   }
 
@@ -144,25 +146,25 @@ export class RunEntry {
   changed(rowsAdded: number, rewritten: boolean): void {
     const sql = `update runs set row_count = row_count + ?, rewrites = rewrites + ?, changes = changes + 1,
       updated_at = ? where key = ?`;
-    this.handle.statement(sql).run(rowsAdded, rewritten ? 1 : 0, Date.now(), this.key);
+    this.database.statement(sql).run(rowsAdded, rewritten ? 1 : 0, Date.now(), this.key);
   }
 
   rename(label: string | null): void {
-    this.handle.statement("update runs set label = ? where key = ?").run(label, this.key);
+    this.database.statement("update runs set label = ? where key = ?").run(label, this.key);
     this.changed(0, false);
   }
 
   makeActor(input: RunRecord["input"], machine: string | null = null): void {
-    this.handle
+    this.database
       .statement("update runs set actor = 1, machine = coalesce(machine, ?) where key = ?")
       .run(machine, this.key);
-    this.handle.statement("update records set input = ? where run = ?").run(JSON.stringify(input), this.key);
+    this.database.statement("update records set input = ? where run = ?").run(JSON.stringify(input), this.key);
     this.changed(0, true);
   }
 
   remove(): void {
     this.rows.remove(0);
-    this.handle.statement("delete from records where run = ?").run(this.key);
-    this.handle.statement("delete from runs where key = ?").run(this.key);
+    this.database.statement("delete from records where run = ?").run(this.key);
+    this.database.statement("delete from runs where key = ?").run(this.key);
   }
 }

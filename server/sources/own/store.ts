@@ -3,7 +3,7 @@ import type { Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
 import { runNotFound } from "../../../shared/runs/run-not-found.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { checkLimits } from "../run-limits.ts";
-import type { RunMarks, WatchedSource, Weight } from "../watched-source.ts";
+import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { OwnDatabase } from "./database.ts";
 import { encodeRow, encodeValue } from "./encode.ts";
 import { listRuns, type NewRun, type OwnRun, RunEntry } from "./runs.ts";
@@ -126,6 +126,14 @@ export class OwnStore implements WatchedSource {
     return found;
   }
 
+  get name(): string {
+    return this.file;
+  }
+
+  async has(id: string): Promise<boolean> {
+    return this.find(id) !== undefined;
+  }
+
   async listRuns(): Promise<Run[]> {
     return this.runs();
   }
@@ -146,12 +154,12 @@ export class OwnStore implements WatchedSource {
     return undefined;
   }
 
-  async readMarks(id: string): Promise<RunMarks | undefined> {
+  async readStamps(id: string): Promise<RunStamps | undefined> {
     return this.database.read((handle) => {
       const entry = RunEntry.find(handle, id);
       if (!entry) return undefined;
-      const pulse = String(handle.statement("select count(*), max(key), sum(changes) from runs").get());
-      return { top: entry.rows.top(), record: entry.run.stamp, rewrites: entry.epoch, pulse };
+      const routine = String(handle.statement("select count(*), max(key), sum(changes) from runs").get());
+      return { top: entry.rows.top(), record: entry.run.stamp, rewrites: entry.epoch, routine };
     });
   }
 

@@ -12,12 +12,13 @@ function refuse(problem: string): never {
 }
 
 /** The fields that every what-if has. Those of its edit are checked as it is applied. */
-export function checkWhatIf(whatIf: unknown): void {
+export function parseWhatIf(whatIf: unknown): WhatIf {
   const { parent, label, edit, keepLater } = isObject(whatIf) ? whatIf : refuse("it must be an object");
   if (typeof parent !== "string") refuse("parent must be a run's id");
   if (typeof (label ?? "") !== "string") refuse("label must be a string");
   if (typeof keepLater !== "boolean") refuse("keepLater must be true or false");
   if (!isObject(edit)) refuse("edit must be an object");
+  return whatIf as WhatIf;
 }
 
 interface Edited {

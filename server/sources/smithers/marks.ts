@@ -1,4 +1,4 @@
-import type { RunMarks } from "../watched-source.ts";
+import type { RunStamps } from "../watched-source.ts";
 import { unresumedForks } from "./fork.ts";
 import type { DatabaseReader } from "./reader.ts";
 import { outermostSeq } from "./rows.ts";
@@ -29,7 +29,7 @@ const PULSE = [
    where status = 'running'`,
 ];
 
-export async function readMarks(reader: DatabaseReader, id: string): Promise<RunMarks | undefined> {
+export async function readStamps(reader: DatabaseReader, id: string): Promise<RunStamps | undefined> {
   const columns = reader.catalog.columns("_smithers_runs", [...RUN_COLUMNS, "workflow_hash"]);
   const [run] = await reader.query(`select ${columns} from _smithers_runs where run_id = $1`, id);
   if (!run) return undefined;
@@ -45,6 +45,6 @@ export async function readMarks(reader: DatabaseReader, id: string): Promise<Run
     top: (await outermostSeq(reader, id, "max", 0)) ?? -1,
     record: await mark(run, HISTORY, id),
     rewrites: await mark([createdAt, forkSnapshots], REWRITES, id),
-    pulse: await mark(null, PULSE),
+    routine: await mark(null, PULSE),
   };
 }

@@ -135,7 +135,7 @@ describe.each(BACKENDS)("%s", (_, open) => {
     expect(await seqsOf(stores, "bare")).toEqual([0, 1, 2, 3]);
     expect((await stores.readRun("bare")).run).toMatchObject({ rows: 4, workflow: null });
     expect((await stores.readHistory("launch")).frames).toEqual([]);
-    expect((await (await stores.storeOf("bare")).readMarks("bare")).top).toBe(3);
+    expect((await (await stores.storeOf("bare")).readStamps("bare")).top).toBe(3);
   });
 
   test.each([

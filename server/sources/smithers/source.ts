@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { StoredRow } from "../../../shared/runs/row.ts";
-import type { FrameSnapshot, Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
-import type { RunMarks, WatchedSource, Weight } from "../watched-source.ts";
+import type { CodeDrift, FrameSnapshot, Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
+import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { Catalog } from "./catalog.ts";
+import { codeDrift } from "./code-drift.ts";
 import type { Connection } from "./connection.ts";
 import { readFrame, readHistory } from "./history.ts";
-import { readMarks } from "./marks.ts";
+import { readStamps } from "./marks.ts";
 import { DatabaseReader } from "./reader.ts";
 import { readRecord } from "./record.ts";
 import { outermostSeq, readRows, weigh } from "./rows.ts";
@@ -26,6 +27,18 @@ export class SmithersSource implements WatchedSource {
     private readonly connection: Connection,
     private readonly root: string,
   ) {}
+
+  get name(): string {
+    return this.connection.name;
+  }
+
+  async has(id: string): Promise<boolean> {
+    return (await this.readStamps(id)) !== undefined;
+  }
+
+  codeDrift(record: RunRecord, importGraph: (file: string) => Promise<string[]>): Promise<CodeDrift> {
+    return codeDrift(this.root, record, importGraph);
+  }
 
   listRuns(): Promise<Run[]> {
     return this.read((reader) => readRuns(reader, this.root, this.forkSizes));
@@ -50,8 +63,8 @@ export class SmithersSource implements WatchedSource {
     return this.read((reader) => readFrame(reader, id, frameNo));
   }
 
-  readMarks(id: string): Promise<RunMarks | undefined> {
-    return this.read((reader) => readMarks(reader, id));
+  readStamps(id: string): Promise<RunStamps | undefined> {
+    return this.read((reader) => readStamps(reader, id));
   }
 
   weigh(id: string, from: number): Promise<Weight> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { FoldbackError, problemOf } from "../../../shared/values/error.ts";
 import { Queue } from "../../../shared/values/queue.ts";
 import { sqliteError } from "../sqlite-error.ts";
-import { type Handle, SqliteFile } from "../sqlite-file.ts";
+import { type OpenDatabase, SqliteFile } from "../sqlite-file.ts";
 import type { WatchedSource } from "../watched-source.ts";
 import type { Connection, SqlQuery } from "./connection.ts";
 import { SmithersSource } from "./source.ts";
@@ -49,11 +49,11 @@ class SqliteConnection implements Connection {
   }
 
   /** Waits for a lock between turns of the event loop, as SQLite's own waiting would stall the server. */
-  private async use<T>(work: (handle: Handle) => Promise<T>): Promise<T> {
+  private async use<T>(work: (handle: OpenDatabase) => Promise<T>): Promise<T> {
     const deadline = performance.now() + LOCK_WAIT_MS;
     for (;;) {
       try {
-        return await this.queue.add(() => work(this.file.handle() ?? this.missing()));
+        return await this.queue.add(() => work(this.file.current() ?? this.missing()));
       } catch (thrown) {
         const error = sqliteError(this.name, thrown, "read");
         if (problemOf(error).code !== "STORE_LOCKED" || performance.now() > deadline) throw error;

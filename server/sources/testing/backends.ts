@@ -1,9 +1,10 @@
 import { onTestFinished } from "vitest";
 import { loadDump, postgresUrl, runSql } from "../../../e2e/support/postgres.ts";
-import { openRunSources, type RunSources } from "../run-sources.ts";
+import { openRunSources } from "../open-sources.ts";
+import type { RunSources } from "../run-sources.ts";
 import { closing, copyRecording, writerOf } from "./projects.ts";
 
-export interface Opened {
+export interface OpenRecording {
   root: string;
   db: string;
   stores: RunSources;
@@ -11,7 +12,7 @@ export interface Opened {
   write(sql: string): Promise<void>;
 }
 
-type Opener = (name: "release-desk" | "edge-cases") => Promise<Opened>;
+type Opener = (name: "release-desk" | "edge-cases") => Promise<OpenRecording>;
 
 export const openSqlite: Opener = async (name) => {
   const { root, db } = copyRecording(name);

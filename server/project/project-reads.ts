@@ -1,0 +1,94 @@
+import type { ReadRoutes, SyncRoutes, Transport } from "../../shared/queries/worker/reads.ts";
+import type { CodeDrift, RunRecord } from "../../shared/runs/run.ts";
+import { runNotFound } from "../../shared/runs/run-not-found.ts";
+import type { RunList } from "../../shared/runs/run-reader.ts";
+import type { RunDigest } from "../../shared/runs/run-source.ts";
+import { errorOf, FoldbackError } from "../../shared/values/error.ts";
+import { stampsOf } from "../bundler/file-stamps.ts";
+import type { Project } from "./project.ts";
+import { partsOf, readShortRuns } from "./row-batches.ts";
+import { envAnswer, fileAnswer } from "./sandbox-answers.ts";
+
+/** What a worker sends with each route. */
+export type RouteQueries<Routes> = {
+  [Route in keyof Routes]: Routes[Route] extends (query: infer Sent) => unknown ? Sent : never;
+};
+
+type RouteHandlers<Routes, Result> = { [Route in keyof Routes]: (query: RouteQueries<Routes>[Route]) => Result };
+
+const json = JSON.stringify;
+
+export function unknownRoute(route: string): FoldbackError {
+  return new FoldbackError("NOT_FOUND", `There is no route "${route}".`);
+}
+
+/** Answers a worker's reads of a project, as JSON text. It is the far end of every `Transport`. */
+export class ProjectReads implements Transport {
+  private readonly handlers: RouteHandlers<ReadRoutes, Promise<string>> = {
+    list: async () => json(await this.list()),
+    record: async ({ run }) => json(await this.record(run)),
+    digest: async ({ run }) => json(await this.digest(run)),
+    runs: async ({ runs }) => json(await readShortRuns(this.project.runSources, runs)),
+    history: async ({ run }) => json(await this.project.runSources.readHistory(run)),
+    frame: async ({ run, frameNo }) => json((await this.project.runSources.readFrame(run, frameNo)) ?? null),
+    drift: async ({ run }) => json(await this.drift(run)),
+    bundle: (request) => this.project.bundles.bundleJson(request),
+    outline: (request) => this.project.bundles.outlineJson(request),
+    origins: async ({ frames, ...request }) => json(await this.project.bundles.origins(request, frames)),
+  };
+
+  private readonly syncHandlers: RouteHandlers<SyncRoutes, string> = {
+    env: ({ name }) => json(envAnswer(name, this.project.config.env)),
+    file: ({ path, content }) => {
+      const answer = fileAnswer(this.project.config.root, path, content);
+      if (answer.kind === "file" || answer.kind === "missing") this.project.bundles.watch(stampsOf([path]));
+      return json(answer);
+    },
+  };
+
+  constructor(private readonly project: Project) {}
+
+  async read(route: string, query: string): Promise<string> {
+    if (!Object.hasOwn(this.handlers, route)) return this.readSync(route, query);
+    return this.handlers[route as keyof ReadRoutes](JSON.parse(query));
+  }
+
+  readSync(route: string, query: string): string {
+    if (!Object.hasOwn(this.syncHandlers, route)) throw unknownRoute(route);
+    return this.syncHandlers[route as keyof SyncRoutes](JSON.parse(query));
+  }
+
+  async *pages(run: string, fromPage: number): AsyncGenerator<string> {
+    for await (const page of this.project.runFeed.pages(run, fromPage)) {
+      for (const part of partsOf(page)) yield json(part);
+    }
+  }
+
+  /** An empty list is only an answer where there is a store, and it could be read. */
+  private async list(): Promise<RunList> {
+    const list = await this.project.listRuns();
+    if (list.runs.length > 0) return list;
+    if (list.problems.length > 0) throw errorOf(list.problems[0]);
+    if (!this.project.hasStore()) throw this.project.nothingToOpen();
+    return list;
+  }
+
+  private async record(id: string): Promise<RunRecord> {
+    const record = await this.project.runSources.readRun(id);
+    if (!record) throw runNotFound(id);
+    return record;
+  }
+
+  private async digest(id: string): Promise<RunDigest> {
+    const digest = await this.project.runFeed.digest(id);
+    if (!digest) throw runNotFound(id);
+    return digest;
+  }
+
+  private async drift(id: string): Promise<CodeDrift> {
+    const { runSources, bundles } = this.project;
+    const record = await this.record(id);
+    const store = await runSources.storeOf(id);
+    return store.codeDrift?.(record, (file) => bundles.importGraph(file)) ?? "unknown";
+  }
+}

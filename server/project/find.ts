@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { FoldbackError, type Problem } from "../../shared/values/error.ts";
 import { command, say, textOf } from "../../shared/values/sentence.ts";
 import { isInside, relativeTo } from "../bundler/confine.ts";
+import { environmentOf } from "./environment.ts";
 
 export interface ProjectOptions {
   project?: string;
@@ -76,7 +77,7 @@ export function findProject(path: string | undefined, options: ProjectOptions): 
     );
   }
   const env = options.env ?? {};
-  const store = db === undefined ? storeOf(root, { ...process.env, ...env }) : { db, problem: null };
+  const store = db === undefined ? storeOf(root, environmentOf(root, env).values) : { db, problem: null };
   return { root, ...store, file: file ? relativeTo(root, file) : null, env };
 }
 

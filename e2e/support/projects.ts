@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
-export const RECORDED = ["release-desk", "edge-cases", "moving-sources", "styles"];
+export const RECORDED = ["release-desk", "edge-cases", "moving-sources", "styles", "night-shift"];
 
 const sourceOf = (name: string): string =>
   join(REPOSITORY, name === "release-desk" ? "examples" : "e2e/projects", name);

@@ -10,6 +10,8 @@ const builds = [
   {
     ...modules,
     chunkNames: "chunks/[name]-[hash]",
+    // Bundling the few parts that are used spares the start-up all of zod's files.
+    alias: { "zod/mini": "./node_modules/zod/mini/index.js" },
     entryPoints: { cli: "server/cli/main.ts", thread: "server/project/thread.ts" },
   },
   {

@@ -10,10 +10,10 @@ import { warn } from "./terminal.ts";
 
 function integer(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
-    if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(
-      `Give a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : " on"}.`,
-    );
+    const value = Number(text);
+    if (/^-?\d+$/.test(text) && value >= least && value <= most) return value;
+    const range = most < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `from ${least} on`;
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
 }
 
@@ -51,15 +51,16 @@ program.hook("preAction", (_, chosen) => {
   }
 });
 
-function command(usage: string, summary: string, machine = true): Command {
+function command(usage: string, summary: string, { takesMachine = true } = {}): Command {
   const added = withProject(program.command(usage).description(summary)).option("--json", "print JSON");
-  return machine ? added.option("--machine <id>", "only this machine") : added;
+  return takesMachine ? added.option("--machine <id>", "only this machine") : added;
 }
 
 withServer(program)
   .argument("[path]", "a project, a database, or a workflow or machine file")
   .action(async (path: string | undefined, options) => {
-    if (path !== undefined && /^[a-z]+$/.test(path) && !existsSync(path)) {
+    const looksLikeCommand = path !== undefined && /^[a-z]+$/.test(path);
+    if (looksLikeCommand && !existsSync(path)) {
       throw new FoldbackError(
         "UNKNOWN_COMMAND",
         `"${path}" is neither a command nor a path. \`foldback --help\` lists the commands.`,
@@ -95,9 +96,9 @@ command("diff <run-a> <run-b>", "where two runs part, and how each ends").action
 command("lint [file...]", "find what a fold can't hold (default: every workflow)").action(async (files, options) =>
   (await import("./commands/lint.ts")).lint(files, options),
 );
-command("check [run...]", "does today's code still produce the recorded frames? (default: all runs)", false).action(
-  async (runs, options) => (await import("./commands/check.ts")).check(runs, options),
-);
+command("check [run...]", "does today's code still produce the recorded frames? (default: all runs)", {
+  takesMachine: false,
+}).action(async (runs, options) => (await import("./commands/check.ts")).check(runs, options));
 command("export <run|file>", "write a run as jsonl or html, or a machine as mermaid or xstate")
   .addOption(new Option("--format <format>").choices(["jsonl", "html", "mermaid", "xstate"]).makeOptionMandatory())
   .option("--out <file>", "where to write (default: stdout)")
@@ -112,14 +113,18 @@ program.allowExcessArguments();
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") warn(`foldback: can't write the result: ${error.message}`);
-  process.exit(error.code === "EPIPE" ? undefined : 2);
+  if (error.code === "EPIPE") process.exit();
+  warn(`foldback: can't write the result: ${error.message}`);
+  process.exit(2);
 });
 
 try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) warn(`foldback: ${messageOf(error)}`);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  // Commander also throws after it has printed the help or the version.
+  const succeeded = error instanceof CommanderError && error.exitCode === 0;
+  process.exitCode = succeeded ? 0 : 2;
 }
+// A worker may still be running, so we exit as soon as both streams are flushed.
 process.stdout.write("", () => process.stderr.write("", () => process.exit()));

@@ -26,8 +26,10 @@ const textOf = (piece: Piece): string => printable(typeof piece === "string" ? p
 
 function render(piece: Piece, width = 0): string {
   const text = textOf(piece);
-  const colour = coloured && typeof piece !== "string" && piece.colour;
-  return (colour ? `\u001b[${COLOURS[colour]}m${text}\u001b[0m` : text) + " ".repeat(Math.max(0, width - text.length));
+  const padding = " ".repeat(Math.max(0, width - text.length));
+  const colour = typeof piece === "string" ? undefined : piece.colour;
+  if (!coloured || !colour) return text + padding;
+  return `\u001b[${COLOURS[colour]}m${text}\u001b[0m${padding}`;
 }
 
 export function line(...pieces: Piece[]): string {
@@ -40,18 +42,15 @@ export const WIDEST_COLUMN = 60;
 export function table(rows: Piece[][], widths: number[] = []): string {
   for (const row of rows) {
     row.forEach((piece, column) => {
-      widths[column] = Math.max(widths[column] ?? 0, Math.min(WIDEST_COLUMN, textOf(piece).length));
+      const width = Math.min(WIDEST_COLUMN, textOf(piece).length);
+      widths[column] = Math.max(widths[column] ?? 0, width);
     });
   }
-  return rows
-    .map(
-      (row) =>
-        `${row
-          .map((piece, column) => render(piece, widths[column]))
-          .join("  ")
-          .trimEnd()}\n`,
-    )
-    .join("");
+  const lines = rows.map((row) => {
+    const cells = row.map((piece, column) => render(piece, widths[column]));
+    return `${cells.join("  ").trimEnd()}\n`;
+  });
+  return lines.join("");
 }
 
 /** Waits while the reader is behind, so that long output takes no memory. */
@@ -60,7 +59,8 @@ export async function write(text: string): Promise<void> {
 }
 
 export function writeJson(value: unknown): Promise<void> {
-  return write(`${printableJson(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined))}\n`);
+  const indent = process.stdout.isTTY ? 2 : undefined;
+  return write(`${printableJson(JSON.stringify(value, null, indent))}\n`);
 }
 
 export function warn(message: string): void {

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import { FoldbackError, problemOf } from "../../shared/values/error.ts";
+import { FoldbackError, hasCode, problemOf } from "../../shared/values/error.ts";
 import { distFile } from "../bundler/package-files.ts";
 import type { Project } from "../project/project.ts";
-import { type Env, guards, workerPolicy } from "./guards.ts";
+import { guards, workerPolicy } from "./guards.ts";
 import { Listing } from "./listing.ts";
 import { readRoutes } from "./read-routes.ts";
 import { writeRoutes } from "./write-routes.ts";
@@ -13,11 +13,27 @@ function send(c: Context, file: string): Response {
   return c.body(readFileSync(file), 200, { "Content-Type": getMimeType(file) ?? "application/octet-stream" });
 }
 
-export function createApp(project: Project, token: string): Hono<Env> {
+function statusOf(error: unknown): 400 | 404 | 500 {
+  if (
+    hasCode(
+      error,
+      "NOT_FOUND",
+      "RUN_NOT_FOUND",
+      "ROW_NOT_FOUND",
+      "FRAME_NOT_FOUND",
+      "MACHINE_NOT_FOUND",
+      "PATH_NOT_FOUND",
+    )
+  )
+    return 404;
+  return error instanceof FoldbackError ? 400 : 500;
+}
+
+export function createApp(project: Project, token: string): Hono {
   const listing = new Listing(project);
-  const app = new Hono<Env>().use(guards(token));
+  const app = new Hono().use(guards(token));
   app.route("/api", readRoutes(project, listing));
-  app.route("/api/write", writeRoutes(project, listing));
+  app.route("/api/write", writeRoutes(project.runSources, listing));
   app.get("/fold-worker.js", (c) => {
     c.header("Content-Security-Policy", workerPolicy(c));
     return send(c, distFile("fold-worker.js"));
@@ -31,10 +47,6 @@ export function createApp(project: Project, token: string): Hono<Env> {
   app.on("GET", ["/", "/runs", "/runs/:id", "/compare/:a/:b", "/machines"], (c) =>
     send(c, distFile("web", "index.html")),
   );
-  app.onError((error, c) => {
-    const problem = problemOf(error);
-    if (problem.code.endsWith("NOT_FOUND")) return c.json(problem, 404);
-    return c.json(problem, error instanceof FoldbackError || error instanceof SyntaxError ? 400 : 500);
-  });
+  app.onError((error, c) => c.json(problemOf(error), statusOf(error)));
   return app;
 }

@@ -1,9 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import type { HttpBindings } from "@hono/node-server";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
-
-export type Env = { Bindings: HttpBindings };
 
 const COOKIE = "foldback_token";
 const A_YEAR = 365 * 24 * 60 * 60;
@@ -29,7 +26,7 @@ function same(a: string, b: string): boolean {
 }
 
 /** Lets in only this user's own pages: a loopback Host, our own Origin, and the token. */
-export function guards(token: string): MiddlewareHandler<Env> {
+export function guards(token: string): MiddlewareHandler {
   return async (c, next) => {
     c.header("Content-Security-Policy", PAGE_POLICY);
     c.header("X-Content-Type-Options", "nosniff");

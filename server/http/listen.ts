@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
-import { FoldbackError, problemOf } from "../../shared/values/error.ts";
+import { codeOf, FoldbackError, messageOf } from "../../shared/values/error.ts";
 import type { Project } from "../project/project.ts";
 import { createApp } from "./app.ts";
 import { userToken } from "./token.ts";
@@ -19,9 +19,10 @@ export async function listen(project: Project, asked: number | undefined): Promi
       await once(server.listen(port, "127.0.0.1"), "listening");
       return `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`;
     } catch (error) {
-      const { code, message } = problemOf(error);
-      if (code === "EADDRINUSE" && asked === undefined && port < DEFAULT_PORT + PORTS_TRIED) continue;
-      const reason = code === "EADDRINUSE" ? "is in use" : `can't be opened (${message})`;
+      const isInUse = codeOf(error) === "EADDRINUSE";
+      const mayTryNext = asked === undefined && port < DEFAULT_PORT + PORTS_TRIED;
+      if (isInUse && mayTryNext) continue;
+      const reason = isInUse ? "is in use" : `can't be opened (${messageOf(error)})`;
       throw new FoldbackError(
         "PORT_UNAVAILABLE",
         `Port ${port} ${reason}. Choose another, or --port 0 for any free one.`,

@@ -2,7 +2,10 @@ import type { ProjectListing } from "../../shared/queries/server-api.ts";
 import type { Project } from "../project/project.ts";
 import { hashOf } from "../sources/feed/row-pages.ts";
 
-/** The list of runs. A long one is not read again sooner than a few times what it took, however often pages ask. */
+/** A list is kept for this many times as long as it took to read, so that polling can't keep the server busy. */
+const KEEP_FACTOR = 3;
+
+/** The list of runs, as pages ask for it. */
 export class Listing {
   private latest: Promise<ProjectListing> | undefined;
   private staleAt = 0;
@@ -17,7 +20,7 @@ export class Listing {
     return this.latest;
   }
 
-  /** After a write of our own. */
+  /** To be called after a write of our own. */
   expire(): void {
     this.latest = undefined;
   }
@@ -26,11 +29,13 @@ export class Listing {
     const started = performance.now();
     try {
       const { runs, problems } = await this.project.listRuns();
-      const version = hashOf([problems, runs.map(({ id, stamp, label, status }) => id + stamp + label + status)]);
+      const stamps = runs.map(({ id, stamp, label, status }) => id + stamp + label + status);
+      const version = hashOf([problems, stamps]);
       const { file, run = null } = this.project.config;
       return { name: this.project.name, file, run, runs, problems, version };
     } finally {
-      this.staleAt = performance.now() + 3 * (performance.now() - started);
+      const ended = performance.now();
+      this.staleAt = ended + KEEP_FACTOR * (ended - started);
     }
   }
 }

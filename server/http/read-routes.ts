@@ -1,16 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import type { Pulse } from "../../shared/queries/server-api.ts";
-import { FoldbackError, problemOf } from "../../shared/values/error.ts";
+import { problemOf } from "../../shared/values/error.ts";
 import { exportHtml, exportJsonl } from "../project/export.ts";
 import type { Project } from "../project/project.ts";
-import { ProjectReads } from "../project/project-reads.ts";
+import { ProjectReads, unknownRoute } from "../project/project-reads.ts";
 import { startWorker } from "../project/start-worker.ts";
 import { hashOf } from "../sources/feed/row-pages.ts";
-import type { Env } from "./guards.ts";
 import type { Listing } from "./listing.ts";
+import { EXPORT, jsonOfRequest, PULSE, parseRequest, READS, ROWS } from "./requests.ts";
 
-const JSON_TYPE = { "Content-Type": "application/json" };
+const AS_JSON = { "Content-Type": "application/json" };
+const AS_TEXT = { "Content-Type": "text/plain; charset=utf-8" };
+const AS_DOWNLOAD = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
 
 /** Takes the next line only when the client has taken the last, so a slow one costs no memory. */
 function streamOf(lines: AsyncIterator<string> | Iterator<string>): ReadableStream<Uint8Array> {
@@ -35,41 +37,59 @@ async function* withEnding(pages: AsyncIterable<string>): AsyncGenerator<string>
   }
 }
 
-export function readRoutes(project: Project, listing: Listing): Hono<Env> {
+async function runStamp(project: Project, id: string): Promise<string | null> {
+  const digest = await project.runFeed.digest(id).catch(() => undefined);
+  return digest ? hashOf([digest]) : null;
+}
+
+async function exportOf(project: Project, run: string, format: "html" | "jsonl"): Promise<string | ReadableStream> {
+  const worker = startWorker(project.config);
+  try {
+    if (format === "html") return await exportHtml(project.config.root, worker.queries, run, false);
+    const lines = await exportJsonl(worker.queries, run);
+    return streamOf(lines[Symbol.iterator]());
+  } finally {
+    worker.stop();
+  }
+}
+
+export function readRoutes(project: Project, listing: Listing): Hono {
   const reads = new ProjectReads(project);
-  const server = randomUUID();
-  const firstCode = project.bundles.version();
-  return new Hono<Env>()
-    .get("/project", async (c) => c.json(await listing.get()))
-    .get("/files", async (c) => c.json(project.files((await listing.get()).runs)))
-    .get("/pulse", async (c) => {
-      const runs: Pulse["runs"] = {};
-      for (const id of c.req.queries("run") ?? []) {
-        const digest = await project.runFeed.digest(id).catch(() => undefined);
-        Object.defineProperty(runs, id, { value: digest ? hashOf([digest]) : null, enumerable: true });
-      }
-      const code = `${server} ${project.bundles.version() - firstCode}`;
-      return c.json({ listing: (await listing.get()).version, code, runs } satisfies Pulse);
-    })
-    .get("/read/rows", (c) => {
-      const pages = reads.pages(c.req.query("run") ?? "", Number(c.req.query("from")) || 0);
-      return c.body(streamOf(withEnding(pages)), 200, { "Content-Type": "text/plain; charset=utf-8" });
-    })
-    .get("/read/:route", async (c) =>
-      c.body(await reads.read(c.req.param("route"), c.req.query("q") ?? "{}"), 200, JSON_TYPE),
-    )
-    .get("/export", async (c) => {
-      const { run = "", format } = c.req.query();
-      if (format !== "html" && format !== "jsonl")
-        throw new FoldbackError("BAD_REQUEST", "The format is html or jsonl.");
-      const supervisor = startWorker(project.config);
-      const headers = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
-      try {
-        if (format === "html")
-          return c.body(await exportHtml(project.config.root, supervisor.queries, run, false), 200, headers);
-        return c.body(streamOf((await exportJsonl(supervisor.queries, run))[Symbol.iterator]()), 200, headers);
-      } finally {
-        supervisor.stop();
-      }
-    });
+  // Part of the code's stamp, so that a page reloads its workers after a restart of the server.
+  const serverId = randomUUID();
+  const routes = new Hono();
+
+  routes.get("/project", async (c) => c.json(await listing.get()));
+
+  routes.get("/files", async (c) => {
+    const { runs } = await listing.get();
+    return c.json(project.files(runs));
+  });
+
+  routes.get("/pulse", async (c) => {
+    const { run: ids } = parseRequest(PULSE, c.req.queries());
+    const stamps = new Map<string, string | null>();
+    for (const id of ids) stamps.set(id, await runStamp(project, id));
+    const code = `${serverId} ${project.bundles.version()}`;
+    const { version } = await listing.get();
+    return c.json({ listing: version, code, runs: Object.fromEntries(stamps) } satisfies Pulse);
+  });
+
+  routes.get("/read/rows", (c) => {
+    const { run, from } = parseRequest(ROWS, c.req.query());
+    return c.body(streamOf(withEnding(reads.pages(run, from))), 200, AS_TEXT);
+  });
+
+  routes.get("/read/:route", async (c) => {
+    const route = c.req.param("route");
+    if (!Object.hasOwn(READS, route)) throw unknownRoute(route);
+    const query = parseRequest(READS[route as keyof typeof READS], jsonOfRequest(c.req.query("q") ?? "{}"));
+    return c.body(await reads.read(route, JSON.stringify(query)), 200, AS_JSON);
+  });
+
+  routes.get("/export", async (c) => {
+    const { run, format } = parseRequest(EXPORT, c.req.query());
+    return c.body(await exportOf(project, run, format), 200, AS_DOWNLOAD);
+  });
+  return routes;
 }

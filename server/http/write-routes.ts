@@ -1,50 +1,64 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { NewSimulation } from "../../shared/queries/server-api.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
-import type { Project } from "../project/project.ts";
+import { freeLabel } from "../sources/own/free-label.ts";
+import type { RunSources } from "../sources/run-sources.ts";
 import { saveWhatIf } from "../sources/save-what-if.ts";
-import type { Env } from "./guards.ts";
 import type { Listing } from "./listing.ts";
+import { APPEND, jsonOfRequest, parseRequest, REMOVE, RENAME, SIMULATION } from "./requests.ts";
 
-function text(value: unknown, name: string): string {
-  if (typeof value === "string" && value.trim() !== "") return value;
-  throw new FoldbackError("BAD_REQUEST", `The ${name} must be some text.`);
+/** The largest payload, and room for the fields around it. */
+const LARGEST_BODY = LIMITS.payloadBytes + 2 ** 16;
+
+function refuseTooLarge(): never {
+  throw new FoldbackError("LIMIT_EXCEEDED", `A payload can be at most ${LIMITS.payloadBytes / 2 ** 20} MB.`);
+}
+
+async function bodyOf(c: Context): Promise<unknown> {
+  return jsonOfRequest(await c.req.text());
 }
 
 /** These write to our own store, and to nothing else. */
-export function writeRoutes(project: Project, listing: Listing): Hono<Env> {
-  const stores = project.runSources;
-  const tooLarge = (): never => {
-    throw new FoldbackError("LIMIT_EXCEEDED", `A payload can be at most ${LIMITS.payloadBytes / 2 ** 20} MB.`);
-  };
-  return new Hono<Env>()
-    .use(bodyLimit({ maxSize: LIMITS.payloadBytes + 2 ** 16, onError: tooLarge }))
-    .use(async (_, next) => {
-      await next();
-      listing.expire();
-    })
-    .post("/what-if", async (c) => c.json(await saveWhatIf(stores, await c.req.json())))
-    .post("/simulation", async (c) => {
-      const { file, machine, holdsEvents, input = {} }: NewSimulation = await c.req.json();
-      const labels = new Set((await listing.get()).runs.map(({ label }) => label));
-      let label = `${text(machine, "machine")} simulation`;
-      for (let n = 2; labels.has(label); n++) label = `${machine} simulation ${n}`;
-      const run = { workflow: text(file, "file"), machine, actor: holdsEvents === true, label };
-      return c.json(stores.own.createRun({ ...run, origin: "simulation", input: { json: JSON.stringify(input) } }));
-    })
-    .post("/append", async (c) => {
-      const { run, row } = await c.req.json();
-      return c.json(stores.own.append(text(run, "run"), row));
-    })
-    .post("/rename", async (c) => {
-      const { run, label } = await c.req.json();
-      stores.own.rename(text(run, "run"), text(label, "name").trim());
-      return c.json(null);
-    })
-    .post("/remove", async (c) => {
-      stores.own.remove(text((await c.req.json()).run, "run"));
-      return c.json(null);
+export function writeRoutes(sources: RunSources, listing: Listing): Hono {
+  const routes = new Hono();
+  routes.use(bodyLimit({ maxSize: LARGEST_BODY, onError: refuseTooLarge }));
+  routes.use(async (_, next) => {
+    await next();
+    listing.expire();
+  });
+
+  routes.post("/what-if", async (c) => c.json(await saveWhatIf(sources, await bodyOf(c))));
+
+  routes.post("/simulation", async (c) => {
+    const { file, machine, holdsEvents, input } = parseRequest(SIMULATION, await bodyOf(c));
+    const { runs } = await listing.get();
+    const id = sources.own.createRun({
+      workflow: file,
+      machine,
+      holdsEvents,
+      label: freeLabel(`${machine} simulation`, runs),
+      origin: "simulation",
+      input: { json: JSON.stringify(input) },
     });
+    return c.json(id);
+  });
+
+  routes.post("/append", async (c) => {
+    const { run, row } = parseRequest(APPEND, await bodyOf(c));
+    return c.json(sources.own.append(run, row));
+  });
+
+  routes.post("/rename", async (c) => {
+    const { run, label } = parseRequest(RENAME, await bodyOf(c));
+    sources.own.rename(run, label);
+    return c.json(null);
+  });
+
+  routes.post("/remove", async (c) => {
+    const { run } = parseRequest(REMOVE, await bodyOf(c));
+    sources.own.remove(run);
+    return c.json(null);
+  });
+  return routes;
 }

@@ -2,8 +2,28 @@ import type { OutputRow } from "../../shared/runs/row.ts";
 import type { RowDecoder } from "../../shared/runs/row-decoder.ts";
 import { RowLog } from "../../shared/runs/row-log.ts";
 import { type RowScope, RowWindow } from "../../shared/runs/row-window.ts";
+import type { RunRecord } from "../../shared/runs/run.ts";
+import { checkSeq } from "../sources/own/check-seq.ts";
 import { decoderOf } from "../sources/own/decoder.ts";
-import { type Bookmark, checkSeq, type OwnStore } from "../sources/own/store.ts";
+import type { OwnStore, RunBookmark } from "../sources/own/store.ts";
+
+/** The rows that have been read so far, and the way to decode more. */
+interface DecodedRun {
+  decoder: RowDecoder;
+  scope: RowScope;
+}
+
+function startDecoding(record: RunRecord): DecodedRun {
+  const decoder = decoderOf(record);
+  const scope = {
+    runId: record.run.id,
+    input: decoder.input(),
+    log: new RowLog(),
+    unsequenced: record.unsequenced.map((row) => decoder.row(row) as OutputRow),
+    holdsEvents: record.run.holdsEvents,
+  };
+  return { decoder, scope };
+}
 
 /** @internal The store behind each run, for `recordActor`. */
 export const storeOf = new WeakMap<DurableRun, OwnStore>();
@@ -12,8 +32,8 @@ export const storeOf = new WeakMap<DurableRun, OwnStore>();
 export class DurableRun {
   readonly id: string;
   readonly #own: OwnStore;
-  #read: { decoder: RowDecoder; scope: RowScope } | undefined;
-  #bookmark: Bookmark | undefined;
+  #decoded: DecodedRun | undefined;
+  #bookmark: RunBookmark | undefined;
 
   /** @internal */
   constructor(own: OwnStore, id: string) {
@@ -45,19 +65,8 @@ export class DurableRun {
    */
   ctx({ at }: { at?: number } = {}): RowWindow {
     const { bookmark, record, rows } = this.#own.readSince(this.id, this.#bookmark);
-    if (record) {
-      const decoder = decoderOf(record);
-      const unsequenced = record.unsequenced.map((row) => decoder.row(row) as OutputRow);
-      const scope = {
-        runId: this.id,
-        input: decoder.input(),
-        log: new RowLog(),
-        unsequenced,
-        holdsEvents: record.run.holdsEvents,
-      };
-      this.#read = { decoder, scope };
-    }
-    const { decoder, scope } = this.#read as { decoder: RowDecoder; scope: RowScope };
+    if (record) this.#decoded = startDecoding(record);
+    const { decoder, scope } = this.#decoded as DecodedRun;
     for (const row of rows) scope.log.append(decoder.row(row));
     this.#bookmark = bookmark;
     if (at !== undefined) checkSeq("ctx's at", at, scope.log.top);

@@ -16,8 +16,9 @@ function readable(holder: AnyEventObject, field: string): unknown {
 }
 
 /** Rows only replay to an actor's state if they are all that it has ever been sent. */
-function checkFit(run: Run, restored: boolean): void {
-  if (restored ? run.holdsEvents : run.rows === 0) return;
+function checkRecordable(run: Run, restored: boolean): void {
+  const isRecordable = restored ? run.holdsEvents : run.rows === 0;
+  if (isRecordable) return;
   throw new FoldbackError(
     "RUN_NOT_RECORDABLE",
     restored
@@ -40,11 +41,12 @@ export function recordActor(run: DurableRun): (inspection: InspectionEvent) => v
   let ended = false;
 
   function adopt(actor: AnyActor): void {
-    if (root)
+    if (root) {
       throw new FoldbackError("RUN_NOT_RECORDABLE", `Run ${run.id} records another actor. Give each its own run.`);
+    }
     restored = actor.options.snapshot !== undefined;
     const found = own.find(run.id);
-    if (found) checkFit(found, restored);
+    if (found) checkRecordable(found, restored);
     root = actor;
     if (!restored) save(() => own.makeActor(run.id, undefined, actor.logic.config?.id));
   }

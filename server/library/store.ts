@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { nearest } from "../project/find.ts";
-import { encodeValue } from "../sources/own/encode.ts";
+import { encodePlain } from "../sources/own/encode.ts";
 import type { OwnRun as Run } from "../sources/own/runs.ts";
 import { OwnStore } from "../sources/own/store.ts";
 import { DurableRun } from "./durable-run.ts";
@@ -38,8 +38,8 @@ export class Store {
   /** Throws `RUN_EXISTS` for an id that is taken. */
   createRun({ id, workflow, input = {}, label, machine }: RunOptions): DurableRun {
     for (const [name, value] of Object.entries({ id, workflow: workflow ?? "", label, machine })) {
-      if (value === undefined || (typeof value === "string" && value !== "")) continue;
-      throw new FoldbackError("RUN_INVALID", `createRun's ${name} must be a string that isn't empty.`);
+      const isValid = value === undefined || (typeof value === "string" && value !== "");
+      if (!isValid) throw new FoldbackError("RUN_INVALID", `createRun's ${name} must be a string that isn't empty.`);
     }
     const root = nearestProject(dirname(this.path));
     const created = this.own.createRun({
@@ -48,7 +48,7 @@ export class Store {
       machine,
       workflow: relative(root, resolve(root, workflow)).replaceAll(sep, "/"),
       origin: "run",
-      input: { json: encodeValue(input, false, "input") },
+      input: { json: encodePlain(input, "input") },
     });
     return new DurableRun(this.own, created);
   }

@@ -19,6 +19,7 @@ export function checkLimits(
     const instead = "Keep large content in a file, and its path in the row.";
     refuse(`a payload of ${megabytes(largest)}`, `${megabytes(LIMITS.payloadBytes)} a row`, instead);
   }
-  if (bytes > LIMITS.bytesPerRun)
+  if (bytes > LIMITS.bytesPerRun) {
     refuse(`${megabytes(bytes)} of payloads`, `${megabytes(LIMITS.bytesPerRun)} a run`, split);
+  }
 }

@@ -14,6 +14,6 @@ export async function saveWhatIf(sources: RunSources, request: unknown): Promise
   const rows = await store.readRows(id, 0, Number.POSITIVE_INFINITY);
   const { runs } = await sources.list();
   // Our own runs are read again, as another what-if may have been saved while this one waited.
-  const labels = new Set([...runs, ...sources.own.runs()].map(({ label }) => label));
-  return sources.own.createRun(whatIfRun(whatIf, record, rows, labels));
+  const others = [...runs, ...sources.own.runs()];
+  return sources.own.createRun(whatIfRun(whatIf, record, rows, others));
 }

@@ -1,36 +1,46 @@
 import * as z from "zod/mini";
 
-const NEW_ROW = z.discriminatedUnion("kind", [
-  z.object({
-    kind: z.literal("signal"),
-    signalName: z.string(),
-    correlationId: z.nullable(z.string()),
-    payload: z.unknown(),
-  }),
-  z.object({
-    kind: z.literal("output"),
-    table: z.string(),
-    nodeId: z.string(),
-    iteration: z.number(),
-    payload: z.unknown(),
-  }),
-]);
+export const NEW_ROW = z.discriminatedUnion(
+  "kind",
+  [
+    z.object({
+      kind: z.literal("signal"),
+      signalName: z.string(),
+      correlationId: z.nullable(z.string()),
+      payload: z.unknown(),
+    }),
+    z.object({
+      kind: z.literal("output"),
+      table: z.string(),
+      nodeId: z.string(),
+      iteration: z.number(),
+      payload: z.unknown(),
+    }),
+  ],
+  'a row must be an object, and its kind must be "signal" or "output"',
+);
 
 /** The one change that a what-if makes to its parent. `after` is a seq, or -1 for the start. */
-export const EDIT = z.discriminatedUnion("op", [
-  z.object({ op: z.literal("insert"), after: z.number(), row: NEW_ROW }),
-  z.object({ op: z.literal("replace"), seq: z.number(), payload: z.unknown() }),
-  z.object({ op: z.literal("drop"), seq: z.number() }),
-  z.object({ op: z.literal("move"), seq: z.number(), after: z.number() }),
-  z.object({ op: z.literal("input"), input: z.unknown() }),
-]);
+export const EDIT = z.discriminatedUnion(
+  "op",
+  [
+    z.object({ op: z.literal("insert"), after: z.number(), row: NEW_ROW }),
+    z.object({ op: z.literal("replace"), seq: z.number(), payload: z.unknown() }),
+    z.object({ op: z.literal("drop"), seq: z.number() }),
+    z.object({ op: z.literal("move"), seq: z.number(), after: z.number() }),
+    z.object({ op: z.literal("input"), input: z.unknown() }),
+  ],
+  "edit must be an object, and edit.op must be insert, replace, drop, move or input",
+);
 
 export type Edit = z.output<typeof EDIT>;
 
-export interface WhatIf {
-  parent: string;
-  label?: string;
-  edit: Edit;
+export const WHAT_IF = z.object({
+  parent: z.string("parent must be a run's id"),
+  label: z.nullish(z.string()),
+  edit: EDIT,
   /** Whether the parent's rows after the edit are kept. */
-  keepLater: boolean;
-}
+  keepLater: z.boolean(),
+});
+
+export type WhatIf = z.output<typeof WHAT_IF>;

@@ -10,7 +10,7 @@ import { projectOfFile } from "../project-of-file.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, write, writeJson } from "../terminal.ts";
 
-function bytesOf(path: string): Uint8Array {
+function bytesOf(path: string): Buffer {
   try {
     if (statSync(path).size <= LIMITS.importBytes) return readFileSync(path);
   } catch (error) {
@@ -28,10 +28,12 @@ export async function importCommand(path: string, options: CommonOptions & { wor
   const config =
     options.workflow === undefined ? here : projectOfFile(options.workflow, { ...options, project: here.root });
   // This fails where the file won't load, or lacks the machine.
-  if (config.file !== null)
+  if (config.file !== null) {
     await new Session(config).queries.charts({ of: { file: config.file }, machine: options.machine });
+  }
   const project = new Project(config);
-  const ids = new Set((await project.listRuns()).runs.map(({ id }) => id));
+  const { runs } = await project.listRuns();
+  const ids = new Set(runs.map(({ id }) => id));
   const { id, rows } = importRuns(project.runSources.own, bytes, {
     name: basename(path),
     workflow: config.file ?? undefined,
@@ -39,5 +41,6 @@ export async function importCommand(path: string, options: CommonOptions & { wor
     taken: (each) => ids.has(each),
   });
   await project.runSources.close();
-  return options.json ? writeJson({ run: id, id, rows }) : write(line(`Imported ${plural(rows, "row")} as run ${id}`));
+  if (options.json) await writeJson({ run: id, id, rows });
+  else await write(line(`Imported ${plural(rows, "row")} as run ${id}`));
 }

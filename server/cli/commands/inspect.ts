@@ -1,10 +1,12 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Run } from "../../../shared/runs/run.ts";
+import type { RunList } from "../../../shared/runs/run-reader.ts";
 import { errorOf } from "../../../shared/values/error.ts";
 import { PACKAGE_ROOT } from "../../bundler/package-files.ts";
 import { listen } from "../../http/listen.ts";
-import { findProject, type ProjectOptions } from "../../project/find.ts";
+import { findProject, type ProjectConfig, type ProjectOptions } from "../../project/find.ts";
 import { Project } from "../../project/project.ts";
 import { warn, write } from "../terminal.ts";
 
@@ -13,34 +15,43 @@ export interface InspectOptions extends ProjectOptions {
   open: boolean;
 }
 
-/** Serves until it is interrupted. */
+/** Fails where the page would have nothing to show. */
+function checkSomethingToOpen(project: Project, { runs, problems }: RunList): void {
+  if (runs.length > 0 || project.config.file !== null) return;
+  if (problems.length > 0) throw errorOf(problems[0]);
+  if (!project.hasStore() && project.files([]).length === 0) throw project.nothingToOpen();
+}
+
+/** The file that the page will ask for first. */
+function likelyFile({ file, run: firstRun }: ProjectConfig, runs: Run[]): string | null {
+  const withFile = runs.filter(({ workflow }) => workflow !== null);
+  const [latest] = withFile.toSorted((a, b) => b.updatedAt - a.updatedAt);
+  const shown = withFile.find(({ id }) => id === firstRun) ?? latest;
+  return file ?? shown?.workflow ?? null;
+}
+
+async function openBrowser(address: string): Promise<void> {
+  const { default: open } = await import("open");
+  const failed = (): void => warn("foldback: no browser could be started. Open the address above.");
+  await open(address).then((child) => child.once("error", failed), failed);
+}
+
+/** Serves until it is interrupted. `run` is the one to show first. */
 export async function inspect(path: string | undefined, options: InspectOptions, run?: string): Promise<never> {
   const project = new Project({ ...findProject(path, options), run });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => project.runSources.close().finally(() => process.exit(0)));
   }
-  const { runs, problems } = await project.listRuns();
-  const { file } = project.config;
-  if (runs.length === 0 && file === null) {
-    if (problems.length > 0) throw errorOf(problems[0]);
-    if (!project.hasStore() && project.files(runs).length === 0) throw project.nothingToOpen();
-  }
-  for (const { message } of problems) warn(`foldback: ${message}`);
+  const list = await project.listRuns();
+  checkSomethingToOpen(project, list);
+  for (const { message } of list.problems) warn(`foldback: ${message}`);
   const address = await listen(project, options.port);
   await write(`${address}\n`);
   if (process.stderr.isTTY) warn(`Foldback is showing ${project.name}. Ctrl-C stops it.`);
-  // The page will ask for these first, and they are bundled while the browser starts.
-  const first = runs.filter(({ id }) => id === run);
-  const newest = [...first, ...runs.toSorted((a, b) => b.updatedAt - a.updatedAt)].flatMap(
-    ({ workflow }) => workflow ?? [],
-  );
-  const likelyFile = file ?? newest[0];
-  if (likelyFile) void project.bundles.outlineJson({ file: likelyFile, without: [] }).catch(() => {});
-  if (options.open) {
-    const { default: open } = await import("open");
-    const failed = (): void => warn("foldback: no browser could be started. Open the address above.");
-    await open(address).then((child) => child.once("error", failed), failed);
-  }
+  // It is bundled while the browser starts. If that fails, the page will say why.
+  const file = likelyFile(project.config, list.runs);
+  if (file) project.bundles.outlineJson({ file, without: [] }).catch(() => {});
+  if (options.open) await openBrowser(address);
   return new Promise(() => {});
 }
 

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { problemOf } from "../../../shared/values/error.ts";
-import { sqliteError } from "../sqlite-error.ts";
+import { isSqliteError, sqliteError } from "../sqlite-error.ts";
 import { type OpenDatabase, SqliteFile } from "../sqlite-file.ts";
 import { formatOf, upgrade } from "./format.ts";
 
@@ -20,37 +19,38 @@ export class OwnDatabase {
   }
 
   /** Undefined where nothing was ever written. */
-  read<T>(work: (handle: OpenDatabase) => T): T | undefined {
+  read<T>(work: (database: OpenDatabase) => T): T | undefined {
     try {
-      const handle = this.file.current();
-      return handle?.transaction.deferred(() => (formatOf(handle, this.path) > 0 ? work(handle) : undefined)) as T;
+      const database = this.file.current();
+      return database?.transaction.deferred(() =>
+        formatOf(database, this.path) > 0 ? work(database) : undefined,
+      ) as T;
     } catch (error) {
       throw sqliteError(this.path, error, "read");
     }
   }
 
-  write<T>(work: (handle: OpenDatabase) => T): T {
-    const handle = this.writable();
-    const nested = handle.db.inTransaction;
+  write<T>(work: (database: OpenDatabase) => T): T {
+    const database = this.writable();
+    const nested = database.db.inTransaction;
     try {
-      const result = handle.transaction.immediate(() => {
-        if (!nested) upgrade(handle, this.path);
-        return work(handle);
+      const result = database.transaction.immediate(() => {
+        if (!nested) upgrade(database, this.path);
+        return work(database);
       });
       this.commits++;
-      if (!nested && this.tuned !== handle) this.tune(handle);
+      if (!nested && this.tuned !== database) this.tune(database);
       return result as T;
     } catch (error) {
       this.rollbacks++;
-      const { code } = problemOf(error);
       // A fresh connection next time, in case the permissions have been mended.
-      if (!nested && code.startsWith("SQLITE_READONLY")) this.file.close();
-      throw code.startsWith("SQLITE_") ? sqliteError(this.path, error, "write") : error;
+      if (!nested && isSqliteError(error, "SQLITE_READONLY")) this.file.close();
+      throw isSqliteError(error) ? sqliteError(this.path, error, "write") : error;
     }
   }
 
   version(): string {
-    return this.read((handle) => `${handle.version()}.${this.commits}`) ?? "none";
+    return this.read((database) => `${database.version()}.${this.commits}`) ?? "none";
   }
 
   close(): void {
@@ -75,11 +75,11 @@ export class OwnDatabase {
   }
 
   /** Changing the journal doesn't wait for other processes. The file works without it, so the next write tries again. */
-  private tune(handle: OpenDatabase): void {
+  private tune(database: OpenDatabase): void {
     try {
-      handle.db.pragma("journal_mode = wal");
-      handle.db.pragma("synchronous = normal");
-      this.tuned = handle;
+      database.db.pragma("journal_mode = wal");
+      database.db.pragma("synchronous = normal");
+      this.tuned = database;
     } catch {
       this.tuned = undefined;
     }

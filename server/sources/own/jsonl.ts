@@ -1,42 +1,47 @@
 import type { Row } from "../../../shared/runs/row.ts";
 import type { Run } from "../../../shared/runs/run.ts";
-import { encodeValue } from "./encode.ts";
+import { encodePlain, encoderOf } from "./encode.ts";
 
 export const JSONL_FORMAT = 1;
 
 /** The rest of what a Smithers run's fold can depend on. */
-interface Extras {
+interface ExportExtras {
   patches?: Record<string, boolean>;
   workflowName?: string;
   unsequenced?: Row[];
 }
 
+/** The fields as a JSON object, followed by one more whose value is JSON text already. */
 function withField(fields: object, name: string, json: string): string {
   return `${JSON.stringify(fields).slice(0, -1)},"${name}":${json}}`;
 }
 
-function lineOf({ payload, ...row }: Row, actor: boolean): string {
-  return withField(row, "payload", encodeValue(payload, actor && row.broken === undefined, "payload"));
-}
-
 /** A header and then a line for each row, without line ends. docs/stores.md describes them. */
-export function* exportLines(run: Run, input: unknown, rows: Iterable<Row>, extras: Extras = {}): Iterable<string> {
-  const { id, label, workflow, status, holdsEvents: actor, machine, note } = run;
-  const { patches, workflowName, unsequenced = [] } = extras;
-  const all = [...unsequenced, ...rows];
+export function* exportLines(
+  run: Run,
+  input: unknown,
+  rows: Iterable<Row>,
+  { patches, workflowName, unsequenced = [] }: ExportExtras = {},
+): Iterable<string> {
+  const encode = encoderOf(run);
+  const allRows = [...unsequenced, ...rows];
   const header = {
     foldback: JSONL_FORMAT,
-    id,
-    label,
-    workflow,
-    status,
-    actor,
-    machine,
-    note,
+    id: run.id,
+    label: run.label,
+    workflow: run.workflow,
+    status: run.status,
+    actor: run.holdsEvents,
+    machine: run.machine,
+    note: run.note,
     workflowName,
     patches,
-    rows: all.length,
+    rows: allRows.length,
   };
-  yield withField(header, "input", encodeValue(input, actor, "input"));
-  for (const row of all) yield lineOf(row, actor);
+  yield withField(header, "input", encode(input, "input"));
+  for (const { payload, ...fields } of allRows) {
+    // A broken row's payload is what was stored, and is never tagged.
+    const json = fields.broken === undefined ? encode(payload, "payload") : encodePlain(payload, "payload");
+    yield withField(fields, "payload", json);
+  }
 }

@@ -3,11 +3,21 @@ import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
 import type { Weight } from "../watched-source.ts";
 
-type RowCells = [number, number | null, string, string | null, string | null, number, number, number, string];
+type RowColumns = [
+  seq: number,
+  at: number | null,
+  name: string,
+  correlationId: string | null,
+  nodeId: string | null,
+  iteration: number,
+  hypothetical: number,
+  asCells: number,
+  payload: string,
+];
 
 const COLUMNS = "seq, at, name, correlation_id, node_id, iteration, hypothetical, as_cells, payload";
 
-function rowOf([seq, at, name, correlationId, nodeId, iteration, hypothetical, asCells, json]: RowCells): StoredRow {
+function rowOf([seq, at, name, correlationId, nodeId, iteration, hypothetical, asCells, json]: RowColumns): StoredRow {
   let row: StoredRow;
   if (nodeId === null) row = { seq, at, kind: "signal", signalName: name, correlationId, json };
   else if (asCells) row = { seq, at, kind: "output", table: name, nodeId, iteration, cells: JSON.parse(json) };
@@ -26,20 +36,20 @@ export class RunRows {
 
   read(from: number, to: number): StoredRow[] {
     const sql = `select ${COLUMNS} from rows where run = ? and seq >= ? and seq < ? order by seq`;
-    return this.database.statement<RowCells>(sql).all(this.key, from, to).map(rowOf);
+    return this.database.statement<RowColumns>(sql).all(this.key, from, to).map(rowOf);
   }
 
   top(): number {
-    return this.number("select max(seq) from rows where run = ?") ?? -1;
+    return this.selectNumber("select max(seq) from rows where run = ?") ?? -1;
   }
 
   next(from: number): number | undefined {
-    return this.number("select min(seq) from rows where run = ? and seq >= ?", from);
+    return this.selectNumber("select min(seq) from rows where run = ? and seq >= ?", from);
   }
 
   seqOf({ table, nodeId, iteration }: OutputKey): number | undefined {
     const sql = "select seq from rows where run = ? and name = ? and node_id = ? and iteration = ?";
-    return this.number(sql, table, nodeId, iteration);
+    return this.selectNumber(sql, table, nodeId, iteration);
   }
 
   weigh(from: number): Weight {
@@ -51,17 +61,17 @@ export class RunRows {
   insert(row: StoredRow): void {
     const payload = "json" in row ? row.json : JSON.stringify(row.cells);
     checkLimits(this.id, { largest: Buffer.byteLength(payload) });
-    const signal = row.kind === "signal";
+    const isSignal = row.kind === "signal";
     this.database
       .statement(`insert into rows (run, ${COLUMNS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
       .run(
         this.key,
         row.seq,
         row.at,
-        signal ? row.signalName : row.table,
-        signal ? row.correlationId : null,
-        signal ? null : row.nodeId,
-        signal ? null : row.iteration,
+        isSignal ? row.signalName : row.table,
+        isSignal ? row.correlationId : null,
+        isSignal ? null : row.nodeId,
+        isSignal ? null : row.iteration,
         row.hypothetical ? 1 : 0,
         "json" in row ? 0 : 1,
         payload,
@@ -70,11 +80,11 @@ export class RunRows {
 
   /** Deletes the rows with `from <= seq < to`, and gives their number. */
   remove(from: number, to = Number.POSITIVE_INFINITY): number {
-    return this.database.statement("delete from rows where run = ? and seq >= ? and seq < ?").run(this.key, from, to)
-      .changes;
+    const sql = "delete from rows where run = ? and seq >= ? and seq < ?";
+    return this.database.statement(sql).run(this.key, from, to).changes;
   }
 
-  private number(sql: string, ...values: unknown[]): number | undefined {
+  private selectNumber(sql: string, ...values: unknown[]): number | undefined {
     return this.database.statement<[number | null]>(sql).get(this.key, ...values)?.[0] ?? undefined;
   }
 }

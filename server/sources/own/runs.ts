@@ -12,12 +12,12 @@ export interface OwnRun extends Run {
   actor: boolean;
 }
 
-type Decoding = SmithersNotes & Pick<RunRecord, "unsequenced">;
+/** What it takes to decode rows that were copied from Smithers. */
+type DecodingNotes = SmithersNotes & Pick<RunRecord, "unsequenced">;
 
 export interface NewRun
-  extends Partial<Decoding>,
-    Partial<Pick<OwnRun, "label" | "actor" | "machine" | "note" | "status">> {
-  id?: string;
+  extends Partial<DecodingNotes>,
+    Partial<Pick<Run, "id" | "label" | "holdsEvents" | "machine" | "note" | "status">> {
   workflow: string | null;
   origin: Origin;
   parent?: { runId: string; seq: number | null } | null;
@@ -26,62 +26,82 @@ export interface NewRun
   rows?: Iterable<StoredRow>;
 }
 
-type Text = string | null;
-type Facts = [
-  id: string,
-  label: Text,
-  workflow: Text,
-  status: string,
-  Origin,
-  actor: number,
-  machine: Text,
-  note: Text,
-];
-type RunCells = [
-  ...Facts,
-  parentId: Text,
-  parentSeq: number | null,
-  number,
-  number,
-  rows: number,
-  ...counters: number[],
-];
+/** One row of the table `runs`. */
+interface RunColumns extends Pick<Run, "id" | "label" | "workflow" | "status" | "origin" | "machine" | "note"> {
+  key: number;
+  actor: 0 | 1;
+  parent_id: string | null;
+  parent_seq: number | null;
+  created_at: number;
+  updated_at: number;
+  row_count: number;
+  changes: number;
+  rewrites: number;
+}
 
-const FACTS =
-  "id, label, workflow, status, origin, actor, machine, note, parent_id, parent_seq, created_at, updated_at";
-const SELECT = `select ${FACTS}, row_count, key, changes, rewrites from runs`;
+const INSERT_RUN = `
+  insert into runs (id, label, workflow, status, origin, actor, machine, note, parent_id, parent_seq, created_at, updated_at)
+  values (:id, :label, :workflow, :status, :origin, :actor, :machine, :note, :parentId, :parentSeq, :now, :now)`;
 
-const STATUS: Partial<Record<Origin, string>> = { "what-if": "hypothetical", simulation: "simulated" };
+const FIRST_STATUS: Partial<Record<Origin, string>> = { "what-if": "hypothetical", simulation: "simulated" };
 
-function runOf(cells: RunCells): OwnRun {
-  const [id, label, workflow, status, origin, actor, machine, note, parentId, seq, createdAt, updatedAt, rows] = cells;
+function runOf(columns: RunColumns): OwnRun {
   return {
-    id,
-    label,
-    workflow,
-    status,
-    rows,
-    parent: parentId === null ? null : { runId: parentId, frameNo: null, seq },
-    origin,
+    id: columns.id,
+    label: columns.label,
+    workflow: columns.workflow,
+    status: columns.status,
+    rows: columns.row_count,
+    parent: columns.parent_id === null ? null : { runId: columns.parent_id, frameNo: null, seq: columns.parent_seq },
+    origin: columns.origin,
     hasFrames: false,
-    holdsEvents: actor === 1,
-    actor: actor === 1,
-    machine,
+    holdsEvents: columns.actor === 1,
+    actor: columns.actor === 1,
+    machine: columns.machine,
     awaitsResume: null,
-    note,
+    note: columns.note,
     error: null,
-    createdAt,
-    updatedAt,
-    stamp: `${createdAt} ${cells[13]} ${cells[14]}`,
+    createdAt: columns.created_at,
+    updatedAt: columns.updated_at,
+    stamp: `${columns.created_at} ${columns.key} ${columns.changes}`,
   };
 }
 
+/** What a fork or a what-if takes over from its parent. */
+export function inheritedFrom({ run, recorded: _recorded, ...record }: RunRecord): Omit<NewRun, "origin"> {
+  return { ...record, workflow: run.workflow, holdsEvents: run.holdsEvents, machine: run.machine };
+}
+
 export function listRuns(database: OpenDatabase): OwnRun[] {
-  return database.statement<RunCells>(`${SELECT} order by key desc`).all().map(runOf);
+  return database.statement<RunColumns>("select * from runs order by key desc").raw(false).all().map(runOf);
+}
+
+/** Gives the new run's key. */
+function insertRun(database: OpenDatabase, id: string, run: NewRun): number {
+  const { lastInsertRowid } = database.statement(INSERT_RUN).run({
+    id,
+    label: run.label,
+    workflow: run.workflow,
+    status: run.status ?? FIRST_STATUS[run.origin] ?? "open",
+    origin: run.origin,
+    actor: run.holdsEvents ? 1 : 0,
+    machine: run.machine,
+    note: run.note,
+    parentId: run.parent?.runId,
+    parentSeq: run.parent?.seq,
+    now: Date.now(),
+  });
+  return Number(lastInsertRowid);
+}
+
+function insertRecord(database: OpenDatabase, key: number, run: NewRun): void {
+  const { columnKinds = {}, bareStrings = false, unsequenced = [], patches, workflowName } = run;
+  const notes: DecodingNotes = { columnKinds, bareStrings, unsequenced, patches, workflowName };
+  database.statement("insert into records values (?, ?, ?)").run(key, JSON.stringify(run.input), JSON.stringify(notes));
 }
 
 /** One run, within a transaction. */
-export class RunEntry {
+export class StoredRun {
   readonly run: OwnRun;
   readonly rows: RunRows;
   /** Stays the same for as long as the run only gains rows at its end. */
@@ -90,76 +110,62 @@ export class RunEntry {
 
   private constructor(
     private readonly database: OpenDatabase,
-    cells: RunCells,
+    columns: RunColumns,
   ) {
-    this.run = runOf(cells);
-    this.key = cells[13];
-    this.epoch = `${this.run.createdAt} ${this.key} ${cells[15]}`;
-    this.rows = new RunRows(database, this.key, this.run.id);
+    this.run = runOf(columns);
+    this.key = columns.key;
+    this.epoch = `${columns.created_at} ${columns.key} ${columns.rewrites}`;
+    this.rows = new RunRows(database, columns.key, columns.id);
   }
 
-  static find(database: OpenDatabase, id: string): RunEntry | undefined {
-    const cells = database.statement<RunCells>(`${SELECT} where id = ?`).get(id);
-    return cells && new RunEntry(database, cells);
+  static find(database: OpenDatabase, id: string): StoredRun | undefined {
+    const columns = database.statement<RunColumns>("select * from runs where id = ?").raw(false).get(id);
+    return columns && new StoredRun(database, columns);
   }
 
   static create(database: OpenDatabase, run: NewRun): string {
-    const { id = randomUUID(), label, workflow, origin, machine, note, parent, input, rows = [] } = run;
-    if (RunEntry.find(database, id)) {
+    const { id = randomUUID(), rows = [] } = run;
+    if (StoredRun.find(database, id)) {
       throw new FoldbackError(
         "RUN_EXISTS",
         `There is already a run ${JSON.stringify(id)}. Open it, or choose another id.`,
       );
     }
-    const status = run.status ?? STATUS[origin] ?? "open";
-    const now = Date.now();
-    const facts = [id, label, workflow, status, origin, run.actor ? 1 : 0, machine, note, parent?.runId, parent?.seq];
-    database
-      .statement(`insert into runs (${FACTS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-      .run(...facts, now, now);
-    const entry = RunEntry.find(database, id) as RunEntry;
-    const { columnKinds = {}, bareStrings = false, unsequenced = [], patches, workflowName } = run;
-    const decoding = JSON.stringify({
-      columnKinds,
-      bareStrings,
-      unsequenced,
-      patches,
-      workflowName,
-    } satisfies Decoding);
-    database.statement("insert into records values (?, ?, ?)").run(entry.key, JSON.stringify(input), decoding);
+    insertRecord(database, insertRun(database, id, run), run);
+    const stored = StoredRun.find(database, id) as StoredRun;
     let count = 0;
     for (const row of rows) {
       checkLimits(id, { rows: ++count });
-      entry.rows.insert(row);
+      stored.rows.insert(row);
     }
-    entry.changed(count, false);
+    stored.countChange({ rowsAdded: count });
     return id;
   }
 
   record(): RunRecord {
     const sql = "select input, decoding from records where run = ?";
     const [input, decoding] = this.database.statement(sql).get(this.key) as string[];
-    return { run: this.run, input: JSON.parse(input), ...(JSON.parse(decoding) as Decoding), recorded: null };
+    const notes: DecodingNotes = JSON.parse(decoding);
+    return { run: this.run, input: JSON.parse(input), ...notes, recorded: null };
   }
 
-  /** Every change ends with this. `rewritten`: it did more than add rows at the end. */
-  changed(rowsAdded: number, rewritten: boolean): void {
+  /** Every change ends with this. A rewrite is one that did more than add rows at the end. */
+  countChange({ rowsAdded = 0, isRewrite = false }): void {
     const sql = `update runs set row_count = row_count + ?, rewrites = rewrites + ?, changes = changes + 1,
       updated_at = ? where key = ?`;
-    this.database.statement(sql).run(rowsAdded, rewritten ? 1 : 0, Date.now(), this.key);
+    this.database.statement(sql).run(rowsAdded, isRewrite ? 1 : 0, Date.now(), this.key);
   }
 
   rename(label: string | null): void {
     this.database.statement("update runs set label = ? where key = ?").run(label, this.key);
-    this.changed(0, false);
+    this.countChange({});
   }
 
   makeActor(input: RunRecord["input"], machine: string | null = null): void {
-    this.database
-      .statement("update runs set actor = 1, machine = coalesce(machine, ?) where key = ?")
-      .run(machine, this.key);
+    const sql = "update runs set actor = 1, machine = coalesce(machine, ?) where key = ?";
+    this.database.statement(sql).run(machine, this.key);
     this.database.statement("update records set input = ? where run = ?").run(JSON.stringify(input), this.key);
-    this.changed(0, true);
+    this.countChange({ isRewrite: true });
   }
 
   remove(): void {

@@ -1,26 +1,17 @@
 import type { NewRow, StoredRow } from "../../../shared/runs/row.ts";
 import type { Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
 import { runNotFound } from "../../../shared/runs/run-not-found.ts";
-import { FoldbackError } from "../../../shared/values/error.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
+import { checkSeq } from "./check-seq.ts";
 import { OwnDatabase } from "./database.ts";
-import { encodeRow, encodeValue } from "./encode.ts";
-import { listRuns, type NewRun, type OwnRun, RunEntry } from "./runs.ts";
+import { encodeRow, encoderOf, encodeTagged } from "./encode.ts";
+import { inheritedFrom, listRuns, type NewRun, type OwnRun, StoredRun } from "./runs.ts";
 
 /** How far a reader has followed a run. */
-export interface Bookmark {
+export interface RunBookmark {
   epoch: string;
   top: number;
-}
-
-/** Refuses a seq that can't be the last row kept of a run whose last row is `top`. */
-export function checkSeq(name: string, seq: unknown, top: number): asserts seq is number {
-  if (Number.isInteger(seq) && (seq as number) >= -1 && (seq as number) <= top) return;
-  throw new FoldbackError(
-    "SEQ_INVALID",
-    `${name} must be a whole number from -1 (before any row) to ${top} (the run's last row), and is ${typeof seq === "string" ? JSON.stringify(seq) : seq}.`,
-  );
 }
 
 /** Foldback's own runs. Each change is one transaction, is durable when it returns, and is safe beside other processes. */
@@ -34,70 +25,66 @@ export class OwnStore implements WatchedSource {
 
   /** Gives the run's id. */
   createRun(run: NewRun): string {
-    return this.database.write((handle) => RunEntry.create(handle, run));
+    return this.database.write((open) => StoredRun.create(open, run));
   }
 
   /** Gives the row's seq. An output that has the key of an earlier one replaces it, and keeps its seq. */
   append(id: string, row: NewRow): number {
-    return this.change(id, (entry) => {
-      const stored = encodeRow(row, entry.run.actor, entry.rows.top() + 1, Date.now());
-      const replaced = stored.kind === "output" ? entry.rows.seqOf(stored) : undefined;
-      if (replaced === undefined) {
-        checkLimits(id, { rows: entry.run.rows + 1 });
-      } else {
-        entry.rows.remove(replaced, replaced + 1);
-        stored.seq = replaced;
+    return this.change(id, (stored) => {
+      const encoded = encodeRow(row, encoderOf(stored.run), stored.rows.top() + 1, Date.now());
+      const replacedSeq = encoded.kind === "output" ? stored.rows.seqOf(encoded) : undefined;
+      if (replacedSeq === undefined) {
+        checkLimits(id, { rows: stored.run.rows + 1 });
+        stored.rows.insert(encoded);
+        stored.countChange({ rowsAdded: 1 });
+        return encoded.seq;
       }
-      entry.rows.insert(stored);
-      entry.changed(replaced === undefined ? 1 : 0, replaced !== undefined);
-      return stored.seq;
+      stored.rows.remove(replacedSeq, replacedSeq + 1);
+      stored.rows.insert({ ...encoded, seq: replacedSeq });
+      stored.countChange({ isRewrite: true });
+      return replacedSeq;
     });
   }
 
   /** `seq` is the last row kept. */
   rewind(id: string, seq: number): void {
-    this.change(id, (entry) => {
-      checkSeq("The seq to rewind to", seq, entry.rows.top());
-      entry.changed(-entry.rows.remove(seq + 1), true);
+    this.change(id, (stored) => {
+      checkSeq("The seq to rewind to", seq, stored.rows.top());
+      const removed = stored.rows.remove(seq + 1);
+      stored.countChange({ rowsAdded: -removed, isRewrite: true });
     });
   }
 
   /** A new run with the rows up to `at`. Gives its id. */
   fork(id: string, at: number, label?: string): string {
-    return this.change(id, (entry) => {
-      checkSeq("The seq to fork at", at, entry.rows.top());
-      const { run, recorded: _, ...record } = entry.record();
-      const { workflow, holdsEvents: actor, machine } = run;
-      // What never happened stays marked so.
-      const origin = run.origin === "what-if" || run.origin === "simulation" ? run.origin : "fork";
-      const parent = { runId: id, seq: at };
+    return this.change(id, (stored) => {
+      checkSeq("The seq to fork at", at, stored.rows.top());
+      // A fork of something that never happened didn't happen either.
+      const { origin } = stored.run;
+      const isImagined = origin === "what-if" || origin === "simulation";
       return this.createRun({
-        ...record,
-        workflow,
-        actor,
-        machine,
-        origin,
-        parent,
+        ...inheritedFrom(stored.record()),
+        origin: isImagined ? origin : "fork",
+        parent: { runId: id, seq: at },
         label,
-        rows: entry.rows.read(0, at + 1),
+        rows: stored.rows.read(0, at + 1),
       });
     });
   }
 
   /** A blank label removes it. */
   rename(id: string, label: string): void {
-    if (typeof label !== "string") throw new FoldbackError("LABEL_INVALID", "A run's label must be a string.");
-    this.change(id, (entry) => entry.rename(label.trim() || null));
+    this.change(id, (stored) => stored.rename(label.trim() || null));
   }
 
   /** Its children have their own rows, and stay. */
   remove(id: string): void {
-    this.change(id, (entry) => entry.remove());
+    this.change(id, (stored) => stored.remove());
   }
 
   /** From now on the run's signals are the events of an actor that was started with `input`. */
   makeActor(id: string, input: unknown, machine?: string): void {
-    this.change(id, (entry) => entry.makeActor({ json: encodeValue(input, true, "input") }, machine));
+    this.change(id, (stored) => stored.makeActor({ json: encodeTagged(input) }, machine));
   }
 
   /** All the changes that `work` makes, or none. */
@@ -114,13 +101,14 @@ export class OwnStore implements WatchedSource {
   }
 
   /** The rows past a bookmark. Where there is none or the run was rewritten since: all of them, and the record. */
-  readSince(id: string, bookmark?: Bookmark): { bookmark: Bookmark; record?: RunRecord; rows: StoredRow[] } {
-    const found = this.view(id, (entry) => {
-      const epoch = `${entry.epoch} ${this.database.rollbacks}`;
-      const known = bookmark?.epoch === epoch ? bookmark.top : undefined;
-      const rows = entry.rows.read((known ?? -1) + 1, Number.POSITIVE_INFINITY);
-      const record = known === undefined ? entry.record() : undefined;
-      return { bookmark: { epoch, top: rows.at(-1)?.seq ?? known ?? -1 }, record, rows };
+  readSince(id: string, bookmark?: RunBookmark): { bookmark: RunBookmark; record?: RunRecord; rows: StoredRow[] } {
+    const found = this.view(id, (stored) => {
+      const epoch = `${stored.epoch} ${this.database.rollbacks}`;
+      const isCurrent = bookmark?.epoch === epoch;
+      const lastKnown = isCurrent ? bookmark.top : -1;
+      const rows = stored.rows.read(lastKnown + 1, Number.POSITIVE_INFINITY);
+      const top = rows.at(-1)?.seq ?? lastKnown;
+      return { bookmark: { epoch, top }, record: isCurrent ? undefined : stored.record(), rows };
     });
     if (!found) throw runNotFound(id);
     return found;
@@ -139,7 +127,7 @@ export class OwnStore implements WatchedSource {
   }
 
   async readRun(id: string): Promise<RunRecord | undefined> {
-    return this.view(id, (entry) => entry.record());
+    return this.view(id, (stored) => stored.record());
   }
 
   async readRows(id: string, from: number, to: number): Promise<StoredRow[]> {
@@ -155,11 +143,11 @@ export class OwnStore implements WatchedSource {
   }
 
   async readStamps(id: string): Promise<RunStamps | undefined> {
-    return this.database.read((handle) => {
-      const entry = RunEntry.find(handle, id);
-      if (!entry) return undefined;
-      const routine = String(handle.statement("select count(*), max(key), sum(changes) from runs").get());
-      return { top: entry.rows.top(), record: entry.run.stamp, rewrites: entry.epoch, routine };
+    return this.database.read((open) => {
+      const stored = StoredRun.find(open, id);
+      if (!stored) return undefined;
+      const routine = String(open.statement("select count(*), max(key), sum(changes) from runs").get());
+      return { top: stored.rows.top(), record: stored.run.stamp, rewrites: stored.epoch, routine };
     });
   }
 
@@ -180,18 +168,18 @@ export class OwnStore implements WatchedSource {
     this.database.close();
   }
 
-  private view<T>(id: string, read: (entry: RunEntry) => T): T | undefined {
-    return this.database.read((handle) => {
-      const entry = RunEntry.find(handle, id);
-      return entry && read(entry);
+  private view<T>(id: string, read: (stored: StoredRun) => T): T | undefined {
+    return this.database.read((open) => {
+      const stored = StoredRun.find(open, id);
+      return stored && read(stored);
     });
   }
 
-  private change<T>(id: string, write: (entry: RunEntry) => T): T {
-    return this.database.write((handle) => {
-      const entry = RunEntry.find(handle, id);
-      if (!entry) throw runNotFound(id);
-      return write(entry);
+  private change<T>(id: string, write: (stored: StoredRun) => T): T {
+    return this.database.write((open) => {
+      const stored = StoredRun.find(open, id);
+      if (!stored) throw runNotFound(id);
+      return write(stored);
     });
   }
 }

@@ -1,27 +1,22 @@
-import { type RowKey, rowName, type StoredRow } from "../../../shared/runs/row.ts";
-import type { RunRecord } from "../../../shared/runs/run.ts";
-import type { Edit, WhatIf } from "../../../shared/runs/what-if.ts";
-import { isObject } from "../../../shared/values/entries.ts";
+import { type RowKey, rowName, type StoredRow, sameKey } from "../../../shared/runs/row.ts";
+import type { Run, RunRecord } from "../../../shared/runs/run.ts";
+import { type Edit, WHAT_IF, type WhatIf } from "../../../shared/runs/what-if.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
-import { encodeRow, encodeValue } from "./encode.ts";
-import type { NewRun } from "./runs.ts";
-import { checkSeq } from "./store.ts";
+import { parseInput } from "../parse-input.ts";
+import { checkSeq } from "./check-seq.ts";
+import { encodeRow, encoderOf, type ValueEncoder } from "./encode.ts";
+import { freeLabel } from "./free-label.ts";
+import { inheritedFrom, type NewRun } from "./runs.ts";
 
 function refuse(problem: string): never {
   throw new FoldbackError("WHAT_IF_INVALID", `The what-if was not saved: ${problem}.`);
 }
 
-/** The fields that every what-if has. Those of its edit are checked as it is applied. */
-export function parseWhatIf(whatIf: unknown): WhatIf {
-  const { parent, label, edit, keepLater } = isObject(whatIf) ? whatIf : refuse("it must be an object");
-  if (typeof parent !== "string") refuse("parent must be a run's id");
-  if (typeof (label ?? "") !== "string") refuse("label must be a string");
-  if (typeof keepLater !== "boolean") refuse("keepLater must be true or false");
-  if (!isObject(edit)) refuse("edit must be an object");
-  return whatIf as WhatIf;
+export function parseWhatIf(request: unknown): WhatIf {
+  return parseInput(WHAT_IF, request, refuse);
 }
 
-interface Edited {
+interface EditedRun {
   rows: StoredRow[];
   /** The seq of the edit, past which rows count as later. */
   at: number;
@@ -33,36 +28,38 @@ interface Edited {
 }
 
 function sameOutput(a: RowKey, b: RowKey | undefined): boolean {
-  if (a.kind !== "output" || b?.kind !== "output") return false;
-  return a.table === b.table && a.nodeId === b.nodeId && a.iteration === b.iteration;
+  return b?.kind === "output" && sameKey(a, b);
 }
 
-/** Puts `row` just past `after`, at the time of its neighbour. Later rows move up only until a gap takes the push. */
-function placed(rows: StoredRow[], row: StoredRow, after: number): StoredRow[] {
+/** Puts `row` just past `after`, at the time of its neighbour. Later rows move up by one, as far as the first gap. */
+function insertAfter(rows: StoredRow[], row: StoredRow, after: number): StoredRow[] {
   const earlier = rows.filter(({ seq }) => seq <= after);
   const later = rows.slice(earlier.length);
   const at = earlier.at(-1)?.at ?? later[0]?.at ?? row.at;
-  let taken = after + 1;
-  const pushed = later.map((next) => (next.seq > taken ? next : { ...next, seq: ++taken }));
-  return [...earlier, { ...row, seq: after + 1, at, hypothetical: true }, ...pushed];
+  let lastTaken = after + 1;
+  const moved = later.map((next) => (next.seq > lastTaken ? next : { ...next, seq: ++lastTaken }));
+  return [...earlier, { ...row, seq: after + 1, at, hypothetical: true }, ...moved];
 }
 
-function applyEdit(rows: StoredRow[], edit: Edit, actor: boolean): Edited {
+function describeTarget(after: number): string {
+  return after < 0 ? "to the start" : `after row ${after}`;
+}
+
+function applyEdit(rows: StoredRow[], edit: Edit, encode: ValueEncoder): EditedRun {
   const top = rows.at(-1)?.seq ?? -1;
   const rowAt = (seq: number): StoredRow => rows.find((row) => row.seq === seq) ?? refuse(`the run has no row ${seq}`);
-  const place = (after: number): string => (after < 0 ? "to the start" : `after row ${after}`);
   switch (edit.op) {
     case "insert": {
       checkSeq("edit.after", edit.after, top);
-      const added = encodeRow(edit.row, actor, 0, Date.now());
+      const added = encodeRow(edit.row, encode, 0, Date.now());
       const others = rows.filter((row) => !sameOutput(row, added));
       const name = rowName(added);
-      const note = `Added ${name} ${place(edit.after)}`;
-      return { rows: placed(others, added, edit.after), at: edit.after + 1, label: `${name} added`, note, added };
+      const note = `Added ${name} ${describeTarget(edit.after)}`;
+      return { rows: insertAfter(others, added, edit.after), at: edit.after + 1, label: `${name} added`, note, added };
     }
     case "replace": {
       const old = rowAt(edit.seq);
-      const row = encodeRow({ ...old, payload: edit.payload }, actor, old.seq, old.at);
+      const row = encodeRow({ ...old, payload: edit.payload }, encode, old.seq, old.at);
       return {
         rows: rows.map((each) => (each === old ? { ...row, hypothetical: true } : each)),
         at: old.seq,
@@ -80,38 +77,35 @@ function applyEdit(rows: StoredRow[], edit: Edit, actor: boolean): Edited {
       checkSeq("edit.after", edit.after, top);
       if (edit.after === old.seq) refuse("a row can't be moved after itself");
       const others = rows.filter((row) => row !== old);
-      const note = `Moved row ${old.seq} (${rowName(old)}) ${place(edit.after)}`;
-      return { rows: placed(others, old, edit.after), at: edit.after + 1, label: `${rowName(old)} moved`, note };
+      const note = `Moved row ${old.seq} (${rowName(old)}) ${describeTarget(edit.after)}`;
+      return { rows: insertAfter(others, old, edit.after), at: edit.after + 1, label: `${rowName(old)} moved`, note };
     }
     case "input": {
-      const input = { json: encodeValue(edit.input, actor, "input") };
+      const input = { json: encode(edit.input, "input") };
       return { rows, at: -1, label: "input edited", note: "Changed the input", input };
     }
-    default:
-      return refuse("edit.op must be insert, replace, drop, move or input");
   }
 }
 
-/** The run that a what-if makes of its parent. `labels` are those already in use. */
-export function whatIfRun(whatIf: WhatIf, parent: RunRecord, parentRows: StoredRow[], labels: Set<unknown>): NewRun {
-  const { run, recorded: _, ...record } = parent;
-  const edited = applyEdit(parentRows, whatIf.edit, run.holdsEvents);
-  const rows = whatIf.keepLater ? edited.rows : edited.rows.filter(({ seq }) => seq <= edited.at);
+/** The seq of the last row before the two lists part, or -1. */
+function lastSharedSeq(rows: StoredRow[], parentRows: StoredRow[]): number {
   let shared = 0;
   while (shared < rows.length && rows[shared] === parentRows[shared]) shared++;
-  let label = edited.label;
-  for (let copy = 2; labels.has(label); copy++) label = `${edited.label} ${copy}`;
+  return rows[shared - 1]?.seq ?? -1;
+}
+
+/** The run that a what-if makes of its parent. Unless it is given a label, it gets one that none of `others` has. */
+export function whatIfRun(whatIf: WhatIf, parent: RunRecord, parentRows: StoredRow[], others: Run[]): NewRun {
+  const edited = applyEdit(parentRows, whatIf.edit, encoderOf(parent.run));
+  const rows = whatIf.keepLater ? edited.rows : edited.rows.filter(({ seq }) => seq <= edited.at);
   return {
-    ...record,
-    label: whatIf.label?.trim() || label,
-    workflow: run.workflow,
-    actor: run.holdsEvents,
-    machine: run.machine,
+    ...inheritedFrom(parent),
+    label: whatIf.label?.trim() || freeLabel(edited.label, others),
     origin: "what-if",
-    parent: { runId: run.id, seq: rows[shared - 1]?.seq ?? -1 },
+    parent: { runId: parent.run.id, seq: lastSharedSeq(rows, parentRows) },
     note: rows.length < edited.rows.length ? `${edited.note}, and cut the later rows` : edited.note,
-    input: edited.input ?? record.input,
-    unsequenced: record.unsequenced.filter((row) => !sameOutput(row, edited.added)),
+    input: edited.input ?? parent.input,
+    unsequenced: parent.unsequenced.filter((row) => !sameOutput(row, edited.added)),
     rows,
   };
 }

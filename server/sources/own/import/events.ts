@@ -1,25 +1,30 @@
+import * as z from "zod/mini";
 import type { StoredRow } from "../../../../shared/runs/row.ts";
-import { encodeRow, encodeValue } from "../encode.ts";
+import { encodeTagged } from "../encode.ts";
 import type { NewRun } from "../runs.ts";
-import type { Entry } from "./entries.ts";
+import type { ImportItem } from "./import-item.ts";
 
-export type Imported = Omit<NewRun, "origin"> & { rows: StoredRow[] };
+export type ImportedRun = Omit<NewRun, "origin"> & { rows: StoredRow[] };
+
+const NEEDS_TYPE = 'an event needs a "type" that is a string';
+const EVENT = z.object({ type: z.string(NEEDS_TYPE).check(z.minLength(1, NEEDS_TYPE)) });
+const INIT = "xstate.init";
+
+function rowOf(item: ImportItem, seq: number): StoredRow {
+  const { type: _type, ...payload } = item.fields;
+  if (!("type" in item.fields) && "seq" in payload && "kind" in payload) {
+    item.refuse("it is an exported row, but the export's first line is missing");
+  }
+  const { type } = item.parse(EVENT);
+  if (type === INIT) item.refuse("xstate.init can only come first. Import one actor's events at a time");
+  return { seq, at: null, kind: "signal", signalName: type, correlationId: null, json: encodeTagged(payload) };
+}
 
 /** XState events, in the order that an actor got them. */
-export function readEvents(entries: Entry[]): Imported {
-  const [init] = entries[0].fields.type === "xstate.init" ? entries : [];
-  const rows = entries.slice(init ? 1 : 0).map((entry, seq) => {
-    const { type, ...payload } = entry.fields;
-    if (typeof type !== "string" || type === "") {
-      const headless = "seq" in payload && "kind" in payload;
-      entry.refuse(
-        headless
-          ? "it is an exported row, but the export's first line is missing"
-          : 'an event needs a "type" that is a string',
-      );
-    }
-    if (type === "xstate.init") entry.refuse("xstate.init can only come first. Import one actor's events at a time");
-    return encodeRow({ kind: "signal", signalName: String(type), correlationId: null, payload }, true, seq, null);
-  });
-  return { workflow: null, actor: true, input: { json: encodeValue(init?.fields.input, true, "input") }, rows };
+export function readEvents(first: ImportItem, rest: Iterable<ImportItem>): ImportedRun {
+  const hasInit = first.fields.type === INIT;
+  const input = hasInit ? first.fields.input : undefined;
+  const rows = hasInit ? [] : [rowOf(first, 0)];
+  for (const item of rest) rows.push(rowOf(item, rows.length));
+  return { workflow: null, holdsEvents: true, input: { json: encodeTagged(input) }, rows };
 }

@@ -1,53 +1,83 @@
+import * as z from "zod/mini";
 import type { Cells, StoredRow } from "../../../../shared/runs/row.ts";
 import type { ColumnKinds } from "../../../../shared/runtimes/smithers/record.ts";
-import { isPlain } from "../../../../shared/values/entries.ts";
-import { encodeValue, keyOf } from "../encode.ts";
+import { encodePlain, storedKeyOf } from "../encode.ts";
 import { JSONL_FORMAT } from "../jsonl.ts";
-import type { Entry } from "./entries.ts";
-import type { Imported } from "./events.ts";
+import type { ImportedRun } from "./events.ts";
+import type { ImportItem } from "./import-item.ts";
 
-export function isHeader({ fields }: Entry): boolean {
+// An actor's values are already tagged in the file, so every value is stored as the plain JSON that it is there.
+
+function formatProblem({ input: format }: { input?: unknown }): string {
+  return Number(format) > JSONL_FORMAT
+    ? `the file has format ${format}, and this release reads up to ${JSONL_FORMAT}. Upgrade Foldback`
+    : `"foldback" must be the format's version, the number ${JSONL_FORMAT}`;
+}
+
+const TEXT = z.nullish(z.string({ error: ({ path }) => `"${String(path?.[0])}" must be a string` }));
+
+const HEADER = z.object({
+  foldback: z.literal(JSONL_FORMAT, { error: formatProblem }),
+  id: TEXT,
+  label: TEXT,
+  workflow: TEXT,
+  status: TEXT,
+  machine: TEXT,
+  note: TEXT,
+  workflowName: TEXT,
+  actor: z._default(z.boolean('"actor" must be true or false'), false),
+  patches: z._default(z.record(z.string(), z.boolean(), '"patches" must be an object'), {}),
+  rows: z.optional(z.int('"rows" must be a whole number')),
+  input: z._default(z.unknown(), {}),
+});
+
+const BAD_SEQ = '"seq" must be a whole number from 0 up';
+
+/** All but the row's key, which the store checks. An output without provenance has the seq -1. */
+const ROW = z.object({
+  seq: z.int(BAD_SEQ).check(z.gte(-1, BAD_SEQ)),
+  at: z._default(z.nullable(z.number('"at" must be a time in epoch milliseconds, or null')), null),
+  payload: z.nonoptional(z.unknown(), 'the row has no "payload"'),
+  hypothetical: z.optional(z.unknown()),
+  broken: z.optional(z.unknown()),
+});
+
+const CELLS = z.record(z.string(), z.union([z.string(), z.number()]));
+
+export function isHeader({ fields }: ImportItem): boolean {
   return "foldback" in fields && !("type" in fields);
 }
 
-function isCells(value: unknown): value is Cells {
-  return isPlain(value) && Object.values(value).every((cell) => typeof cell === "string" || typeof cell === "number");
-}
-
-// An actor's values are already tagged in the file, so here all values are plain JSON.
-function readRow(entry: Entry): StoredRow {
-  if (isHeader(entry)) entry.refuse("a second run starts here. Import one run at a time");
-  const { seq, at = null, hypothetical, broken, payload } = entry.fields;
-  const key = entry.blame(() => keyOf(entry.fields));
-  if (!Number.isSafeInteger(seq) || Number(seq) < (key.kind === "output" ? -1 : 0)) {
-    entry.refuse('"seq" must be a whole number from 0 up');
-  }
-  if (at !== null && !Number.isFinite(at)) entry.refuse('"at" must be a time in epoch milliseconds, or null');
-  if (payload === undefined) entry.refuse('the row has no "payload"');
-  const base = {
-    seq: Number(seq),
-    at: at as number | null,
-    ...(hypothetical === true && { hypothetical: true as const }),
-  };
+function readRow(item: ImportItem): StoredRow {
+  if (isHeader(item)) item.refuse("a second run starts here. Import one run at a time");
+  const key = item.blame(() => storedKeyOf(item.fields));
+  const { seq, at, payload, hypothetical, broken } = item.parse(ROW);
+  if (seq < 0 && key.kind === "signal") item.refuse(BAD_SEQ);
+  const base = hypothetical === true ? { seq, at, hypothetical: true as const } : { seq, at };
+  // A broken row's payload is what was stored: a text, or the cells of an output.
   if (broken && typeof payload === "string") return { ...base, ...key, json: payload };
-  if (broken && key.kind === "output" && isCells(payload)) return { ...base, ...key, cells: payload };
-  return { ...base, ...key, json: entry.blame(() => encodeValue(payload, false, "payload")) };
+  if (broken && key.kind === "output" && CELLS.safeParse(payload).success) {
+    return { ...base, ...key, cells: payload as Cells };
+  }
+  return { ...base, ...key, json: item.blame(() => encodePlain(payload, "payload")) };
 }
 
-function readRows(entries: Entry[]): StoredRow[] {
+function readRows(items: Iterable<ImportItem>): StoredRow[] {
+  const rows: StoredRow[] = [];
   const seqs = new Set<number>();
   const outputs = new Set<string>();
-  return entries.map((entry) => {
-    const row = readRow(entry);
-    if (row.seq >= 0 && seqs.has(row.seq)) entry.refuse(`an earlier row has the seq ${row.seq} too`);
+  for (const item of items) {
+    const row = readRow(item);
+    if (row.seq >= 0 && seqs.has(row.seq)) item.refuse(`an earlier row has the seq ${row.seq} too`);
     seqs.add(row.seq);
     if (row.kind === "output") {
       const key = JSON.stringify([row.table, row.nodeId, row.iteration]);
-      if (outputs.has(key)) entry.refuse("an earlier row has the same table, nodeId and iteration");
+      if (outputs.has(key)) item.refuse("an earlier row has the same table, nodeId and iteration");
       outputs.add(key);
     }
-    return row;
-  });
+    rows.push(row);
+  }
+  return rows;
 }
 
 /** Only broken rows come as cells. Reading each of their columns as JSON keeps them broken without the schema too. */
@@ -62,32 +92,26 @@ function kindsOf(rows: StoredRow[]): ColumnKinds {
 }
 
 /** What `exportLines` wrote. */
-export function readExportedRun(header: Entry, entries: Entry[]): Imported {
-  const { foldback: format, actor = false, rows: count, patches = {}, input = {} } = header.fields;
-  if (Number(format) > JSONL_FORMAT) {
-    header.refuse(`the file has format ${format}, and this release reads up to ${JSONL_FORMAT}. Upgrade Foldback`);
-  }
-  if (format !== JSONL_FORMAT) header.refuse(`"foldback" must be the format's version, the number ${JSONL_FORMAT}`);
-  if (typeof actor !== "boolean") header.refuse('"actor" must be true or false');
-  if (!isPlain(patches)) header.refuse('"patches" must be an object');
-  const rows = readRows(entries);
-  if (count !== undefined && count !== rows.length) {
-    header.refuse(
-      `the header announces ${JSON.stringify(count)} rows and the file has ${rows.length}. ` +
+export function readExportedRun(first: ImportItem, rest: Iterable<ImportItem>): ImportedRun {
+  const header = first.parse(HEADER);
+  const rows = readRows(rest);
+  if (header.rows !== undefined && header.rows !== rows.length) {
+    first.refuse(
+      `the header announces ${header.rows} rows and the file has ${rows.length}. ` +
         'If it was cut short, copy it again; if you edited it, remove "rows" from the header',
     );
   }
   return {
-    id: header.text("id") || undefined,
-    label: header.text("label"),
-    workflow: header.text("workflow"),
-    status: header.text("status") ?? undefined,
-    machine: header.text("machine"),
-    note: header.text("note"),
-    actor: actor === true,
-    input: { json: header.blame(() => encodeValue(input, false, "input")) },
-    workflowName: header.text("workflowName") ?? undefined,
-    patches: patches as Record<string, boolean>,
+    id: header.id || undefined,
+    label: header.label,
+    workflow: header.workflow ?? null,
+    status: header.status ?? undefined,
+    machine: header.machine,
+    note: header.note,
+    holdsEvents: header.actor,
+    input: { json: first.blame(() => encodePlain(header.input, "input")) },
+    workflowName: header.workflowName ?? undefined,
+    patches: header.patches,
     columnKinds: kindsOf(rows),
     unsequenced: rows.filter(({ seq }) => seq < 0),
     rows: rows.filter(({ seq }) => seq >= 0),

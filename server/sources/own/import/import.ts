@@ -1,9 +1,9 @@
 import { parse } from "node:path";
-import { checkLimits } from "../../run-limits.ts";
 import type { OwnStore } from "../store.ts";
-import { type Entry, entriesIn, importError } from "./entries.ts";
-import { readEvents } from "./events.ts";
+import { type ImportedRun, readEvents } from "./events.ts";
 import { isHeader, readExportedRun } from "./exported-run.ts";
+import { importError } from "./import-error.ts";
+import { readItems } from "./read-items.ts";
 
 interface ImportOptions {
   /** The file's name, for messages, and for the id of a list of events. */
@@ -15,39 +15,54 @@ interface ImportOptions {
   taken: (id: string) => boolean;
 }
 
+const NAME_THE_WORKFLOW = "Name the file that exports the machine with --workflow";
+
 function leavesProject(path: string): boolean {
-  return /^([\\/]|[a-z]:)/i.test(path) || path.split(/[\\/]/).includes("..");
+  const isAbsolute = /^([\\/]|[a-z]:)/i.test(path);
+  return isAbsolute || path.split(/[\\/]/).includes("..");
+}
+
+function readRun(bytes: Buffer, { name, workflow }: ImportOptions): ImportedRun {
+  const items = readItems(bytes, name);
+  const { done, value: first } = items.next();
+  if (done) throw importError(name, "it holds no run and no events");
+  if (!isHeader(first)) {
+    const run = readEvents(first, items);
+    if (workflow !== undefined) return run;
+    throw importError(name, `a list of events doesn't say which machine it is for. ${NAME_THE_WORKFLOW}`);
+  }
+  const run = readExportedRun(first, items);
+  if (workflow === undefined && leavesProject(run.workflow ?? "")) {
+    first.refuse(`its workflow is outside the project. ${NAME_THE_WORKFLOW}`);
+  }
+  return run;
+}
+
+/** A label names a run as an id does, so a copy gets its own of both. */
+function freeNames(
+  id: string,
+  label: string | null,
+  isTaken: (id: string) => boolean,
+): { id: string; label: string | null } {
+  if (!isTaken(id)) return { id, label };
+  let copy = 1;
+  while (isTaken(`import-${copy}-${id}`)) copy++;
+  return { id: `import-${copy}-${id}`, label: label && `${label} (import-${copy})` };
 }
 
 /** Adds an exported run, or a list of XState events, as one run: all of it, or nothing. */
-export function importRuns(own: OwnStore, bytes: Uint8Array, options: ImportOptions): { id: string; rows: number } {
-  const { name } = options;
-  const entries: Entry[] = [];
-  for (const entry of entriesIn(bytes, name)) {
-    checkLimits(name, { rows: entries.length });
-    entries.push(entry);
-  }
-  if (entries.length === 0) throw importError(name, "it holds no run and no events");
-  const exported = isHeader(entries[0]);
-  const run = exported ? readExportedRun(entries[0], entries.slice(1)) : readEvents(entries);
-  if (options.workflow === undefined) {
-    const step = "Name the file that exports the machine with --workflow";
-    if (!exported) throw importError(name, `a list of events doesn't say which machine it is for. ${step}`);
-    if (leavesProject(run.workflow ?? "")) entries[0].refuse(`its workflow is outside the project. ${step}`);
-  }
-  return own.transaction(() => {
-    const wanted = run.id ?? (parse(name).name || "events");
-    let id = wanted;
-    for (let copy = 1; options.taken(id) || own.find(id); copy++) id = `import-${copy}-${wanted}`;
+export function importRuns(own: OwnStore, bytes: Buffer, options: ImportOptions): { id: string; rows: number } {
+  const run = readRun(bytes, options);
+  const wantedId = run.id ?? (parse(options.name).name || "events");
+  const isTaken = (id: string): boolean => options.taken(id) || own.find(id) !== undefined;
+  const id = own.transaction(() =>
     own.createRun({
       ...run,
-      id,
-      // A label names a run as an id does, and the original is here too.
-      label: run.label && id !== wanted ? `${run.label} (${id.slice(0, -wanted.length - 1)})` : run.label,
+      ...freeNames(wantedId, run.label ?? null, isTaken),
       origin: "import",
       workflow: options.workflow ?? run.workflow,
       machine: options.machine ?? run.machine,
-    });
-    return { id, rows: run.rows.length };
-  });
+    }),
+  );
+  return { id, rows: run.rows.length };
 }

@@ -1,0 +1,66 @@
+import * as z from "zod/mini";
+import type { NewSimulation } from "../../shared/queries/server-api.ts";
+import type { ReadRoutes, SyncRoutes } from "../../shared/queries/worker/reads.ts";
+import { NEW_ROW } from "../../shared/runs/what-if.ts";
+import { FoldbackError } from "../../shared/values/error.ts";
+import type { RouteQueries } from "../project/project-reads.ts";
+import { parseInput } from "../sources/parse-input.ts";
+
+// What each route takes. A what-if's schema is beside the code that applies it.
+
+const RUN = z.object({ run: z.string() });
+const BUNDLE = z.object({ file: z.string(), without: z.array(z.string()) });
+
+type ReadQueries = RouteQueries<ReadRoutes & SyncRoutes>;
+
+export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Route]> } = {
+  list: z.object({}),
+  record: RUN,
+  digest: RUN,
+  runs: z.object({ runs: z.array(z.string()) }),
+  history: RUN,
+  frame: z.extend(RUN, { frameNo: z.number() }),
+  drift: RUN,
+  bundle: BUNDLE,
+  outline: BUNDLE,
+  origins: z.extend(BUNDLE, { frames: z.array(z.array(z.number())) }),
+  file: z.object({ path: z.string(), content: z.boolean() }),
+  env: z.object({ name: z.string() }),
+};
+
+const PAGE_NUMBER = z.pipe(z.string().check(z.regex(/^\d+$/, "from must be a page's number")), z.transform(Number));
+
+export const ROWS = z.extend(RUN, { from: z._default(PAGE_NUMBER, 0) });
+export const PULSE = z.object({ run: z._default(z.array(z.string()), []) });
+export const EXPORT = z.extend(RUN, { format: z.enum(["html", "jsonl"], "the format is html or jsonl") });
+
+function someText(name: string): z.ZodMiniString<string> {
+  const problem = `the ${name} must be some text`;
+  return z.string(problem).check(z.regex(/\S/, problem));
+}
+
+export const SIMULATION: z.ZodMiniType<NewSimulation> = z.object({
+  machine: someText("machine"),
+  file: someText("file"),
+  holdsEvents: z._default(z.boolean(), false),
+  input: z._default(z.unknown(), {}),
+});
+export const APPEND = z.object({ run: someText("run"), row: NEW_ROW });
+export const RENAME = z.object({ run: someText("run"), label: someText("name") });
+export const REMOVE = z.object({ run: someText("run") });
+
+function refuse(problem: string): never {
+  throw new FoldbackError("BAD_REQUEST", `The request was refused: ${problem}.`);
+}
+
+export function parseRequest<Schema extends z.ZodMiniType>(schema: Schema, value: unknown): z.output<Schema> {
+  return parseInput(schema, value, refuse);
+}
+
+export function jsonOfRequest(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return refuse("it is not JSON");
+  }
+}

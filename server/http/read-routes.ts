@@ -46,7 +46,7 @@ async function exportOf(project: Project, run: string, format: "html" | "jsonl")
   const worker = startWorker(project.config);
   try {
     if (format === "html") return await exportHtml(project.config.root, worker.queries, run, false);
-    const lines = await exportJsonl(worker.queries, run);
+    const { lines } = await exportJsonl(worker.queries, run);
     return streamOf(lines[Symbol.iterator]());
   } finally {
     worker.stop();

@@ -2,14 +2,24 @@ import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename } from "node:path";
 import type { Queries } from "../../shared/queries/catalogue.ts";
+import { type SecretPath, secretPaths } from "../../shared/queries/export/secret-paths.ts";
 import type { SmithersRecord } from "../../shared/runtimes/smithers/record.ts";
 import { distFile } from "../bundler/package-files.ts";
 import { exportLines } from "../sources/own/jsonl.ts";
 
-export async function exportJsonl(queries: Queries, id: string): Promise<Iterable<string>> {
-  const { record, input, rows, unsequenced } = await queries.content({ run: id });
+export interface JsonlExport {
+  lines: Iterable<string>;
+  /** The lines are exact, so they hold these as they are. */
+  findSecrets(): SecretPath[];
+}
+
+export async function exportJsonl(queries: Queries, id: string): Promise<JsonlExport> {
+  const { record, input, rows, unsequenced = [] } = await queries.content({ run: id });
   const { run, patches, workflowName }: SmithersRecord = record;
-  return exportLines(run, input, rows, { patches, workflowName, unsequenced });
+  return {
+    lines: exportLines(run, input, rows, { patches, workflowName, unsequenced }),
+    findSecrets: () => secretPaths(input, [...unsequenced, ...rows]),
+  };
 }
 
 const POLICY =

@@ -56,6 +56,8 @@ export interface ChartTransition {
 export interface ChartGuard {
   /** A name, an inline guard's expression, or a composition such as `high and not low`. */
   label: string;
+  /** The label without any of the user's code: `inline guard` stands for each expression. */
+  name: string;
   /** Names in it that the machine has no implementation for. */
   missing: string[];
 }

@@ -12,21 +12,25 @@ function expressionOf(callback: unknown): string {
 
 export function describeGuard(machine: AnyStateMachine, reference: unknown, nested = false): ChartGuard | null {
   const { name, implementation } = resolve(machine, "guards", reference);
-  if (!implementation) return { label: name ?? "", missing: [name ?? ""] };
+  if (!implementation) return { label: name ?? "", name: name ?? "", missing: [name ?? ""] };
   if (isBookkeeping(implementation)) return null;
   const parts = implementation.guards?.flatMap((part) => describeGuard(machine, part, true) ?? []);
   const missing = parts?.flatMap((part) => part.missing) ?? [];
-  if (name !== null) return { label: name, missing };
+  if (name !== null) return { label: name, name, missing };
   if (implementation.stateValue !== undefined) {
     const { stateValue } = implementation;
-    return { label: `in ${typeof stateValue === "string" ? stateValue : JSON.stringify(stateValue)}`, missing };
+    const label = `in ${typeof stateValue === "string" ? stateValue : JSON.stringify(stateValue)}`;
+    return { label, name: label, missing };
   }
-  if (!parts) return { label: expressionOf(implementation), missing };
+  if (!parts) return { label: expressionOf(implementation), name: "inline guard", missing };
   // A bundler may number XState's own functions, as in `not2`.
   const word = implementation.name.match(/^(not|or)/)?.[0] ?? "and";
-  if (word === "not") return { label: `not ${parts[0].label}`, missing };
-  const label = parts.map((part) => part.label).join(` ${word} `);
-  return { label: nested ? `(${label})` : label, missing };
+  const composed = (texts: string[]): string => {
+    if (word === "not") return `not ${texts[0]}`;
+    const text = texts.join(` ${word} `);
+    return nested ? `(${text})` : text;
+  };
+  return { label: composed(parts.map((part) => part.label)), name: composed(parts.map((part) => part.name)), missing };
 }
 
 export function describeAction(machine: AnyStateMachine, reference: unknown): ChartAction {

@@ -56,12 +56,11 @@ export function differences(left: unknown, right: unknown, most = Number.POSITIV
   return found;
 }
 
+export function changeOf({ path, a, b }: Difference): Change {
+  return { path: formatPath(path), a: preview(a), b: preview(b), ...(a === ABSENT && { added: true }) };
+}
+
 export function changesOf(a: unknown, b: unknown, most: number, isShown?: (path: Path) => boolean): Change[] {
   const shown = differences(a, b, most).filter(({ path }) => isShown?.(path) ?? true);
-  return shown.map((difference) => ({
-    path: formatPath(difference.path),
-    a: preview(difference.a),
-    b: preview(difference.b),
-    ...(difference.a === ABSENT && { added: true }),
-  }));
+  return shown.map(changeOf);
 }

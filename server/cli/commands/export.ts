@@ -4,7 +4,9 @@ import { pipeline } from "node:stream/promises";
 import { toMermaid } from "../../../shared/machine/mermaid.ts";
 import { toXStateJson } from "../../../shared/machine/to-json.ts";
 import type { NamedChart } from "../../../shared/queries/export/export-queries.ts";
+import type { SecretPath } from "../../../shared/queries/export/secret-paths.ts";
 import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
+import { plural } from "../../../shared/values/preview.ts";
 import { exportHtml, exportJsonl } from "../../project/export.ts";
 import { SOURCE_FILE } from "../../project/find.ts";
 import { projectOfFile } from "../project-of-file.ts";
@@ -18,6 +20,7 @@ export interface ExportOptions extends CommonOptions {
 }
 
 const CHUNK = 1 << 16;
+const MOST_SECRET_PATHS = 50;
 
 function* chunked(lines: Iterable<string>): Generator<string> {
   let chunk = "";
@@ -28,6 +31,19 @@ function* chunked(lines: Iterable<string>): Generator<string> {
     chunk = "";
   }
   yield chunk;
+}
+
+function describeSecretPath({ path, seqs }: SecretPath): string {
+  if (seqs.length === 0) return path;
+  const others = seqs.length > 1 ? ` and ${plural(seqs.length - 1, "other")}` : "";
+  return `${path}, in row ${seqs[0]}${others}`;
+}
+
+function warnOfSecrets(found: SecretPath[]): void {
+  if (found.length === 0) return;
+  const listed = found.slice(0, MOST_SECRET_PATHS).map(describeSecretPath);
+  if (found.length > listed.length) listed.push(`and ${plural(found.length - listed.length, "more path")}`);
+  warn(["A JSON Lines export masks nothing. These look secret:", ...listed].join("\n  "));
 }
 
 function chartText(name: string, machines: NamedChart[], format: ExportOptions["format"]): string {
@@ -59,7 +75,11 @@ async function contentOf(name: string, options: ExportOptions): Promise<Iterable
   const session = Session.open(options);
   const { queries } = session;
   const { id: run } = await session.find(name);
-  if (format === "jsonl") return chunked(await exportJsonl(queries, run));
+  if (format === "jsonl") {
+    const { lines, findSecrets } = await exportJsonl(queries, run);
+    warnOfSecrets(findSecrets());
+    return chunked(lines);
+  }
   if (format === "html") return [await exportHtml(session.config.root, queries, run, options.keepSecrets === true)];
   return [chartText(name, await queries.charts({ of: { run }, machine }), format)];
 }

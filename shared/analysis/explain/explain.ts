@@ -10,8 +10,8 @@ import type { Fate } from "../../replay/fate.ts";
 import type { FoldResult } from "../../replay/fold-result.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { type Change, changesOf } from "../../values/differences.ts";
-import { formatPath, type Path } from "../../values/entries.ts";
+import { type Change, changeOf, differences } from "../../values/differences.ts";
+import { ABSENT, formatPath, type Path } from "../../values/entries.ts";
 import { hasCode } from "../../values/error.ts";
 import { preview } from "../../values/preview.ts";
 import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
@@ -39,6 +39,8 @@ export interface ExplainOptions {
   /** With it, the explanation is in full: it has locations, and every guard that was tried. */
   locator?: Locator;
   mask?: Mask;
+  /** Calls an inline guard by that name, and not by its expression. */
+  withoutCode?: boolean;
 }
 
 const MOST_VERDICTS = 20;
@@ -62,6 +64,7 @@ class Explainer {
   private readonly result: FoldResult;
   private readonly seq: number;
   private readonly mask: Mask;
+  private readonly guardText: "name" | "label";
   private readonly locator: Locator | undefined;
 
   constructor(
@@ -73,6 +76,7 @@ class Explainer {
     this.result = timeline.resultAt(position);
     this.seq = timeline.seqAt(position);
     this.mask = options.mask ?? unmasked;
+    this.guardText = options.withoutCode ? "name" : "label";
     this.locator = options.locator;
   }
 
@@ -91,9 +95,12 @@ class Explainer {
   }
 
   private changesBetween(before: Cursor, after: Cursor): Change[] {
-    const was = this.mask(before.context, ["context"]);
-    const is = this.mask(after.context, ["context"]);
-    return changesOf(was, is, MOST_CHANGES, ([key]) => !isBookkeepingKey(key));
+    // Masked after they are compared, as two secrets would look the same.
+    const found = differences(before.context, after.context, MOST_CHANGES);
+    const shown = (value: unknown, path: Path): unknown => (value === ABSENT ? value : this.mask(value, path));
+    return found
+      .filter(({ path }) => !isBookkeepingKey(path[0]))
+      .map(({ path, a, b }) => changeOf({ path, a: shown(a, path), b: shown(b, path) }));
   }
 
   private verdictsOf(events: MachineEvent[], steps: Step[], before: Cursor, changes: Change[]): Verdict[] {
@@ -122,7 +129,14 @@ class Explainer {
       const text = say`No active state handles the error ${code(event.type)}, so the machine stopped.`;
       return verdict("failed", event, "Failed", text, "unhandled error");
     }
-    const handled = { timeline, event, step, guards: this.guardTrials(step, calls), changes };
+    const handled = {
+      timeline,
+      event,
+      step,
+      guards: this.guardTrials(step, calls),
+      changes,
+      guardText: this.guardText,
+    };
     if (step.fate === "blocked") return explainBlocked(handled);
     return step.fate === "updated" ? explainUpdated(handled) : explainMoved(handled);
   }
@@ -130,7 +144,7 @@ class Explainer {
   private guardTrials(step: Step, calls: GuardCall[]): GuardTrial[] {
     const { timeline, mask, locator } = this;
     const users = calls.map(({ call, transition = null, passed, reads }) => ({
-      name: call.name ?? timeline.transitions.get(transition ?? "")?.guard?.label ?? "guard",
+      name: call.name ?? timeline.transitions.get(transition ?? "")?.guard?.[this.guardText] ?? "guard",
       transition,
       passed,
       code: String(call.functions[0]),
@@ -140,7 +154,7 @@ class Explainer {
     const builtIn = transitionsOf(timeline, step.refused)
       .filter(({ id }) => !users.some(({ transition }) => transition === id))
       .map((transition) => ({
-        name: transition.guard?.label ?? "guard",
+        name: transition.guard?.[this.guardText] ?? "guard",
         transition: transition.id,
         passed: false,
         code: null,

@@ -15,20 +15,23 @@ export interface HandledEvent {
   guards: GuardTrial[];
   /** What the event's row changed in context. */
   changes: Change[];
+  /** Which of a chart's texts to call a guard by. */
+  guardText: "name" | "label";
 }
 
 function sayStates(timeline: MachineTimeline, ids: string[]): Sentence {
   return listOf(statesOf(timeline, ids).map(stateLink));
 }
 
-function sayTransition(timeline: MachineTimeline, { source, label, guard }: ChartTransition): Sentence {
-  const trigger = guard ? `${label} [${guard.label}]` : label;
+function sayTransition({ timeline, guardText }: HandledEvent, { source, label, guard }: ChartTransition): Sentence {
+  const trigger = guard ? `${label} [${guard[guardText]}]` : label;
   return say`${code(trigger)} in ${sayStates(timeline, [source])}`;
 }
 
-function microstepsOf({ timeline, step }: HandledEvent): Verdict["steps"] {
+function microstepsOf(handled: HandledEvent): Verdict["steps"] {
+  const { timeline, step } = handled;
   return step.microsteps.map(({ transitions, entered }) => {
-    const taken = transitionsOf(timeline, transitions).map((transition) => sayTransition(timeline, transition));
+    const taken = transitionsOf(timeline, transitions).map((transition) => sayTransition(handled, transition));
     const leaves = leavesOf(timeline, entered);
     const arrival = leaves.length > 0 ? say` → ${listOf(leaves.map(stateLink))}` : [];
     return { transitions, text: say`${listOf(taken)}${arrival}` };

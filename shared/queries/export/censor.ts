@@ -1,60 +1,179 @@
-import type { Mask } from "../../analysis/explain/explain.ts";
-import { entriesOf, isObject, isPlain } from "../../values/entries.ts";
-import { literally } from "../../values/literally.ts";
+// Masks secrets in what leaves the user's machine. A secret is recognised by its name or its shape, and the censor
+// then hides its copies too, wherever they have spread. So show it everything first, and mask afterwards:
+//
+//   const censor = new Censor();
+//   censor.learn(payload);
+//   censor.value(payload);
+//   censor.text(prompt);
+import { entriesOf, isObject, isPlain, type Key, type Path } from "../../values/entries.ts";
+import { remembered } from "../../values/groups.ts";
+import { Phrases, type Stretch } from "./phrases.ts";
+import { isSecret, isWordLike } from "./secret-names.ts";
+import { parsedOrText, secretsInText } from "./secrets-in-text.ts";
+import { findSecrets, isSecretEntry } from "./secrets-in-value.ts";
 
-const MASKED = "•••";
-const SECRET_KEY =
-  /key$|token$|secret|password|passwd|passphrase|credential|authorization|cookie|^(api|private|access)_?key/i;
-/** A shorter value would be found in too many other places. */
-const SHORTEST_SECRET = 4;
+export const MASKED = "•••";
 
-/** Hides what a shared file must not hold, wherever it has spread to. */
+/** A secret that is shorter than this, or is a plain word, could be a part of another word by chance. */
+const SHORTEST_UNMISTAKABLE = 8;
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+const JOINED_WORD_CHARACTER = /[\p{L}\p{N}_-]/u;
+
+/** Whether the stretch is a copy of its secret, as `draft` in `drafting` or `draft-2` is not. */
+function standsAlone(text: string, { start, end }: Stretch): boolean {
+  const secret = text.slice(start, end);
+  const isWord = isWordLike(secret);
+  if (!isWord && secret.length >= SHORTEST_UNMISTAKABLE) return true;
+  const joins = isWord ? JOINED_WORD_CHARACTER : WORD_CHARACTER;
+  // In JSON, a line may end in `\n` just before the secret.
+  const before = text[start - 2] === "\\" ? "" : text.charAt(start - 1);
+  return !joins.test(before) && !joins.test(text.charAt(end));
+}
+
+/** The text as it is, inside a JSON string and inside a URL, and what it would mean if it was found in either. */
+function spellingsOf(text: string): string[] {
+  const spellers = [
+    () => text,
+    () => JSON.stringify(text).slice(1, -1),
+    () => encodeURIComponent(text),
+    () => JSON.parse(`"${text}"`),
+    () => decodeURIComponent(text),
+  ];
+  return spellers.flatMap((spell) => {
+    try {
+      return spell();
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** An empty container that is shown as the same kind of thing. It has none of the original's methods. */
+function emptyLike(value: object): object {
+  if (Array.isArray(value)) return [];
+  if (value instanceof Set) return new Set();
+  if (value instanceof Map) return new Map();
+  if (value instanceof Error) return new Error();
+  return isPlain(value) ? {} : Object.create({ constructor: { name: value.constructor?.name } });
+}
+
+function put(container: object, key: Key, value: unknown): void {
+  if (container instanceof Set) container.add(value);
+  else if (container instanceof Map)
+    container.set(...((typeof key === "string" ? [key, value] : value) as [unknown, unknown]));
+  // A plain assignment would take the key `__proto__` for the prototype.
+  else Object.defineProperty(container, key, { value, enumerable: true, configurable: true, writable: true });
+}
+
 export class Censor {
-  private readonly hidden = new Map<string, string>();
-  private pattern: RegExp | undefined;
+  private readonly recognisesSecrets: boolean;
+  private readonly hidden = new Phrases();
+  private readonly replacements = new Map<string, string>();
+  private readonly spared = new Phrases();
+  private readonly maskedTexts = new Map<string, string>();
 
-  constructor(private readonly masksKeys: boolean) {}
-
-  hide(text: unknown, replacement = MASKED): void {
-    if (typeof text !== "string" || text.length < SHORTEST_SECRET) return;
-    // Previews and commands hold it in JSON's spelling.
-    for (const spelling of [text, JSON.stringify(text).slice(1, -1)]) this.hidden.set(spelling, replacement);
-    this.pattern = undefined;
+  /** With `keepSecrets`, it hides only what `hide` is given. */
+  constructor({ keepSecrets = false } = {}) {
+    this.recognisesSecrets = !keepSecrets;
   }
 
-  /** Learns the secrets in a value, so that their copies under other keys are hidden too. */
-  study(value: unknown, secret = false, seen = new Set<unknown>()): void {
-    if (secret) this.hide(value);
-    if (!this.masksKeys || !isObject(value) || seen.has(value)) return;
-    seen.add(value);
-    for (const [key, child] of entriesOf(value)) this.study(child, secret || SECRET_KEY.test(String(key)), seen);
+  /** Hides this text wherever it is found, if it has four characters or more. */
+  hide(text: string, replacement = MASKED): void {
+    if (this.hidden.has(text)) return;
+    for (const spelling of spellingsOf(text)) {
+      this.hidden.add(spelling);
+      this.replacements.set(spelling, replacement);
+    }
+    this.maskedTexts.clear();
   }
 
-  readonly text = (text: string): string => {
-    if (this.hidden.size === 0) return text;
-    const longestFirst = (): string[] => [...this.hidden.keys()].sort((a, b) => b.length - a.length);
-    this.pattern ??= new RegExp(longestFirst().map(literally).join("|"), "g");
-    return text.replace(this.pattern, (found) => this.hidden.get(found) ?? MASKED);
-  };
+  /** Keeps a public name, such as a state's, whole even where a secret is the same word or a part of it. */
+  spare(name: string): void {
+    this.spared.add(name);
+    this.maskedTexts.clear();
+  }
 
-  readonly mask: Mask = (root, path) => {
-    const copies = new Map<unknown, unknown>();
-    const isSecret = (key: unknown): boolean => this.masksKeys && SECRET_KEY.test(String(key));
-    const walk = (value: unknown, secret: boolean): unknown => {
-      if (secret && value !== null && value !== undefined) return MASKED;
+  /** Notes the secrets in a value or a text, so that their copies are hidden too. */
+  learn(value: unknown): void {
+    if (this.recognisesSecrets) findSecrets(value, (secret) => this.hideAllOf(secret, new Set()));
+  }
+
+  /** The text with its secrets masked, and the rest as it was. */
+  text(text: string): string {
+    return remembered(this.maskedTexts, text, () => this.replace(text, this.stretchesToMask(text)));
+  }
+
+  /** A copy of the value with its secrets masked. `path` leads to the value, where it is a part of a larger one. */
+  value(root: unknown, path: Path = []): unknown {
+    const copies = new Map<object, object>();
+
+    const mask = (value: unknown): unknown => {
       if (typeof value === "string") return this.text(value);
-      if (typeof value === "number" && this.hidden.has(String(value))) return MASKED;
-      if (!isObject(value) || value instanceof Date || value instanceof RegExp) return value;
-      if (copies.has(value)) return copies.get(value);
-      const listed =
-        Array.isArray(value) || value instanceof Set || entriesOf(value).some(([key]) => typeof key === "number");
-      const copy = (listed ? [] : Object.create(isPlain(value) ? Object.prototype : null)) as Record<string, unknown>;
-      copies.set(value, copy);
-      for (const [key, child] of entriesOf(value)) {
-        Object.defineProperty(copy, key, { value: walk(child, isSecret(key)), enumerable: true });
+      if (typeof value === "number" || typeof value === "bigint")
+        return this.hidden.has(String(value)) ? MASKED : value;
+      if (!isObject(value) || value instanceof Date || value instanceof RegExp || ArrayBuffer.isView(value))
+        return value;
+      return copies.get(value) ?? copyOf(value);
+    };
+
+    const copyOf = (container: object): object => {
+      const copy = emptyLike(container);
+      copies.set(container, copy);
+      const usedKeys = new Map<string, number>();
+      for (const [key, child] of entriesOf(container)) {
+        const isMasked = this.recognisesSecrets && isSecretEntry(container, key, child);
+        put(copy, typeof key === "string" ? this.key(key, usedKeys) : key, isMasked ? MASKED : mask(child));
       }
       return copy;
     };
-    return walk(root, path.some(isSecret));
-  };
+
+    const isInSecret = this.recognisesSecrets && path.some((key) => typeof key === "string" && isSecret(key, root));
+    return isInSecret ? MASKED : mask(root);
+  }
+
+  /** Keys that come out the same are numbered, so that no entry is lost. */
+  private key(key: string, uses: Map<string, number>): string {
+    const masked = this.text(key);
+    const count = (uses.get(masked) ?? 0) + 1;
+    uses.set(masked, count);
+    return count === 1 ? masked : `${masked} ${count}`;
+  }
+
+  private hideAllOf(secret: unknown, seen: Set<object>): void {
+    if (typeof secret === "string") {
+      this.hide(secret);
+      // A copy may be of a part: the token of `Bearer …`, or one item of a list in JSON.
+      for (const { start, end } of secretsInText(secret)) this.hide(secret.slice(start, end));
+      const parsed = parsedOrText(secret);
+      if (parsed !== secret) this.hideAllOf(parsed, seen);
+    } else if (typeof secret === "number" || typeof secret === "bigint") {
+      this.hide(String(secret));
+    } else if (isObject(secret) && !seen.has(secret)) {
+      seen.add(secret);
+      for (const [key, child] of entriesOf(secret)) {
+        if (typeof key === "string" && !isWordLike(key)) this.hide(key);
+        this.hideAllOf(child, seen);
+      }
+    }
+  }
+
+  private stretchesToMask(text: string): Stretch[] {
+    const recognised = this.recognisesSecrets ? secretsInText(text) : [];
+    const copies = this.hidden.findIn(text).filter((stretch) => standsAlone(text, stretch));
+    if (copies.length === 0) return recognised;
+    const names = this.spared.findIn(text);
+    const isInName = ({ start, end }: Stretch): boolean => names.some((name) => name.start <= start && end <= name.end);
+    return [...recognised, ...copies.filter((copy) => !isInName(copy))];
+  }
+
+  /** Stretches that overlap get one replacement. */
+  private replace(text: string, stretches: Stretch[]): string {
+    let result = "";
+    let done = 0;
+    for (const { start, end } of stretches.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (start >= done) result += text.slice(done, start) + (this.replacements.get(text.slice(start, end)) ?? MASKED);
+      done = Math.max(done, end);
+    }
+    return result + text.slice(done);
+  }
 }

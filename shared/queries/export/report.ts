@@ -3,7 +3,7 @@ import type { SearchedMachine } from "../../analysis/search/search-rows.ts";
 import type { LocatedFinding } from "../../lint/finding.ts";
 import type { Finding } from "../../replay/finding.ts";
 import type { HistoryView } from "../views/history-view.ts";
-import type { Moment, ValueRoot } from "../views/moment.ts";
+import type { Moment } from "../views/moment.ts";
 import type { RowLine } from "../views/row-line.ts";
 import type { RunView } from "../views/run-view.ts";
 
@@ -14,9 +14,10 @@ export interface ReportedMachine {
   searched: SearchedMachine | undefined;
   /** By row. */
   lines: RowLine[];
-  /** These two are by position. */
+  /** By position. */
   moments: Moment[];
-  values: Partial<Record<ValueRoot, unknown>>[];
+  /** By position: the whole payload, context and output, in a list that `fromJson` revives. */
+  values: unknown[];
 }
 
 /** The answers that the run screen needs, stored so that it works without a server or the workflow. */

@@ -1,12 +1,19 @@
 import { searchRows } from "../../analysis/search/search-rows.ts";
-import { valueAt } from "../../values/entries.ts";
+import { ABSENT, valueAt } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
+import { fromJson, toJson } from "../../values/json.ts";
 import { countUpTo } from "../../values/sorted.ts";
 import type { Queries } from "../catalogue.ts";
 import { chooseMachine } from "../choose-machine.ts";
 import { queriesOver } from "../queries-over.ts";
 import type { MachineAddress, MomentAddress } from "../query.ts";
+import type { ValueRoot } from "../views/moment.ts";
 import type { Report, ReportedMachine } from "./report.ts";
+
+function valuesAt({ values }: ReportedMachine, position: number): Record<ValueRoot, unknown> {
+  const [payload, context, output] = fromJson(values[position]) as unknown[];
+  return { payload, context, output };
+}
 
 /** The catalogue as an exported page has it: answered from a report, and refusing what that doesn't hold. */
 export function storedQueries(report: Report): Queries {
@@ -25,15 +32,15 @@ export function storedQueries(report: Report): Queries {
     moment: async (address) => machineOf(address).moments[positionOf(address)],
     lines: async (input) => input.indexes.flatMap((index) => machineOf(input).lines[index] ?? []),
     async valueText(input) {
-      const values = machineOf(input).values[positionOf(input)];
-      return JSON.stringify(valueAt(values, input.path), null, 2);
+      const value = valueAt(valuesAt(machineOf(input), positionOf(input)), input.path);
+      return JSON.stringify(toJson(value === ABSENT ? null : value), null, 2);
     },
     async search(input) {
-      const { moments, values, searched } = machineOf(input);
-      const rows = moments.flatMap(({ row, seq, position }) =>
-        row ? [{ ...row.key, seq, payload: values[position].payload }] : [],
+      const machine = machineOf(input);
+      const rows = machine.moments.flatMap(({ row, seq, position }) =>
+        row ? [{ ...row.key, seq, payload: valuesAt(machine, position).payload }] : [],
       );
-      return searchRows(rows, searched, input.filter);
+      return searchRows(rows, machine.searched, input.filter);
     },
     async seqTouching({ id, direction, ...address }) {
       const { moments } = machineOf(address);

@@ -1,8 +1,10 @@
 import { lintInRun } from "../../analysis/machine-report.ts";
+import { stateName } from "../../machine/chart.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunHistory } from "../../runs/run.ts";
+import type { Path } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { toJson } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
@@ -13,6 +15,7 @@ import { rowLine } from "../views/row-lines.ts";
 import { runView } from "../views/run-view.ts";
 import { Censor } from "./censor.ts";
 import type { Report, ReportedMachine } from "./report.ts";
+import { shareable } from "./shareable.ts";
 
 export interface ReportParts {
   project: string;
@@ -24,22 +27,6 @@ export interface ReportParts {
   answers: Pick<Report, "history" | "findings" | "check">;
 }
 
-/** The keys whose text may quote a value. Ids and names are left alone, as other parts refer to them. */
-const IDENTIFIERS = new Set([
-  "id",
-  "run",
-  "runId",
-  "machine",
-  "state",
-  "source",
-  "transition",
-  "parent",
-  "type",
-  "kind",
-  "fate",
-  "status",
-]);
-
 export function refuseLongReport(rows: number): void {
   if (rows <= LIMITS.rowsPerReport) return;
   const limit = `An HTML export holds at most ${plural(LIMITS.rowsPerReport, "row")}`;
@@ -50,50 +37,68 @@ function positionsOf({ rows }: Replay): number[] {
   return Array.from({ length: rows.length + 1 }, (_, position) => position);
 }
 
-function reportMachine(
-  replay: Replay,
-  timeline: MachineTimeline | undefined,
-  parts: ReportParts,
-  { mask }: Censor,
-): ReportedMachine {
-  const { locator, runHistory } = parts;
-  const options = { locator, mask, opened: "all", history: runHistory, blames: true } as const;
-  const searched = timeline && searchedMachine(timeline);
-  return {
-    id: timeline?.id ?? null,
-    lintFindings: timeline && locator ? lintInRun(replay, timeline, locator) : [],
-    searched: searched && { ...searched, events: searched.events.map(({ type }) => ({ type })) },
-    lines: replay.rows.map((_, index) => rowLine(replay, timeline, index, { mask })),
-    moments: positionsOf(replay).map((position) => momentAt(replay, timeline, position, options)),
-    values: positionsOf(replay).map((position) => toJson(mask(valuesAt(replay, timeline, position), [])) as object),
-  };
+/** The names that the chart shows anyway. */
+function namesOf({ id, chart }: MachineTimeline): string[] {
+  const ofStates = chart.states.flatMap((state) => [state.id, state.key, stateName(state)]);
+  const ofTransitions = chart.transitions.flatMap(({ event, guard }) => [event, guard?.name ?? ""]);
+  return [id, ...ofStates, ...ofTransitions];
 }
 
-/** A `Report` as JSON text: results only, with no code excerpt, environment value or absolute path. */
-export function writeReport(replay: Replay, parts: ReportParts): string {
-  const timelines = replay.timelines.size > 0 ? [...replay.timelines.values()] : [undefined];
-  const censor = new Censor(!parts.keepSecrets);
-  for (const path of [...parts.paths, replay.record.recorded?.root]) censor.hide(path, "…");
-  for (const value of replay.file?.host.platform.env.values() ?? []) censor.hide(value);
-  for (const timeline of timelines) {
-    for (const position of positionsOf(replay)) censor.study(valuesAt(replay, timeline, position));
+/** A censor that has seen all that the report will show. */
+function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], parts: ReportParts): Censor {
+  const censor = new Censor({ keepSecrets: parts.keepSecrets });
+  for (const path of [...parts.paths, replay.record.recorded?.root]) {
+    if (path) censor.hide(path, "…");
   }
+  for (const value of replay.file?.host.platform.env.values() ?? []) {
+    if (typeof value === "string") censor.hide(value);
+  }
+  for (const timeline of timelines) {
+    for (const position of positionsOf(replay)) censor.learn(valuesAt(replay, timeline, position));
+    if (!timeline) continue;
+    // A mapper may give a secret a name that its payload didn't.
+    censor.learn(searchedMachine(timeline).events);
+    for (const name of namesOf(timeline)) censor.spare(name);
+  }
+  return censor;
+}
+
+/** A `Report` as JSON text: results only, with no code, environment value or absolute path. */
+export function writeReport(replay: Replay, parts: ReportParts): string {
+  const { locator, runHistory, answers } = parts;
+  const timelines = replay.timelines.size > 0 ? [...replay.timelines.values()] : [undefined];
+  const positions = positionsOf(replay);
+  const censor = censorFor(replay, timelines, parts);
+  const share = shareable(censor, parts.keepSecrets);
+  const shared = { mask: (value: unknown, path: Path) => censor.value(value, path), withoutCode: true };
+  const momentOptions = { ...shared, locator, opened: "all", history: runHistory, blames: true } as const;
+
+  function reportMachine(timeline: MachineTimeline | undefined): ReportedMachine {
+    const searched = timeline && searchedMachine(timeline);
+    const lintFindings = timeline && locator ? lintInRun(replay, timeline, locator) : [];
+    return {
+      id: timeline?.id ?? null,
+      lintFindings: lintFindings.map(share.lintFinding),
+      searched: searched && { ...searched, events: searched.events.map(({ type }) => ({ type: censor.text(type) })) },
+      lines: replay.rows.map((_, index) => share.line(rowLine(replay, timeline, index, shared))),
+      moments: positions.map((position) => share.moment(momentAt(replay, timeline, position, momentOptions))),
+      values: positions.map((position) => {
+        const { payload, context, output } = valuesAt(replay, timeline, position);
+        return toJson(
+          [payload, context, output].map((value) => censor.value(value)),
+          true,
+        );
+      }),
+    };
+  }
+
   const report: Report = {
     project: parts.project,
-    view: runView({ replay, loaded: true, revision: null, version: 0 }),
-    ...parts.answers,
-    machines: timelines.map((timeline) => reportMachine(replay, timeline, parts, censor)),
+    view: share.view(runView({ replay, loaded: true, revision: null, version: 0 })),
+    history: share.history(answers.history),
+    findings: answers.findings.map(share.finding),
+    check: share.check(answers.check),
+    machines: timelines.map(reportMachine),
   };
-  return JSON.stringify(report, function (key, value) {
-    if (key === "excerpt" && "line" in this && "file" in this) return { firstLine: 0, lines: [] };
-    if (key === "code" && "builtin" in this) return [];
-    // A suggested command may carry a recorded payload whole.
-    if (key === "command" && ("kind" in this || "blocked" in this) && !parts.keepSecrets) return undefined;
-    if (ArrayBuffer.isView(value)) return Array.from(value as Uint8Array);
-    const names =
-      IDENTIFIERS.has(key) ||
-      (Array.isArray(this) &&
-        timelines.some((timeline) => timeline?.states.has(value) || timeline?.transitions.has(value)));
-    return typeof value === "string" && !names ? censor.text(value) : value;
-  });
+  return JSON.stringify(report, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value));
 }

@@ -39,10 +39,10 @@ export function rowLine(
   replay: Replay,
   timeline: MachineTimeline | undefined,
   index: number,
-  { mask = unmasked, payloads }: ExplainOptions & { payloads?: boolean },
+  { mask = unmasked, withoutCode, payloads }: ExplainOptions & { payloads?: boolean },
 ): RowLine {
   const row = replay.rows[index];
-  const explanation = timeline && explain(replay, timeline, index + 1, { mask });
+  const explanation = timeline && explain(replay, timeline, index + 1, { mask, withoutCode });
   const { fate = null, verdicts = [], breach } = explanation ?? {};
   const main = verdicts.findLast((verdict) => verdict.fate === fate);
   const payload = payloads || !main ? preview(mask(row.payload, ["payload"]), PAYLOAD_WIDTH) : undefined;

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type CSSProperties, memo, type ReactElement } from "react";
 import { formatPath, type Path } from "../../../shared/values/entries.ts";
+import { plural } from "../../../shared/values/preview.ts";
 import { CHILDREN_AT_ONCE, pathKey, type ValueNode } from "../../../shared/values/tree.ts";
 import { CopyButton } from "../../controls/copy.tsx";
 import { Section } from "../../controls/section.tsx";
@@ -83,15 +84,29 @@ const TreeLine = memo(function TreeLine({
   );
 });
 
+/** Stands for the children that a value has beyond those shown. */
+function Rest({ session, node, path }: Omit<NodeProps, "seq">): ReactElement {
+  const asked = useSession(session, ({ opened }) => Math.max(opened[pathKey(path)] ?? 0, CHILDREN_AT_ONCE));
+  const isText = node.type === "string";
+  if (!can.replay) {
+    const rest = isText
+      ? "the rest of this text"
+      : plural(node.size - (node.children?.length ?? 0), "more entry", "more entries");
+    return (
+      <span className="tree-cut warn">… Cut here: this page doesn't show {rest}. Copy the value to get all of it.</span>
+    );
+  }
+  return (
+    <button type="button" className="link" onClick={() => session.open(pathKey(path), asked + CHILDREN_AT_ONCE)}>
+      show more{!isText && ` of ${node.size.toLocaleString("en-US")}`}
+    </button>
+  );
+}
+
 function Children({ session, node, path, seq }: NodeProps): ReactElement {
   const opened = useSession(session, (state) => state.opened);
   const { children = [], size } = node;
-  const asked = Math.max(opened[pathKey(path)] ?? 0, CHILDREN_AT_ONCE);
-  const more = children.length < size && can.replay && (
-    <button type="button" className="link" onClick={() => session.open(pathKey(path), asked + CHILDREN_AT_ONCE)}>
-      show more{node.type === "container" && ` of ${size.toLocaleString("en-US")}`}
-    </button>
-  );
+  const more = children.length < size && <Rest session={session} node={node} path={path} />;
   if (node.type === "string") {
     return (
       <p className="code-block">

@@ -27,7 +27,11 @@ function exportsOfRun(run: Run, several: boolean): { title: string; detail: stri
   const name = several ? runName(run) : "Run";
   return [
     { title: `${name} as HTML`, detail: "One offline page for a bug report, secrets masked", save: save("html") },
-    { title: `${name} as JSON Lines`, detail: "Every row, for foldback import", save: save("jsonl") },
+    {
+      title: `${name} as JSON Lines`,
+      detail: "Every row, for foldback import, secrets not masked",
+      save: save("jsonl"),
+    },
   ];
 }
 

@@ -1,0 +1,188 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { preview } from "../../values/preview.ts";
+import { Censor } from "./censor.ts";
+import { secretPaths } from "./secret-paths.ts";
+
+function masked(value, censor = new Censor()) {
+  censor.learn(value);
+  return censor.value(value);
+}
+
+describe("a value", () => {
+  test.each([
+    "password",
+    "PGPASSWORD",
+    "DB_PASS",
+    "apiKey",
+    "api_keys",
+    "OPENAI_KEY",
+    "x-api-key",
+    "accessTokens",
+    "token2",
+    "clientSecret",
+    "credentials",
+    "Set-Cookie",
+    "auth",
+  ])("under %s is masked, whatever its type", (key) => {
+    for (const secret of ["x", ["a1b2"], { a1b2: 1 }]) expect(masked({ [key]: secret })).toEqual({ [key]: "•••" });
+  });
+
+  test.each([
+    { cacheKey: "draft", sort_key: "a1b2c3", publicKey: "a1b2c3" },
+    { monkey: "george", secretary: "Ann", author: "Ann", bypass: "yes", pass: "second" },
+    { maxTokens: 4096, MAX_TOKENS: "100", tokens: { input: 3, cache: { read: 4 } } },
+    { hasPassword: true, token: null, apiKey: "", secrets: [] },
+    { headers: [["Accept", "text/html"]], env: [{ key: "REGION", value: "north" }] },
+    { fields: ["password", "email", "name", "age"] },
+  ])("%j holds no secret", (value) => {
+    expect(masked(value)).toEqual(value);
+  });
+
+  test.each([
+    [[["Authorization", "abc"]], [["Authorization", "•••"]]],
+    [
+      ["Accept", "*/*", "X-Api-Key", "abc"],
+      ["Accept", "*/*", "X-Api-Key", "•••"],
+    ],
+    [
+      ["login", "--password", "abc"],
+      ["login", "--password", "•••"],
+    ],
+    [
+      { name: "Cookie", value: "abc" },
+      { name: "Cookie", value: "•••" },
+    ],
+    [
+      { key: "API_KEY", value: "abc" },
+      { key: "API_KEY", value: "•••" },
+    ],
+    [new Map([["token", "abc"]]), new Map([["token", "•••"]])],
+  ])("that is paired with a secret name is masked: %j", (value, expected) => {
+    expect(masked(value)).toEqual(expected);
+  });
+
+  test("keeps its kinds of container, its cycles and its odd keys", () => {
+    class Account {
+      id = 1;
+    }
+    const value = { set: new Set([1]), map: new Map([[1, "a"]]), date: new Date(0), error: new TypeError("no") };
+    for (const each of [...Object.values(value), new Account(), JSON.parse('{"__proto__":1}')]) {
+      expect(preview(masked(each))).toBe(preview(each));
+    }
+    const cycle = { password: "abc" };
+    cycle.self = cycle;
+    const copy = masked(cycle);
+    expect([copy.self === copy, copy.password, cycle.password]).toEqual([true, "•••", "abc"]);
+  });
+
+  test("is masked by the path that leads to it", () => {
+    const censor = new Censor();
+    expect(censor.value("abc", ["context", "credentials", "user"])).toBe("•••");
+    expect(censor.value(3, ["context", "tokens", "input"])).toBe(3);
+  });
+});
+
+describe("text", () => {
+  test.each([
+    ["postgres://ann:p@ss@db:5432/shop", "postgres://ann:•••@db:5432/shop"],
+    ["redis://:abc@cache", "redis://:•••@cache"],
+    ["https://a.test/?page=2&access_token=abc#top", "https://a.test/?page=2&access_token=•••"],
+    ['{"id":12345678901234567890, "password": "a\\"b c"}', '{"id":12345678901234567890, "password": "•••"}'],
+    ['sent {"apiKeys":["a]","b"],"n":1} twice', 'sent {"apiKeys":•••,"n":1} twice'],
+    ['{"body":"{\\"password\\":\\"a\\\\\\"b\\",\\"n\\":1}"}', '{"body":"{\\"password\\":\\"•••\\",\\"n\\":1}"}'],
+    ['[["Authorization","abc"],["Accept","*/*"]]', '[["Authorization","•••"],["Accept","*/*"]]'],
+    ['{"name":"Authorization","value":"abc"}', '{"name":"Authorization","value":"•••"}'],
+    ['{"password":"cut sho', '{"password":"•••'],
+    ["Authorization: Token abc\nAccept: */*", "Authorization: •••\nAccept: */*"],
+    ["export API_KEY=abc; run --password def -v", "export API_KEY=•••; run --password ••• -v"],
+    ["user: ann\npassword: hunter\nport: 1", "user: ann\npassword: •••\nport: 1"],
+    ["it sent Bearer a1b2c3d4e5 and failed", "it sent Bearer ••• and failed"],
+    [`use ghp_${"a1".repeat(18)}.`, "use •••."],
+    [
+      "-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----",
+      "-----BEGIN PRIVATE KEY-----\n•••-----END PRIVATE KEY-----",
+    ],
+  ])("%j has its secret masked", (text, expected) => {
+    expect(new Censor().text(text)).toBe(expected);
+  });
+
+  test.each([
+    "https://a.test:8080/users/ann@example.test",
+    "Unexpected token: end",
+    "password: expected string, received number",
+    "password:reset",
+    "Basic authentication needs the Bearer Scheme",
+    'max_tokens=4096 {"tokens":{"input":3}} {tokens: {input: 3, output: 4}}',
+    '{"hasToken":true,"password":null}',
+    "if (token === expected) done()",
+  ])("%j stays whole", (text) => {
+    expect(new Censor().text(text)).toBe(text);
+  });
+
+  test.each(["a", "\\", "://a:", 'token:["', "password=", "eyJ-", "Bearer ", " "])(
+    "of a million characters, all %j, is read to its end",
+    (piece) => {
+      const text = `token=abc ${piece.repeat(1_000_000 / piece.length)}`;
+      expect(new Censor().text(text).startsWith("token=••• ")).toBe(true);
+    },
+  );
+});
+
+describe("a secret's copies", () => {
+  test("are masked in other values, in text, as numbers and as keys", () => {
+    const value = { tokens: ["t0ken-one", "t0ken-two"], pin: 987654, password: "987654" };
+    const copies = { note: "xt0ken-onex", sessions: { "t0ken-one": 1, "t0ken-two": 2 } };
+    expect(masked({ ...value, ...copies })).toEqual({
+      tokens: "•••",
+      pin: "•••",
+      password: "•••",
+      note: "x•••x",
+      sessions: { "•••": 1, "••• 2": 2 },
+    });
+  });
+
+  test("are masked where the secret was a part of a text, or a key", () => {
+    const value = { url: "db://ann:p%40ss1@h", authorization: "Bearer a1b2c3d4", apiKeys: { k3y1: "ann" } };
+    expect(masked({ ...value, log: "p@ss1 a1b2c3d4 k3y1" }).log).toBe("••• ••• •••");
+  });
+
+  test("are not looked for inside other words, or in a name that is spared", () => {
+    const censor = new Censor();
+    censor.learn({ token: "draft", password: "in review" });
+    censor.spare("in review");
+    expect(censor.text("draft: drafting draft-2 in review")).toBe("•••: drafting draft-2 in review");
+    expect(censor.value({ password: "in review" })).toEqual({ password: "•••" });
+  });
+
+  test("are gone in every spelling, for any secret", () => {
+    const secrets = fc.string({ minLength: 4 }).map((text) => `S3${text}CRET`);
+    const property = fc.property(secrets, (secret) => {
+      const copies = [`a ${secret} b`, JSON.stringify({ secret }), `/?q=${encodeURIComponent(secret)}`];
+      const value = { password: secret, copies, byKey: { [secret]: new Set([new Error(secret)]) } };
+      const copy = masked(value);
+      const [[key, [error]]] = Object.entries(copy.byKey);
+      expect([copy.password, ...copy.copies, key, error.message].join()).not.toMatch(/S3|CRET/);
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});
+
+test("with keepSecrets, only what it was told to hide is masked", () => {
+  const censor = new Censor({ keepSecrets: true });
+  censor.hide("/home/ann", "…");
+  const value = { password: "abcd", url: "db://a:b@c", file: "/home/ann/a.ts" };
+  expect(masked(value, censor)).toEqual({ ...value, file: "…/a.ts" });
+});
+
+test("secretPaths names where secrets are, and none of them", () => {
+  const rows = [
+    { seq: 3, payload: { token: "t0ken-one", note: "fine" } },
+    { seq: 5, payload: { token: "abc", by: { "t0ken-one": { url: "db://a:b@c" } } } },
+  ];
+  expect(secretPaths({ headers: [["Cookie", "a=b"]] }, rows)).toEqual([
+    { path: "input.headers[0][1]", seqs: [] },
+    { path: "payload.token", seqs: [3, 5] },
+    { path: 'payload.by["•••"].url', seqs: [5] },
+  ]);
+});

@@ -1,0 +1,130 @@
+// Finds secrets in free text, by what stands before them or by their own shape. Text may be long and is not ours, so
+// no pattern here reads an unbounded stretch again from each of its characters.
+import type { Stretch } from "./phrases.ts";
+import { isSecret, isSecretName, isWordLike } from "./secret-names.ts";
+
+/** In each, the first group is the secret. */
+const SHAPES = [
+  // A URL's password, and a token in place of its user.
+  /:\/\/[^\s/:"'<>]{0,256}:([^\s/"<>]{1,1024})@/dg,
+  /:\/\/([\w-]{20,256})@/dg,
+  /\b(?:Bearer|Basic) ((?=[\w+/.~-]{0,64}[\d=A-Z])(?![A-Z][a-z]+\b)[\w+/.~-]{8,}=*)/dg,
+  /-----BEGIN [A-Z ]{0,24}PRIVATE KEY-----\s*([^-]+)/dg,
+  // A JSON Web Token, and the keys of some well-known services.
+  /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/dg,
+  /(?<![\w-])((?:sk-|[sr]k_live_|gh[opsur]_|github_pat_|glpat-|xox[abps]-|AIza)(?=[\w-]{0,64}[\dA-Z])[\w-]{20,})/dg,
+  /\b(AKIA[A-Z\d]{16})\b/dg,
+];
+
+/** A name and what leads to its value. The groups are the name in each form, and `:` or `=`. */
+const NAME = new RegExp(
+  [
+    // --name value
+    /(?<![\w.-])(--[\w-]{1,64}) (?!-)/.source,
+    // "name": "name", "value": value
+    /\b(?:name|key)\\{0,7}": ?\\{0,7}"([\w.-]{1,64})\\{0,7}",\s{0,64}\\{0,7}"value\\{0,7}": ?/.source,
+    // name=value, name: value and "name": value
+    /(?<![\w.-])([\w.-]{1,64})(?:\\{0,7}["'])?[ \t]{0,16}([:=])(?![=>])[ \t]*/.source,
+    // ["name", value]
+    /[[(]\s{0,64}\\{0,7}["']([\w.-]{1,64})\\{0,7}["'],\s*/.source,
+  ].join("|"),
+  "g",
+);
+
+/** All that `SHAPES` or `NAME` can match has one of these, and most text has none. */
+const HINT = /[:=[(]|--|Bearer |Basic |eyJ|sk-|k_live_|gh[opsur]_|github_pat_|glpat-|xox|AIza|AKIA/;
+
+/** JSON that is inside a JSON string has backslashes before its quotes. */
+const QUOTE = /\\*["']/y;
+const BARE_VALUE = /[^\s"'\\&,;)\]}]+/y;
+const REST_OF_LINE = /[^\r\n"'\\]+/y;
+const MORE_WORDS = /[ ,]+\p{L}/uy;
+const NO_VALUE = /^(true|false|null|undefined|\[\s*\]|\{\s*\})$/;
+/** The headers whose values have spaces in them. */
+const WHOLE_LINE_NAME = /(authorization|cookie)$/i;
+
+function matchAt(pattern: RegExp, text: string, index: number): string | undefined {
+  pattern.lastIndex = index;
+  return pattern.exec(text)?.[0];
+}
+
+/** Where the string that starts at `start` is closed by `quote`. Text that was cut short closes it at its end. */
+function endOfString(text: string, start: number, quote: string): number {
+  const mark = quote.slice(-1);
+  for (let at = text.indexOf(mark, start); at >= 0; at = text.indexOf(mark, at + 1)) {
+    let backslashes = 0;
+    while (text[at - 1 - backslashes] === "\\") backslashes++;
+    // Each level of nesting doubles the backslashes of the string's own content.
+    if (backslashes % (2 * quote.length) === quote.length - 1) return at + 1 - quote.length;
+  }
+  return text.length;
+}
+
+/** Just after the bracket that closes the one at `start`. */
+function endOfBrackets(text: string, start: number): number {
+  const token = /[[\]{}]|\\{0,7}["']/g;
+  token.lastIndex = start;
+  let depth = 0;
+  for (let match = token.exec(text); match; match = token.exec(text)) {
+    const [found] = match;
+    if (found === "[" || found === "{") depth++;
+    else if (found === "]" || found === "}") depth--;
+    else token.lastIndex = endOfString(text, token.lastIndex, found) + found.length;
+    if (depth === 0) return token.lastIndex;
+  }
+  return text.length;
+}
+
+/** In "Unexpected token: end", "password: expected a string" or "password:reset", the colon assigns nothing. */
+function isProse(text: string, name: string, { start, end }: Stretch): boolean {
+  if (name.toLowerCase() === "key") return true;
+  if (!isWordLike(text.slice(start, end).replace(/\.$/, ""))) return false;
+  return /^tokens?$/i.test(name) || text[start - 1] === ":" || matchAt(MORE_WORDS, text, end) !== undefined;
+}
+
+function valueFrom(text: string, start: number, name: string, separator: string | undefined): Stretch | undefined {
+  const quote = matchAt(QUOTE, text, start);
+  if (quote) return { start: start + quote.length, end: endOfString(text, start + quote.length, quote) };
+  if (text[start] === "[" || text[start] === "{") return { start, end: endOfBrackets(text, start) };
+  const isHeader = separator === ":" && WHOLE_LINE_NAME.test(name);
+  const bare = matchAt(isHeader ? REST_OF_LINE : BARE_VALUE, text, start) ?? "";
+  const value = { start, end: start + bare.length };
+  return separator === ":" && isProse(text, name, value) ? undefined : value;
+}
+
+/** A list or an object in the text, where it is JSON, and otherwise the text itself. */
+export function parsedOrText(text: string): unknown {
+  try {
+    return /^[[{]/.test(text) ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
+function namedSecrets(text: string): Stretch[] {
+  const found: Stretch[] = [];
+  NAME.lastIndex = 0;
+  for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
+    const [, flag, labelled, assigned, separator, paired] = match;
+    const name = flag ?? labelled ?? assigned ?? paired;
+    const stretch = isSecretName(name) && valueFrom(text, NAME.lastIndex, name, separator);
+    if (!stretch) continue;
+    const value = text.slice(stretch.start, stretch.end);
+    if (!NO_VALUE.test(value) && isSecret(name, parsedOrText(value))) found.push(stretch);
+    NAME.lastIndex = stretch.end;
+  }
+  return found;
+}
+
+/** The stretches of the text that look secret. They are in no order, and may overlap. */
+export function secretsInText(text: string): Stretch[] {
+  if (!HINT.test(text)) return [];
+  const found = namedSecrets(text);
+  for (const shape of SHAPES) {
+    for (let match = shape.exec(text); match; match = shape.exec(text)) {
+      const [start, end] = (match.indices as [number, number][])[1];
+      found.push({ start, end });
+    }
+  }
+  return found;
+}

@@ -1,0 +1,181 @@
+// Makes the page's views fit to be shared: without code, and with their prose masked. Payloads and context are masked
+// earlier, where they enter a view. Every field that can hold text needs a rule here, or this file doesn't compile.
+import type { CheckResult } from "../../analysis/check/check.ts";
+import type { Explanation } from "../../analysis/explain/explain.ts";
+import type { GuardTrial, Verdict } from "../../analysis/explain/verdict.ts";
+import type { LocatedFinding } from "../../lint/finding.ts";
+import type { Chart, ChartAction, ChartGuard, ChartState, ChartTransition } from "../../machine/chart.ts";
+import type { CodeLocation } from "../../machine/locate/code-location.ts";
+import type { Awaited, Finding } from "../../replay/finding.ts";
+import type { RowKey } from "../../runs/row.ts";
+import type { Attempt, Run } from "../../runs/run.ts";
+import type { Surroundings } from "../../sandbox/bundle-host.ts";
+import type { Problem } from "../../values/error.ts";
+import type { Sentence, Span } from "../../values/sentence.ts";
+import type { ValueNode } from "../../values/tree.ts";
+import type { HistoryMark, HistoryView } from "../views/history-view.ts";
+import type { Moment, StateView, TaskView } from "../views/moment.ts";
+import type { RowLine } from "../views/row-line.ts";
+import type { MachineView, RunView } from "../views/run-view.ts";
+import { type Censor, MASKED } from "./censor.ts";
+import { each, fields, keep, type Rule } from "./rules.ts";
+
+/** The context has no entry under a masked key, so the row that last changed it is not known. */
+function withoutFalseBlame(node: ValueNode, isUnderMaskedKey = false): ValueNode {
+  const isUnknown = isUnderMaskedKey || String(node.key).includes(MASKED) || String(node.key).includes("…");
+  const children = node.children?.map((child) => withoutFalseBlame(child, isUnknown));
+  return { ...node, children, setAt: isUnknown ? undefined : node.setAt };
+}
+
+/** A rule for each of a report's views. Without `keepsCommands` there are none, as one may carry a payload whole. */
+export function shareable(censor: Censor, keepsCommands: boolean) {
+  const text: Rule<string> = (written) => censor.text(written);
+  const command = (line: string): string | undefined => (keepsCommands ? text(line) : undefined);
+
+  const span: Rule<Span> = (piece) => {
+    if (typeof piece === "string") return text(piece);
+    if ("code" in piece) return { code: text(piece.code) };
+    return "command" in piece ? { command: text(piece.command) } : piece;
+  };
+  const sentence: Rule<Sentence> = each(span);
+  const problem = fields<Problem>({ message: text, text: sentence });
+  const noExcerpt = (): CodeLocation["excerpt"] => ({ firstLine: 0, lines: [] });
+  const location = fields<CodeLocation>({ file: text, excerpt: noExcerpt });
+
+  const actions = each(fields<ChartAction>({ label: keep, builtin: keep, code: () => [] }));
+  const guard = ({ name, missing }: ChartGuard): ChartGuard => ({ label: name, name, missing });
+  const chartState = fields<ChartState>({
+    id: keep,
+    key: keep,
+    path: keep,
+    parent: keep,
+    children: keep,
+    initial: keep,
+    tags: keep,
+    tool: keep,
+    invokes: keep,
+    description: text,
+    taskId: (taskId) => ({ ...taskId, text: taskId.derived ? "from context" : text(taskId.text) }),
+    entry: actions,
+    exit: actions,
+    initialActions: actions,
+  });
+  const transition = fields<ChartTransition>({
+    id: keep,
+    source: keep,
+    targets: keep,
+    event: keep,
+    label: keep,
+    guard,
+    actions,
+    description: text,
+  });
+  const chart = fields<Chart>({ states: each(chartState), transitions: each(transition) });
+
+  const run = fields<Run>({
+    id: keep,
+    status: keep,
+    parent: keep,
+    machine: keep,
+    stamp: keep,
+    label: text,
+    workflow: text,
+    note: text,
+    error: problem,
+  });
+  const view = fields<RunView>({
+    run,
+    // Each is our word for a kind of row, a space, and the name that `rowKey` masks.
+    groups: each((group) => group.replace(/(?<= ).*/s, text)),
+    engine: keep,
+    machines: each(fields<MachineView>({ id: keep, chart, configurations: keep, counts: keep })),
+    error: problem,
+    surroundings: fields<Surroundings>({ xstate: keep, env: keep, inertCalls: each(text), missing: each(text) }),
+    revision: keep,
+  });
+
+  const trial = fields<GuardTrial>({
+    name: keep,
+    transition: keep,
+    code: () => null,
+    location,
+    reads: each(fields({ path: text, value: keep })),
+  });
+  const verdict = fields<Verdict>({
+    event: text,
+    headline: keep,
+    text: sentence,
+    brief: text,
+    destination: keep,
+    steps: each(fields({ transitions: keep, text: sentence })),
+    guards: each(trial),
+    location,
+  });
+  const explanation = fields<Explanation>({
+    verdicts: each(verdict),
+    changes: each(fields({ path: text, a: keep, b: keep })),
+    breach: fields({ text: sentence, location }),
+  });
+
+  const rowKey: Rule<RowKey> = (key) =>
+    key.kind === "signal"
+      ? { ...key, signalName: text(key.signalName), correlationId: key.correlationId && text(key.correlationId) }
+      : { ...key, table: text(key.table), nodeId: text(key.nodeId) };
+  const attempt = fields<Attempt>({ nodeId: text, state: keep, error: problem });
+  const moment = fields<Moment>({
+    run: keep,
+    machine: keep,
+    // The parser's own message quotes a few characters, which may be a part of a secret.
+    row: fields({ key: rowKey, name: text, broken: () => "it can't be parsed" }),
+    payload: keep,
+    state: fields<StateView>({
+      active: keep,
+      status: keep,
+      entered: keep,
+      taken: keep,
+      refused: keep,
+      accepts: keep,
+      context: withoutFalseBlame,
+      output: keep,
+    }),
+    explanation,
+    tasks: each(fields<TaskView>({ id: text, event: text, attempts: each(attempt) })),
+  });
+
+  return {
+    view,
+    moment,
+    line: fields<RowLine>({
+      destination: keep,
+      state: keep,
+      breach: keep,
+      payload: keep,
+      name: text,
+      events: text,
+      brief: text,
+    }),
+    history: fields<HistoryView>({ frames: keep, marks: each(fields<HistoryMark>({ text })), inherited: keep }),
+    check: fields<CheckResult>({ run: keep, message: text }),
+    finding: fields<Finding>({
+      machine: keep,
+      code: keep,
+      text: sentence,
+      message: text,
+      command,
+      awaits: each(fields<Awaited>({ event: keep, source: text, command })),
+      location,
+    }),
+    lintFinding: fields<LocatedFinding>({
+      code: keep,
+      machine: keep,
+      state: keep,
+      transition: keep,
+      cycle: keep,
+      place: keep,
+      message: text,
+      instead: text,
+      file: text,
+      excerpt: noExcerpt,
+    }),
+  };
+}

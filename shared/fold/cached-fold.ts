@@ -18,7 +18,7 @@ export interface Declaration {
   rules?: StepRules;
 }
 
-function sameSource(a: EventSource, b: EventSource): boolean {
+export function sameSource(a: EventSource, b: EventSource): boolean {
   const [left, right] = [a, b].map(({ filter, ...rest }) => [...Object.values(rest), ...Object.entries(filter).flat()]);
   return left.length === right.length && left.every((part, index) => part === right[index]);
 }

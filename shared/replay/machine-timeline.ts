@@ -7,8 +7,10 @@ import type { Step } from "../machine/plan.ts";
 import type { Configuration, Cursor } from "../machine/xstate/configuration.ts";
 import { type RowScope, RowWindow } from "../runs/row-window.ts";
 import { Column } from "../values/column.ts";
+import { firstIndex } from "../values/sorted.ts";
+import { ChangingDeclaration } from "./changing-declaration.ts";
 import { FATE_NUMBERS, NO_FATE } from "./fate.ts";
-import { FoldResult, type Outcome } from "./fold-result.ts";
+import type { FoldResult, Outcome } from "./fold-result.ts";
 
 /** How often each state was entered and each transition taken, by id. */
 export interface Counts {
@@ -16,22 +18,16 @@ export interface Counts {
   transitions: Record<string, number>;
 }
 
-/** What one render declared, and the state that this gave at the render's own row. */
-interface RenderedState {
-  declaration: Declaration;
-  cursor: Cursor | undefined;
-  outcome: Outcome;
-}
+/** The first and the last of some consecutive positions. */
+export type PositionRange = [from: number, to: number];
 
 /** One machine through one run. */
 export class MachineTimeline {
   readonly chart: Chart;
   readonly states: Map<string, ChartState>;
   readonly transitions: Map<string, ChartTransition>;
-  /** Its sources or input may change with the rows, so each render folds the earlier rows in its own way. */
-  dependsOnRows = false;
-  /** The positions at which a render mounted it. */
-  readonly mountedAt = new Set<number>();
+  /** Where a workflow's renders mount it, in ascending order. */
+  readonly mounts: PositionRange[] = [];
   /** The first position without a state, and why. */
   stop: { position: number; failure: FoldError } | null = null;
 
@@ -42,10 +38,7 @@ export class MachineTimeline {
   /** By row, an index into `FATES`. */
   readonly fates = new Column(Uint8Array);
 
-  private lastMounted = -1;
-  private readonly rendered = new Map<number, RenderedState>();
-  /** Folds whichever render's declaration was last asked for. */
-  private readonly renderResult: FoldResult;
+  private changing: ChangingDeclaration | undefined;
   private readonly numbersByKey = new Map<string, number>();
   private readonly timesTaken = new Map<Step, number>();
 
@@ -61,11 +54,15 @@ export class MachineTimeline {
     this.chart = chartOf(declaration.machine);
     this.states = new Map(this.chart.states.map((state) => [state.id, state]));
     this.transitions = new Map(this.chart.transitions.map((transition) => [transition.id, transition]));
-    this.renderResult = new FoldResult(result.monitor);
   }
 
   get id(): string {
     return this.declaration.id;
+  }
+
+  /** Its sources or input may change with the rows, so each render folds the earlier rows in its own way. */
+  get dependsOnRows(): boolean {
+    return this.changing !== undefined;
   }
 
   /** The last position before a failure, or the run's end. */
@@ -81,44 +78,72 @@ export class MachineTimeline {
   }
 
   seqAt(position: number): number {
-    return position === 0 ? -1 : this.scope.log.rows[position - 1].seq;
+    return this.scope.log.seqAt(position);
   }
 
   foldAllRows(): void {
     this.result.sync(new RowWindow(this.scope), this.declaration);
   }
 
-  /** Notes what a render declared at that position, and gives its fold of the rows up to there. */
-  noteRender(position: number, declaration: Declaration): FoldResult {
-    if (position >= this.lastMounted) {
-      this.declaration = declaration;
-      this.lastMounted = position;
-    }
-    const seq = this.seqAt(position);
-    const result = this.renderResult.sync(new RowWindow(this.scope, seq), declaration);
-    this.rendered.set(position, { declaration, cursor: result.cursorAt(seq), outcome: result.outcomeAt(seq) });
+  dependOnRows(): void {
+    this.changing = new ChangingDeclaration(this.scope, this.result.monitor);
+  }
+
+  /** The fold of the rows up to that position, as a render there declares it. */
+  declareAt(position: number, declaration: Declaration): FoldResult {
+    if (!this.changing) return this.result;
+    const result = this.changing.fold(position, declaration);
+    this.declaration = result.declaration;
     return result;
   }
 
-  forgetRenders(): void {
-    this.rendered.clear();
+  /** Keeps what was last declared as the machine at that position, which is past all its mounts so far. */
+  mountAt(position: number): void {
+    const last = this.mounts.at(-1);
+    if (last?.[1] === position - 1) last[1] = position;
+    else this.mounts.push([position, position]);
+    this.changing?.keep(position);
+  }
+
+  /** The fold of the rows up to that position, if the last mount were to hold. */
+  foldAhead(position: number): FoldResult {
+    return this.changing?.foldAhead(position) ?? this.result;
+  }
+
+  stayMountedTo(position: number): void {
+    const last = this.mounts.at(-1) as PositionRange;
+    if (last[1] === position) return;
+    last[1] = position;
+    this.changing?.extendTo(position);
+  }
+
+  forgetFrom(position: number): void {
+    const { mounts } = this;
+    mounts.length = firstIndex(mounts.length, (index) => mounts[index][0] >= position);
+    const last = mounts.at(-1);
+    if (last) last[1] = Math.min(last[1], position - 1);
+    this.changing?.forgetFrom(position);
+  }
+
+  isMountedAt(position: number): boolean {
+    const { mounts } = this;
+    const next = firstIndex(mounts.length, (index) => mounts[index][1] >= position);
+    return next < mounts.length && mounts[next][0] <= position;
   }
 
   /** The fold that gives the state at that position. */
   resultAt(position: number): FoldResult {
-    const rendered = this.rendered.get(position);
-    if (!rendered) return this.result;
-    return this.renderResult.sync(new RowWindow(this.scope, this.seqAt(position)), rendered.declaration);
+    return this.changing?.outcomeAt(position) ? this.changing.resultAt(position) : this.result;
   }
 
   cursorAt(position: number): Cursor | undefined {
     if (this.refusal || (this.stop && position >= this.stop.position)) return undefined;
-    const rendered = this.rendered.get(position);
-    return rendered ? rendered.cursor : this.result.cursorAt(this.seqAt(position));
+    if (this.changing?.outcomeAt(position)) return this.changing.cursorAt(position);
+    return this.result.cursorAt(this.seqAt(position));
   }
 
   outcomeAt(position: number): Outcome {
-    return this.rendered.get(position)?.outcome ?? this.result.outcomeAt(this.seqAt(position));
+    return this.changing?.outcomeAt(position) ?? this.result.outcomeAt(this.seqAt(position));
   }
 
   configurationAt(position: number): Configuration | undefined {
@@ -129,7 +154,7 @@ export class MachineTimeline {
   scan(from: number, to: number, visit: (position: number, cursor: Cursor) => unknown): number | undefined {
     const last = Math.min(to, this.lastPosition);
     if (this.refusal || from > last) return undefined;
-    const walk = this.rendered.size === 0 ? this.result.fold.walker(this.seqAt(from)) : undefined;
+    const walk = this.changing ? undefined : this.result.fold.walker(this.seqAt(from));
     for (let position = from; position <= last; position++) {
       const cursor = walk ? walk(this.seqAt(position)) : this.cursorAt(position);
       if (cursor && visit(position, cursor) === true) return position;
@@ -158,7 +183,8 @@ export class MachineTimeline {
   /** Extends the columns to the last row. They start again where the past may have changed with the rows. */
   index(): void {
     const { configurationNumbers, fates, timesTaken } = this;
-    if (this.dependsOnRows) {
+    if (this.changing) {
+      this.foldAllRows();
       configurationNumbers.length = 0;
       fates.length = 0;
       timesTaken.clear();

@@ -26,13 +26,10 @@ export interface Render {
   opaque: boolean;
   /** It read a loop's iteration. */
   readsIterations: boolean;
+  /** It looks past the run's last row, so it must be made again when another arrives. */
+  awaitsRow?: boolean;
   error: unknown;
 }
 
-/** Counts how often a render's code has read something that changes with the rows. */
-export interface ReadCounter {
-  readonly reads: number;
-}
-
 /** Gives a render the snapshot of a machine that it mounts. */
-export type MachineFolder = (declaration: Declaration, counter: ReadCounter) => AnyMachineSnapshot;
+export type MachineFolder = (declaration: Declaration) => AnyMachineSnapshot;

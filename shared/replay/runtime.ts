@@ -12,6 +12,7 @@ import type { Sentence } from "../values/sentence.ts";
 import type { Definition } from "./definition.ts";
 import type { FindingDraft } from "./finding.ts";
 import type { LoadedFile } from "./loaded-file.ts";
+import type { ReadLog } from "./read-log.ts";
 import type { MachineFolder, Render } from "./render.ts";
 import type { Replay } from "./replay.ts";
 
@@ -49,7 +50,13 @@ export interface Program {
 export interface RenderRequest {
   record: RunRecord;
   window: RowWindow;
-  /** Each loop's iteration, where it is known. Otherwise they are read off the rows. */
+  /** Hears of each look at something that changes with the rows. */
+  reads: ReadLog;
+  /** The latest render at an earlier row. */
+  before?: Render;
+  /** Present at the run's last row, with the loops' iterations if the rows are those of a frame. */
+  end?: { iterations: Record<string, number> | undefined };
+  /** The very iterations to render with. Otherwise they follow from `before` and the rows. */
   iterations?: Record<string, number>;
 }
 

@@ -63,6 +63,11 @@ export class RowLog {
     return this.rows.at(-1)?.seq ?? -1;
   }
 
+  /** The seq of the last of that many rows, or -1 for none. */
+  seqAt(position: number): number {
+    return position === 0 ? -1 : this.rows[position - 1].seq;
+  }
+
   /** How many rows have a seq of at most `seq`. */
   countUpTo(seq: number): number {
     return firstIndex(this.rows.length, (index) => this.rows[index].seq > seq);

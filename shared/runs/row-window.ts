@@ -132,7 +132,18 @@ export class RowWindow implements FoldContext {
   }
 
   within<R extends Row>(rows: R[]): R[] {
-    const past = (seq: number): number => firstIndex(rows.length, (index) => rows[index].seq > seq);
-    return rows.slice(past(this.after), past(this.upTo));
+    return rows.slice(indexPast(rows, this.after), indexPast(rows, this.upTo));
   }
+
+  /** The last of these rows that is in the window and passes the test. */
+  lastOf<R extends Row>(rows: R[], test: (row: R) => boolean = () => true): R | undefined {
+    for (let index = indexPast(rows, this.upTo) - 1; index >= 0 && rows[index].seq > this.after; index--) {
+      if (test(rows[index])) return rows[index];
+    }
+    return undefined;
+  }
+}
+
+function indexPast(rows: Row[], seq: number): number {
+  return firstIndex(rows.length, (index) => rows[index].seq > seq);
 }

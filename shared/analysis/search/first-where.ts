@@ -34,7 +34,7 @@ export function firstWhere(replay: Replay, timeline: MachineTimeline, expression
     const seq = replay.seqAt(position);
     const matches = (state: never): boolean => snapshotOf(timeline.declaration.machine, cursor).matches(state);
     const payload = readsPayload ? readOnly(replay.rows[position - 1]?.payload, ["payload"]) : undefined;
-    const event = readsEvent ? readOnly(timeline.result.eventsAt(seq).at(-1), ["event"]) : undefined;
+    const event = readsEvent ? readOnly(timeline.resultAt(position).eventsAt(seq).at(-1), ["event"]) : undefined;
     return [readOnly(cursor.context, ["context"]), readOnly(value, ["value"]), status, matches, seq, payload, event];
   }
 

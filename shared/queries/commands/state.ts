@@ -90,6 +90,10 @@ export const state = query(
     const rows = replay.decode(snapshot.rows);
     // After a retry, a frame holds other rows than the run does today.
     const asToday = rows.every((row, index) => row.seq === replay.rows[index]?.seq && sameRow(row, replay.rows[index]));
-    return stateReport(asToday ? replay : replay.withRows(rows).settle(), rows.length, machine);
+    // Several frames can have the same rows and differ in a loop's round.
+    if (asToday && !replay.renderAt(rows.length)?.readsIterations) return stateReport(replay, rows.length, machine);
+    const atFrame = replay.withRows(rows);
+    atFrame.lastIterations = snapshot.iterations;
+    return stateReport(atFrame.settle(), rows.length, machine);
   },
 );

@@ -1,6 +1,6 @@
 import type { StateValue } from "xstate";
 import type { Chart } from "../../machine/chart.ts";
-import type { Counts, MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Counts, MachineTimeline, PositionRange } from "../../replay/machine-timeline.ts";
 import type { OpenRun, Revision } from "../../replay/open-run.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
@@ -20,12 +20,10 @@ export interface MachineView {
   configurationNumbers: Int32Array;
   /** By row, an index into `FATES`. */
   fates: Uint8Array;
-  /** The positions at which it is mounted, where that is known and isn't all of them. */
-  mountedAt: number[] | null;
+  /** Where a workflow mounts it. Empty for a machine that is there for the whole run. */
+  mounts: PositionRange[];
   counts: Counts;
   refused: boolean;
-  /** The lanes and fates are as the last row sees them, and only the playhead's state is exact. */
-  approximate: boolean;
 }
 
 export interface RunView {
@@ -86,19 +84,16 @@ function columnsOf(replay: Replay): RowColumns {
   return known;
 }
 
-function machineView(replay: Replay, timeline: MachineTimeline): MachineView {
-  const isPartlyMounted =
-    !replay.long && timeline.mountedAt.size > 0 && timeline.mountedAt.size < replay.rows.length + 1;
+function machineView(timeline: MachineTimeline): MachineView {
   return {
     id: timeline.id,
     chart: timeline.chart,
     configurations: timeline.configurations.map(({ value, status, active }) => ({ value, status, active })),
     configurationNumbers: timeline.configurationNumbers.copy(),
     fates: timeline.fates.copy(),
-    mountedAt: isPartlyMounted ? [...timeline.mountedAt] : null,
+    mounts: timeline.mounts.map((range) => [...range]),
     counts: timeline.counts(),
     refused: timeline.refusal !== undefined,
-    approximate: timeline.dependsOnRows && replay.long,
   };
 }
 
@@ -115,7 +110,7 @@ export function runView(open: Pick<OpenRun, "replay" | "loaded" | "revision" | "
     hypothetical,
     groups: [...groups].slice(0, MOST_GROUPS).sort(),
     engine: { name: engineName, hasCommands: commands !== undefined, machineHint },
-    machines: [...replay.timelines.values()].map((timeline) => machineView(replay, timeline)),
+    machines: [...replay.timelines.values()].map(machineView),
     error: replay.error() ?? null,
     surroundings: replay.file?.host.surroundings() ?? null,
     revision,

@@ -82,10 +82,12 @@ export function createComponents(
     return waiting && !props.depsOptional ? null : mount(props.needsApproval ? "approval" : "task", props);
   };
 
-  const Loop = skippable(({ id = "loop", until, maxIterations = DEFAULT_ROUNDS, children }) => {
+  const Loop = skippable(({ id, until, maxIterations = DEFAULT_ROUNDS, children }) => {
     const around = useContext(Around);
-    const loop = { id, ends: Boolean(until), rounds: maxIterations, tasks: [] };
-    pass().loops.push(loop);
+    const { loops } = pass();
+    const key = id ?? `loop ${loops.length}`;
+    const loop = { id: id ?? "loop", key, outer: around.loops, ends: Boolean(until), rounds: maxIterations, tasks: [] };
+    loops.push(loop);
     return createElement(Around, { value: { ...around, loops: [...around.loops, loop] } }, children);
   });
 
@@ -100,7 +102,6 @@ export function createComponents(
     const wait = mount("wait", { ...props, event: props.id, output: props.schema });
     if (typeof props.children !== "function") return wait;
     const { ctx } = pass();
-    ctx.rowReads++;
     const row = ctx.outputMaybe(props.schema, { nodeId: String(props.id) });
     return all(wait, row && (props.children as (row: unknown) => ReactNode)(props.schema?.parse(row)));
   });

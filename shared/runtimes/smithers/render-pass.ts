@@ -3,6 +3,10 @@ import type { WorkflowCtx } from "./workflow-ctx.ts";
 
 export interface MountedLoop {
   id: string;
+  /** Tells it from the render's other loops, even where the workflow gave it no id. */
+  key: string;
+  /** The loops around it, outermost first. */
+  outer: MountedLoop[];
   /** Its `until` holds. */
   ends: boolean;
   rounds: number;

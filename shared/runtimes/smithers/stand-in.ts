@@ -10,6 +10,7 @@ import { noteComputedFold } from "../durable/stand-in.ts";
 import { createComponents } from "./components.ts";
 import type { RenderPass } from "./render-pass.ts";
 import { Schemas, type TableSchema } from "./schemas.ts";
+import { watchedSnapshot } from "./watched-snapshot.ts";
 import type { WorkflowCtx } from "./workflow-ctx.ts";
 
 /** What `smithers((ctx) => …)` returns. */
@@ -77,24 +78,6 @@ export class SmithersStandIn implements StandIn {
     return { element: isPrompt ? null : this.tools.libraries.React.createElement(this.components.Opaque, props) };
   }
 
-  /** Never throws: what the workflow throws is the render's `error`. */
-  render(workflow: BuiltWorkflow, ctx: WorkflowCtx, fold: MachineFolder): Render {
-    const snapshots = new Map<string, AnyMachineSnapshot>();
-    const { render, loops } = this.renderOnce(workflow, ctx, (declaration) => {
-      const snapshot = fold(declaration, ctx);
-      snapshots.set(declaration.id, snapshot);
-      return snapshot;
-    });
-    // Starting a round writes no row, so a run that is parked early in one has only the rows of the round before.
-    const atEnd = ctx.window.upTo >= ctx.window.scope.log.top;
-    const mayStartRound = atEnd && render.readsIterations && loops.length === 1 && render.error === undefined;
-    const nextCtx = mayStartRound ? ctx.nextRound(loops[0]) : undefined;
-    if (!nextCtx) return render;
-    const foldAgain: MachineFolder = (declaration) => snapshots.get(declaration.id) ?? fold(declaration, nextCtx);
-    const next = this.renderOnce(workflow, nextCtx, foldAgain).render;
-    return next.error === undefined ? { ...render, tasks: next.tasks } : render;
-  }
-
   private createSmithers(schemas: Schemas): object {
     const smithers = (build: BuiltWorkflow["build"]): BuiltWorkflow => {
       const workflow = new BuiltWorkflow(build, schemas);
@@ -106,7 +89,8 @@ export class SmithersStandIn implements StandIn {
     return withInertRest("smithers", api, this.tools.listener);
   }
 
-  private renderOnce(workflow: BuiltWorkflow, ctx: WorkflowCtx, fold: MachineFolder): RenderPass {
+  /** Never throws: what the workflow throws is the render's `error`. */
+  render(workflow: BuiltWorkflow, ctx: WorkflowCtx, fold: MachineFolder): RenderPass {
     const { monitor, libraries } = this.tools;
     const { runId, upTo } = ctx.window;
     const render: Render = {
@@ -149,13 +133,7 @@ export class SmithersStandIn implements StandIn {
     try {
       const declaration = declare(ctx, machine, options, []);
       render.machines.push(declaration.id);
-      // A snapshot changes with the rows, so whatever is declared after a look at one may too.
-      return new Proxy(fold(declaration, ctx), {
-        get: (snapshot, key) => {
-          ctx.snapshotReads++;
-          return Reflect.get(snapshot, key);
-        },
-      });
+      return watchedSnapshot(declaration.id, fold(declaration), ctx.setting.reads);
     } catch (error) {
       // A Suspense boundary would swallow it.
       render.error ??= error;

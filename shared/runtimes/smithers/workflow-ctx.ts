@@ -1,10 +1,11 @@
+import type { ReadLog } from "../../replay/read-log.ts";
 import { bareId, hasOuterLoops, outerLoopsOf } from "../../runs/node-id.ts";
-import type { OutputRow } from "../../runs/row.ts";
+import type { OutputRow, Row } from "../../runs/row.ts";
 import type { OutputFilter, RowWindow, SignalFilter } from "../../runs/row-window.ts";
 import { isObject } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import type { Schema } from "../../values/schema.ts";
-import type { MountedLoop } from "./render-pass.ts";
+import { type Iterations, isFromLoop } from "./loop-rounds.ts";
 import type { Schemas } from "./schemas.ts";
 
 interface TaskKey {
@@ -15,65 +16,60 @@ interface TaskKey {
 /** What the `ctx` needs to know of the workflow and the run, besides the rows. */
 export interface CtxSetting {
   schemas: Schemas;
-  /** Each loop's iteration, where a snapshot tells. Otherwise they are read off the rows. */
-  iterations?: Record<string, number>;
+  reads: ReadLog;
+  loops(): Iterations;
   /** The run's answers to `usePatched`. */
   patches: Record<string, boolean>;
 }
 
-/** Smithers' `ctx` over some rows. It counts each read that could make the render depend on them. */
+/** Smithers' `ctx` over some rows. It notes each read that makes the render depend on them. */
 export class WorkflowCtx {
-  rowReads = 0;
-  snapshotReads = 0;
   readsIterations = false;
   /** The object that the workflow gets. */
   readonly facade: object;
+  private iterations: Iterations | undefined;
 
   constructor(
     readonly window: RowWindow,
     readonly setting: CtxSetting,
   ) {
-    const counted =
-      <Args extends unknown[], Result>(reader: (...args: Args) => Result) =>
-      (...args: Args): Result => {
-        this.rowReads++;
-        return reader(...args);
-      };
-    const table = counted((name: unknown) =>
-      this.rowsOf(name).map((row) => ({ runId: window.runId, ...keyOf(row), ...this.fieldsOf(row) })),
-    );
-    const iterations = counted(() => {
-      this.readsIterations = true;
-      return this.loops();
-    });
+    const table = (name: unknown): object[] =>
+      this.rowsOf(name).map((row) => ({ runId: window.runId, ...keyOf(row), ...this.fieldsOf(row) }));
+    const loops = (): Iterations => this.readLoops();
     this.facade = {
       runId: window.runId,
       input: window.input,
       auth: null,
       get iteration() {
-        return iterations().iteration;
+        return loops().iteration;
       },
       get iterations() {
-        return iterations().iterations;
+        return loops().iterations;
       },
       outputs: new Proxy(table, { get: (_, name) => (typeof name === "string" ? table(name) : undefined) }),
-      outputRows: counted((target: unknown, filter?: OutputFilter) => window.outputRows(target, filter)),
-      signalRows: counted((name: string, filter?: SignalFilter) => window.signalRows(name, filter)),
-      outputMaybe: counted((target: unknown, key: TaskKey) => this.outputMaybe(target, key)),
-      output: counted((target: unknown, key: TaskKey) => {
+      outputRows: (target: unknown, filter?: OutputFilter) => {
+        this.noteOutputs(target, filter?.nodeId || undefined);
+        return window.outputRows(target, filter);
+      },
+      signalRows: (name: string, filter?: SignalFilter) => {
+        setting.reads.noteRows(`signal ${name}`, (row) => row.kind === "signal" && row.signalName === name);
+        return window.signalRows(name, filter);
+      },
+      outputMaybe: (target: unknown, key: TaskKey) => this.outputMaybe(target, key),
+      output: (target: unknown, key: TaskKey) => {
         const found = this.outputMaybe(target, key);
         if (!found) throw new FoldbackError("MISSING_OUTPUT", `ctx.output() found no row for "${key.nodeId}".`);
         return found;
-      }),
-      latest: counted((target: unknown, nodeId: string) => {
+      },
+      latest: (target: unknown, nodeId: string) => {
         const row = this.latest(target, nodeId);
         return row && this.fieldsOf(row);
-      }),
-      prove: counted((target: unknown, { nodeId }: TaskKey) => {
+      },
+      prove: (target: unknown, { nodeId }: TaskKey) => {
         const row = this.latest(target, nodeId);
         return row && { table: row.table, ...keyOf(row), digest: "" };
-      }),
-      iterationCount: counted((target: unknown, nodeId: string) => this.rowsOfNode(target, nodeId).length),
+      },
+      iterationCount: (target: unknown, nodeId: string) => this.rowsOfNode(target, nodeId).length,
       latestArray,
       boundStale: () => false,
       worktreePath: () => undefined,
@@ -81,28 +77,15 @@ export class WorkflowCtx {
     };
   }
 
-  get reads(): number {
-    return this.rowReads + this.snapshotReads;
-  }
-
   /** Without an iteration, the current one's row; failing that, the first, unless the node is in a nested loop. */
   outputMaybe(target: unknown, { nodeId, iteration }: TaskKey): object | undefined {
     const rows = this.rowsOfNode(target, nodeId);
     const looped = rows.some((row) => isFromLoop(row));
-    if (looped && iteration === undefined) this.readsIterations = true;
-    const wanted = iteration ?? (looped ? this.loops().iteration : 0);
+    const wanted = iteration ?? (looped ? this.readLoops().iteration : 0);
     const takesFirst = iteration === undefined && !hasOuterLoops(rows[0]?.nodeId ?? "");
     const first = takesFirst ? rows[0] : undefined;
     const row = rows.find((candidate) => candidate.iteration === wanted) ?? first;
     return row && this.fieldsOf(row);
-  }
-
-  /** The same rows in the loop's next round, if they complete this one and there is to be another. */
-  nextRound({ id, ends, rounds, tasks }: MountedLoop): WorkflowCtx | undefined {
-    const { iteration } = this.loops();
-    const complete = tasks.every(({ id: nodeId, table }) => this.outputMaybe(table, { nodeId, iteration }));
-    if (this.setting.iterations || ends || !complete || tasks.length === 0 || iteration + 1 >= rounds) return undefined;
-    return new WorkflowCtx(this.window, { ...this.setting, iterations: { [id]: iteration + 1 } });
   }
 
   private latest(target: unknown, nodeId: string): OutputRow | undefined {
@@ -111,6 +94,7 @@ export class WorkflowCtx {
   }
 
   private rowsOf(target: unknown, nodeId?: string): OutputRow[] {
+    this.noteOutputs(target, nodeId);
     const table = this.window.tableOf(target);
     if (table === undefined) return [];
     const { log, unsequenced = [] } = this.window.scope;
@@ -126,8 +110,7 @@ export class WorkflowCtx {
     if (exact.length > 0) return exact;
     const scoped = rows.filter((row) => bareId(row.nodeId) === nodeId);
     if (scoped.length === 0) return scoped;
-    this.readsIterations = true;
-    const { iterations } = this.loops();
+    const { iterations } = this.readLoops();
     return scoped.filter((row) => outerLoopsOf(row.nodeId).every(([loop, round]) => iterations[loop] === round));
   }
 
@@ -135,34 +118,28 @@ export class WorkflowCtx {
     return this.setting.schemas.isLonePayload(table) || !isObject(payload) ? { payload } : { ...payload };
   }
 
-  private loops(): { iteration: number; iterations: Record<string, number> } {
-    const known = this.setting.iterations;
-    if (known) {
-      const rounds = Object.values(known);
-      const iterations = { ...known };
-      for (const [id, round] of Object.entries(known)) {
-        if (outerLoopsOf(id).every(([loop, outer]) => known[loop] === outer)) iterations[bareId(id)] = round;
-      }
-      return { iteration: rounds.length === 1 ? rounds[0] : 0, iterations };
-    }
-    const last = this.window
-      .within(this.window.scope.log.rows)
-      .findLast((row): row is OutputRow => row.kind === "output" && isFromLoop(row));
-    const round = last?.iteration ?? 0;
-    const outer = Object.fromEntries(outerLoopsOf(last?.nodeId ?? ""));
-    const iterations = new Proxy(outer, {
-      get: (_, loop) => (Object.hasOwn(outer, loop) ? outer[loop as string] : round),
-    });
-    return { iteration: Object.keys(outer).length > 0 ? 0 : round, iterations };
+  private noteOutputs(target: unknown, nodeId: string | undefined): void {
+    const table = this.window.tableOf(target);
+    if (table === undefined) return;
+    const { log } = this.window.scope;
+    const rows = log.outputs(table);
+    const task = nodeId && bareId(nodeId);
+    const isRead = (row: Row): boolean =>
+      row.kind === "output" && log.outputs(row.table) === rows && (!task || bareId(row.nodeId) === task);
+    this.setting.reads.noteRows(`table ${table} ${task ?? ""}`, isRead);
+  }
+
+  /** A task's row changes the iterations, and so does the next row, before which a new round may have started. */
+  private readLoops(): Iterations {
+    this.readsIterations = true;
+    this.setting.reads.noteRows("loops", (row, previous) => row.kind === "output" || previous?.kind === "output");
+    this.iterations ??= this.setting.loops();
+    return this.iterations;
   }
 }
 
 function keyOf({ nodeId, iteration }: OutputRow): TaskKey {
   return { nodeId, iteration };
-}
-
-function isFromLoop({ nodeId, iteration }: OutputRow): boolean {
-  return iteration > 0 || hasOuterLoops(nodeId);
 }
 
 function latestArray(value: unknown, schema: Schema): unknown[] {

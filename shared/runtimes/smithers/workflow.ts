@@ -6,6 +6,7 @@ import { refusal } from "../../lint/lint.ts";
 import { chartOf } from "../../machine/chart-of.ts";
 import type { Definition } from "../../replay/definition.ts";
 import type { LoadedFile } from "../../replay/loaded-file.ts";
+import { ReadLog } from "../../replay/read-log.ts";
 import type { MachineFolder, Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RenderRequest, Workflow } from "../../replay/runtime.ts";
@@ -15,7 +16,9 @@ import { SmithersDecoder } from "./decoder.ts";
 import { type Discovery, discover, type SampleRender } from "./discovery.ts";
 import { mountFactsOf } from "./lint/mount-facts.ts";
 import { lintMount } from "./lint/mount-lint.ts";
+import type { Iterations } from "./loop-rounds.ts";
 import type { SmithersRecord } from "./record.ts";
+import { renderWithRounds } from "./render-rounds.ts";
 import type { Schemas } from "./schemas.ts";
 import { type BuiltWorkflow, SMITHERS_STAND_IN, type SmithersStandIn } from "./stand-in.ts";
 import { WorkflowCtx } from "./workflow-ctx.ts";
@@ -50,17 +53,22 @@ export class SmithersWorkflow implements Workflow {
     return this.siblings;
   }
 
-  render({ record, window, iterations }: RenderRequest, fold: MachineFolder): Render {
-    const { patches = {} }: SmithersRecord = record;
-    const ctx = new WorkflowCtx(window, { schemas: this.tables, iterations, patches });
-    return this.standIn.render(this.built, ctx, fold);
+  render(request: RenderRequest, fold: MachineFolder): Render {
+    const { window, reads } = request;
+    const { patches = {} }: SmithersRecord = request.record;
+    return renderWithRounds(request, fold, (loops, foldInPass) => {
+      const ctx = new WorkflowCtx(window, { schemas: this.tables, reads, loops, patches });
+      return this.standIn.render(this.built, ctx, foldInPass);
+    });
   }
 
   renderWithoutRows(input: unknown, fold: MachineFolder): SampleRender {
     const scope = { runId: this.sampleRunId, input, log: new RowLog(), tableOf: this.tables.tableOf };
-    const ctx = new WorkflowCtx(new RowWindow(scope), { schemas: this.tables, patches: {} });
-    const render = this.standIn.render(this.built, ctx, fold);
-    return { render, readsRows: ctx.rowReads > 0 };
+    const reads = new ReadLog();
+    const loops = (): Iterations => ({ iteration: 0, iterations: {} });
+    const ctx = new WorkflowCtx(new RowWindow(scope), { schemas: this.tables, reads, loops, patches: {} });
+    const { render } = this.standIn.render(this.built, ctx, fold);
+    return { render, readsRows: reads.all.rows.length > 0 };
   }
 
   /** The name that `<Workflow>` gets for this run's input. */

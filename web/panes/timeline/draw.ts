@@ -149,7 +149,8 @@ class Painter {
       const left = Math.max(0, this.x(view, position));
       const right = index + 1 < starts.length ? this.x(view, starts[index + 1]) : this.end(view);
       const width = Math.max(1, Math.min(right, scene.width) - left - 1.5);
-      pen.globalAlpha = machine.mountedAt && !machine.mountedAt.includes(position) ? 0.45 : 1;
+      const isMounted = machine.mounts.some(([from, to]) => from <= position && position <= to);
+      pen.globalAlpha = isMounted || machine.mounts.length === 0 ? 1 : 0.45;
       fill(state);
       pen.beginPath();
       pen.roundRect(left, top + 1, width, BAND_HEIGHT - 3, 3);

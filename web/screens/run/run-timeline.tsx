@@ -114,14 +114,6 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
           {plural(unseen, "new row")}
         </button>
       )}
-      {machine?.approximate && (
-        <span
-          className="muted clip"
-          title="This machine's sources depend on the rows. The state at the playhead is exact."
-        >
-          Lanes and fates are as the last row sees them
-        </span>
-      )}
     </>
   );
   function target(): number {

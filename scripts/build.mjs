@@ -1,9 +1,22 @@
 // Builds dist/. `--watch` rebuilds all but the page, which Vite's own server reloads. `--no-types` skips declarations.
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { build, context } from "esbuild";
 
 const watch = process.argv.includes("--watch");
+
+/** The lint seldom parses a function, so what folds gets a copy of acorn that is set up on its first call. */
+const lazyAcorn = {
+  name: "lazy-acorn",
+  setup(build) {
+    const file = JSON.stringify(createRequire(import.meta.url).resolve("acorn"));
+    const contents = `export const parseExpressionAt = (...args) => require(${file}).parseExpressionAt(...args);`;
+    build.onResolve({ filter: /^acorn$/ }, ({ path }) => ({ path, namespace: "lazy" }));
+    build.onLoad({ filter: /^acorn$/, namespace: "lazy" }, () => ({ contents, resolveDir: "." }));
+  },
+};
+
 const common = { bundle: true, outdir: "dist", target: "es2023", logLevel: "warning" };
 const modules = { ...common, format: "esm", platform: "node", packages: "external", splitting: true };
 const builds = [
@@ -17,6 +30,7 @@ const builds = [
   {
     ...modules,
     chunkNames: "library/[name]-[hash]",
+    plugins: [lazyAcorn],
     entryPoints: {
       xstate: "shared/library/xstate.ts",
       solmyr: "shared/library/solmyr.ts",
@@ -30,6 +44,7 @@ const builds = [
     ...common,
     format: "iife",
     globalName: "engine",
+    plugins: [lazyAcorn],
     minify: true,
     entryPoints: { engine: "shared/queries/worker/serve.ts" },
   },
@@ -44,6 +59,7 @@ if (watch) {
   chmodSync("dist/cli.js", 0o755);
   await (await import("vite")).build({ logLevel: "warn" });
   copyFileSync("node_modules/elkjs/LICENSE.md", "dist/web/elk-license.md");
+  copyFileSync("node_modules/acorn/LICENSE", "dist/library/acorn-license.txt");
   if (!process.argv.includes("--no-types")) {
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.library.json"], {
       stdio: "inherit",

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { XSTATE_EXPORTS } from "../../shared/machine/xstate/xstate-exports.ts";
 import { isJsonFile } from "../../shared/values/is-json-file.ts";
 import { slashed } from "./confine.ts";
 import { distFile } from "./package-files.ts";
@@ -25,10 +26,10 @@ export function standInSource(path: string, entry: string): string {
       return entrySource(entry);
     case "setup":
       return `import React from "react"; import { renderToStaticMarkup } from "react-dom/server";
-        import { object, boolean, string, array } from "zod/v4"; import { StateNode } from "xstate";
+        import { object, boolean, string, array } from "zod/v4"; import { ${XSTATE_EXPORTS} } from "xstate";
         globalThis.__importMeta = __foldback.importMeta(${text(slashed(entry))});
         __foldback.provide({ React, renderToStaticMarkup, z: { object, boolean, string, array } });
-        __foldback.watchMachines(StateNode);`;
+        __foldback.watchMachines({ ${XSTATE_EXPORTS} });`;
     case "jsx-dev":
       return `export { Fragment, jsx as jsxDEV } from "react/jsx-runtime"`;
     case "meta":

@@ -3,7 +3,7 @@ import { MutationGuard } from "../fold/mutation-guard.ts";
 import type { Intercept } from "../fold/stepper.ts";
 import { jobOf } from "../fold/user-code-monitor.ts";
 import type { MachineEvent } from "../machine/event.ts";
-import type { Step } from "../machine/plan.ts";
+import type { Step } from "../machine/step.ts";
 import type { Cursor } from "../machine/xstate/configuration.ts";
 import type { FoldResult } from "../replay/fold-result.ts";
 import type { Row } from "../runs/row.ts";

@@ -27,7 +27,7 @@ export function sameSource(a: EventSource, b: EventSource): boolean {
 export class CachedFold {
   fold!: Fold;
   /** The input, then each event. */
-  private tape = new EventFingerprints();
+  private fingerprints = new EventFingerprints();
   /** Rows of our own that these very mappers have seen. The log only grows, so they need no second look. */
   private mapped: { window: RowWindow; sources: readonly EventSource[] } | undefined;
 
@@ -40,10 +40,10 @@ export class CachedFold {
     listener?: CollectListener,
   ): { count: number; failure: FoldError | null } {
     const window = ctx instanceof RowWindow ? ctx : undefined;
-    if (this.fold?.machine !== machine || !this.tape.matches(0, input)) {
+    if (this.fold?.machine !== machine || !this.fingerprints.matches(0, input)) {
       this.fold = new Fold(machine, { runId: ctx.runId, machineId: id, input, rules, monitor: this.monitor });
-      this.tape = new EventFingerprints();
-      this.tape.push(input);
+      this.fingerprints = new EventFingerprints();
+      this.fingerprints.push(input);
       this.mapped = undefined;
     }
     const { mapped, fold } = this;
@@ -61,7 +61,7 @@ export class CachedFold {
     if (window && fold.seqs[count] <= window.upTo) {
       // These events came from rows in the window, which no longer give them.
       fold.truncate(count);
-      this.tape.truncate(1 + count);
+      this.fingerprints.truncate(1 + count);
     }
     this.mapped = window && feed.failure === null ? { window, sources: [...sources] } : undefined;
     return { count, failure: feed.failure };
@@ -69,10 +69,14 @@ export class CachedFold {
 
   /** The feed's events belong from `offset` on. Where it is only a start of what we hold, the rest is kept. */
   private merge({ events, seqs }: Feed, offset: number): number {
-    const { fold, tape } = this;
+    const { fold, fingerprints } = this;
     const shared = Math.min(events.length, fold.events.length - offset);
     let same = 0;
-    while (same < shared && seqs[same] === fold.seqs[offset + same] && tape.matches(1 + offset + same, events[same])) {
+    while (
+      same < shared &&
+      seqs[same] === fold.seqs[offset + same] &&
+      fingerprints.matches(1 + offset + same, events[same])
+    ) {
       same++;
     }
     // The caller may have changed the older objects since, and these are the ones that could be folded again.
@@ -80,9 +84,9 @@ export class CachedFold {
     for (let index = stale; index < offset + same; index++) fold.events[index] = events[index - offset];
     if (same < events.length) {
       fold.truncate(offset + same);
-      tape.truncate(1 + offset + same);
+      fingerprints.truncate(1 + offset + same);
       fold.append(events, seqs, same);
-      for (let index = same; index < events.length; index++) tape.push(events[index]);
+      for (let index = same; index < events.length; index++) fingerprints.push(events[index]);
     }
     return offset + events.length;
   }

@@ -54,7 +54,7 @@ function mapperOf(source: EventSource): Callback {
   return { role: "mapper", name: null, functions: [source.map], state: null };
 }
 
-/** Maps the rows of `ctx` to events, in order of seq, then the source's position, then the mapper's own order. */
+/** Maps the rows of `ctx` to events, in order of seq, then the source's index, then the mapper's own order. */
 export function collect(
   ctx: FoldContext,
   machineId: string,
@@ -70,22 +70,22 @@ export function collect(
   const job = jobOf(ctx.runId, machineId);
   const hang = monitor.hangsOf(job).find(({ callback }) => callback < 0);
 
-  function fail(code: ErrorCode, what: string, position: number, seq: number, cause?: unknown): void {
-    const source = sources[position];
+  function fail(code: ErrorCode, what: string, sourceIndex: number, seq: number, cause?: unknown): void {
+    const source = sources[sourceIndex];
     const setting = `Machine "${machineId}"`;
-    const reason = `the ${source.kind}() mapper at events[${position}] ${what}`;
-    const details = { machineId, seq, sourceKind: source.kind, declarationIndex: position };
+    const reason = `the ${source.kind}() mapper at events[${sourceIndex}] ${what}`;
+    const details = { machineId, seq, sourceKind: source.kind, declarationIndex: sourceIndex };
     feed.failure = new FoldError({ code, setting, reason, details, callback: mapperOf(source), cause });
   }
 
-  function mapRow(position: number, row: Selected): void {
-    const source = sources[position];
+  function mapRow(sourceIndex: number, row: Selected): void {
+    const source = sources[sourceIndex];
     const { seq } = row;
     let mapped: Mapped;
     if (source.kind === "eventReceived") {
       const parsed = source.schema?.safeParse(row.payload);
       if (parsed?.success === false) {
-        listener?.rejected(seq, position, () => parsed.error?.issues ?? []);
+        listener?.rejected(seq, sourceIndex, () => parsed.error?.issues ?? []);
         return;
       }
       mapped = source.map(parsed ? parsed.data : row.payload, {
@@ -98,15 +98,15 @@ export function collect(
       mapped = source.map(row.payload, { nodeId: row.nodeId as string, iteration: row.iteration as number, seq });
     }
     const before = events.length;
-    if (Array.isArray(mapped)) for (const event of mapped) accept(event, position, seq);
-    else if (mapped !== null && mapped !== undefined) accept(mapped as MachineEvent, position, seq);
-    listener?.mapped(seq, position, events.length - before);
+    if (Array.isArray(mapped)) for (const event of mapped) accept(event, sourceIndex, seq);
+    else if (mapped !== null && mapped !== undefined) accept(mapped as MachineEvent, sourceIndex, seq);
+    listener?.mapped(seq, sourceIndex, events.length - before);
   }
 
-  function accept(event: MachineEvent, position: number, seq: number): void {
+  function accept(event: MachineEvent, sourceIndex: number, seq: number): void {
     if (typeof event !== "object" || typeof event?.type !== "string") {
       const what = `returned something that is not an event for row ${seq}. Return { type: string }, a list, or null.`;
-      fail("XSTATE_EVENT_MAP_INVALID", what, position, seq);
+      fail("XSTATE_EVENT_MAP_INVALID", what, sourceIndex, seq);
     }
     events.push(event);
     seqs.push(seq);
@@ -114,30 +114,31 @@ export function collect(
 
   monitor.run(job, { folding: true }, () => {
     while (feed.failure === null) {
-      let position = 0;
-      for (let other = 1; other < nextSeq.length; other++) if (nextSeq[other] < nextSeq[position]) position = other;
-      const row = selected[position]?.[next[position]++];
+      let sourceIndex = 0;
+      for (let other = 1; other < nextSeq.length; other++)
+        if (nextSeq[other] < nextSeq[sourceIndex]) sourceIndex = other;
+      const row = selected[sourceIndex]?.[next[sourceIndex]++];
       if (row === undefined) return;
-      nextSeq[position] = selected[position][next[position]]?.seq ?? Number.POSITIVE_INFINITY;
+      nextSeq[sourceIndex] = selected[sourceIndex][next[sourceIndex]]?.seq ?? Number.POSITIVE_INFINITY;
       const { seq } = row;
       monitor.atRow(seq);
-      monitor.inCallback(-1 - position);
+      monitor.inCallback(-1 - sourceIndex);
       if (row.broken !== undefined) {
         feed.failure = new FoldError({ ...brokenRowFailure(row as Row), details: { machineId, seq } });
-      } else if (hang?.seq === seq && hang.callback === -1 - position) {
-        fail("FOLD_NEVER_ENDS", `did not return for row ${seq}, and was stopped.`, position, seq);
+      } else if (hang?.seq === seq && hang.callback === -1 - sourceIndex) {
+        fail("FOLD_NEVER_ENDS", `did not return for row ${seq}, and was stopped.`, sourceIndex, seq);
       } else {
         try {
-          mapRow(position, row);
+          mapRow(sourceIndex, row);
         } catch (cause) {
           const code = (cause as FoldError)?.code === "INERT_VALUE" ? "INERT_VALUE" : "XSTATE_EVENT_MAP_FAILED";
-          fail(code, `threw on row ${seq}: ${messageOf(cause)}`, position, seq, cause);
+          fail(code, `threw on row ${seq}: ${messageOf(cause)}`, sourceIndex, seq, cause);
         }
       }
       const impurity = monitor.takeImpurity();
       if (impurity) {
         const { what } = impurity;
-        listener?.breached({ code: "FOLD_NOT_DETERMINISTIC", seq, what, callback: mapperOf(sources[position]) });
+        listener?.breached({ code: "FOLD_NOT_DETERMINISTIC", seq, what, callback: mapperOf(sources[sourceIndex]) });
       }
     }
     while (seqs.at(-1) === feed.failure.seq) {

@@ -1,7 +1,8 @@
 import type { AnyStateMachine } from "xstate";
 import { describeCallback } from "../machine/callback.ts";
 import type { MachineEvent } from "../machine/event.ts";
-import type { Step } from "../machine/plan.ts";
+import { StepError } from "../machine/observed-machine.ts";
+import type { Step } from "../machine/step.ts";
 import type { StepRules } from "../machine/step-rules.ts";
 import type { Cursor } from "../machine/xstate/configuration.ts";
 import { deepCopy } from "../values/copy.ts";
@@ -12,7 +13,7 @@ import { inertName } from "../values/inert-mark.ts";
 import { countUpTo, firstIndex } from "../values/sorted.ts";
 import { type Breach, FoldError } from "./fold-error.ts";
 import { MutationGuard } from "./mutation-guard.ts";
-import { StepError, Stepper } from "./stepper.ts";
+import { Stepper } from "./stepper.ts";
 import { type CallSite, jobOf, type UserCodeMonitor } from "./user-code-monitor.ts";
 
 /** Events between checkpoints. A large context makes stretches longer, to keep memory linear. */
@@ -31,7 +32,7 @@ export interface FoldOptions {
 }
 
 /**
- * One machine over a list of events, with checkpoints. Each stretch runs at full speed under a ledger. If the ledger
+ * One machine over a list of events, with checkpoints. Each stretch runs at full speed under a guard. If the guard
  * shows that a callback changed its input in place, the stretch is undone and taken again one event at a time, each
  * result copied away and its input put back. So the states are what XState would compute, and the past stays as it was.
  */
@@ -96,15 +97,15 @@ export class Fold {
     for (const seq of this.breaches.keys()) if (seq >= fromSeq) this.breaches.delete(seq);
   }
 
-  /** The place after `count` events, or undefined where the fold fails before it. */
+  /** The cursor after `count` events, or undefined where the fold fails before it. */
   at(count: number): Cursor | undefined {
     const { head } = this;
     if (!head) return undefined;
     const open = (): boolean => this.failure === null && head.configuration.status === "active";
     if (count > this.steps.length && open()) {
       this.monitor.run(this.job, { folding: true }, () => {
-        let ledger = this.guardOver(head.context);
-        while (count > this.steps.length && open()) ledger = this.foldStretch(head, count, ledger);
+        let guard = this.guardOver(head.context);
+        while (count > this.steps.length && open()) guard = this.foldStretch(head, count, guard);
       });
     }
     if (count < this.steps.length) return this.seek(count);
@@ -157,13 +158,13 @@ export class Fold {
 
   private start(): void {
     const { input } = this.options;
-    const ledger = this.guardOver(input, this.machine.config.context);
+    const guard = this.guardOver(input, this.machine.config.context);
     this.monitor.atRow(-1);
     try {
       this.refuseHang(-1);
-      if (ledger.inert) refuseInert({ input, context: this.machine.config.context });
+      if (guard.inert) refuseInert({ input, context: this.machine.config.context });
       const { cursor, step, error } = this.stepper.start(input);
-      this.undoMutation(cursor, ledger, -1, { input, context: this.machine.config.context });
+      this.undoMutation(cursor, guard, -1, { input, context: this.machine.config.context });
       if (this.guardOver(cursor.context).inert) refuseInert({ context: cursor.context });
       if (error && OWN_CODES.has((error.cause as FoldbackError)?.code)) throw error;
       if (error) this.fail(error, -1);
@@ -171,22 +172,22 @@ export class Fold {
       this.firstStep = step;
       this.checkpoints.push({ count: 0, cursor: { ...cursor } });
     } catch (error) {
-      ledger.restore();
+      guard.restore();
       this.fail(error, -1);
     }
     this.noteImpurity(-1);
   }
 
-  /** `ledger` holds the head's context; the one returned holds the context after the stretch. */
-  private foldStretch(head: Cursor, count: number, ledger: MutationGuard): MutationGuard {
+  /** `guard` holds the head's context; the one returned holds the context after the stretch. */
+  private foldStretch(head: Cursor, count: number, guard: MutationGuard): MutationGuard {
     const { steps, events } = this;
     const from = steps.length;
-    const due = this.checkpointBefore(from) + Math.max(STRETCH, Math.ceil(ledger.weight / VALUES_PER_EVENT));
+    const due = this.checkpointBefore(from) + Math.max(STRETCH, Math.ceil(guard.weight / VALUES_PER_EVENT));
     const to = Math.min(count, Math.max(due, from + 1));
     let after: MutationGuard | undefined;
     if (!this.mutates && this.closeLook <= 0) {
       const before = { ...head };
-      for (let index = from; index < to; index++) ledger.note(events[index]);
+      for (let index = from; index < to; index++) guard.note(events[index]);
       try {
         while (steps.length < to && head.configuration.status === "active")
           steps.push(this.advance(head, steps.length));
@@ -194,8 +195,8 @@ export class Fold {
         this.fail(error, steps.length);
       }
       after = this.guardOver(head.context);
-      if (ledger.inert || after.inert || ledger.changed()) {
-        ledger.restore();
+      if (guard.inert || after.inert || guard.changed()) {
+        guard.restore();
         Object.assign(head, before);
         steps.length = from;
         this.failure = null;
@@ -208,27 +209,27 @@ export class Fold {
   }
 
   private foldClosely(head: Cursor, to: number): MutationGuard {
-    let ledger = this.guardOver(head.context);
+    let guard = this.guardOver(head.context);
     while (this.steps.length < to && head.configuration.status === "active") {
       const index = this.steps.length;
       const event = this.events[index];
       const cursor = { ...head };
       try {
-        ledger.note(event);
-        if (ledger.inert) refuseInert({ event });
-        const step = this.advanceGuarded(cursor, index, ledger);
-        ledger = this.guardOver(cursor.context);
-        if (ledger.inert) refuseInert({ context: cursor.context });
-        this.closeLook -= ledger.weight;
+        guard.note(event);
+        if (guard.inert) refuseInert({ event });
+        const step = this.advanceGuarded(cursor, index, guard);
+        guard = this.guardOver(cursor.context);
+        if (guard.inert) refuseInert({ context: cursor.context });
+        this.closeLook -= guard.weight;
         this.steps.push(step);
         Object.assign(head, cursor);
       } catch (error) {
-        ledger.restore();
+        guard.restore();
         this.fail(error, index);
         break;
       }
     }
-    return ledger;
+    return guard;
   }
 
   private advance(cursor: Cursor, index: number): Step {
@@ -240,18 +241,18 @@ export class Fold {
     return step;
   }
 
-  private advanceGuarded(cursor: Cursor, index: number, ledger: MutationGuard): Step {
+  private advanceGuarded(cursor: Cursor, index: number, guard: MutationGuard): Step {
     const given = { context: cursor.context, event: this.events[index] };
     const step = this.advance(cursor, index);
-    this.undoMutation(cursor, ledger, this.seqs[index], given);
+    this.undoMutation(cursor, guard, this.seqs[index], given);
     return step;
   }
 
-  private undoMutation(cursor: Cursor, ledger: MutationGuard, seq: number, given: object): void {
-    const changed = ledger.changed();
+  private undoMutation(cursor: Cursor, guard: MutationGuard, seq: number, given: object): void {
+    const changed = guard.changed();
     if (!changed) return;
     [cursor.context, cursor.result] = deepCopy([cursor.context, cursor.result]);
-    ledger.restore();
+    guard.restore();
     this.mutates = true;
     if (this.breaches.has(seq)) return;
     const what = formatPath(findPath(given, (value) => value === changed) ?? ["context"]);
@@ -263,13 +264,13 @@ export class Fold {
     if (!impurity) return;
     const { what, callback } = impurity;
     const code = "FOLD_NOT_DETERMINISTIC";
-    this.breaches.set(seq, { code, seq, what, callback: this.stepper.twin.calls[callback] ?? null });
+    this.breaches.set(seq, { code, seq, what, callback: this.stepper.callWithId(callback) });
   }
 
   private refuseHang(seq: number): void {
     if (this.hang?.seq !== seq) return;
     const cause = new FoldbackError("FOLD_NEVER_ENDS", "it did not return, and was stopped.");
-    throw new StepError(cause, this.stepper.twin.calls[this.hang.callback] ?? null);
+    throw new StepError(cause, this.stepper.callWithId(this.hang.callback));
   }
 
   private fail(thrown: unknown, index: number): void {

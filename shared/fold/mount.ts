@@ -1,6 +1,7 @@
 import type { AnyStateMachine } from "xstate";
 import { isMachine } from "../machine/xstate/implementations.ts";
 import { FoldbackError } from "../values/error.ts";
+import { remembered } from "../values/groups.ts";
 import type { Declaration } from "./cached-fold.ts";
 import { checkSources, type EventSource } from "./sources.ts";
 
@@ -34,8 +35,7 @@ export function declare(
   if (!isMachine(machine)) {
     throw new FoldbackError("XSTATE_MACHINE_INVALID", `"${id}" is not an XState v5 machine.`, { machineId: id });
   }
-  const machines = mounted.get(ctx) ?? new Map<string, AnyStateMachine>();
-  mounted.set(ctx, machines);
+  const machines = remembered(mounted, ctx, () => new Map());
   if ((machines.get(id) ?? machine) !== machine) {
     throw new FoldbackError(
       "XSTATE_MACHINE_ID_CONFLICT",

@@ -153,6 +153,42 @@ describe("the cache", () => {
     expect(cache.snapshot(foreignCtx(events), declare(machine, { input: { start: 5 } })).context.sum).toBe(17);
   });
 
+  test.each([
+    ["Date", () => new Date(1), (date) => date.setTime(2), (date) => date.getTime()],
+    ["Map", () => new Map([["n", 1]]), (map) => map.set("n", 2), (map) => map.get("n")],
+    ["Set", () => new Set(["a"]), (set) => set.add("b"), (set) => set.size],
+  ])("sees a change in what a %s holds", (_, make, change, read) => {
+    const cache = new PrefixCache();
+    const actions = assign({ n: ({ event }) => read(event.held) });
+    const machine = createMachine({ context: { n: 0 }, on: { READ: { actions } } });
+    const events = [{ type: "READ", held: make() }];
+    expect(cache.snapshot(foreignCtx(events), declare(machine)).context.n).toBe(1);
+    change(events[0].held);
+    expect(cache.snapshot(foreignCtx(events), declare(machine)).context.n).toBe(2);
+  });
+
+  test("folds the past from the rows that it is shown, and not from older objects that have changed since", () => {
+    const cache = new PrefixCache();
+    const machine = adder(1);
+    const older = [add(1), add(2), add(4)];
+    cache.snapshot(foreignCtx(older), declare(machine));
+    older[0].data.n = 100;
+    expect(cache.snapshot(foreignCtx([add(1), add(2)]), declare(machine)).context.sum).toBe(3);
+  });
+
+  test.each([
+    ["Map", () => new Map(), (map, n) => map.set(n, n)],
+    ["Set", () => new Set(), (set, n) => set.add(n)],
+  ])("keeps the past whole when an assigner changes a %s in place", (_, make, put) => {
+    const actions = assign({ held: ({ context, event }) => put(context.held, event.data.n) });
+    const machine = createMachine({ context: () => ({ held: make() }), on: { ADD: { actions } } });
+    const cache = new PrefixCache();
+    const events = [add(0), add(1), add(2)];
+    for (const length of [3, 1, 0, 2]) {
+      expect(cache.snapshot(foreignCtx(events.slice(0, length)), declare(machine)).context.held.size).toBe(length);
+    }
+  });
+
   test("tells apart machines that differ only in what their closures hold", () => {
     const cache = new PrefixCache();
     expect(cache.snapshot(foreignCtx([add(1)]), declare(adder(1))).context.sum).toBe(1);

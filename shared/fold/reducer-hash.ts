@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from "xstate";
-import { isMachine } from "../machine/xstate/implementations.ts";
+import { ingredientsOf, isMachine } from "../machine/xstate/implementations.ts";
 import { isObject, isPlain } from "../values/entries.ts";
 import { hashText } from "../values/hash.ts";
 import type { EventSource } from "./sources.ts";
@@ -8,7 +8,7 @@ const hashes = new WeakMap<object, number>();
 
 /** What an object is made of. A schema is its definition, without what it caches as it parses. */
 function partsOf(value: object): unknown {
-  if (isMachine(value)) return [value.config, value.implementations];
+  if (isMachine(value)) return ingredientsOf(value);
   const { _zod, _def } = value as { _zod?: { def: object }; _def?: object };
   const definition = _zod?.def ?? _def;
   if (isObject(definition)) {

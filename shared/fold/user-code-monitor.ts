@@ -106,7 +106,7 @@ export class UserCodeMonitor {
     return readProgress(this.cells);
   }
 
-  /** The places where this job did not return before. It must not go there again. */
+  /** The call sites at which this job did not return before. It must not go there again. */
   hangsOf(job: number): CallSite[] {
     return this.hangs.filter((hang) => hang.job === job);
   }

@@ -1,8 +1,10 @@
 import type { AnyStateMachine, SnapshotFrom } from "xstate";
+import * as xstate from "xstate";
 import { declare, type MachineOptions } from "../fold/mount.ts";
 import { PrefixCache } from "../fold/prefix-cache.ts";
 import { EVERY_SIGNAL } from "../fold/sources.ts";
 import { lintErrors } from "../lint/lint.ts";
+import { introduceXState } from "../machine/xstate/instrument.ts";
 import { type FoldContext, RowWindow } from "../runs/row-window.ts";
 import { FoldbackError } from "../values/error.ts";
 import type { DurabilityCode } from "../values/error-code.ts";
@@ -22,6 +24,7 @@ const passed = new WeakSet<AnyStateMachine>();
 /** Throws for the first thing in the machine that a fold can't hold. `details.findings` lists them all. */
 export function lintMachine(machineId: string, machine: AnyStateMachine): void {
   if (passed.has(machine)) return;
+  introduceXState(machine.constructor, xstate);
   const findings = lintErrors(machineId, machine);
   const first = findings.find(({ refused }) => refused) ?? findings[0];
   if (first) {
@@ -43,6 +46,7 @@ export function computeMachineState<Machine extends AnyStateMachine>(
 ): SnapshotFrom<Machine> {
   const own = ctx instanceof RowWindow ? ctx : undefined;
   const declaration = declare(ctx, machine, options, own ? EVERY_SIGNAL : []);
+  introduceXState(machine.constructor, xstate);
   if (own && declaration.input === undefined) declaration.input = own.input;
   if (own?.scope.holdsEvents) declaration.rules = "live";
   else lintMachine(declaration.id, machine);

@@ -1,17 +1,18 @@
-import type { AnyActorScope, AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition } from "xstate";
+import type { AnyMachineSnapshot, AnyStateNode } from "xstate";
 import type { ChartTransition } from "../machine/chart.ts";
-import { configurationKey } from "../machine/xstate/configuration.ts";
-import { stateNodes } from "../machine/xstate/implementations.ts";
-import { INERT_SCOPE } from "../machine/xstate/inert-scope.ts";
-import { type InstrumentedMachine, instrument } from "../machine/xstate/instrumented-machine.ts";
+import { activeNodesOf, configurationKey } from "../machine/xstate/configuration.ts";
+import type { FastMachine } from "../machine/xstate/fast-machine.ts";
+import { instrumentFast } from "../machine/xstate/instrument.ts";
+import type { TransitionTaken } from "../machine/xstate/instrumented-machine.ts";
+import { addToGroup } from "../values/groups.ts";
 import { actionSites } from "./action-sites.ts";
 import type { Paths } from "./flow.ts";
 import { Graph } from "./graph.ts";
 import type { Subject, TreeState } from "./subject.ts";
 
-// Exactly the paths that the machine can take. Its own XState steps a twin through every event in every configuration,
-// once for each list of guard verdicts; none of the user's code runs. A step is abandoned at the first microstep that
-// ends where another did, so a guarded `always` loop is gone round once and not for ever.
+// Exactly the paths that the machine can take. XState steps an instrumented copy through every event in every
+// configuration, once for each list of guard verdicts. None of the user's code runs. A step is abandoned at the first
+// microstep that ends where another did, so a guarded `always` loop is gone round once and not for ever.
 
 /** A microstep costs its number of active states, and more where XState must compare many transitions. */
 const BUDGET = 30_000;
@@ -36,8 +37,6 @@ interface Progress {
   snapshot: AnyMachineSnapshot | undefined;
   answers: boolean[];
   entered: string[];
-  /** XState's own list of the done events that it has yet to handle. */
-  pending: { type: string }[];
   abandoned: boolean;
 }
 
@@ -46,31 +45,23 @@ class Exploration implements Paths {
   private readonly known = new Map<string, number>();
   /** The vertices of the microsteps that enter each state. */
   private readonly entries = new Map<string, number[]>();
-  private readonly transitions: Map<string | undefined, ChartTransition>;
+  private readonly transitions: Map<string, ChartTransition>;
   private readonly trials: Trial[] = [{ from: this.graph.add(), event: "", verdicts: [] }];
-  private readonly twin: InstrumentedMachine;
-  private readonly scope: AnyActorScope;
+  /** Undefined where XState's internals, which exploring needs, can't be used. */
+  private readonly machine: FastMachine | undefined;
   private progress!: Progress;
   private spent = 0;
 
   constructor({ machine, chart }: Subject) {
     this.transitions = new Map(chart.transitions.map((transition) => [transition.id, transition]));
-    this.twin = instrument(machine, "live", {
+    this.machine = instrumentFast(machine, "live", {
       call: ({ role }, context) => (role === "guard" ? this.answer() : context),
-      tryTransition: (_, evaluate) => evaluate(),
       entered: (state) => this.progress.entered.push(state),
+      microstep: (transitions, snapshot) => this.noteMicrostep(snapshot as AnyMachineSnapshot, transitions),
+      trying() {},
+      refused() {},
+      ownSnapshot() {},
     });
-    const resolve = (_scope: unknown, snapshot: unknown, ...rest: { internalQueue: [] }[]): unknown[] => {
-      this.progress.pending = rest[3].internalQueue;
-      return [snapshot];
-    };
-    for (const node of stateNodes(this.twin.machine.root)) {
-      if (node.type === "final") node.entry.push(Object.assign(() => {}, { resolve }));
-    }
-    const _sendInspectionEvent = (seen: { snapshot: AnyMachineSnapshot; _transitions?: [] }): void => {
-      if (seen._transitions) this.noteMicrostep(seen.snapshot, seen._transitions);
-    };
-    this.scope = { ...INERT_SCOPE, system: { ...INERT_SCOPE.system, _sendInspectionEvent } as never };
   }
 
   reaches(state: TreeState): boolean {
@@ -84,20 +75,21 @@ class Exploration implements Paths {
 
   /** Gives whether every trial was made. */
   run(): boolean {
-    for (const trial of this.trials) if (!this.attempt(trial) || this.spent > BUDGET) return false;
+    if (!this.machine) return false;
+    for (const trial of this.trials) {
+      const wasMade = this.attempt(this.machine, trial);
+      if (!wasMade || this.spent > BUDGET) return false;
+    }
     return true;
   }
 
   /** Gives false where XState itself fails, as it does on a `stateIn` that names no state. */
-  private attempt(trial: Trial): boolean {
+  private attempt(machine: FastMachine, trial: Trial): boolean {
     const { from, snapshot, event } = trial;
-    const { machine } = this.twin;
-    this.progress = { trial, at: from, snapshot, answers: [], entered: [], pending: [], abandoned: false };
+    this.progress = { trial, at: from, snapshot, answers: [], entered: [], abandoned: false };
     let end: AnyMachineSnapshot;
     try {
-      end = snapshot
-        ? machine.transition(snapshot, { type: event }, this.scope)
-        : machine.getInitialSnapshot(this.scope);
+      end = snapshot ? machine.step(snapshot, { type: event }) : machine.start(undefined);
     } catch (thrown) {
       return thrown === ABANDONED;
     }
@@ -105,7 +97,9 @@ class Exploration implements Paths {
     if (!snapshot && end.status === "error") return this.progress.abandoned;
     if (this.arrive(configurationKey(end), []) && end.status === "active") {
       const { at } = this.progress;
-      for (const event of eventsFor(end._nodes)) this.trials.push({ from: at, snapshot: end, event, verdicts: [] });
+      for (const event of eventsFor(activeNodesOf(end))) {
+        this.trials.push({ from: at, snapshot: end, event, verdicts: [] });
+      }
     }
     return true;
   }
@@ -121,14 +115,15 @@ class Exploration implements Paths {
     return verdict ?? false;
   }
 
-  private noteMicrostep(snapshot: AnyMachineSnapshot, definitions: AnyTransitionDefinition[]): void {
+  private noteMicrostep(snapshot: AnyMachineSnapshot, transitions: TransitionTaken[]): void {
     const { progress } = this;
-    this.spent += snapshot._nodes.length * Math.max(1, definitions.length ** 2 / 16);
-    const taken = definitions.flatMap((taken) => this.transitions.get(this.twin.transitionIds.get(taken)) ?? []);
+    this.spent += activeNodesOf(snapshot).length * Math.max(1, transitions.length ** 2 / 16);
+    const taken = transitions.flatMap(({ id }) => this.transitions.get(id) ?? []);
     // After an eventless microstep that changed nothing, XState tries no more of them.
     const settled = snapshot === progress.snapshot && taken[0]?.kind === "always";
     progress.snapshot = snapshot;
-    const key = JSON.stringify([settled, progress.pending.map(({ type }) => type)]) + configurationKey(snapshot);
+    const queued = this.machine?.queued.map(({ type }) => type);
+    const key = JSON.stringify([settled, queued]) + configurationKey(snapshot);
     if (this.arrive(key, taken) && this.spent <= BUDGET) return;
     progress.abandoned = true;
     throw ABANDONED;
@@ -155,11 +150,7 @@ class Exploration implements Paths {
   private addMicrostep(from: number, taken: ChartTransition[], entered: string[]): number {
     const vertex = this.graph.add(taken.filter(({ targets }) => targets.length > 0));
     this.graph.link(from, vertex);
-    for (const state of entered) {
-      const entries = this.entries.get(state) ?? [];
-      entries.push(vertex);
-      this.entries.set(state, entries);
-    }
+    for (const state of entered) addToGroup(this.entries, state, vertex);
     return vertex;
   }
 }

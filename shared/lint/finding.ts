@@ -13,7 +13,7 @@ export interface LintFinding {
   transition: string | null;
   /** What is wrong, in one or two sentences. */
   message: string;
-  /** What to use or do in its place. */
+  /** What to use or do instead. */
   instead: string;
   /** The states and transitions of a path by which the state is entered again. */
   cycle: { states: string[]; transitions: string[] } | null;

@@ -1,77 +1,133 @@
-import { endOf, partsOf, tokensOf } from "./tokens.ts";
+import { type AnyNode, type Function as FunctionNode, type ObjectExpression, parseExpressionAt } from "acorn";
+import { isObject } from "../values/entries.ts";
 
 /** The properties that a function takes from its first argument. */
-export interface Reads {
+export interface ArgumentReads {
   keys: Set<string>;
   /** The argument is also used in a way that the text doesn't settle, such as being passed on. */
   more: boolean;
 }
 
-const isName = (token = ""): boolean => /^[\p{ID_Start}$_]/u.test(token);
-const keyOf = (token: string): string | null => (isName(token) ? token : (token.match(/^["'](.*).$/)?.[1] ?? null));
-
-/** Takes an arrow, a function or a method. */
-function split(code: string): { parameter: string[]; body: string[] } {
-  const tokens = tokensOf(code);
-  const start = tokens.findIndex((token) => token === "(" || token === "=>");
-  if (tokens[start] === "=>") return { parameter: [tokens[start - 1]], body: tokens.slice(start) };
-  return { parameter: partsOf(tokens, start)[0] ?? [], body: tokens.slice(endOf(tokens, start + 1) + 1) };
+/** One use of a variable. */
+interface VariableUse {
+  node: AnyNode;
+  parent: AnyNode;
 }
 
-/** Where `name` is used as a variable, leaving out inner arrows that have a parameter of that name. */
-function usesOf(name: string, body: string[]): number[] {
-  const uses: number[] = [];
-  for (let index = 0; index < body.length; index++) {
-    const [before, token, after] = [body[index - 1], body[index], body[index + 1]];
-    const arrow = token === "(" ? endOf(body, index + 1) + 1 : index + 1;
-    const isKey = after === ":" && (before === "{" || before === ",");
-    if (body[arrow] === "=>" && body.slice(index, arrow).includes(name)) index = endOf(body, arrow, ",", ";");
-    else if (token === name && before !== "." && before !== "?." && !isKey) uses.push(index);
+/** A function is parsed apart from its module and its class, so whatever those would allow is allowed. */
+const SYNTAX = {
+  ecmaVersion: "latest",
+  allowImportExportEverywhere: true,
+  allowSuperOutsideMethod: true,
+  checkPrivateFields: false,
+} as const;
+
+function parseExpression(code: string): AnyNode | undefined {
+  try {
+    return parseExpressionAt(code, 0, SYNTAX);
+  } catch {
+    return undefined;
   }
-  return uses;
 }
 
-/** Follows a name or an object pattern that is bound to the argument through `body`. */
-function follow(binding: string[], body: string[], reads: Reads): void {
-  if (binding[0] === "{") {
-    for (const part of partsOf(binding, 0)) {
-      const key = keyOf(part[0]);
-      const local = part[1] === ":" ? part[2] : part[0];
-      if (part[0] === "...") follow(part.slice(1), body, reads);
-      else if (key === null) reads.more = true;
-      else if (!isName(local) || usesOf(local, body).length > 0) reads.keys.add(key);
+function isFunction(node: AnyNode | undefined): node is AnyNode & FunctionNode {
+  return node !== undefined && "params" in node;
+}
+
+/** Takes an arrow, a function or a method. Undefined for a native or bound function, which shows no code. */
+function parseFunction(code: string): FunctionNode | undefined {
+  const expression = parseExpression(code);
+  if (isFunction(expression)) return expression;
+  const [method] = (parseExpression(`{${code}\n}`) as ObjectExpression | undefined)?.properties ?? [];
+  return method?.type === "Property" && isFunction(method.value) ? method.value : undefined;
+}
+
+/** The name of a property that is written out, in a literal, a pattern or an access. Otherwise null. */
+function keyOf(node: AnyNode): string | null {
+  if (node.type !== "Property" && node.type !== "MemberExpression") return null;
+  const key = node.type === "Property" ? node.key : node.property;
+  if (key.type === "Literal") return String(key.value);
+  return key.type === "Identifier" && !node.computed ? key.name : null;
+}
+
+/** A node's children, without the names of properties. */
+function childrenOf(node: AnyNode): AnyNode[] {
+  const isNamed = "computed" in node && !node.computed;
+  const fields = Object.entries(node).filter(([field]) => !isNamed || (field !== "key" && field !== "property"));
+  return fields.flatMap(([, value]) => value).filter((value) => isObject(value) && "type" in value) as AnyNode[];
+}
+
+/** The uses of a variable below `parent`, leaving out inner functions that have a parameter of that name. */
+function usesOf(name: string, parent: AnyNode, nodes = childrenOf(parent)): VariableUse[] {
+  return nodes.flatMap((node) => {
+    if (node.type === "Identifier") return node.name === name ? [{ node, parent }] : [];
+    const isShadowed = isFunction(node) && usesOf(name, node, node.params).length > 0;
+    return isShadowed ? [] : usesOf(name, node);
+  });
+}
+
+/** The pattern that a use is taken apart by, as in `const { a } = use`. */
+function patternAround({ node, parent }: VariableUse): AnyNode | undefined {
+  if (parent.type === "VariableDeclarator" && parent.init === node) return parent.id;
+  if (parent.type === "AssignmentExpression" && parent.right === node) return parent.left;
+  return undefined;
+}
+
+export function readsOf(code: string): ArgumentReads {
+  const parsed = parseFunction(code);
+  if (!parsed) return { keys: new Set(), more: true };
+  const usesInBody = (name: string): VariableUse[] => usesOf(name, parsed as AnyNode, [parsed.body]);
+  const reads = { keys: new Set<string>(), more: usesInBody("arguments").length > 0 };
+
+  /** Follows a name or a pattern that is bound to the argument. */
+  function follow(binding: AnyNode): void {
+    if (binding.type === "AssignmentPattern") follow(binding.left);
+    else if (binding.type === "ObjectPattern") binding.properties.forEach(followProperty);
+    else if (binding.type === "Identifier") usesAfter(binding).forEach(followUse);
+    else reads.more = true;
+  }
+
+  function usesAfter(binding: AnyNode & { name: string }): VariableUse[] {
+    return usesInBody(binding.name).filter(({ node }) => node.start > binding.start);
+  }
+
+  function followProperty(property: AnyNode): void {
+    const key = keyOf(property);
+    if (property.type === "RestElement") {
+      follow(property.argument);
+    } else if (property.type !== "Property" || key === null) {
+      reads.more = true;
+    } else {
+      const local = property.value.type === "AssignmentPattern" ? property.value.left : property.value;
+      const isUnused = local.type === "Identifier" && usesAfter(local).length === 0;
+      if (!isUnused) reads.keys.add(key);
     }
-  } else if (isName(binding[0])) {
-    for (const index of usesOf(binding[0], body)) followUse(index, body, reads);
-  } else if (binding.length > 0) reads.more = true;
-}
+  }
 
-function followUse(index: number, body: string[], reads: Reads): void {
-  const [, access, property = "", closing] = body.slice(index, index + 4);
-  const dotted = (access === "." || access === "?.") && isName(property);
-  const quoted = access === "[" && closing === "]" && !isName(property);
-  const key = dotted || quoted ? keyOf(property) : null;
-  if (key !== null) reads.keys.add(key);
-  else if (body[index - 1] === "=" && body[index - 2] === "}") {
-    const pattern = body.findLastIndex((token, at) => token === "{" && endOf(body, at + 1) === index - 2);
-    follow(body.slice(pattern, index - 1), body.slice(index + 1), reads);
-  } else reads.more = true;
-}
+  function followUse(use: VariableUse): void {
+    const { node, parent } = use;
+    const key = parent.type === "MemberExpression" && parent.object === node ? keyOf(parent) : null;
+    const pattern = patternAround(use);
+    if (key !== null) reads.keys.add(key);
+    else if (pattern?.type === "ObjectPattern") follow(pattern);
+    else reads.more = true;
+  }
 
-export function readsOf(code: string): Reads {
-  const { parameter, body } = split(code);
-  const reads = { keys: new Set<string>(), more: body.includes("arguments") || code.includes("[native code]") };
-  follow(parameter, body, reads);
+  if (parsed.params.length > 0) follow(parsed.params[0]);
   return reads;
+}
+
+function returnedBy({ body }: FunctionNode): AnyNode | null | undefined {
+  if (body.type !== "BlockStatement") return body;
+  const [first] = body.body;
+  return first?.type === "ReturnStatement" ? first.argument : undefined;
 }
 
 /** The keys of the object that a function returns, where all of its body is one object literal. Otherwise null. */
 export function returnedKeys(code: string): string[] | null {
-  const { body } = split(code);
-  const lead = ["=> ( {", "{ return {", "=> { return {"].find((lead) => `${body.join(" ")} `.startsWith(`${lead} `));
-  if (lead === undefined) return null;
-  const opening = lead.split(" ").length - 1;
-  if (body.slice(endOf(body, opening + 1) + 1).some((token) => !");}".includes(token))) return null;
-  const keys = partsOf(body, opening).map(([first]) => keyOf(first));
+  const parsed = parseFunction(code);
+  const returned = parsed && returnedBy(parsed);
+  if (returned?.type !== "ObjectExpression") return null;
+  const keys = returned.properties.map(keyOf);
   return keys.every((key) => key !== null) ? keys : null;
 }

@@ -36,7 +36,7 @@ export class Graph {
     return route.reverse();
   }
 
-  /** Breadth first. `previous` holds, for each vertex reached, one more than its predecessor's place in `queue`. */
+  /** Breadth first. `previous` holds, for each vertex reached, one more than its predecessor's index in `queue`. */
   private search(
     starts: readonly number[],
     goals: readonly number[],

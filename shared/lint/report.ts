@@ -20,9 +20,3 @@ export function warning(machine: string, state: ChartState, details: Details): L
 export function aboutTaskId(state: ChartState, says: string): Pick<LintFinding, "message" | "place"> {
   return { message: `${stateName(state)} ${says}`, place: [...statePlace(state), "meta", "smithersTaskId"] };
 }
-
-/** The first few items, for a message. */
-export function listOf(items: readonly string[]): string {
-  const shown = items.slice(0, 4).join(", ");
-  return items.length > 4 ? `${shown} and ${items.length - 4} more` : shown;
-}

@@ -4,7 +4,8 @@ import { LIMITS } from "../values/limits.ts";
 import { isBookkeeping } from "./bookkeeping.ts";
 import type { Chart, ChartAction, ChartState, ChartTransition } from "./chart.ts";
 import { describeAction, describeGuard, describeTaskId } from "./labels.ts";
-import { type Implementation, ownTransitions, resolve, stateNodes } from "./xstate/implementations.ts";
+import { isTimerAction } from "./xstate/builtins.ts";
+import { ownTransitions, resolve, stateNodes } from "./xstate/implementations.ts";
 
 const charts = new WeakMap<AnyStateMachine, Chart>();
 
@@ -30,12 +31,9 @@ function actionsOf(node: AnyStateNode, references: readonly unknown[]): ChartAct
     .map((reference) => describeAction(node.machine, reference));
 }
 
-/** XState adds an entry and an exit action of its own for each `after`. */
+/** The entry or exit actions that the user wrote. */
 function declared(references: readonly unknown[]): unknown[] {
-  return references.filter((reference) => {
-    const { id, sendId } = (reference ?? {}) as Implementation & { id?: unknown; sendId?: unknown };
-    return !String(id ?? sendId).startsWith("xstate.after");
-  });
+  return references.filter((reference) => !isTimerAction(reference));
 }
 
 function initialOf(node: AnyStateNode): string[] {
@@ -85,9 +83,9 @@ function triggerOf(node: AnyStateNode, event: string, delay: unknown): Pick<Char
 }
 
 function transitionsOf(node: AnyStateNode): ChartTransition[] {
-  return ownTransitions(node).map(({ definition, ...place }) => ({
-    ...place,
-    ...triggerOf(node, place.event, (definition as { delay?: unknown }).delay),
+  return ownTransitions(node).map(({ definition, ...identity }) => ({
+    ...identity,
+    ...triggerOf(node, identity.event, (definition as { delay?: unknown }).delay),
     source: node.id,
     targets: definition.target?.map((target) => target.id) ?? [],
     guard: definition.guard ? describeGuard(node.machine, definition.guard) : null,

@@ -20,7 +20,7 @@ export interface ChartState {
   initial: string[];
   description: string | null;
   tags: string[];
-  /** `meta.smithersTaskId`. For a function, `text` is a reading of it such as `draft-r{revision}`. */
+  /** `meta.smithersTaskId`. For a function, `text` is a pattern such as `draft-r{revision}`. */
   taskId: { derived: boolean; text: string } | null;
   /** `meta.ai`: a Solmyr state that waits for the AI's choice. */
   pausesForAi: boolean;
@@ -44,7 +44,7 @@ export interface ChartTransition {
   event: string;
   /** The event's name, or a keyword such as `always`, `done` or `after 500 ms`. */
   label: string;
-  /** The place among the source's transitions for this event, from 0, and how many those are. */
+  /** Its index among the source's transitions for this event, from 0, and how many those are. */
   branch: number;
   branches: number;
   guard: ChartGuard | null;
@@ -68,7 +68,7 @@ export interface ChartAction {
   /** What the name resolves to, such as `xstate.assign`; null for a custom or unimplemented action. */
   builtin: string | null;
   implemented: boolean;
-  /** The source text of an `assign`'s callbacks. */
+  /** The text of an `assign`'s callbacks. */
   code: string[];
 }
 
@@ -83,4 +83,9 @@ export function stateLink(state: ChartState): Span {
 
 export function transitionId(source: string, event: string, branch: number): string {
   return `${source}:${event}:${branch}`;
+}
+
+/** A target that names the state from anywhere in its machine. */
+export function absoluteTarget(id: string): string {
+  return `#${id.replace(/[.\\]/g, "\\$&")}`;
 }

@@ -7,32 +7,32 @@ import type { ConfigPath } from "./config-path.ts";
 
 const TYPES: unknown[] = [undefined, "atomic", "compound", "parallel", "final", "history"];
 
-interface Part {
+interface ConfigPart {
   path: ConfigPath;
   value: unknown;
 }
 
 /** The members of a list or an object. Where `listed`, a lone value is a list of one. */
-function membersOf({ path, value }: Part, key: string, listed = false): Part[] {
+function membersOf({ path, value }: ConfigPart, key: string, listed = false): ConfigPart[] {
   const field = isPlain(value) ? value[key] : undefined;
   return field === undefined || field === null ? [] : spread({ path: [...path, key], value: field }, listed);
 }
 
-function spread({ path, value }: Part, listed: boolean): Part[] {
+function spread({ path, value }: ConfigPart, listed: boolean): ConfigPart[] {
   if (Array.isArray(value)) return value.map((item, index) => ({ path: [...path, index], value: item }));
   if (listed) return [{ path, value }];
   return Object.entries(value ?? {}).map(([key, item]) => ({ path: [...path, key], value: item }));
 }
 
-function statesOf(state: Part): Part[] {
-  return [
-    state,
-    ...(isPlain((state.value as Container | null)?.states) ? membersOf(state, "states").flatMap(statesOf) : []),
-  ];
+function statesOf(state: ConfigPart): ConfigPart[] {
+  const hasChildren = isPlain((state.value as Container | null)?.states);
+  const children = hasChildren ? membersOf(state, "states") : [];
+  return [state, ...children.flatMap(statesOf)];
 }
 
-function transitionsOf(state: Part): Part[] {
-  const outcomes = (owner: Part): Part[] => ["onDone", "onError"].flatMap((key) => membersOf(owner, key, true));
+function transitionsOf(state: ConfigPart): ConfigPart[] {
+  const outcomes = (owner: ConfigPart): ConfigPart[] =>
+    ["onDone", "onError"].flatMap((key) => membersOf(owner, key, true));
   return [
     ...["on", "after"].flatMap((key) => membersOf(state, key)).flatMap((handler) => spread(handler, true)),
     ...membersOf(state, "always", true),
@@ -41,13 +41,13 @@ function transitionsOf(state: Part): Part[] {
 }
 
 /** Many programs write null for a field that has no value, where XState expects none. */
-function dropNulls({ value }: Part): void {
+function dropNulls({ value }: ConfigPart): void {
   if (!isPlain(value)) return;
   for (const key of Object.keys(value)) if (value[key] === null && key !== "output") delete value[key];
 }
 
 /** What XState would take without a word and misread, or trip over without saying where. */
-function mistakeIn(state: Part): [ConfigPath, string] | undefined {
+function mistakeIn(state: ConfigPart): [ConfigPath, string] | undefined {
   const { path, value } = state;
   if (!isPlain(value)) return [path, "must be an object"];
   const key = ["states", "on", "after", "context"].find((key) => !isPlain(value[key] ?? {}));
@@ -63,10 +63,13 @@ function mistakeIn(state: Part): [ConfigPath, string] | undefined {
 }
 
 /** XState's messages name a state by its id, which by default is its path. */
-function blamed(states: Part[], id: string, message: string): ConfigPath {
+function blamed(states: ConfigPart[], id: string, message: string): ConfigPath {
+  const [firstLine] = message.split("\n");
   const named = states.findLast(({ path, value }) => {
-    const own = (value as Container).id ?? [id, ...path.filter((_key, at) => at % 2 === 1)].join(".");
-    return [`'${own}'`, `"#${own}"`, `#${own}`].some((mention) => message.split("\n")[0].includes(mention));
+    // A state's path in the config alternates between "states" and a key.
+    const keys = path.filter((_key, index) => index % 2 === 1);
+    const own = (value as Container).id ?? [id, ...keys].join(".");
+    return [`'${own}'`, `"#${own}"`, `#${own}`].some((mention) => firstLine.includes(mention));
   });
   return [...(named?.path ?? []), ...(message.startsWith("Initial state") ? ["initial"] : [])];
 }

@@ -1,48 +1,54 @@
 import type { AnyStateMachine } from "xstate";
 import { isBookkeeping } from "./bookkeeping.ts";
 import type { ChartAction, ChartGuard } from "./chart.ts";
-import { assigners, resolve } from "./xstate/implementations.ts";
+import { assigners, builtinActionOf, compositionOf, stateTestedBy } from "./xstate/builtins.ts";
+import { resolve } from "./xstate/implementations.ts";
 
 /** The expression of a one-expression function, on one line; otherwise all of its text. */
 function expressionOf(callback: unknown): string {
   const text = String(callback).replace(/\s+/g, " ");
-  const body = text.match(/^(?:\([^)]*\)|[\w$]+) ?=> ?(.*)$/)?.[1] ?? text.match(/\) ?(\{.*\})$/)?.[1] ?? text;
-  return body.match(/^\{ ?return ([^;]*);? ?\}$/)?.[1] ?? body;
+  const afterArrow = text.match(/^(?:\([^)]*\)|[\w$]+) ?=> ?(.*)$/)?.[1];
+  const block = text.match(/\) ?(\{.*\})$/)?.[1];
+  const body = afterArrow ?? block ?? text;
+  const returned = body.match(/^\{ ?return ([^;]*);? ?\}$/)?.[1];
+  return returned ?? body;
 }
 
 export function describeGuard(machine: AnyStateMachine, reference: unknown, nested = false): ChartGuard | null {
   const { name, implementation } = resolve(machine, "guards", reference);
   if (!implementation) return { label: name ?? "", name: name ?? "", missing: [name ?? ""] };
   if (isBookkeeping(implementation)) return null;
-  const parts = implementation.guards?.flatMap((part) => describeGuard(machine, part, true) ?? []);
-  const missing = parts?.flatMap((part) => part.missing) ?? [];
+  const composition = compositionOf(implementation);
+  const parts = composition?.parts.flatMap((part) => describeGuard(machine, part, true) ?? []) ?? [];
+  const missing = parts.flatMap((part) => part.missing);
   if (name !== null) return { label: name, name, missing };
-  if (implementation.stateValue !== undefined) {
-    const { stateValue } = implementation;
-    const label = `in ${typeof stateValue === "string" ? stateValue : JSON.stringify(stateValue)}`;
+  const state = stateTestedBy(implementation);
+  if (state !== undefined) {
+    const label = `in ${typeof state === "string" ? state : JSON.stringify(state)}`;
     return { label, name: label, missing };
   }
-  if (!parts) return { label: expressionOf(implementation), name: "inline guard", missing };
-  // A bundler may number XState's own functions, as in `not2`.
-  const word = implementation.name.match(/^(not|or)/)?.[0] ?? "and";
+  if (!composition) return { label: expressionOf(implementation), name: "inline guard", missing };
   const composed = (texts: string[]): string => {
-    if (word === "not") return `not ${texts[0]}`;
-    const text = texts.join(` ${word} `);
+    if (composition.operator === "not") return `not ${texts[0]}`;
+    const text = texts.join(` ${composition.operator} `);
     return nested ? `(${text})` : text;
   };
   return { label: composed(parts.map((part) => part.label)), name: composed(parts.map((part) => part.name)), missing };
 }
 
+/** An unnamed function takes the name of the key that it is written under. */
+const NO_NAMES = ["entry", "exit", "actions", ""];
+
 export function describeAction(machine: AnyStateMachine, reference: unknown): ChartAction {
   const { name, implementation } = resolve(machine, "actions", reference);
-  const type = name?.startsWith("xstate.") ? name : implementation?.type;
-  const builtin = typeof type === "string" && type.startsWith("xstate.") ? type : null;
-  const inline = ["entry", "exit", "actions", ""].includes(implementation?.name ?? "") ? null : implementation?.name;
+  const builtin = name?.startsWith("xstate.") ? name : builtinActionOf(implementation);
+  const functionName = implementation?.name ?? "";
+  const inlineLabel = NO_NAMES.includes(functionName) ? "inline action" : functionName;
   return {
-    label: name ?? builtin?.slice("xstate.".length) ?? inline ?? "inline action",
+    label: name ?? builtin?.slice("xstate.".length) ?? inlineLabel,
     builtin,
     implemented: implementation !== undefined,
-    code: implementation && builtin === "xstate.assign" ? assigners(implementation).map(String) : [],
+    code: builtin === "xstate.assign" ? assigners(implementation).map(String) : [],
   };
 }
 

@@ -21,8 +21,8 @@ function labelOf({ label, guard, actions, branch, branches }: ChartTransition): 
 
 /** A `stateDiagram-v2`. Its ids are our own, so the machine's names only ever appear as text. */
 export function toMermaid({ states, transitions }: Chart): string {
-  const positions = new Map(states.map(({ id }, index) => [id, index]));
-  const alias = (id: string): string => `s${positions.get(id)}`;
+  const indexes = new Map(states.map(({ id }, index) => [id, index]));
+  const alias = (id: string): string => `s${indexes.get(id)}`;
   const lines = ["stateDiagram-v2"];
 
   function declare(state: ChartState, indent: string): void {
@@ -34,7 +34,7 @@ export function toMermaid({ states, transitions }: Chart): string {
     const inner = `${indent}  `;
     lines.push(`${declaration} {`);
     for (const [index, id] of state.children.entries()) {
-      const child = states[positions.get(id) as number];
+      const child = states[indexes.get(id) as number];
       if (state.type === "parallel" && index > 0 && child.type !== "history") lines.push(`${inner}--`);
       declare(child, inner);
       if (state.initial.includes(id)) lines.push(`${inner}[*] --> ${alias(id)}`);
@@ -45,7 +45,7 @@ export function toMermaid({ states, transitions }: Chart): string {
 
   declare(states[0], "  ");
   for (const { id, type, initial } of states) {
-    const defaults = type === "history" ? initial.filter((target) => positions.has(target)) : [];
+    const defaults = type === "history" ? initial.filter((target) => indexes.has(target)) : [];
     for (const target of defaults) lines.push(`  ${alias(id)} --> ${alias(target)}`);
   }
   const targetless = new Map<string, string[]>();

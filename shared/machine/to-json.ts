@@ -1,4 +1,4 @@
-import type { Chart, ChartAction, ChartState, ChartTransition } from "./chart.ts";
+import { absoluteTarget, type Chart, type ChartAction, type ChartState, type ChartTransition } from "./chart.ts";
 import { handlerKeys } from "./config-path.ts";
 
 /** Leaves out what XState would assume anyway. */
@@ -29,7 +29,7 @@ export function toXStateJson({ states, transitions }: Chart): object {
     const target = byId.get(id);
     if (!target) return id;
     const path = [root.id, ...target.path];
-    if (!path.every(isPlainKey)) return `#${id.replace(/[.\\]/g, "\\$&")}`;
+    if (!path.every(isPlainKey)) return absoluteTarget(id);
     return target !== root && target.parent === source.parent ? target.key : `#${path.join(".")}`;
   }
 
@@ -43,11 +43,11 @@ export function toXStateJson({ states, transitions }: Chart): object {
       keys: handlerKeys(state, transition.event),
       config: transitionConfig(transition),
     }));
-    const at = (...place: (string | number)[]): object[] =>
-      handlers.filter(({ keys }) => place.every((key, index) => keys[index] === key)).map(({ config }) => config);
+    const handlersAt = (...path: (string | number)[]): object[] =>
+      handlers.filter(({ keys }) => path.every((key, index) => keys[index] === key)).map(({ config }) => config);
     const keyed = (field: string): object =>
       Object.fromEntries(
-        handlers.filter(({ keys }) => keys[0] === field).map(({ keys }) => [keys[1], oneOrList(at(...keys))]),
+        handlers.filter(({ keys }) => keys[0] === field).map(({ keys }) => [keys[1], oneOrList(handlersAt(...keys))]),
       );
     const initial = state.type === "compound" ? stateOf(state.initial[0]).key : undefined;
     const { taskId } = state;
@@ -68,13 +68,13 @@ export function toXStateJson({ states, transitions }: Chart): object {
       entry: names(state.entry),
       exit: names(state.exit),
       invoke: state.invokes.map((invoke, index) => {
-        const own = ["onDone", "onError", "onSnapshot"].map((key) => [key, at("invoke", index, key)]);
+        const own = ["onDone", "onError", "onSnapshot"].map((key) => [key, handlersAt("invoke", index, key)]);
         return compact({ ...invoke, ...Object.fromEntries(own) });
       }),
       on: keyed("on"),
       after: keyed("after"),
-      always: at("always"),
-      onDone: at("onDone"),
+      always: handlersAt("always"),
+      onDone: handlersAt("onDone"),
       states: Object.fromEntries(state.children.map(stateOf).map((child) => [child.key, stateConfig(child)])),
     });
   }

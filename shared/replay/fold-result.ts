@@ -5,7 +5,7 @@ import type { Fold } from "../fold/fold.ts";
 import { type Breach, FoldError } from "../fold/fold-error.ts";
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import type { MachineEvent } from "../machine/event.ts";
-import type { Step } from "../machine/plan.ts";
+import type { Step } from "../machine/step.ts";
 import { type Configuration, type Cursor, snapshotOf } from "../machine/xstate/configuration.ts";
 import type { RowWindow } from "../runs/row-window.ts";
 import { problemOf } from "../values/error.ts";

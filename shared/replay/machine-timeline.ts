@@ -3,7 +3,7 @@ import type { FoldError } from "../fold/fold-error.ts";
 import type { LintFinding } from "../lint/finding.ts";
 import type { Chart, ChartState, ChartTransition } from "../machine/chart.ts";
 import { chartOf } from "../machine/chart-of.ts";
-import type { Step } from "../machine/plan.ts";
+import type { Step } from "../machine/step.ts";
 import type { Configuration, Cursor } from "../machine/xstate/configuration.ts";
 import { type RowScope, RowWindow } from "../runs/row-window.ts";
 import { Column } from "../values/column.ts";

@@ -1,7 +1,9 @@
 import type { AnyStateMachine } from "xstate";
 import type { FoldDefinition } from "../fold/define-fold.ts";
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
+import { introduceXState } from "../machine/xstate/instrument.ts";
 import { watchNewMachines } from "../machine/xstate/new-machines.ts";
+import type { XStateExports } from "../machine/xstate/xstate-exports.ts";
 import type { Bundle, CodeReader } from "./code-reader.ts";
 import { type InertListener, inert, shareInertRest, withInertRest } from "./inert.ts";
 import { Platform } from "./platform.ts";
@@ -81,8 +83,9 @@ export class BundleHost {
     }
   }
 
-  watchMachines(StateNode: { prototype: object }): void {
-    watchNewMachines(StateNode, (machine) => {
+  watchMachines(xstate: XStateExports): void {
+    introduceXState(xstate.StateMachine, xstate);
+    watchNewMachines(xstate.StateNode, (machine) => {
       if (this.importing) this.built.push(machine);
     });
   }

@@ -1,4 +1,4 @@
-/** A step into a value: a property name, or a position in an array, a Set or a Map. */
+/** A step into a value: a property name, or an index into an array, a Set or a Map. */
 export type Key = string | number;
 export type Path = Key[];
 

@@ -1,13 +1,7 @@
 import type { AnyNode, CallExpression, Function as FunctionNode, ObjectExpression } from "acorn";
-import {
-  ANY_TEXT,
-  fieldOf,
-  type Part,
-  type Shape,
-  type Spot,
-  unnumbered,
-} from "../../../shared/machine/locate/outline.ts";
+import { ANY_TEXT, fieldOf, type Shape, type ShapeUse, type Spot } from "../../../shared/machine/locate/outline.ts";
 import { hashText } from "../../../shared/values/hash.ts";
+import { unnumbered } from "../../../shared/values/unnumbered.ts";
 import { HEADERS } from "./mask-headers.ts";
 import { type Assignment, isFunction, type Survey, writtenKey } from "./survey.ts";
 
@@ -70,7 +64,7 @@ export class ShapeReader {
   }
 
   /** What a factory was handed is placed where it was handed over. */
-  part(node: AnyNode, frame: Frame, at: AnyNode = node): Part {
+  part(node: AnyNode, frame: Frame, at: AnyNode = node): ShapeUse {
     const [assignment] = (node.type === "Identifier" && this.survey.bindingOf(node.name, node)?.assignments) || [];
     const given = assignment && this.argument(assignment, frame);
     if (!given) return { ...this.spotOf(at), shape: this.read(node, frame) };
@@ -146,7 +140,7 @@ export class ShapeReader {
     return this.shapes[part.shape].items ?? [{ ...part, shape: this.add(element.argument), many: true }];
   }
 
-  private argument({ from }: Assignment, frame: Frame | undefined): Part | undefined {
+  private argument({ from }: Assignment, frame: Frame | undefined): ShapeUse | undefined {
     if (!("owner" in from) || !frame) return undefined;
     if (frame.callee !== from.owner) return this.argument({ from, keys: [] }, frame.closure);
     const given = frame.args[from.position];

@@ -4,7 +4,7 @@ import { transitionPlace } from "../../machine/config-path.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
-import type { Step } from "../../machine/plan.ts";
+import type { Step } from "../../machine/step.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
 import type { Fate } from "../../replay/fate.ts";
 import type { FoldResult } from "../../replay/fold-result.ts";

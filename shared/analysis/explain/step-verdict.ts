@@ -1,6 +1,6 @@
 import { type ChartTransition, stateLink } from "../../machine/chart.ts";
 import type { MachineEvent } from "../../machine/event.ts";
-import type { Step } from "../../machine/plan.ts";
+import type { Step } from "../../machine/step.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Change } from "../../values/differences.ts";
 import { code, listOf, type Sentence, say, textOf } from "../../values/sentence.ts";

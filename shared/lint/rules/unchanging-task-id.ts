@@ -1,12 +1,14 @@
 import type { ChartTransition } from "../../machine/chart.ts";
+import { assignmentOf } from "../../machine/xstate/builtins.ts";
 import { resolve } from "../../machine/xstate/implementations.ts";
+import { listOf, textOf } from "../../values/sentence.ts";
 import { type ActionSite, actionSites } from "../action-sites.ts";
 import type { LintFinding } from "../finding.ts";
 import { Flow } from "../flow.ts";
 import { readsOf, returnedKeys } from "../function-text.ts";
 import { cycleOf } from "../graph.ts";
 import { reentryRoute } from "../paths.ts";
-import { aboutTaskId, listOf, warning } from "../report.ts";
+import { aboutTaskId, warning } from "../report.ts";
 import type { Subject, TreeState } from "../subject.ts";
 
 export const REPEATS = {
@@ -14,7 +16,7 @@ export const REPEATS = {
   instead: "derive the id from a counter that an assign raises on the way back.",
 };
 
-interface Assignment {
+interface ContextWrite {
   /** Null where the text doesn't tell. */
   keys: string[] | null;
   /** It runs with this transition, or else at some time while this state is active. */
@@ -22,13 +24,13 @@ interface Assignment {
   state: TreeState;
 }
 
-function keysOf({ machine }: Subject, { action, reference }: ActionSite): Assignment["keys"] {
+function keysOf({ machine }: Subject, { action, reference }: ActionSite): ContextWrite["keys"] {
   if (action.builtin !== "xstate.assign") return action.builtin === "xstate.enqueueActions" ? null : [];
-  const assignment = resolve(machine, "actions", reference).implementation?.assignment;
+  const assignment = assignmentOf(resolve(machine, "actions", reference).implementation);
   return typeof assignment === "function" ? returnedKeys(String(assignment)) : Object.keys(assignment ?? {});
 }
 
-function assignments(subject: Subject): Assignment[] {
+function contextWrites(subject: Subject): ContextWrite[] {
   return subject.states.flatMap((state) => {
     // Another region can move at any time, so inside a parallel state nothing narrower is known.
     const parallel = state.lineage.findLast(({ type }) => type === "parallel");
@@ -43,8 +45,9 @@ function assignments(subject: Subject): Assignment[] {
 function canChange(subject: Subject, state: TreeState, read: Set<string>): boolean {
   const states = new Set<TreeState>();
   const transitions: ChartTransition[] = [];
-  for (const { keys, transition, state } of subject.once(assignments)) {
-    if (keys === null ? read.size === 0 : !keys.some((key) => read.has(key))) continue;
+  for (const { keys, transition, state } of subject.once(contextWrites)) {
+    const mayBeRead = keys === null ? read.size > 0 : keys.some((key) => read.has(key));
+    if (!mayBeRead) continue;
     if (transition) transitions.push(transition);
     else states.add(state);
   }
@@ -58,7 +61,7 @@ export function unchangingTaskId(subject: Subject, state: TreeState): LintFindin
   const route = more || canChange(subject, state, keys) ? null : reentryRoute(subject, state);
   if (!route) return [];
   const reads =
-    keys.size === 0 ? "nothing from context" : `only ${listOf([...keys])}, which no assign on the cycle sets`;
+    keys.size === 0 ? "nothing from context" : `only ${textOf(listOf([...keys]))}, which no assign on the cycle sets`;
   const says = `can be re-entered, but its task id reads ${reads}. The second visit would never run a task.`;
   return [warning(subject.id, state, { ...REPEATS, ...aboutTaskId(state, says), cycle: cycleOf(state.id, route) })];
 }

@@ -1,6 +1,8 @@
 import { isObject } from "../../values/entries.ts";
 import { hashText } from "../../values/hash.ts";
-import { fieldOf, fits, itemOf, type Shape, unnumbered } from "./outline.ts";
+import { unnumbered } from "../../values/unnumbered.ts";
+import { assignmentOf } from "../xstate/builtins.ts";
+import { fieldOf, fits, itemOf, type Shape } from "./outline.ts";
 
 /** A literal that differs is strong evidence: the code can't have made this value. */
 const CONTRADICTION = -20;
@@ -20,7 +22,7 @@ export function likeness(shapes: Shape[], root: number, whole: unknown): number 
     if (typeof value === "function") {
       if (shape.hash !== undefined) return shape.hash === hashText(String(value)) ? 2 : -2;
       if (shape.call?.name !== unnumbered(value.name)) return 0;
-      const { assignment } = value as { assignment?: unknown };
+      const assignment = assignmentOf(value);
       const input = shape.call.inputs.at(-1);
       return 1 + (assignment && input !== undefined ? compare(shapes[input], assignment, depth + 1) : 0);
     }
@@ -34,7 +36,8 @@ export function likeness(shapes: Shape[], root: number, whole: unknown): number 
       const part = list ? itemOf(shape, Number(key), value.length) : fieldOf(shape, key);
       sum += part ? 1 + compare(shapes[part.shape], child, depth + 1) : -1;
     }
-    return sum - (shape.fields ?? []).filter(({ key }) => key.length === 1 && !Object.hasOwn(value, key[0])).length;
+    const lacking = (shape.fields ?? []).filter(({ key }) => key.length === 1 && !Object.hasOwn(value, key[0]));
+    return sum - lacking.length;
   }
 
   return compare(shapes[root], whole, 0);

@@ -5,8 +5,8 @@ import { isJsonFile } from "../../values/is-json-file.ts";
 import type { ConfigPath } from "../config-path.ts";
 import type { CodeLocation } from "./code-location.ts";
 import { likeness } from "./likeness.ts";
-import { ORIGIN, type Origin } from "./origin.ts";
-import { fieldOf, fits, itemOf, type Outline, type Part, type Spot } from "./outline.ts";
+import { type ConfigOrigin, ORIGIN } from "./origin.ts";
+import { fieldOf, fits, itemOf, type Outline, type ShapeUse, type Spot } from "./outline.ts";
 
 type Written = Outline["definitions"][number];
 
@@ -20,11 +20,11 @@ function best<T>(candidates: T[], score: (candidate: T) => number): T | undefine
   return candidates[scores.indexOf(top)];
 }
 
-function originOf({ config }: AnyStateMachine): Origin {
-  return (config as { [ORIGIN]?: Origin })[ORIGIN] ?? { written: config, pathOf: (path) => path };
+function originOf({ config }: AnyStateMachine): ConfigOrigin {
+  return (config as { [ORIGIN]?: ConfigOrigin })[ORIGIN] ?? { written: config, pathOf: (path) => path };
 }
 
-/** Finds the lines behind a running machine. What it can't follow, it places at the nearest definition around it. */
+/** Finds the lines behind a running machine. What it can't follow, it puts at the nearest definition around it. */
 export class Locator {
   private readonly entry: Spot;
   private readonly written = new WeakMap<object, Written | undefined>();
@@ -49,8 +49,10 @@ export class Locator {
       const id = fieldOf(shapes[shape], "id");
       const text = id && shapes[id.shape].text;
       if (text && !fits(text, machineId)) return -1;
-      const known = text ? text.join("").length + Number(text.length === 1) : 0;
-      return 4 * known + 2 * Number(fieldOf(shapes[shape], "events") !== undefined) + Number(file === this.entry.file);
+      // How much of the id is written out counts most, then having `events`, then being in the entry file.
+      const written = text ? text.join("").length + Number(text.length === 1) : 0;
+      const hasEvents = fieldOf(shapes[shape], "events") !== undefined;
+      return 4 * written + 2 * Number(hasEvents) + Number(file === this.entry.file);
     });
     const events = mount && fieldOf(shapes[mount.shape], "events");
     return this.locate((events && itemOf(shapes[events.shape], index, count)) ?? events ?? mount ?? this.entry);
@@ -60,14 +62,14 @@ export class Locator {
   callback(fn: unknown, near?: { machine: AnyStateMachine; path: ConfigPath }): CodeLocation | null {
     if (typeof fn !== "function") return null;
     const hash = hashText(String(fn));
-    const twins = this.outline.functions.filter((known) => known.hash === hash);
-    if (twins.length === 0) return null;
-    const part = twins.length > 1 && near ? this.follow(near.machine, near.path) : undefined;
-    if (!near || !part) return this.locate(twins[0]);
+    const sameText = this.outline.functions.filter((known) => known.hash === hash);
+    if (sameText.length === 0) return null;
+    const part = sameText.length > 1 && near ? this.follow(near.machine, near.path) : undefined;
+    if (!near || !part) return this.locate(sameText[0]);
     const { shape, setup } = this.definitionOf(near.machine) as Written;
     const inside = this.search(part.shape, hash) ?? this.search(setup, hash) ?? this.search(shape, hash);
     const closeness = ({ file, line }: Spot): number => (file === part.file ? 1 / (1 + Math.abs(line - part.line)) : 0);
-    return this.locate(inside ?? (best(twins, closeness) as Spot));
+    return this.locate(inside ?? (best(sameText, closeness) as Spot));
   }
 
   private definitionOf(machine: AnyStateMachine): Written | undefined {
@@ -83,19 +85,18 @@ export class Locator {
     return this.written.get(machine.config);
   }
 
-  private follow(machine: AnyStateMachine, path: ConfigPath): Part | undefined {
+  private follow(machine: AnyStateMachine, path: ConfigPath): ShapeUse | undefined {
     const definition = this.definitionOf(machine);
     if (!definition) return undefined;
     const { shapes } = this.outline;
     const origin = originOf(machine);
     const { file, line } = shapes[definition.shape];
-    let part: Part = { file, line, shape: definition.shape };
+    let part: ShapeUse = { file, line, shape: definition.shape };
     let value = origin.written;
     for (const key of origin.pathOf(path)) {
       const shape = shapes[part.shape];
-      if (key === 0 && !shape.items && !Array.isArray(value) && !shape.fields?.some((field) => field.key[0] === "0")) {
-        continue;
-      }
+      const isIndexed = shape.items || Array.isArray(value) || shape.fields?.some((field) => field.key[0] === "0");
+      if (key === 0 && !isIndexed) continue;
       const count = Array.isArray(value) ? value.length : undefined;
       const next = shape.items ? itemOf(shape, Number(key), count) : fieldOf(shape, String(key));
       if (!next) break;
@@ -118,13 +119,13 @@ export class Locator {
   }
 
   private locate({ file, line }: Spot): CodeLocation {
-    const source = this.outline.files[file];
-    if (!source) return { file: this.entryFile, line: 1, excerpt: { firstLine: 1, lines: [] } };
-    this.lines[file] ??= source.text.trimEnd().split(/\r\n|[\n\r\u2028\u2029]/);
+    const found = this.outline.files[file];
+    if (!found) return { file: this.entryFile, line: 1, excerpt: { firstLine: 1, lines: [] } };
+    this.lines[file] ??= found.text.trimEnd().split(/\r\n|[\n\r\u2028\u2029]/);
     const firstLine = Math.max(1, line - LINES_AROUND);
     const lines = this.lines[file]
       .slice(firstLine - 1, line + LINES_AROUND)
       .map((text) => (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text));
-    return { file: source.path, line, excerpt: { firstLine, lines } };
+    return { file: found.path, line, excerpt: { firstLine, lines } };
   }
 }

@@ -7,7 +7,7 @@ export interface Outline {
   /** What may be a machine's definition, the arguments of `createMachine` first. `setup` is what it was called on. */
   definitions: { shape: number; setup?: number }[];
   /** The options of each call that gives a machine its sources. */
-  mounts: Part[];
+  mounts: ShapeUse[];
   /** Every function, by the hash of its text in the bundle. */
   functions: (Spot & { hash: number })[];
 }
@@ -22,16 +22,16 @@ export interface Spot {
 export type Pattern = string[];
 
 /** Where a value is used. Its shape may be defined elsewhere. */
-export interface Part extends Spot {
+export interface ShapeUse extends Spot {
   shape: number;
 }
 
 /** An expression, as far as it is known. One that has only a spot could be anything. */
 export interface Shape extends Spot {
   /** Of two fields with one key, the later holds. */
-  fields?: (Part & { key: Pattern })[];
+  fields?: (ShapeUse & { key: Pattern })[];
   /** `many` stands for any number of items. */
-  items?: (Part & { many?: true })[];
+  items?: (ShapeUse & { many?: true })[];
   /** A string, number or boolean. */
   text?: Pattern;
   /** The hash of a function's text. */
@@ -55,7 +55,7 @@ export function fits(pattern: Pattern, text: string): boolean {
 }
 
 /** A key that is written out beats a computed one. */
-export function fieldOf({ fields }: Shape, key: string): Part | undefined {
+export function fieldOf({ fields }: Shape, key: string): ShapeUse | undefined {
   return (
     fields?.findLast((field) => field.key.length === 1 && field.key[0] === key) ??
     fields?.findLast((field) => fits(field.key, key))
@@ -63,15 +63,10 @@ export function fieldOf({ fields }: Shape, key: string): Part | undefined {
 }
 
 /** Past a spread of unknown length, an item can only be told by `count`, the real list's length. */
-export function itemOf({ items = [] }: Shape, index: number, count?: number): Part | undefined {
+export function itemOf({ items = [] }: Shape, index: number, count?: number): ShapeUse | undefined {
   const first = items.findIndex(({ many }) => many);
   if (first < 0 || index < first) return items[index];
   const last = items.findLastIndex(({ many }) => many);
   if (count !== undefined && count - index < items.length - last) return items.at(index - count);
   return first === last && (count !== undefined || last === items.length - 1) ? items[first] : undefined;
-}
-
-/** A bundler numbers the names that collide, as in `assign2`. */
-export function unnumbered(name: string): string {
-  return name.replace(/\d+$/, "");
 }

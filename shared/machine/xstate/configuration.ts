@@ -1,5 +1,5 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, MachineContext, StateValue } from "xstate";
-import type { Plan } from "../plan.ts";
+import { isObject } from "../../values/entries.ts";
 
 /** All of a snapshot but its context: which states are active, and what history remembers. */
 export interface Configuration {
@@ -8,10 +8,12 @@ export interface Configuration {
   status: AnyMachineSnapshot["status"];
   /** The ids of the active states, in document order. */
   active: string[];
-  /** The twin's snapshot, without context. */
+  /** The instrumented machine's snapshot, without context. */
   template: AnyMachineSnapshot;
-  /** What each event type is known to do here. */
-  plans: Map<string, Plan>;
+  /** Whether it was read from XState's internals. */
+  isInternal: boolean;
+  /** From 0, where the machine keeps it, and the calls that it reports are all that decides a step from here. */
+  index: number | undefined;
 }
 
 /** Where a fold stands. */
@@ -20,10 +22,26 @@ export interface Cursor {
   context: MachineContext;
   /** A finished machine's output, or a failed one's error. */
   result: unknown;
+  /** How many events led here. */
+  count: number;
+}
+
+/** In the order in which XState holds them. */
+export function activeNodesOf(snapshot: AnyMachineSnapshot): AnyStateNode[] {
+  return snapshot._nodes;
 }
 
 function checksAlways(node: AnyStateNode | undefined): boolean {
   return node !== undefined && (node.always !== undefined || checksAlways(node.parent));
+}
+
+function ordersOf(nodes: AnyStateNode[]): number[] {
+  return nodes.map((node) => node.order);
+}
+
+function rememberedBy({ historyValue }: AnyMachineSnapshot): unknown[] {
+  const ids = Object.keys(historyValue).sort();
+  return ids.map((id) => [id, ordersOf(historyValue[id]).sort()]);
 }
 
 /**
@@ -31,41 +49,63 @@ function checksAlways(node: AnyStateNode | undefined): boolean {
  * transitions in the order in which their states were entered, so both orders are part of the key. The value doesn't
  * settle which states are active: history in a parallel state can leave XState with a child and without its parent.
  */
-export function configurationKey({ status, value, historyValue, _nodes }: AnyMachineSnapshot): string {
-  const eventless = _nodes.filter((node) => node.type !== "compound" && node.type !== "parallel" && checksAlways(node));
-  const remembered = Object.keys(historyValue)
-    .sort()
-    .map((id) => [id, historyValue[id].map((node: AnyStateNode) => node.order).sort()]);
-  const active = _nodes.map((node) => node.order).sort();
-  return JSON.stringify([status, value, active, eventless.map((node) => node.order), remembered]);
+export function configurationKey(snapshot: AnyMachineSnapshot): string {
+  const active = activeNodesOf(snapshot);
+  const eventless = active.filter((node) => node.type !== "compound" && node.type !== "parallel" && checksAlways(node));
+  const { status, value } = snapshot;
+  return JSON.stringify([status, value, ordersOf(active).sort(), ordersOf(eventless), rememberedBy(snapshot)]);
 }
 
-export function newConfiguration(key: string, snapshot: AnyMachineSnapshot): Configuration {
+function configuration(
+  key: string,
+  snapshot: AnyMachineSnapshot,
+  active: AnyStateNode[],
+  isInternal: boolean,
+): Configuration {
   return {
     key,
     value: snapshot.value,
     status: snapshot.status,
-    active: snapshot._nodes.toSorted((a, b) => a.order - b.order).map((node) => node.id),
+    active: active.toSorted((a, b) => a.order - b.order).map((node) => node.id),
     template: { ...snapshot, context: {}, output: undefined, error: undefined } as AnyMachineSnapshot,
-    plans: new Map(),
+    isInternal,
+    index: undefined,
   };
+}
+
+export function internalConfiguration(key: string, snapshot: AnyMachineSnapshot): Configuration {
+  return configuration(key, snapshot, activeNodesOf(snapshot), true);
+}
+
+function nodesIn(node: AnyStateNode, value: StateValue | undefined): AnyStateNode[] {
+  if (!isObject(value)) return value === undefined ? [node] : [node, node.states[value]];
+  return [node, ...Object.entries(value).flatMap(([key, inner]) => nodesIn(node.states[key], inner as StateValue))];
+}
+
+/** Reads only what XState documents. Two of these with one key may still step differently. */
+export function publicConfiguration(snapshot: AnyMachineSnapshot): Configuration {
+  const key = JSON.stringify([snapshot.status, snapshot.value, rememberedBy(snapshot)]);
+  return configuration(key, snapshot, nodesIn(snapshot.machine.root, snapshot.value), false);
 }
 
 /** The snapshot that XState would have given, in terms of the user's own machine. */
 export function snapshotOf(machine: AnyStateMachine, { configuration, context, result }: Cursor): AnyMachineSnapshot {
-  const { template, status } = configuration;
-  const own = (nodes: AnyStateNode[]): AnyStateNode[] =>
-    nodes.map((node) => node.path.reduce<AnyStateNode>((parent, key) => parent.states[key], machine.root));
-  const history = Object.entries(template.historyValue).map(([id, nodes]) => [id, own(nodes)]);
-  return {
-    ...template,
-    machine,
+  const { template, status, isInternal } = configuration;
+  const ownNode = ({ path }: AnyStateNode): AnyStateNode =>
+    path.reduce<AnyStateNode>((parent, key) => parent.states[key], machine.root);
+  const remembered = Object.entries<AnyStateNode[]>(template.historyValue).map(([id, nodes]) => [
+    id,
+    nodes.map(ownNode),
+  ]);
+  const fields = {
+    status,
     context,
     value: JSON.parse(JSON.stringify(template.value)),
     output: status === "done" ? result : undefined,
     error: status === "error" ? result : undefined,
-    tags: new Set(template.tags),
-    historyValue: Object.fromEntries(history),
-    _nodes: own(template._nodes),
-  } as AnyMachineSnapshot;
+    historyValue: Object.fromEntries(remembered),
+  };
+  if (!isInternal) return { ...machine.resolveState(fields), ...fields } as AnyMachineSnapshot;
+  const _nodes = activeNodesOf(template).map(ownNode);
+  return { ...template, ...fields, machine, tags: new Set(template.tags), _nodes } as AnyMachineSnapshot;
 }

@@ -1,47 +1,41 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from "xstate";
 import { isObject } from "../../values/entries.ts";
 import { transitionId } from "../chart.ts";
+import type { Builtin } from "./builtins.ts";
 
-// How XState keeps guards and actions. These shapes hold from 5.19 on.
-
-/** A guard or an action: the user's function, or one of XState's with its arguments as properties. */
-export interface Implementation {
-  (args: unknown, params: unknown): unknown;
-  type?: string;
-  assignment?: Record<string, unknown> | ((args: unknown, params: unknown) => object);
-  delay?: unknown;
-  resolve?: (...args: unknown[]) => [snapshot: unknown, params?: unknown, actions?: unknown[]];
-  check?: (snapshot: unknown, args: unknown, guard: unknown) => boolean;
-  guards?: unknown[];
-  stateValue?: unknown;
-}
-
-export interface Resolved {
+export interface ResolvedReference {
   name: string | null;
-  implementation: Implementation | undefined;
+  implementation: Builtin | undefined;
   params: unknown;
 }
 
 /** Looks up a reference in a config: a name, `{ type, params }`, or the function itself. */
-export function resolve(machine: AnyStateMachine, kind: "guards" | "actions", reference: unknown): Resolved {
+export function resolve(machine: AnyStateMachine, kind: "guards" | "actions", reference: unknown): ResolvedReference {
   if (typeof reference === "function") {
-    return { name: null, implementation: reference as Implementation, params: undefined };
+    return { name: null, implementation: reference as Builtin, params: undefined };
   }
   const name = String(isObject(reference) ? reference.type : reference);
   const known: Record<string, unknown> = machine.implementations[kind];
   const found = Object.hasOwn(known, name) ? known[name] : undefined;
-  if (found && typeof found !== "function" && kind === "guards") return { ...resolve(machine, kind, found), name };
-  return { name, implementation: found as Implementation, params: isObject(reference) ? reference.params : undefined };
+  const isAlias = kind === "guards" && found && typeof found !== "function";
+  if (isAlias) return { ...resolve(machine, kind, found), name };
+  return { name, implementation: found as Builtin, params: isObject(reference) ? reference.params : undefined };
 }
 
-/** The functions of an `assign`. */
-export function assigners({ assignment }: Implementation): unknown[] {
-  if (typeof assignment === "function") return [assignment];
-  return Object.values(assignment ?? {}).filter((value) => typeof value === "function");
-}
-
+/** Whichever copy of XState 5 made it. */
 export function isMachine(value: unknown): value is AnyStateMachine {
-  return isObject(value) && value.__xstatenode === true && "root" in value;
+  return isObject(value) && "root" in value && "implementations" in value && "resolveState" in value;
+}
+
+/** All that a machine was made from. */
+export function ingredientsOf(machine: AnyStateMachine): unknown[] {
+  return [machine.config, machine.implementations];
+}
+
+/** A machine made by the same copy of XState as `sibling`. */
+export function machineLike(sibling: AnyStateMachine, config: object, implementations: object): AnyStateMachine {
+  const StateMachine = sibling.constructor as new (config: object, implementations: object) => AnyStateMachine;
+  return new StateMachine(config, implementations);
 }
 
 /** In document order. */

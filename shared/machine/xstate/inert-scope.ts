@@ -1,29 +1,31 @@
 import type { AnyActorScope } from "xstate";
 
-const nothing = (): void => {};
+function nothing(): void {}
 
-/** Stands where a live actor's reference would. It takes no event and has no state. */
-export function actorStandIn(id: string): object {
-  return {
-    id,
-    sessionId: id,
-    send: nothing,
-    toJSON: () => ({ xstate$$type: 1, id }),
-    getSnapshot: () => {
-      throw new Error(`the actor "${id}" does not run in a replay, so it has no snapshot. Have it send an event.`);
-    },
+/** Stands where a live actor's reference would. It takes no event. */
+export function actorStandIn(id: string, getSnapshot?: () => unknown): object {
+  const refuse = (): never => {
+    throw new Error(`the actor "${id}" does not run in a replay, so it has no snapshot. Have it send an event.`);
   };
+  const toJSON = (): object => ({ xstate$$type: 1, id });
+  return { id, sessionId: id, send: nothing, toJSON, getSnapshot: getSnapshot ?? refuse };
 }
 
-/** What XState asks of an actor while it takes a step. Building a real one for each step costs most of the step. */
-export const INERT_SCOPE = {
-  id: "",
-  sessionId: "",
-  self: actorStandIn("self"),
-  system: { get: nothing, getAll: () => ({}), _sendInspectionEvent: nothing },
-  defer: nothing,
-  emit: nothing,
-  logger: nothing,
-  stopChild: nothing,
-  actionExecutor: nothing,
-} as unknown as AnyActorScope;
+/**
+ * What XState asks of an actor while it takes a step. Public `transition` builds a real actor for each step, which
+ * costs more than the step. `inspect` gets XState's inspection events.
+ */
+export function inertScope(self: object, inspect: (event: never) => void): AnyActorScope {
+  const scope = {
+    id: "",
+    sessionId: "",
+    self,
+    system: { get: nothing, getAll: () => ({}), _sendInspectionEvent: inspect },
+    defer: nothing,
+    emit: nothing,
+    logger: nothing,
+    stopChild: nothing,
+    actionExecutor: nothing,
+  };
+  return scope as unknown as AnyActorScope;
+}

@@ -1,7 +1,7 @@
 import type { LintFinding } from "../../lint/finding.ts";
 import { transitionId } from "../../machine/chart.ts";
 import type { ConfigPath } from "../../machine/config-path.ts";
-import type { Origin } from "../../machine/locate/origin.ts";
+import type { ConfigOrigin } from "../../machine/locate/origin.ts";
 import { type Container, formatPath } from "../../values/entries.ts";
 import type { Mistake, SolmyrWorkflow, State } from "./workflow.ts";
 
@@ -27,7 +27,7 @@ function pathIn(state: State, [key, name, ...rest]: ConfigPath): ConfigPath {
   return key === undefined ? state.path : [...state.path, key];
 }
 
-export function originOf({ root }: SolmyrWorkflow): Origin {
+export function originOf({ root }: SolmyrWorkflow): ConfigOrigin {
   const top = root.initial?.path === root.path ? root.initial : root;
   return {
     written: root.path.reduceRight((inner, key) => ({ [key]: inner }), skeletonOf(top)),

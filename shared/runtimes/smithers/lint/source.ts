@@ -1,7 +1,7 @@
 import type { LintFinding } from "../../../lint/finding.ts";
-import { listOf } from "../../../lint/report.ts";
 import { type LoopRound, nodeIdIn } from "../../../runs/node-id.ts";
 import { matchesNode } from "../../../runs/row-window.ts";
+import { listOf, textOf } from "../../../values/sentence.ts";
 import type { MountFacts } from "./mount-lint.ts";
 
 type MountedSource = MountFacts["sources"][number];
@@ -25,7 +25,14 @@ function unknownTable({ kind, target }: MountedSource, { tables }: MountFacts): 
     code: "SOURCE_TABLE_UNKNOWN",
     message: `${kind}() reads ${target}, which is no table of this workflow. It will never see a row.`,
     instead:
-      tables.length > 0 ? `one of ${listOf(tables.map((key) => `outputs.${key}`))}.` : "add it to createSmithers().",
+      tables.length > 0
+        ? `one of ${textOf(
+            listOf(
+              tables.map((key) => `outputs.${key}`),
+              "or",
+            ),
+          )}.`
+        : "add it to createSmithers().",
   };
 }
 
@@ -40,7 +47,7 @@ function untaggedWait(source: MountedSource, writers: SeenTask[]): Fault[] {
 function unmatchedScope(source: MountedSource, writers: SeenTask[]): Fault[] {
   if (!source.scope || writers.length === 0 || writers.some((task) => canMatch(task, source))) return [];
   const node = source.nodeId ? ` for the node "${source.nodeId}"` : "";
-  const ids = listOf([...new Set(writers.map((task) => `"${nodeIdOf(task)}"`))]);
+  const ids = textOf(listOf([...new Set(writers.map((task) => `"${nodeIdOf(task)}"`))]));
   const message = `${source.kind}() has the scope "${source.scope}"${node}, which matches none of ${ids}.`;
   return [{ code: "SCOPE_NEVER_MATCHES", message, instead: "the end of the task's id, as a scope is a suffix." }];
 }

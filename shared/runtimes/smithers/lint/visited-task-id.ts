@@ -1,8 +1,9 @@
 import type { LintFinding } from "../../../lint/finding.ts";
-import { aboutTaskId, listOf, warning } from "../../../lint/report.ts";
+import { aboutTaskId, warning } from "../../../lint/report.ts";
 import { REPEATS } from "../../../lint/rules/unchanging-task-id.ts";
 import type { ChartState } from "../../../machine/chart.ts";
 import { bareId } from "../../../runs/node-id.ts";
+import { listOf, textOf } from "../../../values/sentence.ts";
 import type { MountFacts } from "./mount-lint.ts";
 
 type Visit = MountFacts["visits"][number];
@@ -30,7 +31,7 @@ export function mismatchedTaskId(machineId: string, state: ChartState, visits: V
   const matched = new Set(visits.filter(isMounted).map(({ taskId }) => taskId));
   const visit = visits.find(({ taskId, rendered }) => rendered?.length && !matched.has(taskId));
   if (!visit?.rendered) return [];
-  const rendered = listOf(visit.rendered.map((id) => `"${id}"`));
+  const rendered = textOf(listOf(visit.rendered.map((id) => `"${id}"`)));
   return [
     warning(machineId, state, {
       code: "TASK_ID_MISMATCH",

@@ -44,13 +44,15 @@ export function rowLink(seq: number): Span {
   return { seq, text: seq < 0 ? "the start" : `row ${seq}` };
 }
 
-/** "a, b and c". Past `most`, the rest are counted. */
-export function listOf(items: (Span | Sentence)[], word = "and", most = 5): Sentence {
+/** "a, b and c", or "a, b, c" where `word` is null. Past `most`, the rest are counted. */
+export function listOf(items: (Span | Sentence)[], word: string | null = "and", most = 5): Sentence {
   const isLong = items.length > most + 1;
   const shown = isLong ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  const lastWord = isLong ? (word ?? "and") : word;
+  const beforeLast = lastWord === null ? ", " : ` ${lastWord} `;
   const sentence: Sentence = [];
   shown.forEach((item, index) => {
-    if (index > 0) sentence.push(index === shown.length - 1 ? ` ${word} ` : ", ");
+    if (index > 0) sentence.push(index === shown.length - 1 ? beforeLast : ", ");
     append(sentence, item);
   });
   return sentence;

@@ -61,7 +61,9 @@ export function unchangingTaskId(subject: Subject, state: TreeState): LintFindin
   const route = more || canChange(subject, state, keys) ? null : reentryRoute(subject, state);
   if (!route) return [];
   const reads =
-    keys.size === 0 ? "nothing from context" : `only ${textOf(listOf([...keys]))}, which no assign on the cycle sets`;
+    keys.size === 0
+      ? "nothing from context"
+      : `only ${textOf(listOf([...keys], null))}, which no assign on the cycle sets`;
   const says = `can be re-entered, but its task id reads ${reads}. The second visit would never run a task.`;
   return [warning(subject.id, state, { ...REPEATS, ...aboutTaskId(state, says), cycle: cycleOf(state.id, route) })];
 }

@@ -29,7 +29,7 @@ function unknownTable({ kind, target }: MountedSource, { tables }: MountFacts): 
         ? `one of ${textOf(
             listOf(
               tables.map((key) => `outputs.${key}`),
-              "or",
+              null,
             ),
           )}.`
         : "add it to createSmithers().",
@@ -47,7 +47,7 @@ function untaggedWait(source: MountedSource, writers: SeenTask[]): Fault[] {
 function unmatchedScope(source: MountedSource, writers: SeenTask[]): Fault[] {
   if (!source.scope || writers.length === 0 || writers.some((task) => canMatch(task, source))) return [];
   const node = source.nodeId ? ` for the node "${source.nodeId}"` : "";
-  const ids = textOf(listOf([...new Set(writers.map((task) => `"${nodeIdOf(task)}"`))]));
+  const ids = textOf(listOf([...new Set(writers.map((task) => `"${nodeIdOf(task)}"`))], null));
   const message = `${source.kind}() has the scope "${source.scope}"${node}, which matches none of ${ids}.`;
   return [{ code: "SCOPE_NEVER_MATCHES", message, instead: "the end of the task's id, as a scope is a suffix." }];
 }

@@ -31,7 +31,12 @@ export function mismatchedTaskId(machineId: string, state: ChartState, visits: V
   const matched = new Set(visits.filter(isMounted).map(({ taskId }) => taskId));
   const visit = visits.find(({ taskId, rendered }) => rendered?.length && !matched.has(taskId));
   if (!visit?.rendered) return [];
-  const rendered = textOf(listOf(visit.rendered.map((id) => `"${id}"`)));
+  const rendered = textOf(
+    listOf(
+      visit.rendered.map((id) => `"${id}"`),
+      null,
+    ),
+  );
   return [
     warning(machineId, state, {
       code: "TASK_ID_MISMATCH",

@@ -33,6 +33,10 @@ export class JsonDecoder implements RowDecoder {
         ? { seq, kind: "signal", signalName: stored.signalName, correlationId: stored.correlationId, payload, at }
         : { seq, kind: "output", table: stored.table, nodeId: stored.nodeId, iteration: stored.iteration, payload, at };
     if (broken !== undefined) row.broken = broken;
+    if (stored.kind === "signal" && stored.actor !== undefined) {
+      const { actor, sender, record } = stored;
+      Object.assign(row, { actor, sender, record });
+    }
     if (stored.hypothetical) row.hypothetical = true;
     return row;
   }

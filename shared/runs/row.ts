@@ -7,6 +7,10 @@ interface RowBase {
   at: number | null;
   /** Set on a row that a what-if added, edited or moved. */
   hypothetical?: true;
+  /** In a recording: the address of the actor that sent it, unless it came from outside. */
+  sender?: string;
+  /** In a recording: what became of it, as the JSON of a `RowRecord`. */
+  record?: string;
 }
 
 export interface OutputKey {
@@ -21,6 +25,8 @@ export interface SignalKey {
   kind: "signal";
   signalName: string;
   correlationId: string | null;
+  /** In a recording: the address of the actor that took it. */
+  actor?: string;
 }
 
 export type RowKey = OutputKey | SignalKey;
@@ -65,7 +71,8 @@ export function rowGroup(row: RowKey): string {
 
 export function sameKey(a: RowKey, b: RowKey): boolean {
   if (a.kind === "signal") {
-    return b.kind === "signal" && a.signalName === b.signalName && a.correlationId === b.correlationId;
+    if (b.kind !== "signal") return false;
+    return a.signalName === b.signalName && a.correlationId === b.correlationId && a.actor === b.actor;
   }
   return b.kind === "output" && a.table === b.table && a.nodeId === b.nodeId && a.iteration === b.iteration;
 }
@@ -76,6 +83,9 @@ export function sameRow(a: Row, b: Row): boolean {
 }
 
 export function keyOfRow(row: RowKey): RowKey {
-  if (row.kind === "signal") return { kind: row.kind, signalName: row.signalName, correlationId: row.correlationId };
+  if (row.kind === "signal") {
+    const { kind, signalName, correlationId, actor } = row;
+    return { kind, signalName, correlationId, ...(actor !== undefined && { actor }) };
+  }
   return { kind: row.kind, table: row.table, nodeId: row.nodeId, iteration: row.iteration };
 }

@@ -18,6 +18,8 @@ export interface Run {
   hasFrames: boolean;
   /** Its rows are the very events that a running machine took, so no source has to map them. */
   holdsEvents: boolean;
+  /** It is a recording that keeps each actor's chart, and its state after each row. */
+  hasStates: boolean;
   /** Which of the file's machines the run belongs to, where it is only one of them. */
   machine: string | null;
   /** A fork or a rewind that nobody has resumed, whatever its status says. */
@@ -44,6 +46,8 @@ export interface RunRecord {
   input: StoredInput;
   /** Output rows that have no place in the run's order. Their `seq` is -1. */
   unsequenced: StoredRow[];
+  /** Where the run has states: what lies outside its rows, as the JSON of a `Recording`. */
+  recording?: string;
   /** What was noted of the code that ran: the entry file's SHA-256, the import graph's, and where it lay. */
   recorded: { entryHash: string | null; graphHash: string | null; root: string | null } | null;
 }

@@ -55,6 +55,7 @@ function runOf(columns: RunColumns): OwnRun {
     parent: columns.parent_id === null ? null : { runId: columns.parent_id, frameNo: null, seq: columns.parent_seq },
     origin: columns.origin,
     hasFrames: false,
+    hasStates: false,
     holdsEvents: columns.actor === 1,
     actor: columns.actor === 1,
     machine: columns.machine,

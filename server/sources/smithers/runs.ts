@@ -98,6 +98,7 @@ export async function readRuns(
       parent: parent === null ? null : { runId: parent, frameNo: branch?.[1] ?? null, seq: null },
       origin,
       hasFrames: true,
+      hasStates: false,
       holdsEvents: false,
       machine: null,
       awaitsResume,

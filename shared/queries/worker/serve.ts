@@ -5,17 +5,20 @@ import { Sandbox } from "../../sandbox/sandbox.ts";
 import { type Problem, problemOf } from "../../values/error.ts";
 import { answer, type QueryName } from "../catalogue.ts";
 import { QueryContext } from "../context.ts";
+import { connectCells, type ProgressChannel } from "./progress-cells.ts";
 import { readerOver, type Transport } from "./reads.ts";
 
 /** A worker's first message: the cells that its supervisor watches, and where earlier workers hung. */
 export interface WorkerSetup {
   cells: Int32Array;
+  channel: ProgressChannel;
   hangs: CallSite[];
 }
 
 export type WorkerRequest = WorkerSetup | { id: number; name: QueryName; input: unknown };
 
-export type WorkerResponse = { id: number; result: unknown } | { id: number; problem: Problem } | { progress: string };
+export type WorkerResponse =
+  { id: number; result: unknown } | { id: number; problem: Problem } | { progress: string } | { cells: Int32Array };
 
 /** The worker's side: gives the function that handles each message from its `Supervisor`. */
 export function serve(
@@ -26,7 +29,8 @@ export function serve(
   const reader = readerOver(transport);
   let context: QueryContext;
 
-  function setUp({ cells, hangs }: WorkerSetup): void {
+  function setUp({ channel, hangs, ...setup }: WorkerSetup): void {
+    const cells = connectCells(setup.cells, channel, (copy) => respond({ cells: copy }));
     const monitor = new UserCodeMonitor({ cells, hangs, sandboxed: true });
     const { importFile } = new Sandbox({ reader, monitor, standIns: STAND_INS }, runScript);
     context = new QueryContext({ reader, importFile, monitor, onProgress: (progress) => respond({ progress }) });

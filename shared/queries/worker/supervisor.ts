@@ -1,7 +1,8 @@
-import { type CallSite, PROGRESS_CELLS, readProgress } from "../../fold/user-code-monitor.ts";
+import { type CallSite, readProgress } from "../../fold/user-code-monitor.ts";
 import { errorOf } from "../../values/error.ts";
 import type { Queries, QueryName } from "../catalogue.ts";
 import { queriesOver } from "../queries-over.ts";
+import { createCells, fastestChannel } from "./progress-cells.ts";
 import type { WorkerRequest, WorkerResponse } from "./serve.ts";
 
 export interface WorkerHandle {
@@ -31,6 +32,9 @@ export class Supervisor {
   readonly queries: Queries = queriesOver((name, input) => this.ask(name, input));
   private worker: WorkerHandle | undefined;
   private watch: ReturnType<typeof setInterval> | undefined;
+  private channel = fastestChannel();
+  private cells = createCells(this.channel);
+  private looksInSilence = 0;
   private hangs: CallSite[] = [];
   private readonly pending = new Map<number, PendingQuery>();
   private nextId = 0;
@@ -46,6 +50,7 @@ export class Supervisor {
   reload(): Promise<void> {
     if (this.hangs.length > 0) {
       this.hangs = [];
+      this.channel = fastestChannel();
       this.start();
     }
     return this.queries.forget({});
@@ -65,10 +70,11 @@ export class Supervisor {
       (reason) => this.worker === worker && this.crashed(reason),
     );
     this.worker = worker;
-    const cells = new Int32Array(new SharedArrayBuffer(PROGRESS_CELLS * Int32Array.BYTES_PER_ELEMENT));
-    worker.post({ cells, hangs: this.hangs });
+    this.cells = createCells(this.channel);
+    this.looksInSilence = 0;
+    worker.post({ cells: this.cells, channel: this.channel, hangs: this.hangs });
     for (const { request } of this.pending.values()) worker.post(request);
-    this.watchProgress(cells);
+    this.watchProgress();
     return worker;
   }
 
@@ -81,15 +87,24 @@ export class Supervisor {
     });
   }
 
-  private watchProgress(cells: Int32Array): void {
+  private watchProgress(): void {
     let lastTick = Number.NaN;
     let looksWithoutProgress = 0;
     this.watch = setInterval(() => {
-      const { tick, site } = readProgress(cells);
+      const { tick, site } = readProgress(this.cells);
       looksWithoutProgress = site && tick === lastTick ? looksWithoutProgress + 1 : 0;
       lastTick = tick;
       if (site && looksWithoutProgress >= LOOKS_UNTIL_HUNG) this.hung(site);
+      else if (this.channel === "posted-when-idle") this.noteSilence();
     }, LOOK_EVERY_MS);
+  }
+
+  /** A silent worker is hung or only busy. One that posts every change will show which. */
+  private noteSilence(): void {
+    this.looksInSilence++;
+    if (this.looksInSilence < LOOKS_UNTIL_HUNG) return;
+    this.channel = "posted-on-change";
+    this.start();
   }
 
   private hung(site: CallSite): void {
@@ -101,6 +116,11 @@ export class Supervisor {
   }
 
   private receive(response: WorkerResponse): void {
+    this.looksInSilence = 0;
+    if ("cells" in response) {
+      this.cells.set(response.cells);
+      return;
+    }
     if ("progress" in response) {
       this.onProgress?.(response.progress);
       return;

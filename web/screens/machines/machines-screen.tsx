@@ -36,7 +36,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   const { file } = route;
   const report = useFileReport(listing && file, foreground);
   const { value, problem } = report;
-  const machine = value?.machines.find(({ id }) => id === route.machine) ?? value?.machines[0];
+  const machine = value?.machines.find(({ id }) => route.machine === undefined || id === route.machine);
   const [mode, setMode] = useState<"Lint" | "Coverage">("Lint");
   const of = JSON.stringify([file, machine?.id]);
   const { target, finding, pick } = usePicked(of);

@@ -1,5 +1,7 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
-import { startInspector } from "./inspector.ts";
+import { foldback, startInspector } from "./inspector.ts";
 
 export { expect };
 
@@ -34,4 +36,11 @@ export function expectLit(within, root, value) {
   const lit = () =>
     within.locator('[data-active="true"]').evaluateAll((all) => all.map((each) => each.dataset.stateId).sort());
   return expect.poll(lit).toEqual(idsOf(root, value).sort());
+}
+
+/** Exports a run as HTML, and opens the file. */
+export async function openExport(page, project, run, fragment = "") {
+  const file = join(project, "export.html");
+  await foldback(project, ["export", run, "--format", "html", "--out", file]);
+  await page.goto(pathToFileURL(file).href + fragment);
 }

@@ -59,5 +59,6 @@ function Keys(): ReactElement {
 
 export function Overlays(): ReactElement | null {
   const shown = useOverlay((state) => state.shown);
-  return shown === "palette" ? <Palette /> : shown === "keys" ? <Keys /> : null;
+  if (shown === null) return null;
+  return shown === "palette" ? <Palette /> : <Keys />;
 }

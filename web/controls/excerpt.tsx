@@ -14,13 +14,14 @@ export function FileLine({ location: { file, line } }: { location: CodeLocation 
 export function Excerpt({ location, plain }: { location: CodeLocation; plain?: boolean }): ReactElement {
   const { firstLine, lines } = location.excerpt;
   const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
+  const mark = plain ? "plain" : "fault";
   const numbered = lines.map((text, index) => ({ number: firstLine + index, text: text.slice(indent) }));
   return (
     <>
       {lines.length > 0 && (
         <pre className="code-block excerpt">
           {numbered.map(({ number, text }) => (
-            <div key={number} data-marked={number === location.line ? (plain ? "plain" : "fault") : undefined}>
+            <div key={number} data-marked={number === location.line ? mark : undefined}>
               <span>{number}</span>
               <span>{text}</span>
             </div>

@@ -1,5 +1,6 @@
 import { type ReactElement, type ReactNode, useState } from "react";
-import { messageOf } from "../../shared/values/error.ts";
+import { type Problem, problemOf } from "../../shared/values/error.ts";
+import { ProblemText } from "./sentence.tsx";
 
 interface FormProps {
   action: string;
@@ -10,7 +11,7 @@ interface FormProps {
 }
 
 export function Form({ action, onSubmit, children, footer }: FormProps): ReactElement {
-  const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
+  const [state, setState] = useState<{ busy: boolean; problem?: Problem }>({ busy: false });
   return (
     <form
       className="stack dialog-body"
@@ -20,14 +21,14 @@ export function Form({ action, onSubmit, children, footer }: FormProps): ReactEl
         setState({ busy: true });
         onSubmit().then(
           () => setState({ busy: false }),
-          (error) => setState({ busy: false, error: messageOf(error) }),
+          (error) => setState({ busy: false, problem: problemOf(error) }),
         );
       }}
     >
       {children}
-      {state.error && (
+      {state.problem && (
         <p className="card" data-tone="bad" role="alert">
-          {state.error}
+          <ProblemText problem={state.problem} />
         </p>
       )}
       <div className="row">

@@ -14,8 +14,8 @@ export function Menu({
   useEffect(() => {
     const close = (event: MouseEvent | KeyboardEvent): void => {
       const target = event.target as HTMLElement;
-      const stays =
-        "key" in event ? event.key !== "Escape" : menu.current?.contains(target) && !target.closest("button");
+      const isInPanel = menu.current?.contains(target) && !target.closest("button");
+      const stays = "key" in event ? event.key !== "Escape" : isInPanel;
       if (menu.current && !stays) menu.current.open = false;
     };
     addEventListener("click", close);

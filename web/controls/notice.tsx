@@ -1,6 +1,5 @@
 import { LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import { SentenceText } from "./sentence.tsx";
 
 interface NoticeProps {
   title: string;
@@ -16,7 +15,7 @@ export function Notice({ title, kind, children, action }: NoticeProps): ReactEle
       {kind === "loading" && <LoaderCircle className="spinner" size={20} />}
       {kind === "failed" && <TriangleAlert className="bad" size={22} />}
       <h2 className={kind === "loading" ? "muted" : undefined}>{title}</h2>
-      {children && <p>{typeof children === "string" ? <SentenceText text={[children]} /> : children}</p>}
+      {children && <p>{children}</p>}
       {action}
     </div>
   );

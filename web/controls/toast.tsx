@@ -1,19 +1,20 @@
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { create } from "zustand";
-import { messageOf } from "../../shared/values/error.ts";
+import { problemOf } from "../../shared/values/error.ts";
+import { ProblemText } from "./sentence.tsx";
 
-const useToast = create<{ message: string | null; failed: boolean }>(() => ({ message: null, failed: false }));
+const useToast = create<{ message: ReactNode; failed: boolean }>(() => ({ message: null, failed: false }));
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Tells the result of something that the user did, where no pane shows it. */
-export function toast(message: string, failed = false): void {
+export function toast(message: ReactNode, failed = false): void {
   useToast.setState({ message, failed });
   clearTimeout(timer);
   timer = setTimeout(() => useToast.setState({ message: null }), failed ? 9000 : 3000);
 }
 
 export function toastFailure(error: unknown): void {
-  toast(messageOf(error), true);
+  toast(<ProblemText problem={problemOf(error)} />, true);
 }
 
 export function Toast(): ReactElement {

@@ -31,21 +31,22 @@ export function VirtualList({
   const full = count * rowHeight;
   const ratio = full > TALLEST ? (full - height) / (TALLEST - height) : 1;
   // Where the list is meant to be. The element catches up just before the frame, which saves a layout on each step.
-  const place = useRef({ scrollTop: 0, focusKey: undefined as unknown, aim: "", byHand: false, frame: 0 }).current;
+  const scroll = useRef({ scrollTop: 0, focusKey: undefined as unknown, aim: "", byHand: false, frame: 0 }).current;
   const aim = `${focus} ${height}`;
-  if (focus >= 0 && height > 0 && (place.focusKey !== focusKey || (place.aim !== aim && !place.byHand))) {
+  const followsFocus = scroll.focusKey !== focusKey || (scroll.aim !== aim && !scroll.byHand);
+  if (focus >= 0 && height > 0 && followsFocus) {
     const margin = Math.min(rowHeight, Math.max(0, height - rowHeight) / 2);
     const least = (focus + 1) * rowHeight + margin - height;
     // A row of the first screen is shown with all that is above it.
-    const wanted = least <= 0 ? 0 : Math.min(Math.max(place.scrollTop * ratio, least), focus * rowHeight - margin);
-    Object.assign(place, {
+    const wanted = least <= 0 ? 0 : Math.min(Math.max(scroll.scrollTop * ratio, least), focus * rowHeight - margin);
+    Object.assign(scroll, {
       focusKey,
       aim,
       byHand: false,
       scrollTop: Math.round(Math.max(0, Math.min(wanted, full - height)) / ratio),
     });
   }
-  const { scrollTop } = place;
+  const { scrollTop } = scroll;
   const top = scrollTop * ratio;
   const whole = count <= RENDERED_WHOLE;
   const to = whole ? count : Math.min(count, Math.ceil((top + height) / rowHeight) + SPARE_ROWS);
@@ -58,17 +59,17 @@ export function VirtualList({
   }, []);
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a move of our own must be passed on to the element.
   useLayoutEffect(() => {
-    place.frame ||= requestAnimationFrame(() => {
-      place.frame = 0;
-      scroller.current?.scrollTo(0, place.scrollTop);
+    scroll.frame ||= requestAnimationFrame(() => {
+      scroll.frame = 0;
+      scroller.current?.scrollTo(0, scroll.scrollTop);
     });
-  }, [place.focusKey, place.aim]);
+  }, [scroll.focusKey, scroll.aim]);
   useEffect(() => onRange?.(from, to), [from, to, onRange]);
 
   function onScroll(): void {
-    const now = place.frame === 0 ? scroller.current?.scrollTop : undefined;
-    if (now === undefined || now === place.scrollTop) return;
-    Object.assign(place, { scrollTop: now, byHand: true });
+    const now = scroll.frame === 0 ? scroller.current?.scrollTop : undefined;
+    if (now === undefined || now === scroll.scrollTop) return;
+    Object.assign(scroll, { scrollTop: now, byHand: true });
     redraw();
   }
 

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { latest } from "./latest.ts";
 
-export interface Outcome<Value> {
+export interface QueryResult<Value> {
   value: Value | undefined;
   problem: Problem | undefined;
 }
@@ -16,8 +16,8 @@ export function useAnswer<Value>(
   detail: unknown,
   ask: () => Promise<Value>,
   rest = 0,
-): Outcome<Value> {
-  const [answer, setAnswer] = useState<Outcome<Value> & { subject: string }>();
+): QueryResult<Value> {
+  const [answer, setAnswer] = useState<QueryResult<Value> & { subject: string }>();
   const question = useRef({ subject, ask });
   question.current = { subject, ask };
   const [run] = useState(() =>

@@ -7,7 +7,7 @@
 //   censor.text(prompt);
 import { entriesOf, isObject, isPlain, type Key, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
-import { Phrases, type Stretch } from "./phrases.ts";
+import { Phrases, type TextRange } from "./phrases.ts";
 import { isSecret, isWordLike } from "./secret-names.ts";
 import { parsedOrText, secretsInText } from "./secrets-in-text.ts";
 import { findSecrets, isSecretEntry } from "./secrets-in-value.ts";
@@ -20,7 +20,7 @@ const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const JOINED_WORD_CHARACTER = /[\p{L}\p{N}_-]/u;
 
 /** Whether the stretch is a copy of its secret, as `draft` in `drafting` or `draft-2` is not. */
-function standsAlone(text: string, { start, end }: Stretch): boolean {
+function standsAlone(text: string, { start, end }: TextRange): boolean {
   const secret = text.slice(start, end);
   const isWord = isWordLike(secret);
   if (!isWord && secret.length >= SHORTEST_UNMISTAKABLE) return true;
@@ -157,17 +157,18 @@ export class Censor {
     }
   }
 
-  private stretchesToMask(text: string): Stretch[] {
+  private stretchesToMask(text: string): TextRange[] {
     const recognised = this.recognisesSecrets ? secretsInText(text) : [];
     const copies = this.hidden.findIn(text).filter((stretch) => standsAlone(text, stretch));
     if (copies.length === 0) return recognised;
     const names = this.spared.findIn(text);
-    const isInName = ({ start, end }: Stretch): boolean => names.some((name) => name.start <= start && end <= name.end);
+    const isInName = ({ start, end }: TextRange): boolean =>
+      names.some((name) => name.start <= start && end <= name.end);
     return [...recognised, ...copies.filter((copy) => !isInName(copy))];
   }
 
   /** Stretches that overlap get one replacement. */
-  private replace(text: string, stretches: Stretch[]): string {
+  private replace(text: string, stretches: TextRange[]): string {
     let result = "";
     let done = 0;
     for (const { start, end } of stretches.sort((a, b) => a.start - b.start || b.end - a.end)) {

@@ -1,7 +1,7 @@
 import { remembered } from "../../values/groups.ts";
 
 /** A part of a text, from `start` up to `end`. */
-export interface Stretch {
+export interface TextRange {
   start: number;
   end: number;
 }
@@ -26,8 +26,8 @@ export class Phrases {
   }
 
   /** Every occurrence, also those that overlap. */
-  findIn(text: string): Stretch[] {
-    const found: Stretch[] = [];
+  findIn(text: string): TextRange[] {
+    const found: TextRange[] = [];
     if (this.all.size === 0) return found;
     for (let start = 0; start + SHORTEST <= text.length; start++) {
       const lengths = this.lengthsByStart.get(text.slice(start, start + SHORTEST));

@@ -1,6 +1,6 @@
 // Finds secrets in free text, by what stands before them or by their own shape. Text may be long and is not ours, so
 // no pattern here reads an unbounded stretch again from each of its characters.
-import type { Stretch } from "./phrases.ts";
+import type { TextRange } from "./phrases.ts";
 import { isSecret, isSecretName, isWordLike } from "./secret-names.ts";
 
 /** In each, the first group is the secret. */
@@ -76,13 +76,13 @@ function endOfBrackets(text: string, start: number): number {
 }
 
 /** In "Unexpected token: end", "password: expected a string" or "password:reset", the colon assigns nothing. */
-function isProse(text: string, name: string, { start, end }: Stretch): boolean {
+function isProse(text: string, name: string, { start, end }: TextRange): boolean {
   if (name.toLowerCase() === "key") return true;
   if (!isWordLike(text.slice(start, end).replace(/\.$/, ""))) return false;
   return /^tokens?$/i.test(name) || text[start - 1] === ":" || matchAt(MORE_WORDS, text, end) !== undefined;
 }
 
-function valueFrom(text: string, start: number, name: string, separator: string | undefined): Stretch | undefined {
+function valueFrom(text: string, start: number, name: string, separator: string | undefined): TextRange | undefined {
   const quote = matchAt(QUOTE, text, start);
   if (quote) return { start: start + quote.length, end: endOfString(text, start + quote.length, quote) };
   if (text[start] === "[" || text[start] === "{") return { start, end: endOfBrackets(text, start) };
@@ -101,8 +101,8 @@ export function parsedOrText(text: string): unknown {
   }
 }
 
-function namedSecrets(text: string): Stretch[] {
-  const found: Stretch[] = [];
+function namedSecrets(text: string): TextRange[] {
+  const found: TextRange[] = [];
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     const [, flag, labelled, assigned, separator, paired] = match;
@@ -117,7 +117,7 @@ function namedSecrets(text: string): Stretch[] {
 }
 
 /** The stretches of the text that look secret. They are in no order, and may overlap. */
-export function secretsInText(text: string): Stretch[] {
+export function secretsInText(text: string): TextRange[] {
   if (!HINT.test(text)) return [];
   const found = namedSecrets(text);
   for (const shape of SHAPES) {

@@ -18,7 +18,7 @@ import type { Moment, StateView, TaskView } from "../views/moment.ts";
 import type { RowLine } from "../views/row-line.ts";
 import type { MachineView, RunView } from "../views/run-view.ts";
 import { type Censor, MASKED } from "./censor.ts";
-import { each, fields, keep, type Rule } from "./rules.ts";
+import { each, fields, keep, type Rewrite } from "./rules.ts";
 
 /** The context has no entry under a masked key, so the row that last changed it is not known. */
 function withoutFalseBlame(node: ValueNode, isUnderMaskedKey = false): ValueNode {
@@ -29,15 +29,15 @@ function withoutFalseBlame(node: ValueNode, isUnderMaskedKey = false): ValueNode
 
 /** A rule for each of a report's views. Without `keepsCommands` there are none, as one may carry a payload whole. */
 export function shareable(censor: Censor, keepsCommands: boolean) {
-  const text: Rule<string> = (written) => censor.text(written);
+  const text: Rewrite<string> = (written) => censor.text(written);
   const command = (line: string): string | undefined => (keepsCommands ? text(line) : undefined);
 
-  const span: Rule<Span> = (piece) => {
+  const span: Rewrite<Span> = (piece) => {
     if (typeof piece === "string") return text(piece);
     if ("code" in piece) return { code: text(piece.code) };
     return "command" in piece ? { command: text(piece.command) } : piece;
   };
-  const sentence: Rule<Sentence> = each(span);
+  const sentence: Rewrite<Sentence> = each(span);
   const problem = fields<Problem>({ message: text, text: sentence });
   const noExcerpt = (): CodeLocation["excerpt"] => ({ firstLine: 0, lines: [] });
   const location = fields<CodeLocation>({ file: text, excerpt: noExcerpt });
@@ -117,7 +117,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     breach: fields({ text: sentence, location }),
   });
 
-  const rowKey: Rule<RowKey> = (key) =>
+  const rowKey: Rewrite<RowKey> = (key) =>
     key.kind === "signal"
       ? { ...key, signalName: text(key.signalName), correlationId: key.correlationId && text(key.correlationId) }
       : { ...key, table: text(key.table), nodeId: text(key.nodeId) };

@@ -15,10 +15,30 @@ function valuesAt({ values }: ReportedMachine, position: number): Record<ValueRo
   return { payload, context, output };
 }
 
+/** What is left of a machine's answers for a question that is about no machine. */
+function withoutMachine(reported: ReportedMachine): ReportedMachine {
+  const noFate = { events: "", fate: null, destination: null, state: "", breach: null };
+  return {
+    ...reported,
+    id: null,
+    lintFindings: [],
+    searched: undefined,
+    lines: reported.lines.map((line) => ({ ...line, ...noFate, brief: line.payload ?? "" })),
+    moments: reported.moments.map((moment) => ({ ...moment, machine: null, state: null, explanation: null })),
+  };
+}
+
 /** The catalogue as an exported page has it: answered from a report, and refusing what that doesn't hold. */
 export function storedQueries(report: Report): Queries {
   const { view, machines } = report;
-  const machineOf = ({ machine }: MachineAddress): ReportedMachine => chooseMachine(machines, machine) ?? machines[0];
+  let rowsOnly: ReportedMachine | undefined;
+  function machineOf({ machine }: MachineAddress): ReportedMachine {
+    const chosen = chooseMachine(machines, machine);
+    if (chosen) return chosen;
+    rowsOnly ??= withoutMachine(machines[0]);
+    return rowsOnly;
+  }
+
   const positionOf = ({ seq }: MomentAddress): number => countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY);
 
   const stored: Partial<Queries> = {

@@ -80,7 +80,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
       id: timeline?.id ?? null,
       lintFindings: lintFindings.map(share.lintFinding),
       searched: searched && { ...searched, events: searched.events.map(({ type }) => ({ type: censor.text(type) })) },
-      lines: replay.rows.map((_, index) => share.line(rowLine(replay, timeline, index, shared))),
+      lines: replay.rows.map((_, index) => share.line(rowLine(replay, timeline, index, { ...shared, payloads: true }))),
       moments: positions.map((position) => share.moment(momentAt(replay, timeline, position, momentOptions))),
       values: positions.map((position) => {
         const { payload, context, output } = valuesAt(replay, timeline, position);

@@ -28,9 +28,10 @@ const Drawing = memo(function Drawing({ data: { layout } }: NodeProps<DrawingNod
 });
 
 function MapBox({ figure: { state, box, children } }: { figure: Figure }): ReactElement {
-  const { mark } = useMarks(({ active, lint }) => ({
-    mark: children.length > 0 ? "open" : active.has(state.id) ? "active" : lint.severities.get(state.id),
-  }));
+  const { mark } = useMarks(({ active, lint }) => {
+    if (children.length > 0) return { mark: "open" };
+    return { mark: active.has(state.id) ? "active" : lint.severities.get(state.id) };
+  });
   return <rect {...box} rx={8} className="chart-map-box" data-mark={mark} />;
 }
 
@@ -67,8 +68,8 @@ export const Canvas = memo(function Canvas({ layout, pane, link }: CanvasProps):
   }, [layout]);
   const move = (next: Viewport): void => {
     // React Flow also reports the views that it is handed.
-    if (next.x !== viewport.x || next.y !== viewport.y || next.zoom !== viewport.zoom)
-      link.setState({ viewport: next });
+    const hasMoved = next.x !== viewport.x || next.y !== viewport.y || next.zoom !== viewport.zoom;
+    if (hasMoved) link.setState({ viewport: next });
   };
   const overflow = Math.max(layout.width / pane.width, layout.height / pane.height) * viewport.zoom;
   return (

@@ -5,14 +5,14 @@ import { LRUCache } from "lru-cache";
 /** For one graph, with the worker's start and the graphs queued before it. */
 const PATIENCE_MS = 6000;
 
-interface Engine {
+interface ElkWorker {
   elk: Elk;
   /** Rejects once the worker has failed or been stopped. */
   failure: Promise<never>;
   stop(reason: string): void;
 }
 
-let engine: Engine | null = null;
+let engine: ElkWorker | null = null;
 /** Opening one state, or editing one, leaves most of a chart's graphs as they were. */
 const answers = new LRUCache<string, Promise<ElkNode>>({ max: 1000 });
 
@@ -22,10 +22,10 @@ function scriptUrl(): string {
   return code ? URL.createObjectURL(new Blob([code], { type: "text/javascript" })) : workerUrl;
 }
 
-function start(): Engine {
+function start(): ElkWorker {
   const worker = new Worker(scriptUrl());
   let fail: (error: Error) => void;
-  const started: Engine = {
+  const started: ElkWorker = {
     elk: new ELK({ workerFactory: () => worker, algorithms: ["layered"] }),
     failure: new Promise((_, reject) => {
       fail = reject;

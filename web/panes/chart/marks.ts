@@ -5,7 +5,7 @@ import { type StoreApi, useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import type { LintFinding } from "../../../shared/lint/finding.ts";
 import type { Layout } from "./layout/lay-out.ts";
-import type { ChartTarget, Outline } from "./outline.ts";
+import type { ChartOutline, ChartTarget } from "./outline.ts";
 
 export interface Badge {
   index: number;
@@ -23,7 +23,7 @@ interface LintMarks {
   focused: number | null;
 }
 
-export interface Marks {
+export interface ChartMarks {
   active: ReadonlySet<string>;
   /** The active states that have no active child. */
   innermost: readonly string[];
@@ -36,8 +36,8 @@ export interface Marks {
 }
 
 export interface ChartControls {
-  marks: StoreApi<Marks>;
-  outline: Outline;
+  marks: StoreApi<ChartMarks>;
+  outline: ChartOutline;
   select(target: ChartTarget | null): void;
   /** Keeps what the keyboard has reached in view. */
   focus(target: ChartTarget): void;
@@ -51,7 +51,7 @@ export function useControls(): ChartControls {
   return use(ControlsContext) as ChartControls;
 }
 
-export function useMarks<T extends object>(selector: (marks: Marks) => T): T {
+export function useMarks<T extends object>(selector: (marks: ChartMarks) => T): T {
   return useStore(useControls().marks, useShallow(selector));
 }
 
@@ -60,7 +60,7 @@ export function countIn(counts: Record<string, number> | undefined, id: string):
   return counts && Object.hasOwn(counts, id) ? counts[id] : 0;
 }
 
-export function activeMarks(ids: readonly string[], outline: Outline): Pick<Marks, "active" | "innermost"> {
+export function activeMarks(ids: readonly string[], outline: ChartOutline): Pick<ChartMarks, "active" | "innermost"> {
   const around = new Set(ids.flatMap((id) => outline.lineage(id).slice(1)));
   return { active: new Set([...ids, ...around]), innermost: ids.filter((id) => !around.has(id)) };
 }
@@ -68,7 +68,7 @@ export function activeMarks(ids: readonly string[], outline: Outline): Pick<Mark
 export function lintMarks(
   findings: readonly LintFinding[],
   focused: number | null,
-  outline: Outline,
+  outline: ChartOutline,
   layout: Layout | null,
 ): LintMarks {
   const marks: LintMarks = {

@@ -6,7 +6,7 @@ export type ChartTarget = { kind: "state" | "transition"; id: string };
 const MOST_AT_FIRST = 50;
 
 /** A chart's states and transitions by id, and how they nest. */
-export class Outline {
+export class ChartOutline {
   readonly chart: Chart;
   readonly states: Map<string, ChartState>;
   readonly transitions: Map<string, ChartTransition>;
@@ -34,6 +34,7 @@ export class Outline {
     return kind === "state" ? id : (this.transitions.get(id)?.source ?? null);
   }
 
+  /** The ids of the collapsed states. `opened` holds the user's own choices. */
   collapsed(opened: ReadonlyMap<string, boolean>): string[] {
     const depths = this.chart.states.map(({ path }) => path.length).sort((a, b) => a - b);
     const lastShown = (depths[MOST_AT_FIRST] ?? Number.POSITIVE_INFINITY) - 1;

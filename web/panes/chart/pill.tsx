@@ -4,22 +4,22 @@ import { type ChartTransition, stateName } from "../../../shared/machine/chart.t
 import { Chips } from "./chips.tsx";
 import type { Point } from "./layout/box.ts";
 import type { Pill } from "./layout/captions.ts";
-import { countIn, type Marks, useControls, useMarks } from "./marks.ts";
-import type { ChartTarget, Outline } from "./outline.ts";
+import { type ChartMarks, countIn, useControls, useMarks } from "./marks.ts";
+import type { ChartOutline, ChartTarget } from "./outline.ts";
 import "./pill.css";
 
 type Emphasis = "taken" | "refused" | "selected" | LintFinding["severity"] | "unused" | undefined;
 
-function usesOf({ transitions }: Pill, { counts }: Marks): number {
+function usesOf({ transitions }: Pill, { counts }: ChartMarks): number {
   return transitions.reduce((sum, { id }) => sum + countIn(counts?.transitions, id), 0);
 }
 
-function isSelected({ transitions }: Pill, { selected }: Marks): boolean {
+function isSelected({ transitions }: Pill, { selected }: ChartMarks): boolean {
   return selected?.kind === "transition" && transitions.some(({ id }) => id === selected.id);
 }
 
-/** The one look of a pill and its line. */
-export function emphasisOf(pill: Pill, marks: Marks): Emphasis {
+/** How a pill and its line are drawn. Where several looks apply, the first here wins. */
+export function emphasisOf(pill: Pill, marks: ChartMarks): Emphasis {
   const { id } = pill.transitions[0];
   if (pill.transitions.some((each) => marks.taken.has(each.id))) return "taken";
   if (pill.transitions.some((each) => marks.refused.has(each.id))) return "refused";
@@ -29,7 +29,7 @@ export function emphasisOf(pill: Pill, marks: Marks): Emphasis {
   return marks.parked && usesOf(pill, marks) === 0 ? "unused" : undefined;
 }
 
-function sentenceOf(transition: ChartTransition, outline: Outline): string {
+function sentenceOf(transition: ChartTransition, outline: ChartOutline): string {
   const nameOf = (id: string): string => stateName(outline.states.get(id) ?? { path: [], key: id });
   const { label, guard, source, targets, actions, description } = transition;
   return [

@@ -4,20 +4,21 @@ import { type Chart, stateName } from "../../../shared/machine/chart.ts";
 import type { ChartTarget } from "./outline.ts";
 import "./search.css";
 
-interface Entry {
+interface SearchEntry {
   target: ChartTarget;
   name: string;
   context: string;
-  /** In lower case: the names that an exact match has, and all that a word may be found in. */
+  /** Its full name and its short one, in lower case. */
   names: string[];
+  /** All that a word may be found in, in lower case. */
   text: string;
 }
 
 const MOST_RESULTS = 50;
 
-function entriesOf({ states, transitions }: Chart): Entry[] {
+function entriesOf({ states, transitions }: Chart): SearchEntry[] {
   const names = new Map(states.map((state) => [state.id, stateName(state)]));
-  const entry = (target: ChartTarget, name: string, context: string, key: string, more: unknown[]): Entry => {
+  const entry = (target: ChartTarget, name: string, context: string, key: string, more: unknown[]): SearchEntry => {
     const text = [name, context, ...more].join(" ").toLowerCase();
     return { target, name, context, names: [name.toLowerCase(), key.toLowerCase()], text };
   };
@@ -37,10 +38,13 @@ function entriesOf({ states, transitions }: Chart): Entry[] {
   ];
 }
 
-function matches(entries: Entry[], query: string): Entry[] {
+function matches(entries: SearchEntry[], query: string): SearchEntry[] {
   const phrase = query.trim().toLowerCase();
   const words = phrase.split(/\s+/);
-  const rank = ({ names }: Entry): number => (names.includes(phrase) ? 0 : names[0].includes(phrase) ? 1 : 2);
+  function rank({ names }: SearchEntry): number {
+    if (names.includes(phrase)) return 0;
+    return names[0].includes(phrase) ? 1 : 2;
+  }
   return entries.filter(({ text }) => words.every((word) => text.includes(word))).sort((a, b) => rank(a) - rank(b));
 }
 

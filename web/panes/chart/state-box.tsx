@@ -5,8 +5,8 @@ import { Chips } from "./chips.tsx";
 import type { Point } from "./layout/box.ts";
 import { dutiesOf } from "./layout/captions.ts";
 import type { Figure } from "./layout/lay-out.ts";
-import { countIn, type Marks, useControls, useMarks } from "./marks.ts";
-import type { ChartTarget, Outline } from "./outline.ts";
+import { type ChartMarks, countIn, useControls, useMarks } from "./marks.ts";
+import type { ChartOutline, ChartTarget } from "./outline.ts";
 import { PillLabel } from "./pill.tsx";
 import "./state-box.css";
 
@@ -19,17 +19,23 @@ function summaryOf(state: ChartState): string {
   return [`${stateName(state)} (${kind})`, state.description, ...dutiesOf(state), tags].filter(Boolean).join("\n");
 }
 
-function activeInside({ id, path }: ChartState, { active, innermost }: Marks, outline: Outline): string {
+function activeInside({ id, path }: ChartState, { active, innermost }: ChartMarks, outline: ChartOutline): string {
   if (!active.has(id)) return "";
   const inside = innermost.filter((each) => each !== id && outline.lineage(each).includes(id));
   return inside.map((each) => outline.states.get(each)?.path.slice(path.length).join(".")).join(", ");
 }
 
-function parkedIn({ state, hidden }: Figure, { parked }: Marks, outline: Outline): number {
+function parkedIn({ state, hidden }: Figure, { parked }: ChartMarks, outline: ChartOutline): number {
   const own = countIn(parked, state.id);
   if (own > 0 || hidden === 0 || !parked) return own;
   const inside = Object.entries(parked).filter(([id]) => outline.lineage(id).includes(state.id));
   return inside.reduce((sum, [id, runs]) => sum + (outline.states.get(id)?.children.length ? 0 : runs), 0);
+}
+
+function shapeOf({ state, children }: Figure, isRegion: boolean): string {
+  if (state.parent === null) return "root";
+  if (children.length === 0) return "closed";
+  return isRegion ? "region" : "open";
 }
 
 /** A state with all that is inside it. `origin` is its parent's corner. */
@@ -67,7 +73,7 @@ export const StateBox = memo(function StateBox(props: {
       style={{ left: box.x - origin.x, top: box.y - origin.y, width: box.width, height: box.height }}
       data-state-id={id}
       data-type={state.type}
-      data-shape={state.parent === null ? "root" : region && open ? "region" : open ? "open" : "closed"}
+      data-shape={shapeOf(figure, region)}
       data-collapsed={hidden > 0 || undefined}
       data-active={look.active || undefined}
       data-unvisited={look.unvisited || undefined}

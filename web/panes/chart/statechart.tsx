@@ -4,8 +4,8 @@ import type { LintFinding } from "../../../shared/lint/finding.ts";
 import type { Chart } from "../../../shared/machine/chart.ts";
 import { Canvas } from "./canvas.tsx";
 import { type ChartLink, createChartLink, setOpen } from "./link.ts";
-import { activeMarks, type ChartControls, ControlsContext, lintMarks, type Marks } from "./marks.ts";
-import { type ChartTarget, Outline } from "./outline.ts";
+import { activeMarks, type ChartControls, type ChartMarks, ControlsContext, lintMarks } from "./marks.ts";
+import { ChartOutline, type ChartTarget } from "./outline.ts";
 import { Toolbar } from "./toolbar.tsx";
 import { useCamera } from "./use-camera.ts";
 import { useLayout, usePane } from "./use-layout.ts";
@@ -54,7 +54,7 @@ export function Statechart(props: StatechartProps): ReactElement {
   const { findings = NONE, focusedFinding = null } = props;
   const key = useMemo(() => JSON.stringify(chart), [chart]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the chart's content.
-  const outline = useMemo(() => new Outline(chart, key), [key]);
+  const outline = useMemo(() => new ChartOutline(chart, key), [key]);
   const machine = chart.states[0].id;
   // biome-ignore lint/correctness/useExhaustiveDependencies: another machine starts with a fresh view.
   const ownLink = useMemo(createChartLink, [machine]);
@@ -70,7 +70,15 @@ export function Statechart(props: StatechartProps): ReactElement {
     () => lintMarks(findings, focusedFinding, outline, layout),
     [findings, focusedFinding, outline, layout],
   );
-  const now: Marks = { ...activity, taken: new Set(taken), refused: new Set(refused), counts, parked, selected, lint };
+  const now: ChartMarks = {
+    ...activity,
+    taken: new Set(taken),
+    refused: new Set(refused),
+    counts,
+    parked,
+    selected,
+    lint,
+  };
   const [marks] = useState(() => createStore(() => now));
   useLayoutEffect(() => marks.setState(now));
 

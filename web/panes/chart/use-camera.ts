@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import { type Box, boundsOf, fitScale, type Size } from "./layout/box.ts";
 import type { Layout } from "./layout/lay-out.ts";
 import { type ChartLink, setOpen } from "./link.ts";
-import type { ChartTarget, Outline } from "./outline.ts";
+import type { ChartOutline, ChartTarget } from "./outline.ts";
 import type { LayoutState } from "./use-layout.ts";
 import { useStable } from "./use-stable.ts";
 import { fitted, LEGIBLE_ZOOM, showing, zoomed } from "./viewport.ts";
@@ -20,13 +20,13 @@ export interface Camera {
 }
 
 interface CameraInput extends LayoutState {
-  outline: Outline;
+  outline: ChartOutline;
   link: ChartLink;
   pane: Size | null;
 }
 
 /** Where a target is drawn, or the collapsed state that hides it. For a container, its title. */
-function boxOf(target: ChartTarget, layout: Layout, outline: Outline): Box[] {
+function boxOf(target: ChartTarget, layout: Layout, outline: ChartOutline): Box[] {
   const { kind, id } = target;
   const arrow = kind === "transition" && layout.arrows.find(({ pill }) => pill.transitions.some((t) => t.id === id));
   if (arrow) return [arrow.box];
@@ -36,7 +36,7 @@ function boxOf(target: ChartTarget, layout: Layout, outline: Outline): Box[] {
 
 export function useCamera(input: CameraInput, followed: readonly string[]): Camera {
   const { outline, link, pane, layout, busy, collapsed } = input;
-  const [errand, setErrand] = useState<{ targets: ChartTarget[]; closely: boolean } | null>(null);
+  const [pendingReveal, setPendingReveal] = useState<{ targets: ChartTarget[]; closely: boolean } | null>(null);
 
   const move = (next: (now: Viewport, pane: Size, layout: Layout) => Viewport): void => {
     if (!pane || !layout) return;
@@ -57,14 +57,14 @@ export function useCamera(input: CameraInput, followed: readonly string[]): Came
     const around = new Set(targets.flatMap((target) => outline.lineage(outline.homeOf(target)).slice(1)));
     const shut = collapsed.filter((id) => around.has(id));
     if (shut.length > 0) setOpen(link, shut, true);
-    setErrand({ targets, closely });
+    setPendingReveal({ targets, closely });
   });
 
   useEffect(() => {
-    if (!errand || busy) return;
-    show(errand.targets, errand.closely);
-    setErrand(null);
-  }, [errand, busy, show]);
+    if (!pendingReveal || busy) return;
+    show(pendingReveal.targets, pendingReveal.closely);
+    setPendingReveal(null);
+  }, [pendingReveal, busy, show]);
 
   // Following only pans: opening a collapsed state would lay the chart out again in the middle of a scrub.
   const tiny = layout && pane && fitted(layout, pane).zoom < TINY_ZOOM;

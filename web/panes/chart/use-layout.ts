@@ -6,7 +6,7 @@ import type { Size } from "./layout/box.ts";
 import { type Layout, layOut } from "./layout/lay-out.ts";
 import { pageMeasure } from "./layout/measure.ts";
 import type { ChartLink } from "./link.ts";
-import type { Outline } from "./outline.ts";
+import type { ChartOutline } from "./outline.ts";
 import { roomIn } from "./viewport.ts";
 
 /** A layout is kept until a side of the pane has changed by this factor, and stayed so for a moment. */
@@ -19,7 +19,7 @@ function alike(a: Size, b: Size): boolean {
   return [a.width / b.width, a.height / b.height].every((ratio) => ratio < RESHAPE && ratio > 1 / RESHAPE);
 }
 
-function layoutFor({ chart, key }: Outline, collapsed: string[], shape: Size): Promise<Layout> {
+function layoutFor({ chart, key }: ChartOutline, collapsed: string[], shape: Size): Promise<Layout> {
   const name = JSON.stringify(collapsed) + key;
   const known = layouts.get(name);
   if (known && alike(known.shape, shape)) return known.layout;
@@ -58,7 +58,7 @@ export interface LayoutState {
   collapsed: string[];
 }
 
-export function useLayout(outline: Outline, link: ChartLink): LayoutState {
+export function useLayout(outline: ChartOutline, link: ChartLink): LayoutState {
   const shape = useStore(link, (view) => view.shape);
   const opened = useStore(link, (view) => view.opened);
   const collapsed = useMemo(() => outline.collapsed(opened), [outline, opened]);

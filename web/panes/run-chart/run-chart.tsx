@@ -1,11 +1,11 @@
 import { type ReactElement, useRef } from "react";
+import { UnknownMachine } from "./unknown-machine.tsx";
 import "./run-chart.css";
 import type { StateView } from "../../../shared/queries/views/moment.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
 import { say } from "../../../shared/values/sentence.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
-import { jump } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { Statechart, type StatechartProps } from "../chart/statechart.tsx";
 
@@ -20,17 +20,7 @@ function NoMachine({ session }: { session: RunSession }): ReactElement {
       </Notice>
     );
   }
-  const others = machines.map(({ id }) => (
-    <button key={id} type="button" className="button" onClick={() => jump({ machine: id })}>
-      Show {id}
-    </button>
-  ));
-  return (
-    <Notice
-      title={`This run has no machine "${session.playhead.machine}"`}
-      action={<div className="row wrap">{others}</div>}
-    />
-  );
+  return <UnknownMachine owner="run" wanted={session.playhead.machine} machines={machines} />;
 }
 
 /** What a reader must know before trusting the chart. */

@@ -6,7 +6,7 @@ export interface Lane {
   name: string;
   /** The states that it is ever in, as far down as the next parallel state. */
   states: { id: string; label: string; key: string; colour: number }[];
-  /** By the machine's configuration, the place in `states`; -1 where the region is not active. */
+  /** By the machine's configuration, an index into `states`; -1 where the region is not active. */
   stateOf: number[];
 }
 
@@ -20,24 +20,22 @@ export function lanesOf({ id, chart, configurations }: MachineView): Lane[] {
   const isRegion = ({ parent, type }: ChartState): boolean =>
     parent === null ? type !== "parallel" : type === "compound" && byId.get(parent)?.type === "parallel";
 
+  /** The deepest active state in a state, stopping at a parallel one. */
+  function innermost(state: ChartState, active: Set<string>): ChartState {
+    const child = state.type === "parallel" ? undefined : state.children.find((each) => active.has(each));
+    return child === undefined ? state : innermost(byId.get(child) as ChartState, active);
+  }
+
   function laneOf(region: ChartState): Lane {
     const states: Lane["states"] = [];
     const stateOf = actives.map((active) => {
       if (!active.has(region.id)) return -1;
-      let state = region;
-      for (
-        let child = state;
-        child;
-        child = byId.get(state.children.find((each) => active.has(each)) ?? "") as ChartState
-      ) {
-        state = child;
-        if (state.type === "parallel") break;
-      }
+      const state = innermost(region, active);
       const known = states.findIndex((each) => each.id === state.id);
+      if (known >= 0) return known;
       const label = state.path.slice(region.path.length).join(".") || state.key;
-      return known >= 0
-        ? known
-        : states.push({ id: state.id, label, key: state.key, colour: order.get(state.id) ?? 0 }) - 1;
+      states.push({ id: state.id, label, key: state.key, colour: order.get(state.id) ?? 0 });
+      return states.length - 1;
     });
     return { name: region.parent === null ? id : region.key, states, stateOf };
   }

@@ -1,7 +1,8 @@
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from "react";
 import { FATES } from "../../../shared/replay/fate.ts";
-import { AXIS_HEIGHT, BAND_HEIGHT, type Band, coordinateAt, draw, type Shade, xOf } from "./draw.ts";
-import { type Axis, coordinateOf, nearestPosition, positionAt, type Range } from "./scale.ts";
+import { AXIS_HEIGHT, BAND_HEIGHT, type Band, coordinateAt, type Shade, xOf } from "./bands.ts";
+import { draw } from "./draw.ts";
+import { type Axis, coordinateOf, coordinateOfSeq, nearestPosition, type Range } from "./scale.ts";
 
 export interface PlotProps {
   bands: Band[];
@@ -39,11 +40,11 @@ function describe(bands: Band[], { view }: Band, position: number): string[] {
   const own = bands.filter((band) => band.view === view);
   const machine = own.find((band) => band.kind !== "frames")?.machine;
   const fate = FATES[machine?.fates[position - 1] ?? -1];
-  const states = own.flatMap((band) =>
-    band.kind === "lane"
-      ? (band.lane.states[band.lane.stateOf[band.machine.configurationNumbers[position]]]?.label ?? [])
-      : [],
-  );
+  const states = own.flatMap((band) => {
+    if (band.kind !== "lane") return [];
+    const state = band.lane.stateOf[band.machine.configurationNumbers[position]];
+    return band.lane.states[state]?.label ?? [];
+  });
   const frames = own.flatMap((band) =>
     band.kind === "frames" ? band.notes.filter((note) => note.seq === seq).map(({ text }) => text) : [],
   );
@@ -53,6 +54,12 @@ function describe(bands: Band[], { view }: Band, position: number): string[] {
     states.join(", "),
     ...frames,
   ].filter(Boolean);
+}
+
+/** How far a turn of the wheel pans. Zero where it zooms. */
+function sidewaysOf({ shiftKey, deltaX, deltaY }: WheelEvent): number {
+  if (shiftKey) return deltaY || deltaX;
+  return Math.abs(deltaX) > Math.abs(deltaY) ? deltaX : 0;
 }
 
 export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek, onZoom }: PlotProps): ReactElement {
@@ -78,11 +85,7 @@ export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek,
     const onWheel = (event: WheelEvent): void => {
       event.preventDefault();
       const about = coordinateAt({ range, width }, event.clientX - element.getBoundingClientRect().left);
-      const sideways = event.shiftKey
-        ? event.deltaY || event.deltaX
-        : Math.abs(event.deltaX) > Math.abs(event.deltaY)
-          ? event.deltaX
-          : 0;
+      const sideways = sidewaysOf(event);
       onZoom(sideways ? 1 : Math.exp(event.deltaY / 300), about, (sideways * (range.to - range.from)) / width);
     };
     element.addEventListener("wheel", onWheel, { passive: false });
@@ -112,8 +115,6 @@ export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek,
   }
 
   const { view } = longest(bands);
-  const placeOf = (seq: number): number =>
-    axis === "row" ? seq : coordinateOf(view, axis, Math.max(0, positionAt(view, "row", seq)));
   const release = (): void => {
     drag.current = undefined;
   };
@@ -143,7 +144,7 @@ export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek,
               key={tone}
               className="playhead"
               data-tone={tone}
-              style={{ translate: `${xOf(scale, placeOf(playheads[index]))}px` }}
+              style={{ translate: `${xOf(scale, coordinateOfSeq(view, axis, playheads[index]))}px` }}
             >
               <b>{playheads[index] < 0 ? "⇤" : playheads[index]}</b>
             </div>

@@ -1,4 +1,5 @@
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
+import { duration } from "../../../shared/values/sentence.ts";
 import { firstIndex } from "../../../shared/values/sorted.ts";
 
 export type Axis = "row" | "time";
@@ -18,9 +19,14 @@ export function coordinateOf({ seqs, times, run }: RunView, axis: Axis, position
   return run.createdAt < first ? run.createdAt : first - Math.max(1, ((times.at(-1) ?? first) - first) / 50);
 }
 
-/** The last position at or before that place on the axis; -1 before the start. */
+/** The last position at or before that coordinate; -1 before the start. */
 export function positionAt(view: RunView, axis: Axis, coordinate: number): number {
   return firstIndex(view.seqs.length + 1, (position) => coordinateOf(view, axis, position) > coordinate) - 1;
+}
+
+export function coordinateOfSeq(view: RunView, axis: Axis, seq: number): number {
+  if (axis === "row") return seq;
+  return coordinateOf(view, axis, Math.max(0, positionAt(view, "row", seq)));
 }
 
 export function nearestPosition(view: RunView, axis: Axis, coordinate: number): number {
@@ -45,18 +51,9 @@ export function zoomed(range: Range, extent: Range, factor: number, about: numbe
   return { from, to: from + span };
 }
 
-const TIME_STEPS = [
-  1,
-  2,
-  5,
-  10,
-  20,
-  50,
-  100,
-  200,
-  500,
-  ...[1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 21_600, 43_200].map((s) => s * 1000),
-];
+const MILLISECOND_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500];
+const SECOND_STEPS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 21_600, 43_200];
+const TIME_STEPS = [...MILLISECOND_STEPS, ...SECOND_STEPS.map((seconds) => seconds * 1000)];
 
 /** A round distance between ticks that is at least `least`. */
 export function tickStep(axis: Axis, least: number): number {
@@ -64,4 +61,13 @@ export function tickStep(axis: Axis, least: number): number {
   const power = 10 ** Math.floor(Math.log10(Math.max(1, least / unit)));
   const steps = [...(axis === "time" ? TIME_STEPS : []), ...[1, 2, 5, 10].map((digit) => digit * power * unit)];
   return steps.find((step) => step >= least) as number;
+}
+
+/** The label of a tick on the time axis, as exact as the `step` between ticks needs. */
+export function elapsed(ms: number, step: number): string {
+  if (step < 1000) return `${(ms / 1000).toFixed(step < 100 ? 3 : 1)} s`;
+  if (ms === 0) return "0 s";
+  const unit = [86_400_000, 3_600_000, 60_000].find((each) => ms >= each) ?? 1000;
+  const rest = ms % unit;
+  return rest === 0 ? duration(ms) : `${duration(ms - rest)} ${duration(rest)}`;
 }

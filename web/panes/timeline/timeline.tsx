@@ -4,7 +4,7 @@ import "./timeline.css";
 import { countUpTo } from "../../../shared/values/sorted.ts";
 import { useCommands } from "../../state/commands.ts";
 import { Plot, type PlotProps } from "./plot.tsx";
-import { type Axis, coordinateOf, extentOf, positionAt, type Range, zoomed } from "./scale.ts";
+import { type Axis, coordinateOfSeq, extentOf, type Range, zoomed } from "./scale.ts";
 
 interface TimelineProps extends Pick<PlotProps, "bands" | "shades" | "playheads" | "valueText"> {
   /** The seq that was last asked for. The playhead may be a step behind it. */
@@ -13,8 +13,9 @@ interface TimelineProps extends Pick<PlotProps, "bands" | "shades" | "playheads"
   onSeek(seq: number, band?: number): void;
   /** Whether rows can also be spread out by time. */
   timed?: boolean;
-  /** Shown after the playhead's place, and at the far end. */
+  /** Shown after the playhead's row. */
   status?: ReactNode;
+  /** Shown at the far end. */
   tools?: ReactNode;
 }
 
@@ -57,7 +58,7 @@ export function Timeline({
   const range = zoom ?? extent;
   const top = Math.max(...views.map(({ seqs }) => seqs.at(-1) ?? -1));
   const [seq] = playheads;
-  const place = axis === "row" ? seq : coordinateOf(views[0], axis, Math.max(0, positionAt(views[0], "row", seq)));
+  const coordinate = coordinateOfSeq(views[0], axis, seq);
 
   const onZoom = useCallback(
     (factor: number, about: number, by?: number): void =>
@@ -69,8 +70,9 @@ export function Timeline({
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: the view follows the playhead, but can be panned away from it.
   useEffect(() => {
-    if (zoom && (place < zoom.from || place > zoom.to)) onZoom(1, place, place - (zoom.from + zoom.to) / 2);
-  }, [place]);
+    if (zoom && (coordinate < zoom.from || coordinate > zoom.to))
+      onZoom(1, coordinate, coordinate - (zoom.from + zoom.to) / 2);
+  }, [coordinate]);
 
   /** Steps over the seqs of all the runs shown, which may have gaps. */
   function step(by: number): void {
@@ -97,8 +99,8 @@ export function Timeline({
         setPlaying(!playing);
       },
     },
-    { title: "Zoom the timeline in", keys: ["]"], run: () => onZoom(0.4, place) },
-    { title: "Zoom the timeline out", keys: ["["], run: () => onZoom(2.5, place) },
+    { title: "Zoom the timeline in", keys: ["]"], run: () => onZoom(0.4, coordinate) },
+    { title: "Zoom the timeline out", keys: ["["], run: () => onZoom(2.5, coordinate) },
   ];
   useCommands(() => commands);
   const latest = useRef({ commands, advance: () => {} });
@@ -134,7 +136,7 @@ export function Timeline({
         </button>
         <Tool label="Next row" Icon={ChevronRight} act={act} />
         <Tool label="Last row" Icon={ChevronLast} act={act} />
-        <span className="transport-place">
+        <span className="transport-row">
           <b>{seq < 0 ? "start" : `row ${seq.toLocaleString("en-US")}`}</b>{" "}
           <span className="muted">{top < 0 ? "(no rows)" : `of ${top.toLocaleString("en-US")}`}</span>
         </span>

@@ -8,19 +8,17 @@ import { countUpTo } from "../../../shared/values/sorted.ts";
 import { FATE_LOOKS, FateMark } from "../../controls/fate.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { useLines } from "../../panes/rows/use-lines.ts";
-
-export const SIDES = ["a", "b"] as const;
-export type Side = (typeof SIDES)[number];
+import { type Both, SIDES, type Side } from "./sides.ts";
 
 interface AlignedRowsProps {
   segments: Segment[];
-  views: Record<Side, RunView>;
-  machines: Record<Side, string | null>;
-  seqs: Record<Side, number>;
+  views: Both<RunView>;
+  machines: Both<string | null>;
+  seqs: Both<number>;
   onSeek(seq: number, side: Side): void;
 }
 
-interface CellProps {
+interface AlignedCellProps {
   seq: number;
   line: RowLine | undefined;
   /** The row that faces it, where the two differ. */
@@ -29,7 +27,7 @@ interface CellProps {
   onClick(): void;
 }
 
-function Cell({ seq, line, other, current, onClick }: CellProps): ReactElement {
+function Cell({ seq, line, other, current, onClick }: AlignedCellProps): ReactElement {
   const fate = line?.fate;
   return (
     <button type="button" className="row" aria-current={current || undefined} onClick={onClick}>
@@ -50,17 +48,21 @@ function Cell({ seq, line, other, current, onClick }: CellProps): ReactElement {
 /** The two runs' rows side by side. Each stretch that they share is folded into one line until it is opened. */
 export function AlignedRows({ segments, views, machines, seqs, onSeek }: AlignedRowsProps): ReactElement {
   const [unfolded, setUnfolded] = useState<number[]>([]);
+  /** The line number at which each segment starts, and then the number of lines. */
   const starts = useMemo(() => {
     const sums = [0];
-    for (const [index, { same, count }] of segments.entries())
-      sums.push(sums[index] + (same ? 1 + (unfolded.includes(index) ? count : 0) : count));
+    for (const [index, { same, count }] of segments.entries()) {
+      const isFolded = same && !unfolded.includes(index);
+      const headings = same ? 1 : 0;
+      sums.push(sums[index] + headings + (isFolded ? 0 : count));
+    }
     return sums;
   }, [segments, unfolded]);
   /** An offset of -1 is a shared stretch's own line. */
   const itemAt = useCallback(
-    (place: number) => {
-      const index = countUpTo(starts, place) - 1;
-      return { index, segment: segments[index], offset: place - starts[index] - Number(segments[index].same) };
+    (lineNumber: number) => {
+      const index = countUpTo(starts, lineNumber) - 1;
+      return { index, segment: segments[index], offset: lineNumber - starts[index] - Number(segments[index].same) };
     },
     [segments, starts],
   );
@@ -68,7 +70,7 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
   const [[from, to], setRange] = useState([0, 0]);
   const onRange = useCallback((first: number, end: number) => setRange([first, end]), []);
   const indexes = useMemo(() => {
-    const items = Array.from({ length: Math.max(0, Math.min(to, count) - from) }, (_, k) => itemAt(from + k));
+    const items = Array.from({ length: Math.max(0, Math.min(to, count) - from) }, (_, step) => itemAt(from + step));
     return SIDES.map((side) =>
       items.flatMap(({ segment, offset }) => (offset < 0 || segment[side] < 0 ? [] : segment[side] + offset)),
     );
@@ -78,26 +80,24 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
     b: useLines(views.b.run.id, machines.b, views.b, indexes[1]),
   };
 
-  const lead = seqs.b > seqs.a ? "b" : "a";
-  const row = countUpTo(views[lead].seqs, seqs[lead]) - 1;
-  const holding = segments.findIndex(
-    (segment) => segment[lead] >= 0 && row >= segment[lead] && row < segment[lead] + segment.count,
-  );
-  const focus =
-    holding < 0
-      ? 0
-      : Math.min(
-          starts[holding + 1] - 1,
-          starts[holding] + Number(segments[holding].same) + row - segments[holding][lead],
-        );
+  /** The line of the playhead that is further on, or of the folded stretch that holds its row. */
+  function focusedLine(): number {
+    const side = seqs.b > seqs.a ? "b" : "a";
+    const row = countUpTo(views[side].seqs, seqs[side]) - 1;
+    const index = segments.findIndex((each) => each[side] >= 0 && row >= each[side] && row < each[side] + each.count);
+    if (index < 0) return 0;
+    const segment = segments[index];
+    const unfoldedLine = starts[index] + Number(segment.same) + row - segment[side];
+    return Math.min(unfoldedLine, starts[index + 1] - 1);
+  }
 
-  function lineAt(place: number): ReactElement {
-    const { index, segment, offset } = itemAt(place);
+  function lineAt(lineNumber: number): ReactElement {
+    const { index, segment, offset } = itemAt(lineNumber);
     if (offset < 0) {
       const open = unfolded.includes(index);
       const [first, last] = [segment.a, segment.a + segment.count - 1].map((at) => views.a.seqs[at]);
       return (
-        <div key={place} className="aligned">
+        <div key={lineNumber} className="aligned">
           <button
             type="button"
             className="row shared muted"
@@ -111,7 +111,7 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
       );
     }
     return (
-      <div key={place} className="aligned" data-different={!segment.same || undefined}>
+      <div key={lineNumber} className="aligned" data-different={!segment.same || undefined}>
         {SIDES.map((side) => {
           const at = segment[side] + offset;
           const seq = views[side].seqs[at];
@@ -143,8 +143,8 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
       <h2 className="caption pane-title" style={{ fontFamily: "var(--sans)" }}>
         Rows, aligned
       </h2>
-      <VirtualList count={count} rowHeight={24} focus={focus} onRange={onRange}>
-        {(first, end) => Array.from({ length: end - first }, (_, k) => lineAt(first + k))}
+      <VirtualList count={count} rowHeight={24} focus={focusedLine()} onRange={onRange}>
+        {(first, end) => Array.from({ length: end - first }, (_, step) => lineAt(first + step))}
       </VirtualList>
     </section>
   );

@@ -3,10 +3,7 @@ import type { Change } from "../../../shared/values/differences.ts";
 import { plural } from "../../../shared/values/preview.ts";
 
 export function ChangesTable({ title, changes }: { title: string; changes: Change[] }): ReactElement {
-  const verdict =
-    changes.length === 0
-      ? "the same"
-      : `${plural(changes.length, "path")} ${changes.length === 1 ? "differs" : "differ"}`;
+  const verdict = changes.length === 0 ? "the same" : plural(changes.length, "path differs", "paths differ");
   return (
     <table className="changes">
       <caption className="caption">{`${title} · ${verdict}`}</caption>

@@ -1,62 +1,16 @@
-import { type ReactElement, useEffect, useMemo } from "react";
+import type { ReactElement } from "react";
 import { type Chart, stateName } from "../../../shared/machine/chart.ts";
-import type { Summary } from "../../../shared/queries/views/summary.ts";
-import type { Counts } from "../../../shared/replay/machine-timeline.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
-import { hasEnded, type Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
 import { StatusIcon } from "../../controls/run-status.tsx";
 import { Section } from "../../controls/section.tsx";
 import type { ChartTarget } from "../../panes/chart/statechart.tsx";
-import { useProject } from "../../state/project.ts";
-import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
-
-/** How one machine was used over all the real runs of its workflow. */
-export interface Coverage {
-  counts: Counts;
-  parked: Record<string, number>;
-  runs: { run: Run; machine: Summary["machines"][number] }[];
-  /** Runs that have yet to be folded, and those that will be only when they are opened. */
-  pending: number;
-  tooLong: number;
-}
+import { type Coverage, isParked } from "./use-coverage.ts";
 
 const MOST_RUNS_LISTED = 30;
-
-const isParked = ({ run, machine }: Coverage["runs"][number]): boolean => machine.status === "active" && !hasEnded(run);
-
-export function useCoverage(file: string | undefined, id: string | undefined): Coverage | undefined {
-  const listed = useProject(({ listing }) => listing?.runs);
-  const summaries = useSummaries(({ byRun }) => byRun);
-  useEffect(() => noteVisible([]), []);
-  return useMemo(() => {
-    if (id === undefined) return undefined;
-    const real = (listed ?? []).filter(
-      ({ workflow, origin }) => workflow === file && origin !== "what-if" && origin !== "simulation",
-    );
-    const runs = real.flatMap(
-      (run) =>
-        summaries
-          .get(run.id)
-          ?.machines.filter((each) => each.id === id)
-          .map((machine) => ({ run, machine })) ?? [],
-    );
-    const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };
-    const parked: Coverage["parked"] = Object.create(null);
-    for (const each of runs) {
-      for (const kind of ["states", "transitions"] as const) {
-        for (const [key, count] of Object.entries(each.machine.counts[kind]))
-          counts[kind][key] = (counts[kind][key] ?? 0) + count;
-      }
-      for (const state of isParked(each) ? each.machine.leaves : []) parked[state] = (parked[state] ?? 0) + 1;
-    }
-    const unfolded = real.filter((run) => !summaries.has(run.id));
-    const tooLong = unfolded.filter(({ rows }) => rows > LONGEST_UNASKED).length;
-    return { counts, parked, runs, pending: unfolded.length - tooLong, tooLong };
-  }, [listed, summaries, file, id]);
-}
+const MOST_UNUSED_LISTED = 200;
 
 function RunLinks({ title, runs }: { title: string; runs: Coverage["runs"] }): ReactElement | null {
   if (runs.length === 0) return null;
@@ -136,10 +90,10 @@ export function CoveragePane({
       <Section title="Never used">
         <div>
           {unusedStates
-            .slice(0, 200)
+            .slice(0, MOST_UNUSED_LISTED)
             .map((state) => lineOf({ kind: "state", id: state.id }, stateName(state), "state"))}
           {unusedArrows
-            .slice(0, 200)
+            .slice(0, MOST_UNUSED_LISTED)
             .map(({ id, source, label, guard }) =>
               lineOf({ kind: "transition", id }, `${label}${guard ? ` [${guard.label}]` : ""} in ${names.get(source)}`),
             )}

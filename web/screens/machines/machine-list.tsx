@@ -6,11 +6,11 @@ import { runsToLintWith } from "../../../shared/runs/lineage.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Link } from "../../controls/link.tsx";
 import { useProject } from "../../state/project.ts";
-import { type Outcome, useAnswer } from "../../state/use-answer.ts";
+import { type QueryResult, useAnswer } from "../../state/use-answer.ts";
 import { background } from "../../state/worker/queries.ts";
 
 /** A file's machines, again whenever the project's code is saved. While it is broken, the last good ones stay. */
-export function useFileReport(file: string | undefined, worker: () => Queries): Outcome<FileReport> {
+export function useFileReport(file: string | undefined, worker: () => Queries): QueryResult<FileReport> {
   const generation = useProject((state) => state.generation);
   const runs = (): string[] => runsToLintWith(useProject.getState().listing?.runs ?? [], file as string);
   return useAnswer(file ?? null, generation, () => worker().file({ file: file as string, runs: runs() }));
@@ -29,7 +29,7 @@ export function LintCount({ findings }: { findings: LocatedFinding[] }): ReactEl
 interface FileItemProps {
   file: string;
   /** Given for the open file. The others wait for it, and are then loaded in the background. */
-  open: Outcome<FileReport> | undefined;
+  open: QueryResult<FileReport> | undefined;
   waits: boolean;
   machine: string | undefined;
 }
@@ -38,10 +38,16 @@ function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });
 }
 
+/** What stands under a file that lists no machine. */
+function noteOf({ value, problem }: QueryResult<FileReport>): string {
+  if (problem) return "doesn't load";
+  return value ? "no machine" : "…";
+}
+
 const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItemProps): ReactElement {
   const own = useFileReport(waits ? undefined : file, background);
   const { value, problem } = open?.value || open?.problem ? open : own;
-  const note = problem ? "doesn't load" : value ? "no machine" : "…";
+  const note = noteOf({ value, problem });
   return (
     <section ref={open && value ? reveal : undefined}>
       <h2 className="clip" title={file}>
@@ -77,7 +83,7 @@ const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItem
 interface MachineListProps {
   files: string[];
   file: string | undefined;
-  report: Outcome<FileReport>;
+  report: QueryResult<FileReport>;
   machine: string | undefined;
   /** The first file has come, so that loading the others no longer delays it. */
   started: boolean;

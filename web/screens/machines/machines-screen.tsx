@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useState } from "react";
 import "./machines.css";
 import { Notice } from "../../controls/notice.tsx";
 import { Split } from "../../controls/split.tsx";
-import { type ChartTarget, Statechart } from "../../panes/chart/statechart.tsx";
+import type { ChartTarget } from "../../panes/chart/statechart.tsx";
 import { DefinitionCard } from "../../panes/detail/definition-card.tsx";
 import { DetailPane } from "../../panes/detail/detail-pane.tsx";
 import { FindingList } from "../../panes/detail/finding-list.tsx";
@@ -14,9 +14,11 @@ import { get, useProject } from "../../state/project.ts";
 import { type Route, shift } from "../../state/route.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { CoveragePane, RunsThrough, useCoverage } from "./coverage.tsx";
+import { CoveragePane, RunsThrough } from "./coverage.tsx";
+import { FileChart } from "./file-chart.tsx";
 import { LintCount, MachineList, useFileReport } from "./machine-list.tsx";
 import { SimulateButton } from "./simulate-button.tsx";
+import { useCoverage } from "./use-coverage.ts";
 
 const LOOK_FOR_FILES_MS = 3000;
 const foreground = (): typeof queries => queries;
@@ -38,8 +40,8 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   const { value, problem } = report;
   const machine = value?.machines.find(({ id }) => route.machine === undefined || id === route.machine);
   const [mode, setMode] = useState<"Lint" | "Coverage">("Lint");
-  const of = JSON.stringify([file, machine?.id]);
-  const { target, finding, pick } = usePicked(of);
+  const chartKey = JSON.stringify([file, machine?.id]);
+  const { target, finding, pick } = usePicked(chartKey);
   const coverage = useCoverage(file, machine?.id);
   const [started, setStarted] = useState(false);
   if (!started && (value || problem)) setStarted(true);
@@ -60,40 +62,19 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
         </Notice>
       );
     }
-    if (!machine && problem)
-      return (
-        <Notice kind="failed" title="This file can't be loaded">
-          {problem.message}
-        </Notice>
-      );
-    if (!value) return <Notice kind="loading" title="Loading the machine" />;
-    if (!machine)
-      return (
-        <Notice title="This file has no machine">
-          Export one from it, or call <code>useSmithersMachine()</code> in it.
-        </Notice>
-      );
     const shows =
       mode === "Lint"
-        ? { findings: machine.findings, focusedFinding: finding, onFinding }
+        ? { findings: machine?.findings, focusedFinding: finding, onFinding }
         : { counts: coverage?.counts, parked: coverage?.parked };
     return (
-      <div className="chart-pane column">
-        {problem && (
-          <p className="card chart-note" data-tone="bad" role="alert">
-            {problem.message} This is the last chart that compiled.
-          </p>
-        )}
-        <div className={problem ? "grow stale" : "grow"}>
-          <Statechart
-            chart={machine.chart}
-            label={`Statechart of ${machine.id}`}
-            selected={target}
-            onSelect={onSelect}
-            {...shows}
-          />
-        </div>
-      </div>
+      <FileChart
+        report={report}
+        wanted={route.machine}
+        machine={machine}
+        selected={target}
+        onSelect={onSelect}
+        {...shows}
+      />
     );
   }
 
@@ -142,12 +123,12 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
           {each}
         </button>
       ))}
-      <SimulateButton key={of} file={file} machine={machine} />
+      <SimulateButton key={chartKey} file={file} machine={machine} />
       <ExportMenu machine={machine} />
     </>
   );
   const listed = [...new Set([...(files ?? []), ...(file === undefined ? [] : [file])])];
-  const parts = [
+  const panes = [
     {
       id: "files",
       content: <MachineList files={listed} file={file} report={report} machine={machine?.id} started={started} />,
@@ -160,7 +141,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
     <div className="column">
       <Header title={machine?.id ?? file ?? "Machines"} badges={badges} actions={actions} />
       <main className="grow">
-        <Split id="machines" panes={parts} />
+        <Split id="machines" panes={panes} />
       </main>
     </div>
   );

@@ -22,8 +22,10 @@ export function SimulateButton({
     const asked: NewSimulation = { file, machine: id, holdsEvents: simulation.holdsEvents, input };
     go({ screen: "run", run: await post<string>("simulation", asked) });
   }
-  const begin = (): void =>
-    simulation.input === null ? void start({}).catch(toastFailure) : setJson(JSON.stringify(simulation.input, null, 2));
+  function begin(): void {
+    if (simulation.input === null) start({}).catch(toastFailure);
+    else setJson(JSON.stringify(simulation.input, null, 2));
+  }
   useCommands(() => [{ title: "Simulate this machine", keys: ["s"], run: begin }]);
   return (
     <>

@@ -4,8 +4,7 @@ import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
-import type { Band, Note, Shade } from "../../panes/timeline/draw.ts";
-import { lanesOf } from "../../panes/timeline/lanes.ts";
+import { type Band, bandsOf, type Note, type Shade } from "../../panes/timeline/bands.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
 import { can } from "../../state/abilities.ts";
 import { useCommands } from "../../state/commands.ts";
@@ -85,14 +84,11 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
   useCommands(() => jumpCommands(session, view, machine));
 
   const bands = useMemo((): Band[] => {
-    const lanes = machine
-      ? lanesOf(machine).map((lane): Band => ({ kind: "lane", name: lane.name, view, machine, lane }))
-      : [];
     const horizons = history?.frames.flatMap(({ horizon }) => horizon ?? []) ?? [];
     const branches = runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? [];
     const notes = history ? notesOf(history, branches) : [];
     const name = view.run.hasFrames ? "frames" : "branches";
-    return [...lanes, { kind: "rows", name: "rows", view, machine }, { kind: "frames", name, view, horizons, notes }];
+    return [...bandsOf(view, machine), { kind: "frames", name, view, horizons, notes }];
   }, [view, machine, history, runs]);
   const shades = useMemo((): Shade[] => {
     const upTo = history?.inherited.upTo ?? -1;

@@ -1,10 +1,10 @@
 import type { ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api.js";
 import { type Box, boundsOf, centreOf, moved, type Point, type Size } from "./box.ts";
 import type { Direction } from "./estimate.ts";
-import { type Block, isDirect, type Link, shapingLinks } from "./scene.ts";
+import { type Block, type BlockLink, isDirect, shapingLinks } from "./scene.ts";
 import { gapIn, LANE, rowGap, STEP } from "./spacing.ts";
 
-export type Engine = (graph: ElkNode) => Promise<ElkNode>;
+export type LayOutGraph = (graph: ElkNode) => Promise<ElkNode>;
 
 /** The room kept for a link's pill, and its line where that is already final. */
 export interface Course {
@@ -14,7 +14,7 @@ export interface Course {
 
 export interface LaidBand extends Size {
   boxes: Map<Block, Box>;
-  courses: Map<Link, Course>;
+  courses: Map<BlockLink, Course>;
 }
 
 /** Past this many in a band, ELK is told to be quick rather than neat. */
@@ -37,8 +37,16 @@ function row(container: Block, sizes: Map<Block, Size>): LaidBand {
     band.boxes.set(block, { x, y: (height - size.height) / 2, width: size.width, height: size.height });
     band.width = x + size.width;
     x = band.width + (block.shows ? rowGap(gapIn(container), joining) : STEP);
-    if (!block.shows)
-      band.courses.set(joining[0], { pill: null, line: [band.width, x].map((x) => ({ x, y: height / 2 })) });
+    if (block.shows) continue;
+    // The arrow from an initial dot runs straight to its state.
+    const y = height / 2;
+    band.courses.set(joining[0], {
+      pill: null,
+      line: [
+        { x: band.width, y },
+        { x, y },
+      ],
+    });
   }
   return band;
 }
@@ -80,14 +88,15 @@ export async function layBand(
   container: Block,
   direction: Direction,
   sizes: Map<Block, Size>,
-  engine: Engine,
+  engine: LayOutGraph,
 ): Promise<LaidBand> {
-  const place = new Map<Block | null, number>([...sizes.keys()].map((block, at) => [block, at]));
-  const links = shapingLinks(container).filter(({ tail, head }) => place.has(tail) && place.has(head));
-  const single = [...sizes.keys()].filter((block) => block.shows).length === 1 && links.every(({ pill }) => !pill);
-  if (direction === "ROW" || single) return row(container, sizes);
+  const indexOf = new Map<Block | null, number>([...sizes.keys()].map((block, at) => [block, at]));
+  const links = shapingLinks(container).filter(({ tail, head }) => indexOf.has(tail) && indexOf.has(head));
+  const states = [...sizes.keys()].filter((block) => block.shows);
+  const isLoneState = states.length === 1 && links.every(({ pill }) => !pill);
+  if (direction === "ROW" || isLoneState) return row(container, sizes);
 
-  const endsOf = ({ tail, head }: Link): number[] => [place.get(tail) as number, place.get(head) as number];
+  const endsOf = ({ tail, head }: BlockLink): number[] => [indexOf.get(tail) as number, indexOf.get(head) as number];
   // Arrows that point backwards are turned round, so ELK meets no cycle and keeps the reading order.
   const edges = links.map((link, at): ElkExtendedEdge => {
     const [source, target] = endsOf(link).sort((a, b) => a - b);
@@ -122,7 +131,8 @@ export async function layBand(
     boxes: new Map([...sizes.keys()].map((block, at) => [block, moved(boxes[at], origin)])),
     courses: new Map(
       links.map((link, at) => {
-        return [link, movedCourse({ pill: courses[at].pill, line: isDirect(link) ? courses[at].line : null }, origin)];
+        const { pill, line } = courses[at];
+        return [link, movedCourse({ pill, line: isDirect(link) ? line : null }, origin)];
       }),
     ),
   };

@@ -8,7 +8,7 @@ export type Measure = (text: string, style: TextStyle) => number;
 export interface Pill extends Size {
   /** Several where arrows from inside a collapsed state are bundled. */
   transitions: ChartTransition[];
-  /** The place among guarded branches, from 1. */
+  /** Its number among guarded branches, from 1. */
   order: number | null;
   lines: { event: string; guard: string }[];
 }
@@ -35,6 +35,7 @@ const MOST_LINES = 3;
 const LONGEST_TEXT = 400;
 const TOGGLE = 18;
 const ORDER = 15;
+const HISTORY_NAMES = { shallow: "H", deep: "H*" };
 
 const graphemes = new Intl.Segmenter();
 
@@ -90,6 +91,12 @@ function actionsOf(state: ChartState): string[] {
     .map((when) => `${when} / ${state[when].map(({ label }) => label).join(", ")}`);
 }
 
+/** What stands beside the name, before any tags. */
+function kindOf({ history, key, type }: ChartState): string {
+  if (history) return key;
+  return type === "parallel" ? "parallel" : "";
+}
+
 interface FaceOptions {
   listed: Pill[];
   collapsed: boolean;
@@ -103,7 +110,7 @@ export function faceOf(state: ChartState, { listed, collapsed, roomy, measure }:
   const container = state.children.length > 0;
   const open = container && !collapsed;
   const tags = state.tags.map((tag) => `#${tag}`).join(" ");
-  const name = state.history ? (state.history === "deep" ? "H*" : "H") : state.key;
+  const name = state.history ? HISTORY_NAMES[state.history] : state.key;
   const nameWidth = Math.min(measure(name, "name"), NAME_WIDTH) + (container && state.parent !== null ? TOGGLE : 0);
 
   const prose = roomy && !open ? [state.description ?? "", ...actionsOf(state)].filter(Boolean) : [];
@@ -112,7 +119,7 @@ export function faceOf(state: ChartState, { listed, collapsed, roomy, measure }:
   const columns = Math.ceil(Math.sqrt(listed.length / 6));
   const bodyWidth = Math.max(collapsed ? 84 : 0, columns * (listWidth + 4) - 4, ...notes.map(noteWidth));
 
-  const kind = state.history ? state.key : state.type === "parallel" ? "parallel" : "";
+  const kind = kindOf(state);
   const tagsFit = !open && (roomy || nameWidth + 6 + noteWidth(`${kind} ${tags}`.trim()) <= bodyWidth);
   const aside = `${kind} ${tagsFit ? tags : ""}`.trim();
   const titleWidth = nameWidth + (aside ? 6 + Math.min(noteWidth(aside), NOTE_WIDTH) : 0);

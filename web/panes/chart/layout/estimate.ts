@@ -1,12 +1,12 @@
 import type { Size } from "./box.ts";
-import type { Link } from "./scene.ts";
+import type { BlockLink } from "./scene.ts";
 import { LANE, rowGap, STEP } from "./spacing.ts";
 
 /** `ROW` stands its blocks side by side and leaves their arrows to the router, so it needs no ELK. */
 export type Direction = "RIGHT" | "DOWN" | "ROW";
 
-/** Takes a band's next member, with its links to earlier ones by their place in the band, and guesses the new size. */
-type Estimator = (size: Size, links: [at: number, link: Link][]) => Size;
+/** Takes a band's next member, with its links to earlier ones by their index in the band, and guesses the new size. */
+type Estimator = (size: Size, links: [at: number, link: BlockLink][]) => Size;
 
 function rowEstimator(gap: number): Estimator {
   let [count, width, height] = [0, -gap, 0];

@@ -71,7 +71,8 @@ export class Grid {
       return true;
     });
     const [left, top, right, bottom] = [box.x, box.y, box.x + box.width, box.y + box.height];
-    const border = [left, right, right, left, left].map((x, at) => ({ x, y: at === 2 || at === 3 ? bottom : top }));
+    const topLeft = { x: left, y: top };
+    const border = [topLeft, { x: right, y: top }, { x: right, y: bottom }, { x: left, y: bottom }, topLeft];
     this.markLine(border);
     this.markLine(border, VERGE, 9);
   }

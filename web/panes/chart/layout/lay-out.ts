@@ -1,10 +1,10 @@
 import type { Chart, ChartState } from "../../../../shared/machine/chart.ts";
-import type { Engine } from "./band.ts";
+import type { LayOutGraph } from "./band.ts";
 import { type Box, fitScale, type Point, type Size } from "./box.ts";
 import { type Face, type Measure, type Pill, TITLE_HEIGHT } from "./captions.ts";
 import { type Placement, place } from "./place.ts";
 import { planFor } from "./plan.ts";
-import { type Block, type Scene, sceneOf } from "./scene.ts";
+import { type Block, type ChartScene, sceneOf } from "./scene.ts";
 import { type Wire, wire } from "./wire.ts";
 
 /** A visible state. Boxes and points are all in the root's coordinates. */
@@ -40,7 +40,7 @@ interface LayoutRequest {
   collapsed: ReadonlySet<string>;
   pane: Size;
   measure: Measure;
-  engine: Engine;
+  engine: LayOutGraph;
 }
 
 /** Descriptions are written out if the chart still fits at this scale. */
@@ -66,7 +66,7 @@ function clearWidthOf(box: Box, wires: Wire[]): number {
   return right - box.x;
 }
 
-async function finish(scene: Scene, placement: Placement, plain: boolean): Promise<Layout> {
+async function finish(scene: ChartScene, placement: Placement, plain: boolean): Promise<Layout> {
   const { width, height, boxes } = placement;
   boxes.set(scene.blocks[0], { x: 0, y: 0, width, height });
   const wires = await wire(scene, placement);

@@ -1,7 +1,7 @@
-import { type Course, type Engine, type LaidBand, layBand, movedCourse } from "./band.ts";
+import { type Course, type LaidBand, type LayOutGraph, layBand, movedCourse } from "./band.ts";
 import { type Box, centreOf, clamp, moved, type Point, type Size } from "./box.ts";
-import type { Plan } from "./plan.ts";
-import type { Block, Link } from "./scene.ts";
+import type { BlockPlan } from "./plan.ts";
+import type { Block, BlockLink } from "./scene.ts";
 import { contentTop, gapIn, gutterMargin, LANE, paddingOf, sizeAround } from "./spacing.ts";
 
 /** Where everything inside a block is, from its top left corner. Every pill has room of its own. */
@@ -24,8 +24,8 @@ function stretch(band: LaidBand, width: number): void {
 }
 
 /** The strip between two bands: rows of the pills that belong to neither, each near the x that it wants. */
-function gutterOf(wishes: { link: Link; x: number }[], width: number): Placement {
-  const rows: { right: number; height: number; pills: [Link, Box][] }[] = [];
+function gutterOf(wishes: { link: BlockLink; x: number }[], width: number): Placement {
+  const rows: { right: number; height: number; pills: [BlockLink, Box][] }[] = [];
   for (const { link, x: wish } of wishes.toSorted((a, b) => a.x - b.x)) {
     if (!link.pill) continue;
     const size = { width: link.pill.width, height: link.pill.height };
@@ -39,7 +39,7 @@ function gutterOf(wishes: { link: Link; x: number }[], width: number): Placement
     row.right = x + size.width + 3 * LANE;
     row.height = Math.max(row.height, size.height);
   }
-  const courses = new Map<Link, Course>();
+  const courses = new Map<BlockLink, Course>();
   const margin = gutterMargin(wishes.length);
   let y = margin;
   for (const row of rows) {
@@ -47,6 +47,13 @@ function gutterOf(wishes: { link: Link; x: number }[], width: number): Placement
     y += row.height + 2 * LANE;
   }
   return { width, height: y - (rows.length > 0 ? 2 * LANE : 0) + margin, boxes: new Map(), courses };
+}
+
+/** The gutter that an arrow between two bands meets first. Gutter n lies above band n; the container is in no band. */
+function gutterBetween(from: number | undefined, to: number | undefined): number {
+  if (from === undefined) return to as number;
+  const goesUp = to !== undefined && to < from;
+  return goesUp ? from : from + 1;
 }
 
 /** Stacks a container's bands, with a gutter wherever arrows run between them. */
@@ -68,11 +75,10 @@ function stack(container: Block, bands: LaidBand[], width: number): Placement {
     lefts.push(clamp(wish, 0, width - band.width));
   });
 
-  // Gutter n lies above band n. A pill goes in the one that its arrow meets first.
-  const wishes = [...bands, null].map((): { link: Link; x: number }[] => []);
+  const wishes = [...bands, null].map((): { link: BlockLink; x: number }[] => []);
   for (const link of loose) {
     const [from, to] = [bandOf.get(link.from), bandOf.get(link.to)];
-    const at = from === undefined ? (to as number) : to !== undefined && to < from ? from : from + 1;
+    const at = gutterBetween(from, to);
     const narrower = link.from.children.length > 0 && link.head ? link.to : link.from;
     wishes[at].push({ link, x: middleOf(narrower) ?? (middleOf(link.to) as number) });
   }
@@ -91,7 +97,7 @@ function stack(container: Block, bands: LaidBand[], width: number): Placement {
 }
 
 /** Carries out a plan from the leaves up. */
-export async function place({ block, bands }: Plan, engine: Engine): Promise<Placement> {
+export async function place({ block, bands }: BlockPlan, engine: LayOutGraph): Promise<Placement> {
   const placement: Placement = { width: 0, height: 0, boxes: new Map(), courses: new Map() };
   if (bands.length === 0) return { ...placement, width: block.size.width, height: block.size.height };
 

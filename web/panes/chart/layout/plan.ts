@@ -3,17 +3,17 @@
 // sizes, for several widths, so that ELK need only lay out the winner.
 import { fitScale, type Size } from "./box.ts";
 import { type Direction, estimator } from "./estimate.ts";
-import { type Block, type Link, type Scene, shapingLinks } from "./scene.ts";
+import { type Block, type BlockLink, type ChartScene, shapingLinks } from "./scene.ts";
 import { gapIn, gutterMargin, paddingOf, STEP, sizeAround } from "./spacing.ts";
 
-export interface Band {
+export interface PlannedBand {
   direction: Direction;
-  members: Plan[];
+  members: BlockPlan[];
 }
 
-export interface Plan extends Size {
+export interface BlockPlan extends Size {
   block: Block;
-  bands: Band[];
+  bands: PlannedBand[];
   /** How many arrows, here and deeper, run between bands. */
   cuts: number;
 }
@@ -35,19 +35,26 @@ const ROW_HEIGHT = 30;
 const CUT_COST = 30;
 
 /** For each child, the links to earlier children and to itself, and the number of links to later ones. */
-function neighboursIn(container: Block): { earlier: [at: number, link: Link][]; later: number }[] {
-  const place = new Map<Block | null, number>(container.children.map((child, at) => [child, at]));
+function neighboursIn(container: Block): { earlier: [at: number, link: BlockLink][]; later: number }[] {
+  const indexOf = new Map<Block | null, number>(container.children.map((child, at) => [child, at]));
   const neighbours: ReturnType<typeof neighboursIn> = container.children.map(() => ({ earlier: [], later: 0 }));
   for (const link of shapingLinks(container)) {
-    const ends = [place.get(link.tail) as number, place.get(link.head) as number];
+    const ends = [indexOf.get(link.tail) as number, indexOf.get(link.head) as number];
     neighbours[Math.max(...ends)].earlier.push([Math.min(...ends), link]);
     if (link.tail !== link.head) neighbours[Math.min(...ends)].later++;
   }
   return neighbours;
 }
 
+/** The height that a gutter gains when this many arrows cross it. */
+function crowding(cuts: number, width: number): number {
+  const margins = 2 * Math.max(0, gutterMargin(cuts) - STEP);
+  const furtherRows = Math.floor((cuts * PILL_ROOM) / width);
+  return margins + furtherRows * ROW_HEIGHT;
+}
+
 /** The breaks that give the least height within `limit`, by dynamic programming over where each band ends. */
-function breakIntoBands(block: Block, members: Plan[], limit: number, directions: Direction[]): Plan {
+function breakIntoBands(block: Block, members: BlockPlan[], limit: number, directions: Direction[]): BlockPlan {
   const neighbours = neighboursIn(block);
   const gutter = block.links.length > 0 ? GUTTER : gapIn(block);
   const best = [{ cost: 0, start: 0, direction: directions[0], width: 0, height: -gutter, cuts: 0 }];
@@ -58,7 +65,7 @@ function breakIntoBands(block: Block, members: Plan[], limit: number, directions
       const extend = estimator(direction, gapIn(block));
       let cuts = 0;
       for (let end = start; end < Math.min(members.length, start + LONGEST_BAND); end++) {
-        const links = neighbours[end].earlier.map(([at, link]): [number, Link] => [at - start, link]);
+        const links = neighbours[end].earlier.map(([at, link]): [number, BlockLink] => [at - start, link]);
         const size = extend(members[end], links);
         cuts += neighbours[end].later;
         if (direction !== "ROW") cuts -= links.filter(([at]) => at >= 0 && at < end - start).length;
@@ -67,21 +74,20 @@ function breakIntoBands(block: Block, members: Plan[], limit: number, directions
         if (excess > 0 && end > start && members[end - 1].block.shows) break;
         const cost = before.cost + size.height + gutter + cuts * CUT_COST + excess + size.width / 100;
         if (best[end + 1]?.cost <= cost) continue;
-        const crowding =
-          Math.max(0, gutterMargin(cuts) - STEP) * 2 + Math.floor((cuts * PILL_ROOM) / limit) * ROW_HEIGHT;
-        const height = before.height + gutter + size.height + crowding;
+        const height = before.height + gutter + size.height + crowding(cuts, limit);
         const width = Math.max(before.width, size.width);
         best[end + 1] = { cost, start, direction, width, height, cuts: before.cuts + cuts };
       }
     }
   }
-  const bands: Band[] = [];
+  const bands: PlannedBand[] = [];
   for (let end = members.length; end > 0; end = best[end].start) {
     bands.unshift({ direction: best[end].direction, members: members.slice(best[end].start, end) });
   }
   const { width, height, cuts } = best[members.length];
-  const kin = block.links.some(({ tail, head }) => !tail || !head) ? GUTTER : 0;
-  const size = sizeAround(block, { width, height: height + kin });
+  // A link between a container and its own child needs a gutter too.
+  const ownGutter = block.links.some(({ tail, head }) => !tail || !head) ? GUTTER : 0;
+  const size = sizeAround(block, { width, height: height + ownGutter });
   return { block, bands, ...size, cuts: members.reduce((sum, member) => sum + member.cuts, cuts) };
 }
 
@@ -90,12 +96,12 @@ function leastBy<T>(items: T[], cost: (item: T) => number): T {
 }
 
 /** The plan that shows the scene largest in `pane`. A `plain` one has only rows. */
-export function planFor(scene: Scene, pane: Size, plain: boolean): Plan {
+export function planFor(scene: ChartScene, pane: Size, plain: boolean): BlockPlan {
   const large = scene.blocks.length + scene.links.length > LARGE;
-  const known = new Map<string, Plan>();
+  const known = new Map<string, BlockPlan>();
   const stepOf = (width: number): number => Math.floor(Math.log(Math.max(width, 100)) / Math.log(RATIO));
 
-  function planAt(block: Block, step: number): Plan {
+  function planAt(block: Block, step: number): BlockPlan {
     if (block.children.length === 0) return { block, bands: [], ...sizeOf(block), cuts: 0 };
     const key = `${block.index}/${step}`;
     const plan = known.get(key) ?? search(block, step);
@@ -104,10 +110,10 @@ export function planFor(scene: Scene, pane: Size, plain: boolean): Plan {
   }
 
   /** Tries the children at equal shares of the width, then each of a few containers at other widths in turn. */
-  function search(block: Block, step: number): Plan {
+  function search(block: Block, step: number): BlockPlan {
     const limit = Math.max(PILL_ROOM, RATIO ** step - 2 * paddingOf(block));
     const directions: Direction[] = plain || block.shows?.state.type === "parallel" ? ["ROW"] : ["RIGHT", "DOWN"];
-    const attempt = (members: Plan[]): { members: Plan[]; plan: Plan; cost: number } => {
+    const attempt = (members: BlockPlan[]): { members: BlockPlan[]; plan: BlockPlan; cost: number } => {
       const plan = breakIntoBands(block, members, limit, directions);
       const excess = Math.max(1, plan.width / RATIO ** step);
       return { members, plan, cost: (plan.height + plan.cuts * CUT_COST) * excess ** 3 + plan.width / 100 };

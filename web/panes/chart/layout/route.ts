@@ -117,10 +117,11 @@ export class Router {
       const left = distanceTo(to, (cell % columns) * pitch, Math.floor(cell / columns) * pitch) / pitch;
       queue.push(node, urgency(cost) + left);
     };
+    // A line's first node has `~index` of its port in place of a previous node.
     for (const [at, port] of starts.entries()) reach(nodeOf(port), 1 + port.cost, ~at);
 
     let node = queue.pop();
-    // Reaching a goal queues its complement, so that the port's own cost counts.
+    // A goal is queued once more as `~node`, with its port's cost added. The search ends when one of those comes out.
     for (; node !== undefined && node >= 0; node = queue.pop()) {
       const cost = costs[node];
       if (cost < 0) continue;

@@ -1,4 +1,5 @@
 import type { Chart, ChartState, ChartTransition } from "../../../../shared/machine/chart.ts";
+import { addToGroup } from "../../../../shared/values/groups.ts";
 import type { Size } from "./box.ts";
 import { type Face, faceOf, type Measure, type Pill, pillOf } from "./captions.ts";
 import { flowOrder } from "./flow-order.ts";
@@ -14,12 +15,12 @@ export interface Block {
   /** Without its children. */
   size: Size;
   /** The links whose nearest common container this is. */
-  links: Link[];
+  links: BlockLink[];
   /** How many arrows must find a way through it, between its children. */
   traffic: number;
 }
 
-export interface Link {
+export interface BlockLink {
   from: Block;
   to: Block;
   /** A transition's further targets. */
@@ -33,9 +34,9 @@ export interface Link {
 }
 
 /** What is visible of a chart, with sizes and no positions. The root is the first block. */
-export interface Scene {
+export interface ChartScene {
   blocks: Block[];
-  links: Link[];
+  links: BlockLink[];
 }
 
 const DOT = { width: 8, height: 8 };
@@ -46,7 +47,7 @@ export function lineageOf(block: Block): Block[] {
   return block.parent ? [...lineageOf(block.parent), block] : [block];
 }
 
-export function commonHost(from: Block, to: Block): Pick<Link, "host" | "tail" | "head"> {
+export function commonHost(from: Block, to: Block): Pick<BlockLink, "host" | "tail" | "head"> {
   if (from === to) return { host: from.parent as Block, tail: from, head: to };
   const [up, down] = [lineageOf(from), lineageOf(to)];
   let depth = 1;
@@ -55,23 +56,25 @@ export function commonHost(from: Block, to: Block): Pick<Link, "host" | "tail" |
 }
 
 /** Whether the link joins two of its host's children, and nothing deeper. */
-export function isDirect({ from, to, tail, head }: Link): boolean {
+export function isDirect({ from, to, tail, head }: BlockLink): boolean {
   return from === tail && to === head;
 }
 
 /** The links that decide where a container's children go. A crowd of links to deeper states would only slow ELK. */
-export function shapingLinks({ links }: Block): Link[] {
+export function shapingLinks({ links }: Block): BlockLink[] {
   const between = links.filter(({ tail, head }) => tail && head);
   const direct = between.filter(isDirect);
   return between.length - direct.length > MOST_DEEP_LINKS ? direct : between;
 }
 
-function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
-  if (!groups.get(key)?.push(value)) groups.set(key, [value]);
+/** What follows a listed handler's name: a sign that it re-enters its state, or enters one inside it. */
+function markOf({ targets }: ChartTransition, isLoop: boolean): string {
+  if (isLoop) return " ↻";
+  return targets.length > 0 ? " ↘" : "";
 }
 
-export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boolean, measure: Measure): Scene {
-  const scene: Scene = { blocks: [], links: [] };
+export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boolean, measure: Measure): ChartScene {
+  const scene: ChartScene = { blocks: [], links: [] };
   const add = (parent: Block | null): Block => {
     const block = { index: scene.blocks.length, parent, children: [], shows: null, size: DOT, links: [], traffic: 0 };
     scene.blocks.push(block);
@@ -97,7 +100,7 @@ export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boo
     const hides = parent !== null && collapsed.has((visible.get(parent) as ChartState).id);
     const block = hides ? parent : add(parent);
     blockOf.set(state.id, block);
-    if (hides) append(hidden, block, state.id);
+    if (hides) addToGroup(hidden, block, state.id);
     else visible.set(block, state);
   }
   const blocksOf = (ids: string[]): Block[] => [...new Set(ids.flatMap((id) => blockOf.get(id) ?? []))];
@@ -109,8 +112,12 @@ export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boo
     const targets = blocksOf(transition.targets);
     const own = visible.get(from)?.id === transition.source;
     if (targets.every((target) => target === from)) {
-      if (own) append(inward, from, transition);
-    } else append(bundles, own ? transition.id : [from, ...targets].map(({ index }) => index).join(), transition);
+      if (own) addToGroup(inward, from, transition);
+      continue;
+    }
+    // Transitions from inside a collapsed state share one arrow where their ends are the same.
+    const ends = [from, ...targets].map(({ index }) => index).join();
+    addToGroup(bundles, own ? transition.id : ends, transition);
   }
   for (const bundle of bundles.values()) {
     const from = blockOf.get(bundle[0].source) as Block;
@@ -125,7 +132,7 @@ export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boo
     for (const loop of drawn) connect(block, [block], pillOf([loop], measure));
     const listed = handlers
       .filter((handler) => !drawn.includes(handler))
-      .map((handler) => pillOf([handler], measure, loops.includes(handler) ? " ↻" : handler.targets[0] ? " ↘" : ""));
+      .map((handler) => pillOf([handler], measure, markOf(handler, loops.includes(handler))));
     const face = faceOf(state, { listed, collapsed: hidden.has(block), roomy, measure });
     block.shows = { state, face, hidden: hidden.get(block)?.length ?? 0 };
     block.size = face;

@@ -1,5 +1,5 @@
 import type { Size } from "./box.ts";
-import type { Block, Link } from "./scene.ts";
+import type { Block, BlockLink } from "./scene.ts";
 
 /** The distance between neighbouring arrows. */
 export const LANE = 6;
@@ -16,7 +16,7 @@ export function gapIn(container: Block): number {
 }
 
 /** Between neighbours in a row: enough for the pills of the `links` that join them. */
-export function rowGap(gap: number, links: Link[]): number {
+export function rowGap(gap: number, links: BlockLink[]): number {
   return links.reduce((most, { pill }) => Math.max(most, (pill?.width ?? 0) + 2 * STEP), gap);
 }
 

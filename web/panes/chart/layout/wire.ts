@@ -3,10 +3,10 @@ import { type Box, boxAround, centreOf, grown, type Point, type Size } from "./b
 import { ACROSS, Grid, TEXT, UPRIGHT } from "./grid.ts";
 import type { Placement } from "./place.ts";
 import { corners, Router, type Terminal } from "./route.ts";
-import { type Block, commonHost, type Link, lineageOf, type Scene } from "./scene.ts";
+import { type Block, type BlockLink, type ChartScene, commonHost, lineageOf } from "./scene.ts";
 
 export interface Wire {
-  link: Link;
+  link: BlockLink;
   /** One for each target. The first starts at the source, and the others at the pill. */
   lines: Point[][];
   pill: Box | null;
@@ -20,7 +20,7 @@ const SLICE_MS = 30;
 /** The search nodes that a chart's lines may share before the router hurries. */
 const EFFORT = 1_500_000;
 
-function gridOf(scene: Scene, placement: Placement): Grid {
+function gridOf(scene: ChartScene, placement: Placement): Grid {
   const grid = new Grid(placement);
   for (const block of scene.blocks) {
     const box = placement.boxes.get(block) as Box;
@@ -45,7 +45,9 @@ function spotOn(line: Point[], size: Size, host: Block, grid: Grid): Box | null 
     const span = Math.abs(to.x - from.x) + Math.abs(to.y - from.y);
     const half = (from.y === to.y ? size.width : size.height) / 2;
     for (let offset = (span / 2) % 3; offset < span; offset += 3) {
-      if ((at === 0 && offset < half + SHOWING) || (at === line.length - 2 && span - offset < half + SHOWING)) continue;
+      const hidesStart = at === 0 && offset < half + SHOWING;
+      const hidesEnd = at === line.length - 2 && span - offset < half + SHOWING;
+      if (hidesStart || hidesEnd) continue;
       const centre = { x: from.x + Math.sign(to.x - from.x) * offset, y: from.y + Math.sign(to.y - from.y) * offset };
       const bent = Math.min(offset, span - offset) < half + 4;
       spots.push({ box: boxAround(centre, size), travelled: length + offset, bent });
@@ -75,7 +77,7 @@ function elbow(from: Terminal, to: Terminal): Point[] {
   return corners([start, { x: start.x, y }, { x: end.x, y }, end]);
 }
 
-function wirer(scene: Scene, placement: Placement, lines: number): (link: Link) => Wire {
+function wirer(scene: ChartScene, placement: Placement, lines: number): (link: BlockLink) => Wire {
   const grid = gridOf(scene, placement);
   const router = new Router(grid, EFFORT / lines);
 
@@ -108,7 +110,7 @@ function wirer(scene: Scene, placement: Placement, lines: number): (link: Link) 
     return line;
   }
 
-  function direct({ from, host }: Link, to: Block): Point[] {
+  function direct({ from, host }: BlockLink, to: Block): Point[] {
     const [start, end] = [approach(from, host), approach(to, host)];
     const through = new Set([...start.through, ...end.through]);
     return router.route(start.terminal, end.terminal, through) ?? elbow(start.terminal, end.terminal);
@@ -138,9 +140,9 @@ function wirer(scene: Scene, placement: Placement, lines: number): (link: Link) 
   };
 }
 
-export async function wire(scene: Scene, placement: Placement): Promise<Wire[]> {
-  const wires = new Map<Link, Wire>();
-  const loose: Link[] = [];
+export async function wire(scene: ChartScene, placement: Placement): Promise<Wire[]> {
+  const wires = new Map<BlockLink, Wire>();
+  const loose: BlockLink[] = [];
   for (const link of scene.links) {
     const course = placement.courses.get(link);
     if (course?.line && link.forks.length === 0) wires.set(link, { link, pill: course.pill, lines: [course.line] });
@@ -148,7 +150,7 @@ export async function wire(scene: Scene, placement: Placement): Promise<Wire[]> 
   }
   if (loose.length === 0) return [...wires.values()];
 
-  const span = ({ from, to }: Link): number => {
+  const span = ({ from, to }: BlockLink): number => {
     const [a, b] = [from, to].map((block) => centreOf(placement.boxes.get(block) as Box));
     return Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
   };

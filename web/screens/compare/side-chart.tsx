@@ -1,0 +1,41 @@
+import type { ReactElement } from "react";
+import { runName } from "../../../shared/runs/lineage.ts";
+import type { Run } from "../../../shared/runs/run.ts";
+import { Link } from "../../controls/link.tsx";
+import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
+import type { StatechartProps } from "../../panes/chart/statechart.tsx";
+import { RunChart } from "../../panes/run-chart/run-chart.tsx";
+import type { RunSession } from "../../state/run-session.ts";
+import type { Side } from "./sides.ts";
+
+const TONES = { a: "first", b: "second" } as const;
+
+interface SideChartProps extends Pick<StatechartProps, "link" | "selected" | "onSelect"> {
+  side: Side;
+  run: Run;
+  seq: number;
+  /** The machine that the address names. */
+  machine: string | undefined;
+  session: RunSession;
+}
+
+/** One run's name, status and chart. */
+export function SideChart({ side, run, seq, machine, session, ...chartProps }: SideChartProps): ReactElement {
+  const letter = side.toUpperCase();
+  return (
+    <section className="column" aria-label={`Run ${letter}`}>
+      <h2 className="side-name row">
+        <Link className={`clip ${TONES[side]}`} to={{ screen: "run", run: run.id, at: seq, machine }}>
+          {letter} {runName(run)}
+        </Link>
+        <StatusIcon run={run} />
+        <span className="muted" style={{ fontWeight: 400 }}>
+          {statusOf(run).text} · {seq < 0 ? "start" : `row ${seq}`}
+        </span>
+      </h2>
+      <div className="grow">
+        <RunChart session={session} tone={TONES[side]} {...chartProps} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import { useEffect, useMemo } from "react";
+import type { MachineSummary } from "../../../shared/queries/views/summary.ts";
+import type { Counts } from "../../../shared/replay/machine-timeline.ts";
+import { hasEnded, type Run } from "../../../shared/runs/run.ts";
+import { useProject } from "../../state/project.ts";
+import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
+
+/** How one machine was used over all the real runs of its workflow. */
+export interface Coverage {
+  counts: Counts;
+  parked: Record<string, number>;
+  runs: { run: Run; machine: MachineSummary }[];
+  /** How many runs have yet to be folded. */
+  pending: number;
+  /** How many runs will be folded only when they are opened. */
+  tooLong: number;
+}
+
+export const isParked = ({ run, machine }: Coverage["runs"][number]): boolean =>
+  machine.status === "active" && !hasEnded(run);
+
+function addCounts(totals: Record<string, number>, more: Record<string, number>): void {
+  for (const [id, count] of Object.entries(more)) totals[id] = (totals[id] ?? 0) + count;
+}
+
+export function useCoverage(file: string | undefined, id: string | undefined): Coverage | undefined {
+  const listed = useProject(({ listing }) => listing?.runs);
+  const summaries = useSummaries(({ byRun }) => byRun);
+  useEffect(() => noteVisible([]), []);
+  return useMemo(() => {
+    if (id === undefined) return undefined;
+    const real = (listed ?? []).filter(
+      ({ workflow, origin }) => workflow === file && origin !== "what-if" && origin !== "simulation",
+    );
+    const runs = real.flatMap((run) => {
+      const machine = summaries.get(run.id)?.machines.find((each) => each.id === id);
+      return machine ? [{ run, machine }] : [];
+    });
+    const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };
+    const parked: Coverage["parked"] = Object.create(null);
+    for (const each of runs) {
+      addCounts(counts.states, each.machine.counts.states);
+      addCounts(counts.transitions, each.machine.counts.transitions);
+      if (!isParked(each)) continue;
+      for (const state of each.machine.leaves) parked[state] = (parked[state] ?? 0) + 1;
+    }
+    const unfolded = real.filter((run) => !summaries.has(run.id));
+    const tooLong = unfolded.filter(({ rows }) => rows > LONGEST_UNASKED).length;
+    return { counts, parked, runs, pending: unfolded.length - tooLong, tooLong };
+  }, [listed, summaries, file, id]);
+}

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename } from "node:path";
 import type { Queries } from "../../shared/queries/catalogue.ts";
 import { type SecretPath, secretPaths } from "../../shared/queries/export/secret-paths.ts";
-import type { SmithersRecord } from "../../shared/runtimes/smithers/record.ts";
+import { replayNotesOf, type SmithersRecord } from "../../shared/runtimes/smithers/record.ts";
 import { distFile } from "../bundler/package-files.ts";
 import { exportLines } from "../sources/own/jsonl.ts";
 
@@ -15,10 +15,10 @@ export interface JsonlExport {
 
 export async function exportJsonl(queries: Queries, id: string): Promise<JsonlExport> {
   const { record, input, rows, unsequenced = [] } = await queries.content({ run: id });
-  const { run, patches, workflowName }: SmithersRecord = record;
+  const notes = replayNotesOf(record as SmithersRecord);
   return {
-    lines: exportLines(run, input, rows, { patches, workflowName, unsequenced }),
-    findSecrets: () => secretPaths(input, [...unsequenced, ...rows]),
+    lines: exportLines(record.run, input, rows, { ...notes, unsequenced }),
+    findSecrets: () => secretPaths(input, [...unsequenced, ...rows], notes.auth),
   };
 }
 

@@ -58,6 +58,7 @@ export class Project {
     const next = hasMachines
       ? say`${command("foldback")} shows its machines, and ${command("foldback lint")} checks them.`
       : say`Run foldback in a Smithers project, name a database or a machine file, or try ${command("foldback demo")}.`;
-    return new FoldbackError("NOTHING_TO_OPEN", say`Found ${found} in ${this.config.root}. ${next}`);
+    const elsewhere = "If the runs are kept elsewhere, name their database with --db.";
+    return new FoldbackError("NOTHING_TO_OPEN", say`Found ${found} in ${this.config.root}. ${elsewhere} ${next}`);
   }
 }

@@ -43,6 +43,8 @@ export interface Program {
   machineHint: Sentence;
   /** What only this runtime can tell about the run. */
   findings?(replay: Replay): FindingDraft[];
+  /** What the code is given besides rows and input. A shared file hides these paths, and the secrets in `values`. */
+  setting?: { paths: string[]; values: unknown };
   /** Absent where no command can move the run. */
   commands?: RunCommands;
 }
@@ -78,8 +80,6 @@ export interface OutputTables {
   /** The table that a source's target names. */
   tableOf(target: unknown): string | undefined;
   schemaOf(table: string): (Schema & { shape?: Record<string, unknown> }) | undefined;
-  /** The payload as it would be read back after being stored. */
-  asStored(table: string, payload: unknown): unknown;
 }
 
 /** Command lines that belong together. */

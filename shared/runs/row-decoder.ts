@@ -1,5 +1,5 @@
 import { messageOf } from "../values/error.ts";
-import type { Cells, Row, StoredRow } from "./row.ts";
+import type { Row, StoredOutput, StoredRow } from "./row.ts";
 import type { RunRecord } from "./run.ts";
 
 /** Turns what a store holds into what the run's code would be handed. */
@@ -10,6 +10,10 @@ export interface RowDecoder {
   row(stored: StoredRow): Row;
   /** Throws where the stored input is broken. */
   input(): unknown;
+  /** An output's payload as it would be read back after being stored. The run's input is the table `input`. */
+  asStored(table: string, payload: unknown): unknown;
+  /** The reverse: what a task returned, or the run was started with, for that to be read back. */
+  asWritten(table: string, payload: unknown): unknown;
 }
 
 /** For rows that are stored as JSON text. A runtime with another form overrides a part of it. */
@@ -22,7 +26,7 @@ export class JsonDecoder implements RowDecoder {
     let payload: unknown;
     let broken: string | undefined;
     try {
-      payload = "json" in stored ? this.parse(stored.json) : this.output(stored.table, stored.cells);
+      payload = "json" in stored ? this.parse(stored.json) : this.output(stored);
     } catch (error) {
       payload = "json" in stored ? stored.json : stored.cells;
       broken = messageOf(error);
@@ -47,11 +51,19 @@ export class JsonDecoder implements RowDecoder {
     return "cells" in input ? input.cells : input.fields;
   }
 
+  asStored(_table: string, payload: unknown): unknown {
+    return payload;
+  }
+
+  asWritten(_table: string, payload: unknown): unknown {
+    return payload;
+  }
+
   protected parse(json: string): unknown {
     return JSON.parse(json);
   }
 
-  protected output(_table: string, cells: Cells): unknown {
+  protected output({ cells }: StoredOutput): unknown {
     return cells;
   }
 }

@@ -47,8 +47,10 @@ export type NewRow = RowKey & { payload: unknown };
 /** The columns of one row of a table, without its key columns. NULL cells are left out. */
 export type Cells = Record<string, string | number>;
 
+export type StoredOutput = RowBase & OutputKey & { cells: Cells };
+
 /** A row as its store holds it. Only the workflow's schema can turn `cells` into a payload. */
-export type StoredRow = RowBase & ((RowKey & { json: string }) | (OutputKey & { cells: Cells }));
+export type StoredRow = (RowBase & RowKey & { json: string }) | StoredOutput;
 
 /** `cells` is a row of the table of inputs, `fields` a snapshot's decoded copy of one, `json` the input itself. */
 export type StoredInput = { cells: Cells } | { fields: Record<string, unknown> } | { json: string };

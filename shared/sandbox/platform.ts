@@ -13,7 +13,7 @@ export class Platform {
   private readonly modules: Record<string, object>;
 
   constructor(
-    root: string,
+    readonly root: string,
     private readonly reader: CodeReader,
     private readonly listener: InertListener,
   ) {

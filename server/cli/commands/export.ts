@@ -8,7 +8,7 @@ import type { SecretPath } from "../../../shared/queries/export/secret-paths.ts"
 import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { exportHtml, exportJsonl } from "../../project/export.ts";
-import { SOURCE_FILE } from "../../project/find.ts";
+import { SOURCE_FILE } from "../../project/source-texts.ts";
 import { projectOfFile } from "../project-of-file.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { printableJson, warn, write, writeJson } from "../terminal.ts";

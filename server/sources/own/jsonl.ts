@@ -1,13 +1,12 @@
 import type { Row } from "../../../shared/runs/row.ts";
 import type { Run } from "../../../shared/runs/run.ts";
+import type { ReplayNotes } from "../../../shared/runtimes/smithers/record.ts";
 import { encodePlain, encoderOf } from "./encode.ts";
 
 export const JSONL_FORMAT = 1;
 
 /** The rest of what a Smithers run's fold can depend on. */
-interface ExportExtras {
-  patches?: Record<string, boolean>;
-  workflowName?: string;
+interface ExportExtras extends ReplayNotes {
   unsequenced?: Row[];
 }
 
@@ -21,7 +20,7 @@ export function* exportLines(
   run: Run,
   input: unknown,
   rows: Iterable<Row>,
-  { patches, workflowName, unsequenced = [] }: ExportExtras = {},
+  { unsequenced = [], ...notes }: ExportExtras = {},
 ): Iterable<string> {
   const encode = encoderOf(run);
   const allRows = [...unsequenced, ...rows];
@@ -34,8 +33,7 @@ export function* exportLines(
     actor: run.holdsEvents,
     machine: run.machine,
     note: run.note,
-    workflowName,
-    patches,
+    ...notes,
     rows: allRows.length,
   };
   yield withField(header, "input", encode(input, "input"));

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import type { Origin, Run, RunRecord } from "../../../shared/runs/run.ts";
-import type { SmithersNotes } from "../../../shared/runtimes/smithers/record.ts";
+import { replayNotesOf, type SmithersNotes } from "../../../shared/runtimes/smithers/record.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
@@ -96,8 +96,8 @@ function insertRun(database: OpenDatabase, id: string, run: NewRun): number {
 }
 
 function insertRecord(database: OpenDatabase, key: number, run: NewRun): void {
-  const { columnKinds = {}, bareStrings = false, unsequenced = [], patches, workflowName } = run;
-  const notes: DecodingNotes = { columnKinds, bareStrings, unsequenced, patches, workflowName };
+  const { columnKinds = {}, bareStrings = false, unsequenced = [] } = run;
+  const notes: DecodingNotes = { columnKinds, bareStrings, unsequenced, ...replayNotesOf(run) };
   database.statement("insert into records values (?, ?, ?)").run(key, JSON.stringify(run.input), JSON.stringify(notes));
 }
 

@@ -1,12 +1,13 @@
 /** Runs SQL whose parameters are `$1`, `$2` and so on. Each row is an array of numbers, strings and nulls. */
 export type SqlQuery = <Row extends unknown[]>(sql: string, ...values: (string | number)[]) => Promise<Row[]>;
 
+export type BackendName = "sqlite" | "postgres";
+
 /** All that differs between the databases that Smithers writes to. Failures are `FoldbackError`s. */
 export interface Connection {
   /** For messages, so without credentials. */
   readonly name: string;
-  /** Whether a string in a JSON column may be stored without its quotes. */
-  readonly bareStrings: boolean;
+  readonly backend: BackendName;
   /** Lists each table's columns in order, as: table, column, and 1 where `octet_length` accepts the column. */
   readonly columnsSql: string;
   /** A join that looks `table`, aliased `t`, up once for each row before it, whatever the planner would prefer. */

@@ -51,7 +51,7 @@ export function describeUrl(url: string): string {
 
 class PostgresConnection implements Connection {
   readonly name: string;
-  readonly bareStrings = true;
+  readonly backend = "postgres";
   readonly columnsSql = `
     select t.relname, c.attname, (c.atttypid in ('text'::regtype, 'varchar'::regtype))::int
     from pg_class t join pg_attribute c on c.attrelid = t.oid

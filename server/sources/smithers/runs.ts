@@ -34,8 +34,14 @@ export const RUN_COLUMNS = [
   "config_json",
 ];
 
-function originOf(parent: string | null, branch: BranchCells | undefined): Origin {
-  if (!branch) return parent === null ? "run" : "subflow";
+/** `smithers up --parent-run-id` also gives a run a parent and no branch, and that run stands by itself. */
+function isSubflow(id: string, parentId: string | null, configJson: string | null): boolean {
+  if (parentId === null) return false;
+  if (id.startsWith(`${parentId}:child:`)) return true;
+  return objectOf(parseOrNull(configJson)).subflowWorkspaceParentRunId === parentId;
+}
+
+function originOfBranch(branch: BranchCells): Origin {
   const [, , label, description] = branch;
   if (label === "continue-as-new") return "continuation";
   return description?.startsWith("Replay from ") ? "replay" : "fork";
@@ -79,7 +85,9 @@ export async function readRuns(
 
   const runs = found.map(([id, parentId, path, status, createdAt, startedAt, finishedAt, error, config]): Run => {
     const branch = branches.get(id);
-    const origin = originOf(parentId, branch);
+    let origin: Origin = "run";
+    if (branch) origin = originOfBranch(branch);
+    else if (isSubflow(id, parentId, config)) origin = "subflow";
     const parent = branch?.[0] ?? parentId;
     const [signalCount, signalledAt] = signals.get(id) ?? [0, 0];
     const [rewoundAt, renderedAt] = rewinds.get(id) ?? [0, 0];

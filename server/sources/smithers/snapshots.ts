@@ -1,6 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import type { LRUCache } from "lru-cache";
 import { type Cells, type OutputKey, physicalName } from "../../../shared/runs/row.ts";
+import { SQLITE } from "../../../shared/runtimes/smithers/backends.ts";
 import type { ColumnKinds } from "../../../shared/runtimes/smithers/record.ts";
 import { type Container, isObject } from "../../../shared/values/entries.ts";
 import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
@@ -86,14 +87,16 @@ export function snapshotRowsOf(outputs: unknown): SnapshotRow[] {
   });
 }
 
-/** Decoded fields, as Smithers would write them back to their table. */
+/** Cells that give these fields when they are read. */
 export function cellsOf(fields: Container, kinds: ColumnKinds[string] | undefined): Cells {
   const cells: Cells = {};
   for (const [field, value] of Object.entries(fields)) {
     const column = physicalName(field);
     if (value === null) continue;
-    if (kinds?.[column] === "json" || isObject(value)) cells[column] = JSON.stringify(value);
-    else cells[column] = typeof value === "string" ? value : Number(value);
+    const kind = kinds?.[column] ?? "number";
+    // On Postgres, the text in a column named `payload` was parsed.
+    const wasParsed = kind === "string" && typeof value !== "string";
+    cells[column] = SQLITE.cellOf(value, wasParsed ? "json" : kind);
   }
   return cells;
 }

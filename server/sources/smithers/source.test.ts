@@ -16,7 +16,9 @@ describe.each(BACKENDS)("%s", (_, open) => {
     const { stores, write } = await open("release-desk");
     await write(`
       insert into _smithers_runs (run_id, parent_run_id, workflow_name, status, created_at_ms)
-      values ('child', 'launch', 'w', 'running', 1), ('next', 'launch', 'w', 'running', 2);
+      values ('child', 'launch', 'w', 'running', 1), ('next', 'launch', 'w', 'running', 2),
+        ('launch:child:step:0', 'launch', 'w', 'running', 3), ('given-a-parent', 'launch', 'w', 'running', 4);
+      update _smithers_runs set config_json = '{"subflowWorkspaceParentRunId":"launch"}' where run_id = 'child';
       insert into _smithers_branches values ('next', 'launch', 3, 'continue-as-new', null, 2)`);
     const runs = await stores.listRuns();
     const named = (field, usual) =>
@@ -29,6 +31,7 @@ describe.each(BACKENDS)("%s", (_, open) => {
       "never-resumed": "fork",
       "beta-channel": "replay",
       child: "subflow",
+      "launch:child:step:0": "subflow",
       next: "continuation",
     });
     expect(named("error", null)).toMatchObject({

@@ -47,7 +47,7 @@ export class SmithersSource implements WatchedSource {
   readRun(id: string): Promise<RunRecord | undefined> {
     return this.read(async (reader) => {
       const [run] = await readRuns(reader, this.root, this.forkSizes, id);
-      return run && readRecord(reader, run, this.connection.bareStrings);
+      return run && readRecord(reader, run, this.connection.backend, this.root);
     });
   }
 

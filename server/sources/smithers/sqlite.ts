@@ -10,7 +10,7 @@ import { SmithersSource } from "./source.ts";
 const LOCK_WAIT_MS = 2000;
 
 class SqliteConnection implements Connection {
-  readonly bareStrings = false;
+  readonly backend = "sqlite";
   readonly columnsSql = `
     select t.name, c.name, 1 from sqlite_master t, pragma_table_info(t.name) c
     where t.type = 'table' and t.rootpage > 0`;

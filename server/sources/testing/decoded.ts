@@ -1,7 +1,8 @@
 import { physicalName, type Row } from "../../../shared/runs/row.ts";
 import type { RunRecord } from "../../../shared/runs/run.ts";
 import type { RunSource } from "../../../shared/runs/run-source.ts";
-import { SmithersDecoder, type Tables } from "../../../shared/runtimes/smithers/decoder.ts";
+import { SmithersDecoder } from "../../../shared/runtimes/smithers/decoder.ts";
+import { nameFromColumn, type Tables } from "../../../shared/runtimes/smithers/fields.ts";
 import type { SmithersRecord } from "../../../shared/runtimes/smithers/record.ts";
 import { decoderOf } from "../own/decoder.ts";
 
@@ -11,8 +12,7 @@ const IRREGULAR = ["httpURL", "already_snake"];
 /** Stands in for the workflows' schemas. */
 function tablesOf({ columnKinds = {} }: SmithersRecord): Tables {
   const nameOf = (column: string): string =>
-    IRREGULAR.find((name) => physicalName(name) === column) ??
-    column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    IRREGULAR.find((name) => physicalName(name) === column) ?? nameFromColumn(column);
   return new Map(
     Object.entries(columnKinds).map(([table, kinds]) => [
       table,

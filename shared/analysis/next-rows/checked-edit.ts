@@ -22,19 +22,20 @@ function withoutAbsentFields(shape: Record<string, unknown>, value: unknown): un
 }
 
 function checkedInput(replay: Replay, input: unknown): unknown {
-  const schema = replay.program.workflow?.tables.schemaOf("input");
+  const { workflow, decoder } = replay.program;
+  const schema = workflow?.tables.schemaOf("input");
   if (!schema) return input;
   const { shape = {} } = schema;
-  const parsed = parseOrRefuse("the input", schema, withoutAbsentFields(shape, input)) as Record<string, unknown>;
-  return Object.fromEntries(Object.keys(shape).map((name) => [name, parsed[name] ?? null]));
+  const parsed = parseOrRefuse("the input", schema, withoutAbsentFields(shape, decoder.asWritten("input", input)));
+  return decoder.asStored("input", parsed);
 }
 
 function checkedOutput(replay: Replay, table: string, payload: unknown): unknown {
-  const tables = replay.program.workflow?.tables;
-  const schema = tables?.schemaOf(table);
-  if (!tables || !schema) return payload;
-  parseOrRefuse(table, schema, withoutAbsentFields(schema.shape ?? {}, payload));
-  return tables.asStored(table, payload);
+  const { workflow, decoder } = replay.program;
+  const schema = workflow?.tables.schemaOf(table);
+  if (!schema) return payload;
+  parseOrRefuse(table, schema, withoutAbsentFields(schema.shape ?? {}, decoder.asWritten(table, payload)));
+  return decoder.asStored(table, payload);
 }
 
 /** A signal is refused only where every source that reads it would reject it. */

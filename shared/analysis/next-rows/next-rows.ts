@@ -62,7 +62,7 @@ function unreadResults(replay: Replay, position: number, probed: ProbedNextRow[]
     const { id: nodeId, table } = task;
     if (!tables || table === null || task.kind === "wait") return [];
     if (probed.some((other) => other.task?.id === nodeId) || replay.rowOfTask(task, position)) return [];
-    const payload = tables.asStored(table, sampleOf(tables.schemaOf(table)).value);
+    const payload = replay.program.decoder.asStored(table, sampleOf(tables.schemaOf(table)).value);
     const row: NewRow = { kind: "output", table, nodeId, iteration: 0, payload };
     return [{ origin: "output", source: "", row, task, events: [], taken: false }];
   });

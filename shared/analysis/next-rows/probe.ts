@@ -65,7 +65,7 @@ function outputsToTry(replay: Replay, position: number, source: OutputSource, al
   const table = tables ? physicalName(name) : name;
   const recorded = allRows.selectOutputs(name, source.filter);
   const payloads = source.kind === "timedOut" ? [{ kind: "timeout" }] : payloadsToTry(tables?.schemaOf(name), recorded);
-  const stored = tables ? payloads.map((payload) => tables.asStored(table, payload)) : payloads;
+  const stored = payloads.map((payload) => replay.program.decoder.asStored(table, payload));
   const writers = writersOf(replay, position, source, table);
   const { nodeId = "task", scope = "" } = source.filter;
   return (writers.length > 0 ? writers : [undefined]).flatMap((task) => {

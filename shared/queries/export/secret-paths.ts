@@ -7,12 +7,12 @@ import { findSecrets } from "./secrets-in-value.ts";
 /** A path whose value looks secret, such as `payload.headers[0][1]`. */
 export interface SecretPath {
   path: string;
-  /** The seqs of the rows that have it. Empty for a path in the input. */
+  /** The seqs of the rows that have it. Empty for a path in the input or in `auth`. */
   seqs: number[];
 }
 
-/** Where a run's input and rows hold what looks secret. The paths themselves are safe to print. */
-export function secretPaths(input: unknown, rows: Pick<Row, "seq" | "payload">[]): SecretPath[] {
+/** Where a run's input, rows and `auth` hold what looks secret. The paths themselves are safe to print. */
+export function secretPaths(input: unknown, rows: Pick<Row, "seq" | "payload">[], auth?: unknown): SecretPath[] {
   const seqsByPath = new Map<string, Set<number>>();
   const secrets: unknown[] = [];
 
@@ -24,6 +24,7 @@ export function secretPaths(input: unknown, rows: Pick<Row, "seq" | "payload">[]
     });
   }
 
+  search(auth, "auth");
   search(input, "input");
   for (const { payload, seq } of rows) search(payload, "payload", seq);
   // A path may run through a key that is itself a secret.

@@ -47,9 +47,11 @@ function namesOf({ id, chart }: MachineTimeline): string[] {
 /** A censor that has seen all that the report will show. */
 function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], parts: ReportParts): Censor {
   const censor = new Censor({ keepSecrets: parts.keepSecrets });
-  for (const path of [...parts.paths, replay.record.recorded?.root]) {
+  const { setting } = replay.program;
+  for (const path of [...parts.paths, replay.record.recorded?.root, ...(setting?.paths ?? [])]) {
     if (path) censor.hide(path, "…");
   }
+  censor.learn(setting?.values);
   for (const value of replay.file?.host.platform.env.values() ?? []) {
     if (typeof value === "string") censor.hide(value);
   }

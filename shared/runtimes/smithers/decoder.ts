@@ -1,52 +1,24 @@
-import { type Cells, physicalName } from "../../runs/row.ts";
+import { type Cells, physicalName, type StoredOutput } from "../../runs/row.ts";
 import { JsonDecoder } from "../../runs/row-decoder.ts";
-import { isPlain } from "../../values/entries.ts";
-import type { ColumnKind, SmithersRecord } from "./record.ts";
+import { type Container, isPlain } from "../../values/entries.ts";
+import { remembered } from "../../values/groups.ts";
+import { confirmedNotes, PostgresBackend, type SmithersBackend, SQLITE } from "./backends.ts";
+import { type Field, fieldFromColumn, isLonePayload, type Tables } from "./fields.ts";
+import { inputOfFork, inputOfRow, rowOfInput, SCHEMALESS_INPUT } from "./input-row.ts";
+import type { PostgresNotes, SmithersRecord } from "./record.ts";
+import { TableCodec } from "./table-codec.ts";
 
-export interface Field {
-  name: string;
-  column: string;
-  kind: ColumnKind;
+/** Without a schema or noted kinds, each cell is taken as it stands. */
+function fieldsOfCells(cells: Cells): Field[] {
+  return Object.keys(cells).map((column) => fieldFromColumn(column, "string"));
 }
 
-/** A workflow's fields, by physical table name. `input` is absent where the workflow declares none. */
-export type Tables = Map<string, Field[]>;
-
-interface ZodDefinition {
-  type: string;
-  innerType?: ZodSchema;
-  values?: unknown[];
-}
-
-export interface ZodSchema {
-  _zod?: { def: ZodDefinition };
-  shape?: Record<string, ZodSchema>;
-}
-
-function kindOf(schema: ZodSchema): ColumnKind {
-  const { type, innerType, values } = schema._zod?.def ?? { type: "unknown" };
-  if (innerType && ["optional", "nullable", "default"].includes(type)) return kindOf(innerType);
-  const plain = type === "literal" && values?.length === 1 ? typeof values[0] : type;
-  if (plain === "enum") return "string";
-  return plain === "string" || plain === "number" || plain === "boolean" ? plain : "json";
-}
-
-export function fieldsOf(schema: ZodSchema): Field[] {
-  return Object.entries(schema.shape ?? {}).map(([name, type]) => ({
-    name,
-    column: physicalName(name),
-    kind: kindOf(type),
-  }));
-}
-
-/** The best reading of a column without the schema: `httpURL` and `already_snake` can't be told from their names. */
-function guessField(column: string, kind: ColumnKind): Field {
-  return { name: column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()), column, kind };
-}
-
-/** Turns what a store holds into what Smithers' loaders would hand to the workflow. */
+/** Turns what a store holds into what the run's latest process handed to the workflow. */
 export class SmithersDecoder extends JsonDecoder {
-  private readonly guessed: Tables = new Map();
+  private readonly postgres: PostgresNotes | undefined;
+  private readonly backend: SmithersBackend;
+  private readonly loadedTasks: Set<string>;
+  private readonly codecs = new Map<string, TableCodec>();
 
   /** Without `tables`, as when the workflow won't load, it goes by column names and kinds. */
   constructor(
@@ -54,58 +26,84 @@ export class SmithersDecoder extends JsonDecoder {
     private readonly tables?: Tables,
   ) {
     super(record);
+    this.postgres = confirmedNotes(record.postgres, tables);
+    this.backend = this.postgres ? new PostgresBackend(this.postgres) : SQLITE;
+    this.loadedTasks = new Set(this.postgres?.loaded);
   }
 
   override input(): unknown {
     const { input } = this.record;
     if ("json" in input) return super.input();
-    const fields = this.tables?.get("input");
     if ("fields" in input) {
-      const { runId: _, ...given } = input.fields;
-      if (fields) return Object.fromEntries(fields.map(({ name }) => [name, given[name] ?? null]));
-      if (Object.keys(given).join() !== "payload") return given;
-      return typeof given.payload === "string" ? JSON.parse(given.payload) : (given.payload ?? {});
+      const restored = inputOfFork(input.fields, this.tables?.get("input") ?? []);
+      return this.tables ? this.storeAndReadInput(restored) : restored;
     }
-    const { cells } = input;
-    if (fields) return this.fields(fields, cells, null);
-    if (this.tables || Object.keys(cells).join() === "payload") {
-      return cells.payload === undefined ? {} : this.cell(cells.payload, "json");
-    }
-    return Object.fromEntries(Object.entries(cells).map(([column, cell]) => [guessField(column, "string").name, cell]));
+    const { run_id: _, ...cells } = input.cells;
+    const hasKnownFields = this.tables !== undefined || Object.keys(cells).join() === "payload";
+    const codec = hasKnownFields ? this.inputCodec() : this.newCodec("input", fieldsOfCells(cells));
+    return inputOfRow(codec.read(cells, "input"), this.inputRunId());
   }
 
-  protected override output(table: string, cells: Cells): unknown {
-    const fields = this.tables?.get(table) ?? this.guess(table, cells);
-    const payload = this.fields(fields, cells, false);
-    return fields.length === 1 && fields[0].name === "payload" ? payload.payload : payload;
+  override asStored(table: string, payload: unknown): unknown {
+    const written = this.asWritten(table, payload);
+    if (!this.tables || !isPlain(written)) return written;
+    if (table === "input") return this.storeAndReadInput(written);
+    const codec = this.declaredCodec(physicalName(table));
+    if (!codec || isLonePayload(codec.declared)) return written;
+    return codec.read(codec.write(written), "read-back");
   }
 
-  private guess(table: string, cells: Cells): Field[] {
+  override asWritten(table: string, payload: unknown): unknown {
+    const codec = table === "input" && this.tables ? this.inputCodec() : this.declaredCodec(physicalName(table));
+    if (!codec || !isPlain(payload)) return payload;
+    if (!isLonePayload(codec.declared)) return codec.asDeclared(payload);
+    const isWholeRow = !isLonePayload(codec.fields) && codec.fields.every(({ name }) => Object.hasOwn(payload, name));
+    return isWholeRow ? payload.payload : payload;
+  }
+
+  protected override output({ table, nodeId, iteration, seq, cells }: StoredOutput): unknown {
+    const codec = this.declaredCodec(table) ?? this.guessedCodec(table, cells);
+    if (!this.postgres) return codec.payloadOf(codec.read(cells, "loaded"));
+    const { restored } = this.postgres;
+    // A row without provenance was carried over from another run, so it was there at the start.
+    const isLoaded = restored || seq < 0 || this.loadedTasks.has(`${nodeId}::${iteration}`);
+    const stored = restored ? codec.write(codec.read(cells, "loaded")) : cells;
+    return codec.payloadOf(codec.read(stored, isLoaded ? "loaded" : "read-back"));
+  }
+
+  /** A copy of a run keeps the id that the input was stored under. */
+  private inputRunId(): unknown {
+    const { input, run } = this.record;
+    if ("cells" in input) return input.cells.run_id ?? run.id;
+    return ("fields" in input ? input.fields.runId : undefined) ?? run.id;
+  }
+
+  private storeAndReadInput(input: Container): unknown {
+    const codec = this.inputCodec();
+    const cells = codec.write(rowOfInput(input, codec.declared));
+    return inputOfRow(codec.read(cells, "input"), this.inputRunId());
+  }
+
+  private inputCodec(): TableCodec {
+    return this.declaredCodec("input") ?? this.newCodec("input", SCHEMALESS_INPUT);
+  }
+
+  private declaredCodec(table: string): TableCodec | undefined {
+    const declared = this.tables?.get(table);
+    return declared && remembered(this.codecs, table, () => this.newCodec(table, declared));
+  }
+
+  private guessedCodec(table: string, cells: Cells): TableCodec {
     const kinds = this.record.columnKinds?.[table];
-    if (!isPlain(kinds)) return Object.keys(cells).map((column) => guessField(column, "string"));
-    const fields = this.guessed.get(table) ?? Object.entries(kinds).map(([column, kind]) => guessField(column, kind));
-    this.guessed.set(table, fields);
-    return fields;
+    if (!isPlain(kinds)) return this.newCodec(table, fieldsOfCells(cells));
+    return remembered(this.codecs, table, () => {
+      const fields = Object.entries(kinds).map(([column, kind]) => fieldFromColumn(column, kind));
+      return this.newCodec(table, fields);
+    });
   }
 
-  /** A NULL boolean reads as false in an output, and as null in the input. */
-  private fields(fields: Field[], cells: Cells, nullBoolean: false | null): Record<string, unknown> {
-    const decoded: Record<string, unknown> = {};
-    for (const { name, column, kind } of fields) {
-      if (Object.hasOwn(cells, column)) decoded[name] = this.cell(cells[column], kind);
-      else decoded[name] = kind === "boolean" ? nullBoolean : null;
-    }
-    return decoded;
-  }
-
-  private cell(cell: string | number, kind: ColumnKind): unknown {
-    if (kind === "boolean") return Number(cell) === 1;
-    if (kind !== "json" || typeof cell !== "string") return cell;
-    try {
-      return JSON.parse(cell);
-    } catch (error) {
-      if (this.record.bareStrings) return cell;
-      throw error;
-    }
+  private newCodec(table: string, declared: Field[]): TableCodec {
+    const bareStrings = this.record.bareStrings === true || this.postgres !== undefined;
+    return new TableCodec(table, declared, this.backend, bareStrings);
   }
 }

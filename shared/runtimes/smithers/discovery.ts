@@ -27,6 +27,8 @@ export interface Discovery {
   probes: Probe[];
   /** Some state was not rendered, or could not be. */
   partial: boolean;
+  /** What the render with every machine at its start threw. */
+  firstError: unknown;
 }
 
 /** Snapshots to render with in place of the machines' own, by machine id. */
@@ -87,5 +89,5 @@ export function discover(workflow: SmithersWorkflow): Discovery {
     return { fold: defineFold(machine, { id, input: declaration.input, events: sources }), findings: [] };
   });
   const someFailed = [first, ...probes].some(({ render }) => render.error !== undefined);
-  return { machines, probes, partial: skippedSome || someFailed };
+  return { machines, probes, partial: skippedSome || someFailed, firstError: first.render.error };
 }

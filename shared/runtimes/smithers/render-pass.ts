@@ -20,4 +20,6 @@ export interface RenderPass {
   ctx: WorkflowCtx;
   fold: MachineFolder;
   loops: MountedLoop[];
+  /** The callback of `smithers()` has returned, and its components are being rendered. */
+  isBuilt: boolean;
 }

@@ -47,6 +47,7 @@ function programOf(record: SmithersRecord, file: LoadedFile | undefined): Progra
     decoder: new SmithersDecoder(record, workflow?.tables.fields),
     // A copy in our own store is not Smithers' to move.
     commands: record.run.hasFrames ? COMMANDS : undefined,
+    setting: { paths: record.rootDir ? [record.rootDir] : [], values: record.auth },
     findings: (replay) => notResumed(replay.record.run),
   };
   if (!workflow) return program;

@@ -1,8 +1,7 @@
 import type { OutputTables } from "../../replay/runtime.ts";
 import { physicalName } from "../../runs/row.ts";
-import { isPlain } from "../../values/entries.ts";
 import type { Schema } from "../../values/schema.ts";
-import { fieldsOf, type Tables, type ZodSchema } from "./decoder.ts";
+import { fieldsOf, isLonePayload, type Tables, type ZodSchema } from "./fields.ts";
 
 export type TableSchema = Schema & ZodSchema & { clone?(): TableSchema };
 
@@ -40,16 +39,7 @@ export class Schemas implements OutputTables {
     return this.byTable.get(physicalName(table));
   }
 
-  /** A field that was left out is read back as null, or as false if it is a boolean. */
-  asStored(table: string, payload: unknown): unknown {
-    const fields = this.fields.get(physicalName(table));
-    if (!fields || !isPlain(payload) || this.isLonePayload(table)) return payload;
-    const stored = fields.map(({ name, kind }) => [name, payload[name] ?? (kind === "boolean" ? false : null)]);
-    return Object.fromEntries(stored);
-  }
-
   isLonePayload(table: string): boolean {
-    const fields = this.fields.get(physicalName(table));
-    return fields?.length === 1 && fields[0].name === "payload";
+    return isLonePayload(this.fields.get(physicalName(table)) ?? []);
   }
 }

@@ -8,6 +8,7 @@ import type { BundledLibraries, StandIn, StandInMaker, StandInTools } from "../.
 import { FoldbackError } from "../../values/error.ts";
 import { noteComputedFold } from "../durable/stand-in.ts";
 import { createComponents } from "./components.ts";
+import { MisplacedHookError } from "./misplaced-hook.ts";
 import type { RenderPass } from "./render-pass.ts";
 import { Schemas, type TableSchema } from "./schemas.ts";
 import { watchedSnapshot } from "./watched-snapshot.ts";
@@ -63,10 +64,13 @@ export class SmithersStandIn implements StandIn {
       createSmithers,
       openSmithersBackend: async (schemas: Record<string, TableSchema>) => createSmithers(schemas),
       createSmithersPostgres: async (schemas: Record<string, TableSchema>) => createSmithers(schemas),
-      useSmithersMachine: (machine: AnyStateMachine, options: MachineOptions) => this.useMachine(machine, options),
+      useSmithersMachine: (machine: AnyStateMachine, options: MachineOptions) => {
+        this.passOfHook("useSmithersMachine", machine);
+        return this.useMachine(machine, options);
+      },
       computeMachineState: (_ctx: unknown, machine: AnyStateMachine, options: MachineOptions) =>
         this.pass ? this.useMachine(machine, options) : noteComputedFold(tools, machine, options),
-      usePatched: (patch: string) => this.currentPass().ctx.setting.patches[patch.trim()] === true,
+      usePatched: (patch: string) => this.passOfHook("usePatched").ctx.setting.patches[patch.trim()] === true,
       SmithersContext: this.CtxContext,
     };
   }
@@ -84,7 +88,7 @@ export class SmithersStandIn implements StandIn {
       if (!this.pass) this.workflows.push(workflow);
       return workflow;
     };
-    const useCtx = (): object => this.currentPass().ctx.facade;
+    const useCtx = (): object => this.passOfHook("useCtx").ctx.facade;
     const api = { ...this.components.known, smithers, useCtx, outputs: schemas.outputs, tables: schemas.handles };
     return withInertRest("smithers", api, this.tools.listener);
   }
@@ -101,7 +105,7 @@ export class SmithersStandIn implements StandIn {
       readsIterations: false,
       error: undefined,
     };
-    const pass = { render, ctx, fold, loops: [] };
+    const pass = { render, ctx, fold, loops: [], isBuilt: false };
     const job = jobOf(runId);
     this.pass = pass;
     try {
@@ -112,6 +116,7 @@ export class SmithersStandIn implements StandIn {
       monitor.run(job, { folding: false }, () => {
         monitor.atRow(upTo);
         const tree = workflow.build(ctx.facade);
+        pass.isBuilt = true;
         libraries.renderToStaticMarkup(libraries.React.createElement(this.CtxContext, { value: ctx.facade }, tree));
       });
     } catch (error) {
@@ -126,6 +131,12 @@ export class SmithersStandIn implements StandIn {
   private currentPass(): RenderPass {
     if (!this.pass) throw outsideWorkflowError();
     return this.pass;
+  }
+
+  private passOfHook(hook: string, machine?: AnyStateMachine): RenderPass {
+    const pass = this.currentPass();
+    if (!pass.isBuilt) throw new MisplacedHookError(hook, machine);
+    return pass;
   }
 
   private useMachine(machine: AnyStateMachine, options: MachineOptions): AnyMachineSnapshot {

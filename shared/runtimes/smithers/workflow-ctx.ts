@@ -7,6 +7,7 @@ import { FoldbackError } from "../../values/error.ts";
 import type { Schema } from "../../values/schema.ts";
 import { type Iterations, isFromLoop } from "./loop-rounds.ts";
 import type { Schemas } from "./schemas.ts";
+import { resolveWorktreePath } from "./worktree-path.ts";
 
 interface TaskKey {
   nodeId: string;
@@ -20,6 +21,9 @@ export interface CtxSetting {
   loops(): Iterations;
   /** The run's answers to `usePatched`. */
   patches: Record<string, boolean>;
+  auth?: object;
+  /** The folder that worktree paths start from. */
+  rootDir: string;
 }
 
 /** Smithers' `ctx` over some rows. It notes each read that makes the render depend on them. */
@@ -39,7 +43,7 @@ export class WorkflowCtx {
     this.facade = {
       runId: window.runId,
       input: window.input,
-      auth: null,
+      auth: setting.auth ?? null,
       get iteration() {
         return loops().iteration;
       },
@@ -73,7 +77,7 @@ export class WorkflowCtx {
       latestArray,
       boundStale: () => false,
       worktreePath: () => undefined,
-      resolveWorktreePath: (path: string) => path,
+      resolveWorktreePath: (path: unknown) => resolveWorktreePath(setting.rootDir, path),
     };
   }
 

@@ -17,6 +17,7 @@ import { type Discovery, discover, type SampleRender } from "./discovery.ts";
 import { mountFactsOf } from "./lint/mount-facts.ts";
 import { lintMount } from "./lint/mount-lint.ts";
 import type { Iterations } from "./loop-rounds.ts";
+import { lintMisplacedHook } from "./misplaced-hook.ts";
 import type { SmithersRecord } from "./record.ts";
 import { renderWithRounds } from "./render-rounds.ts";
 import type { Schemas } from "./schemas.ts";
@@ -55,9 +56,9 @@ export class SmithersWorkflow implements Workflow {
 
   render(request: RenderRequest, fold: MachineFolder): Render {
     const { window, reads } = request;
-    const { patches = {} }: SmithersRecord = request.record;
+    const { patches = {}, auth, rootDir = this.file.host.platform.root }: SmithersRecord = request.record;
     return renderWithRounds(request, fold, (loops, foldInPass) => {
-      const ctx = new WorkflowCtx(window, { schemas: this.tables, reads, loops, patches });
+      const ctx = new WorkflowCtx(window, { schemas: this.tables, reads, loops, patches, auth, rootDir });
       return this.standIn.render(this.built, ctx, foldInPass);
     });
   }
@@ -66,7 +67,8 @@ export class SmithersWorkflow implements Workflow {
     const scope = { runId: this.sampleRunId, input, log: new RowLog(), tableOf: this.tables.tableOf };
     const reads = new ReadLog();
     const loops = (): Iterations => ({ iteration: 0, iterations: {} });
-    const ctx = new WorkflowCtx(new RowWindow(scope), { schemas: this.tables, reads, loops, patches: {} });
+    const rootDir = this.file.host.platform.root;
+    const ctx = new WorkflowCtx(new RowWindow(scope), { schemas: this.tables, reads, loops, patches: {}, rootDir });
     const { render } = this.standIn.render(this.built, ctx, fold);
     return { render, readsRows: reads.all.rows.length > 0 };
   }
@@ -99,7 +101,11 @@ export class SmithersWorkflow implements Workflow {
   }
 
   lint({ fold }: Definition, replays: Replay[]): LintFinding[] {
-    if (!fold.events) return [];
+    if (!fold.events) {
+      const lastRenders = replays.map((replay) => replay.renderAt(replay.rows.length));
+      const errors = [this.discover().firstError, ...lastRenders.map((render) => render?.error)];
+      return lintMisplacedHook(fold.id, fold.machine, errors);
+    }
     return lintMount(fold.id, chartOf(fold.machine), mountFactsOf(this, fold, replays));
   }
 

@@ -16,6 +16,18 @@ function formatProblem({ input: format }: { input?: unknown }): string {
 
 const TEXT = z.nullish(z.string({ error: ({ path }) => `"${String(path?.[0])}" must be a string` }));
 
+const BAD_POSTGRES = '"postgres" must be as the export wrote it, or left out';
+
+const POSTGRES = z.object(
+  {
+    fields: z.record(z.string(), z.array(z.string(BAD_POSTGRES), BAD_POSTGRES), BAD_POSTGRES),
+    loaded: z.optional(z.array(z.string(BAD_POSTGRES), BAD_POSTGRES)),
+    restored: z.optional(z.boolean(BAD_POSTGRES)),
+    unconfirmedInput: z.optional(z.record(z.string(), z.unknown(), BAD_POSTGRES)),
+  },
+  BAD_POSTGRES,
+);
+
 const HEADER = z.object({
   foldback: z.literal(JSONL_FORMAT, { error: formatProblem }),
   id: TEXT,
@@ -27,6 +39,9 @@ const HEADER = z.object({
   workflowName: TEXT,
   actor: z._default(z.boolean('"actor" must be true or false'), false),
   patches: z._default(z.record(z.string(), z.boolean(), '"patches" must be an object'), {}),
+  auth: z.optional(z.record(z.string(), z.unknown(), '"auth" must be an object')),
+  rootDir: TEXT,
+  postgres: z.optional(POSTGRES),
   rows: z.optional(z.int('"rows" must be a whole number')),
   input: z._default(z.unknown(), {}),
 });
@@ -112,6 +127,9 @@ export function readExportedRun(first: ImportItem, rest: Iterable<ImportItem>): 
     input: { json: first.blame(() => encodePlain(header.input, "input")) },
     workflowName: header.workflowName ?? undefined,
     patches: header.patches,
+    auth: header.auth,
+    rootDir: header.rootDir ?? undefined,
+    postgres: header.postgres,
     columnKinds: kindsOf(rows),
     unsequenced: rows.filter(({ seq }) => seq < 0),
     rows: rows.filter(({ seq }) => seq >= 0),

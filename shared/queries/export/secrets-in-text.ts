@@ -31,8 +31,8 @@ const NAME = new RegExp(
   "g",
 );
 
-/** All that `SHAPES` or `NAME` can match has one of these, and most text has none. */
-const HINT = /[:=[(]|--|Bearer |Basic |eyJ|sk-|k_live_|gh[opsur]_|github_pat_|glpat-|xox|AIza|AKIA/;
+/** Every match of `SHAPES` or `NAME` has one of these. Looking for a single character is far faster than a pattern. */
+const TELLTALES = [...":=[(-_ABJ"];
 
 /** JSON that is inside a JSON string has backslashes before its quotes. */
 const QUOTE = /\\*["']/y;
@@ -118,7 +118,7 @@ function namedSecrets(text: string): TextRange[] {
 
 /** The stretches of the text that look secret. They are in no order, and may overlap. */
 export function secretsInText(text: string): TextRange[] {
-  if (!HINT.test(text)) return [];
+  if (!TELLTALES.some((character) => text.includes(character))) return [];
   const found = namedSecrets(text);
   for (const shape of SHAPES) {
     for (let match = shape.exec(text); match; match = shape.exec(text)) {

@@ -4,6 +4,7 @@ import type { Chart } from "../machine/chart.ts";
 import { chartOf } from "../machine/chart-of.ts";
 import type { Locator } from "../machine/locate/locator.ts";
 import type { Definition } from "../replay/definition.ts";
+import type { FoldedTimeline } from "../replay/folded-timeline.ts";
 import type { LoadedFile } from "../replay/loaded-file.ts";
 import type { MachineTimeline } from "../replay/machine-timeline.ts";
 import type { Replay } from "../replay/replay.ts";
@@ -17,7 +18,7 @@ export interface MachineReport {
   simulation: { holdsEvents: boolean; input: unknown };
 }
 
-function definitionOf({ declaration }: MachineTimeline): Definition {
+function definitionOf({ declaration }: FoldedTimeline): Definition {
   const { id, machine, input, sources } = declaration;
   return { fold: { id, machine, input, events: sources }, findings: [] };
 }
@@ -60,7 +61,7 @@ function simulationOf(file: LoadedFile, definition: Definition): MachineReport["
 /** Every machine of a file, with those that only the given runs mount. */
 function machinesSeen(file: LoadedFile, replays: Replay[]): Definition[] {
   const machines = file.machines();
-  for (const timeline of replays.flatMap(({ timelines }) => [...timelines.values()])) {
+  for (const timeline of replays.flatMap(({ folded }) => [...folded.values()])) {
     if (machines.some(({ fold }) => fold.id === timeline.id)) continue;
     const { config } = timeline.declaration.machine;
     const withoutSources = machines.findIndex(({ fold }) => !fold.events && fold.machine.config === config);
@@ -84,7 +85,8 @@ export function reportMachines(file: LoadedFile, runs: Replay[], locator: Locato
 /** The lint's findings for one machine of a run. */
 export function lintInRun(replay: Replay, timeline: MachineTimeline, locator: Locator): LocatedFinding[] {
   const { file, program } = replay;
-  if (!file || !program.isLinted) return [];
-  const definition = definitionOf(timeline);
+  const folded = replay.folded.get(timeline.id);
+  if (!file || !folded || !program.isLinted) return [];
+  const definition = definitionOf(folded);
   return locatedFindings(file, definition, program.workflow?.lint(definition, [replay]) ?? [], locator);
 }

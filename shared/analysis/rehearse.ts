@@ -1,24 +1,21 @@
 import { collect } from "../fold/collect.ts";
 import { MutationGuard } from "../fold/mutation-guard.ts";
 import type { Intercept } from "../fold/stepper.ts";
-import { jobOf } from "../fold/user-code-monitor.ts";
 import type { MachineEvent } from "../machine/event.ts";
 import type { Step } from "../machine/step.ts";
-import type { Cursor } from "../machine/xstate/configuration.ts";
 import type { FoldResult } from "../replay/fold-result.ts";
+import type { Rehearsal } from "../replay/rehearsal.ts";
 import type { Row } from "../runs/row.ts";
 import { RowLog } from "../runs/row-log.ts";
 import { RowWindow } from "../runs/row-window.ts";
 import type { SchemaIssue } from "../values/schema.ts";
 
 /**
- * What the events would do from the cursor, one step each, as far as they go without failing. The fold is left as it
+ * What the events would do from there, one step each, as far as they go without failing. The fold is left as it
  * was, whatever the user's callbacks change.
  */
-export function rehearse(result: FoldResult, from: Cursor, events: MachineEvent[], intercept?: Intercept): Step[] {
-  const { monitor } = result;
-  const { stepper } = result.fold;
-  const job = jobOf(result.window.runId, result.declaration.id, "aside");
+export function rehearse(rehearsal: Rehearsal, events: MachineEvent[], intercept?: Intercept): Step[] {
+  const { from, stepper, monitor, job } = rehearsal;
   const steps: Step[] = [];
   if (monitor.hangsOf(job).length > 0) return steps;
   const cursor = { ...from };

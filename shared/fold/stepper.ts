@@ -1,9 +1,9 @@
-import type { AnyStateMachine } from "xstate";
+import type { AnyStateMachine, StateValue } from "xstate";
 import type { MachineEvent } from "../machine/event.ts";
 import { type Intercept, type MachineStart, ObservedMachine, StepError } from "../machine/observed-machine.ts";
 import type { Step } from "../machine/step.ts";
 import type { StepRules } from "../machine/step-rules.ts";
-import { type Cursor, snapshotOf } from "../machine/xstate/configuration.ts";
+import { type Configuration, type Cursor, snapshotIn, snapshotOf } from "../machine/xstate/configuration.ts";
 import { instrument, unstartedSnapshot } from "../machine/xstate/instrument.ts";
 import type { Call } from "../machine/xstate/instrumented-machine.ts";
 import { remembered } from "../values/groups.ts";
@@ -61,6 +61,12 @@ export class Stepper {
   start(input: unknown, intercept: Intercept = this.runCall): MachineStart {
     this.moving = undefined;
     return this.observed.start(input, intercept);
+  }
+
+  /** Throws where the machine has no such states. */
+  configurationIn(value: StateValue, history: Record<string, string[]>): Configuration {
+    const { instrumented } = this.observed;
+    return instrumented.configurationOf(snapshotIn(instrumented.copy, value, history));
   }
 
   /** Moves the cursor by one event. Throws a `StepError`, and then leaves the cursor where it was. */

@@ -98,7 +98,7 @@ export class ObservedMachine {
 
   /** Moves the cursor by one event, from `context`. Throws a `StepError`, and then leaves the cursor where it was. */
   step(cursor: Cursor, event: MachineEvent, intercept: Intercept, context = cursor.context): Step {
-    const from = { ...cursor.configuration.template, context };
+    const from = { ...cursor.configuration.template, context } as AnyMachineSnapshot;
     const { snapshot, step } = this.observe(new StepNotes(intercept), () => this.instrumented.step(from, event));
     cursor.configuration = step.to;
     cursor.context = snapshot.context;

@@ -3,7 +3,7 @@ import { CachedFold, type Declaration } from "../fold/cached-fold.ts";
 import type { CollectListener } from "../fold/collect.ts";
 import type { Fold } from "../fold/fold.ts";
 import { type Breach, FoldError } from "../fold/fold-error.ts";
-import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
+import { jobOf, type UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import type { MachineEvent } from "../machine/event.ts";
 import type { Step } from "../machine/step.ts";
 import { type Configuration, type Cursor, snapshotOf } from "../machine/xstate/configuration.ts";
@@ -11,6 +11,7 @@ import type { RowWindow } from "../runs/row-window.ts";
 import { problemOf } from "../values/error.ts";
 import { countUpTo } from "../values/sorted.ts";
 import { FATE_NUMBERS, FATES, type Fate } from "./fate.ts";
+import type { Rehearsal } from "./rehearsal.ts";
 
 /** What one row, or the start, came to. */
 export interface Outcome {
@@ -75,6 +76,12 @@ export class FoldResult {
   /** Where the fold stands after the row with that seq. Undefined from a failure on. */
   cursorAt(seq: number): Cursor | undefined {
     return this.hasStoppedBy(seq) ? undefined : this.fold.at(countUpTo(this.fold.seqs, seq));
+  }
+
+  rehearsalAt(seq: number): Rehearsal | undefined {
+    const from = this.cursorAt(seq);
+    const job = jobOf(this.window.runId, this.declaration.id, "aside");
+    return from && { from, stepper: this.fold.stepper, monitor: this.monitor, job };
   }
 
   /** Throws the fold's failure where there is no state. */

@@ -1,16 +1,15 @@
-import type { Declaration } from "../fold/cached-fold.ts";
+import type { AnyStateMachine } from "xstate";
 import type { FoldError } from "../fold/fold-error.ts";
 import type { LintFinding } from "../lint/finding.ts";
 import type { Chart, ChartState, ChartTransition } from "../machine/chart.ts";
-import { chartOf } from "../machine/chart-of.ts";
+import type { MachineEvent } from "../machine/event.ts";
 import type { Step } from "../machine/step.ts";
 import type { Configuration, Cursor } from "../machine/xstate/configuration.ts";
-import { type RowScope, RowWindow } from "../runs/row-window.ts";
-import { Column } from "../values/column.ts";
-import { firstIndex } from "../values/sorted.ts";
-import { ChangingDeclaration } from "./changing-declaration.ts";
-import { FATE_NUMBERS, NO_FATE } from "./fate.ts";
-import type { FoldResult, Outcome } from "./fold-result.ts";
+import type { RowLog } from "../runs/row-log.ts";
+import { remembered } from "../values/groups.ts";
+import { FATE_NUMBERS } from "./fate.ts";
+import type { Outcome } from "./fold-result.ts";
+import type { Rehearsal } from "./rehearsal.ts";
 
 /** How often each state was entered and each transition taken, by id. */
 export interface Counts {
@@ -21,9 +20,43 @@ export interface Counts {
 /** The first and the last of some consecutive positions. */
 export type PositionRange = [from: number, to: number];
 
-/** One machine through one run. */
-export class MachineTimeline {
-  readonly chart: Chart;
+/** A machine's state and fate at every position. */
+export interface TimelineColumns {
+  /** Each distinct configuration. */
+  configurations: Configuration[];
+  /** By position, an index into `configurations`; -1 where there is no state. */
+  configurationNumbers: Int32Array;
+  /** By row, an index into `FATES`. */
+  fates: Uint8Array;
+}
+
+export interface DroppedEvent {
+  seq: number;
+  event: MachineEvent;
+}
+
+type ChartIndex = Pick<MachineTimeline, "states" | "transitions">;
+
+const indexesByChart = new WeakMap<Chart, ChartIndex>();
+
+function indexOf({ states, transitions }: Chart): ChartIndex {
+  return {
+    states: new Map(states.map((state) => [state.id, state])),
+    transitions: new Map(transitions.map((transition) => [transition.id, transition])),
+  };
+}
+
+export function countsOf(timesTaken: Iterable<[Step, number]>): Counts {
+  const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };
+  for (const [{ entered, taken }, times] of timesTaken) {
+    for (const id of entered) counts.states[id] = (counts.states[id] ?? 0) + times;
+    for (const id of taken) counts.transitions[id] = (counts.transitions[id] ?? 0) + times;
+  }
+  return counts;
+}
+
+/** One machine through one run. Its states are folded from the rows, or were recorded. */
+export abstract class MachineTimeline {
   readonly states: Map<string, ChartState>;
   readonly transitions: Map<string, ChartTransition>;
   /** Where a workflow's renders mount it, in ascending order. */
@@ -31,136 +64,75 @@ export class MachineTimeline {
   /** The first position without a state, and why. */
   stop: { position: number; failure: FoldError } | null = null;
 
-  /** Each distinct configuration, in order of first appearance. */
-  readonly configurations: Configuration[] = [];
-  /** By position, an index into `configurations`; -1 past a failure. */
-  readonly configurationNumbers = new Column(Int32Array);
-  /** By row, an index into `FATES`. */
-  readonly fates = new Column(Uint8Array);
-
-  private changing: ChangingDeclaration | undefined;
-  private readonly numbersByKey = new Map<string, number>();
-  private readonly timesTaken = new Map<Step, number>();
-
   constructor(
-    /** The latest declaration, also used at rows where the machine isn't mounted. */
-    public declaration: Declaration,
-    private readonly scope: RowScope,
+    readonly id: string,
+    readonly chart: Chart,
+    protected readonly log: RowLog,
     /** Why the engine would not mount it. It then has no states. */
-    readonly refusal: LintFinding | undefined,
-    /** The latest declaration over all the rows. */
-    readonly result: FoldResult,
+    readonly refusal?: LintFinding,
   ) {
-    this.chart = chartOf(declaration.machine);
-    this.states = new Map(this.chart.states.map((state) => [state.id, state]));
-    this.transitions = new Map(this.chart.transitions.map((transition) => [transition.id, transition]));
+    const index = remembered(indexesByChart, chart, () => indexOf(chart));
+    this.states = index.states;
+    this.transitions = index.transitions;
   }
 
-  get id(): string {
-    return this.declaration.id;
-  }
+  /** Today's code, where it could be loaded. */
+  abstract readonly machine: AnyStateMachine | undefined;
 
-  /** Its sources or input may change with the rows, so each render folds the earlier rows in its own way. */
-  get dependsOnRows(): boolean {
-    return this.changing !== undefined;
-  }
+  /** Whether the same code, input and rows always give it the same states. */
+  abstract readonly followsFromRows: boolean;
 
   /** The last position before a failure, or the run's end. */
-  get lastPosition(): number {
-    return (this.stop?.position ?? this.configurationNumbers.length) - 1;
-  }
+  abstract readonly lastPosition: number;
 
-  /** The failure to report: where the states stop, or a start that XState let fail. */
   get failure(): { seq: number; error: FoldError } | null {
-    if (this.stop) return { seq: this.seqAt(this.stop.position), error: this.stop.failure };
-    const error = this.refusal ? null : this.result.failure;
-    return error?.seq === -1 ? { seq: -1, error } : null;
+    return this.stop && { seq: this.seqAt(this.stop.position), error: this.stop.failure };
   }
 
   seqAt(position: number): number {
-    return this.scope.log.seqAt(position);
+    return this.log.seqAt(position);
   }
 
-  foldAllRows(): void {
-    this.result.sync(new RowWindow(this.scope), this.declaration);
+  abstract configurationAt(position: number): Configuration | undefined;
+
+  abstract cursorAt(position: number): Cursor | undefined;
+
+  /** The state that the row at that position met. */
+  abstract cursorBefore(position: number): Cursor | undefined;
+
+  /** The state at the last position, with whatever has happened since the last row. */
+  lastCursor(): Cursor | undefined {
+    return this.cursorAt(this.lastPosition);
   }
 
-  dependOnRows(): void {
-    this.changing = new ChangingDeclaration(this.scope, this.result.monitor);
-  }
+  abstract outcomeAt(position: number): Outcome;
 
-  /** The fold of the rows up to that position, as a render there declares it. */
-  declareAt(position: number, declaration: Declaration): FoldResult {
-    if (!this.changing) return this.result;
-    const result = this.changing.fold(position, declaration);
-    this.declaration = result.declaration;
-    return result;
-  }
+  /** An index into `FATES`, for the row at that position. */
+  abstract fateAt(position: number): number;
 
-  /** Keeps what was last declared as the machine at that position, which is past all its mounts so far. */
-  mountAt(position: number): void {
-    const last = this.mounts.at(-1);
-    if (last?.[1] === position - 1) last[1] = position;
-    else this.mounts.push([position, position]);
-    this.changing?.keep(position);
-  }
+  abstract eventsAt(position: number): MachineEvent[];
 
-  /** The fold of the rows up to that position, if the last mount were to hold. */
-  foldAhead(position: number): FoldResult {
-    return this.changing?.foldAhead(position) ?? this.result;
-  }
+  /** The events that were blocked or ignored, the latest first. */
+  abstract dropped(): Iterable<DroppedEvent>;
 
-  stayMountedTo(position: number): void {
-    const last = this.mounts.at(-1) as PositionRange;
-    if (last[1] === position) return;
-    last[1] = position;
-    this.changing?.extendTo(position);
-  }
+  /** Today's code, in the state that the row at that position met. */
+  abstract rehearsalBefore(position: number): Rehearsal | undefined;
 
-  forgetFrom(position: number): void {
-    const { mounts } = this;
-    mounts.length = firstIndex(mounts.length, (index) => mounts[index][0] >= position);
-    const last = mounts.at(-1);
-    if (last) last[1] = Math.min(last[1], position - 1);
-    this.changing?.forgetFrom(position);
-  }
+  abstract rehearsalAfter(position: number): Rehearsal | undefined;
 
-  isMountedAt(position: number): boolean {
-    const { mounts } = this;
-    const next = firstIndex(mounts.length, (index) => mounts[index][1] >= position);
-    return next < mounts.length && mounts[next][0] <= position;
-  }
+  /** The next position at which its state may differ. It can lie past the run's end. */
+  abstract nextChangeAfter(position: number): number;
 
-  /** The fold that gives the state at that position. */
-  resultAt(position: number): FoldResult {
-    return this.changing?.outcomeAt(position) ? this.changing.resultAt(position) : this.result;
-  }
+  /**
+   * Visits the positions from `from` to `to` that have a state, until `visit` returns true, and gives that position.
+   * It may leave out rows that went to another actor.
+   */
+  abstract scan(from: number, to: number, visit: (position: number, cursor: Cursor) => unknown): number | undefined;
 
-  cursorAt(position: number): Cursor | undefined {
-    if (this.refusal || (this.stop && position >= this.stop.position)) return undefined;
-    if (this.changing?.outcomeAt(position)) return this.changing.cursorAt(position);
-    return this.result.cursorAt(this.seqAt(position));
-  }
+  /** They may be views of the timeline's own memory. */
+  abstract columns(): TimelineColumns;
 
-  outcomeAt(position: number): Outcome {
-    return this.changing?.outcomeAt(position) ?? this.result.outcomeAt(this.seqAt(position));
-  }
-
-  configurationAt(position: number): Configuration | undefined {
-    return this.configurations[this.configurationNumbers.cells[position]];
-  }
-
-  /** Visits each position from `from` to `to` that has a state, until `visit` returns true. Gives that position. */
-  scan(from: number, to: number, visit: (position: number, cursor: Cursor) => unknown): number | undefined {
-    const last = Math.min(to, this.lastPosition);
-    if (this.refusal || from > last) return undefined;
-    const walk = this.changing ? undefined : this.result.fold.walker(this.seqAt(from));
-    for (let position = from; position <= last; position++) {
-      const cursor = walk ? walk(this.seqAt(position)) : this.cursorAt(position);
-      if (cursor && visit(position, cursor) === true) return position;
-    }
-    return undefined;
-  }
+  abstract counts(): Counts;
 
   /** The nearest position from `from` on, in that direction, that passes `test`. */
   find(from: number, direction: 1 | -1, test: (position: number) => boolean): number | undefined {
@@ -175,45 +147,9 @@ export class MachineTimeline {
 
   /** Whether the row at that position entered the state, or took the transition. */
   touches(position: number, id: string): boolean {
-    const hadNoEffect = position > 0 && this.fates.cells[position - 1] > FATE_NUMBERS.updated;
-    if (hadNoEffect) return false;
+    const fate = position > 0 ? this.fateAt(position) : FATE_NUMBERS.moved;
+    // An actor starts in another actor's row.
+    if (fate > FATE_NUMBERS.updated && this.configurationAt(position - 1)) return false;
     return this.outcomeAt(position).steps.some(({ entered, taken }) => entered.includes(id) || taken.includes(id));
-  }
-
-  /** Extends the columns to the last row. They start again where the past may have changed with the rows. */
-  index(): void {
-    const { configurationNumbers, fates, timesTaken } = this;
-    if (this.changing) {
-      this.foldAllRows();
-      configurationNumbers.length = 0;
-      fates.length = 0;
-      timesTaken.clear();
-      this.stop = null;
-    }
-    for (let position = configurationNumbers.length; position <= this.scope.log.rows.length; position++) {
-      const outcome = this.refusal || this.stop ? undefined : this.outcomeAt(position);
-      if (outcome?.failure) this.stop = { position, failure: outcome.failure };
-      if (position > 0) fates.push(outcome?.fate ? FATE_NUMBERS[outcome.fate] : NO_FATE);
-      configurationNumbers.push(outcome?.configuration ? this.numberOf(outcome.configuration) : -1);
-      for (const step of outcome?.steps ?? []) timesTaken.set(step, (timesTaken.get(step) ?? 0) + 1);
-    }
-  }
-
-  counts(): Counts {
-    const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };
-    for (const [{ entered, taken }, times] of this.timesTaken) {
-      for (const id of entered) counts.states[id] = (counts.states[id] ?? 0) + times;
-      for (const id of taken) counts.transitions[id] = (counts.transitions[id] ?? 0) + times;
-    }
-    return counts;
-  }
-
-  private numberOf(configuration: Configuration): number {
-    let number = this.numbersByKey.get(configuration.key);
-    if (number === undefined) {
-      number = this.configurations.push(configuration) - 1;
-      this.numbersByKey.set(configuration.key, number);
-    }
-    return number;
   }
 }

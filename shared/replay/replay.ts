@@ -8,8 +8,9 @@ import type { RunRecord } from "../runs/run.ts";
 import { messageOf, type Problem, problemOf } from "../values/error.ts";
 import type { DurabilityCode } from "../values/error-code.ts";
 import { FoldResult } from "./fold-result.ts";
+import { FoldedTimeline } from "./folded-timeline.ts";
 import type { LoadedFile } from "./loaded-file.ts";
-import { MachineTimeline } from "./machine-timeline.ts";
+import type { MachineTimeline } from "./machine-timeline.ts";
 import type { MountedTask, Render } from "./render.ts";
 import type { RunError } from "./run-error.ts";
 import type { Program } from "./runtime.ts";
@@ -36,6 +37,8 @@ export class Replay {
   readonly monitor: UserCodeMonitor;
   readonly scope: RowScope;
   readonly timelines = new Map<string, MachineTimeline>();
+  /** Those of the timelines whose states are folded from the rows. */
+  readonly folded = new Map<string, FoldedTimeline>();
   /** Why there can be no machine: the file didn't load, or the input is broken. */
   readonly problem: Problem | undefined;
   /** Where the rows are those of a frame, the loops' iterations in that frame. */
@@ -102,7 +105,7 @@ export class Replay {
 
   /** The same run with other rows. With `takeFolds` it takes over this replay's folds, and this one is spent. */
   withRows(rows: Row[], { takeFolds = false } = {}): Replay {
-    const taken = takeFolds ? [...this.timelines.values()] : [];
+    const taken = takeFolds ? [...this.folded.values()] : [];
     const replay = new Replay(this.record, this.code, new Map(taken.map(({ id, result }) => [id, result])));
     replay.append(rows);
     return replay;
@@ -113,19 +116,20 @@ export class Replay {
     const end = this.rows.length;
     if (this.problem || this.settled === end) return this;
     for (const declaration of this.program.machines(this.scope.input)) {
-      const timeline = this.timelines.get(declaration.id) ?? this.addTimeline(declaration, undefined);
+      const timeline = this.folded.get(declaration.id) ?? this.addTimeline(declaration, undefined);
       timeline.foldAllRows();
     }
     this.renders?.catchUp();
-    for (const timeline of this.timelines.values()) timeline.index();
+    for (const timeline of this.folded.values()) timeline.index();
     this.settled = end;
     return this;
   }
 
-  addTimeline(declaration: Declaration, refusal: LintFinding | undefined): MachineTimeline {
+  addTimeline(declaration: Declaration, refusal: LintFinding | undefined): FoldedTimeline {
     const result = this.earlierResults.get(declaration.id) ?? new FoldResult(this.monitor);
-    const timeline = new MachineTimeline(declaration, this.scope, refusal, result);
+    const timeline = new FoldedTimeline(declaration, this.scope, refusal, result);
     this.timelines.set(declaration.id, timeline);
+    this.folded.set(declaration.id, timeline);
     return timeline;
   }
 

@@ -10,7 +10,7 @@ import type { DurabilityCode } from "../values/error-code.ts";
 import { remembered } from "../values/groups.ts";
 import { countUpTo } from "../values/sorted.ts";
 import { FoldResult } from "./fold-result.ts";
-import type { MachineTimeline } from "./machine-timeline.ts";
+import type { FoldedTimeline } from "./folded-timeline.ts";
 import { nextRowRead, nextSnapshotChange, type WatchedMachine } from "./next-change.ts";
 import { ReadLog } from "./read-log.ts";
 import type { Render } from "./render.ts";
@@ -28,7 +28,7 @@ export class WorkflowRenders {
   /** Those of the last render. */
   private reads = new ReadLog();
   /** Each machine that is folded once for the whole run, with the reads of the render that made its mappers. */
-  private readonly fixed = new Map<MachineTimeline, ReadLog>();
+  private readonly fixed = new Map<FoldedTimeline, ReadLog>();
   private readonly renderedStates = new Map<string, Set<string | undefined>>();
   /** Folds that are no part of a timeline, by machine id. */
   private readonly asideResults = new Map<string, FoldResult>();
@@ -55,9 +55,9 @@ export class WorkflowRenders {
     const index = countUpTo(this.positions, position) - 1;
     if (this.positions[index] === position) return this.renders[index];
     const render = this.look(position, this.renderBefore(position));
-    if (!render.machines.some((id) => !this.replay.timelines.has(id)) || !this.followEveryRead()) return render;
+    if (!render.machines.some((id) => !this.replay.folded.has(id)) || !this.followEveryRead()) return render;
     this.catchUp();
-    for (const timeline of this.replay.timelines.values()) timeline.index();
+    for (const timeline of this.replay.folded.values()) timeline.index();
     return this.at(position);
   }
 
@@ -81,8 +81,8 @@ export class WorkflowRenders {
     return this.positions.at(-1) ?? -1;
   }
 
-  private get mounted(): MachineTimeline[] {
-    return [...this.replay.timelines.values()].filter((timeline) => timeline.isMountedAt(this.position));
+  private get mounted(): FoldedTimeline[] {
+    return [...this.replay.folded.values()].filter((timeline) => timeline.isMountedAt(this.position));
   }
 
   private extendFixedFolds(): void {
@@ -101,20 +101,20 @@ export class WorkflowRenders {
     const canSkip = this.replay.long && this.position >= 0 && !this.rendersEveryRow;
     const position = canSkip ? this.nextChange() : this.position + 1;
     for (const timeline of this.mounted) timeline.stayMountedTo(position - 1);
-    const known = this.replay.timelines.size;
+    const known = this.replay.folded.size;
     const { error } = this.render(position);
-    const hasNews = this.replay.timelines.size > known || (error !== undefined && !(error instanceof FoldError));
+    const hasNews = this.replay.folded.size > known || (error !== undefined && !(error instanceof FoldError));
     // Either may have been so at a row that was skipped.
     if (hasNews) this.followEveryRead();
   }
 
   /** The next position at which a render could declare something else, or else the last position. */
   private nextChange(): number {
-    const { rows, timelines, file } = this.replay;
+    const { rows, folded, file } = this.replay;
     const { mounted, position, reads } = this;
     const configs = mounted.map(({ declaration }) => declaration.machine.config);
     const mayMountMore =
-      mounted.length < timelines.size || file?.definitions.some(({ fold }) => !configs.includes(fold.machine.config));
+      mounted.length < folded.size || file?.definitions.some(({ fold }) => !configs.includes(fold.machine.config));
     const followed = mayMountMore || this.followsEveryRead ? reads.all : reads.decisive;
     const limit = nextRowRead(rows, position, followed.rows);
     if (limit === position + 1) return limit;
@@ -148,7 +148,7 @@ export class WorkflowRenders {
   private forgetFrom(position: number): void {
     this.positions.length = countUpTo(this.positions, position - 1);
     this.renders.length = this.positions.length;
-    for (const timeline of this.replay.timelines.values()) timeline.forgetFrom(position);
+    for (const timeline of this.replay.folded.values()) timeline.forgetFrom(position);
   }
 
   private renderAgainFrom(position: number): void {
@@ -157,20 +157,20 @@ export class WorkflowRenders {
   }
 
   private render(position: number): Render {
-    const { record, scope, timelines, rows, lastIterations } = this.replay;
+    const { record, scope, folded, rows, lastIterations } = this.replay;
     const window = new RowWindow(scope, this.replay.seqAt(position));
     const before = this.renderBefore(position);
     const reads = new ReadLog();
     const end = position === rows.length ? { iterations: lastIterations } : undefined;
     const render = this.workflow.render({ record, window, reads, before, end }, (declaration) => {
-      const timeline = timelines.get(declaration.id) ?? this.addTimeline(declaration, reads);
+      const timeline = folded.get(declaration.id) ?? this.addTimeline(declaration, reads);
       throwRefusal(timeline.refusal);
       const result = timeline.declareAt(position, declaration);
       reads.decide();
       return result.snapshotAt(window.upTo);
     });
     for (const id of new Set(render.machines)) {
-      const timeline = timelines.get(id) as MachineTimeline;
+      const timeline = folded.get(id) as FoldedTimeline;
       timeline.mountAt(position);
       if (!timeline.refusal) this.statesRenderedOf(timeline).add(timeline.outcomeAt(position).configuration?.key);
     }
@@ -181,7 +181,7 @@ export class WorkflowRenders {
   }
 
   /** A declaration that no read came before is the same in every render, so one fold serves the whole run. */
-  private addTimeline(declaration: Declaration, reads: ReadLog): MachineTimeline {
+  private addTimeline(declaration: Declaration, reads: ReadLog): FoldedTimeline {
     const timeline = this.replay.addTimeline(declaration, this.workflow.refusal(declaration));
     if (timeline.refusal) return timeline;
     if (reads.count === 0) timeline.foldAllRows();
@@ -201,10 +201,10 @@ export class WorkflowRenders {
 
   /** Renders at a row that was skipped, with the states that the timelines have for it. */
   private look(position: number, before: Render | undefined): Render {
-    const { record, scope, timelines } = this.replay;
+    const { record, scope, folded } = this.replay;
     const window = new RowWindow(scope, this.replay.seqAt(position));
     return this.workflow.render({ record, window, reads: new ReadLog(), before }, (declaration) => {
-      const timeline = timelines.get(declaration.id);
+      const timeline = folded.get(declaration.id);
       if (!timeline?.isMountedAt(position) || timeline.refusal) return this.foldAside(window, declaration);
       return timeline.resultAt(position).snapshotAt(window.upTo);
     });
@@ -216,7 +216,7 @@ export class WorkflowRenders {
     return result.sync(window, declaration).snapshotAt(window.upTo);
   }
 
-  private statesRenderedOf({ id }: MachineTimeline): Set<string | undefined> {
+  private statesRenderedOf({ id }: FoldedTimeline): Set<string | undefined> {
     return remembered(this.renderedStates, id, () => new Set());
   }
 }

@@ -18,6 +18,11 @@ export class Column<Cells extends Numbers> {
     this.cells[this.length++] = value;
   }
 
+  /** A view of the cells that hold numbers. */
+  filled(): Cells {
+    return this.cells.subarray(0, this.length) as Cells;
+  }
+
   copy(): Cells {
     return this.cells.slice(0, this.length) as Cells;
   }

@@ -1,3 +1,4 @@
+import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { differences } from "../../values/differences.ts";
@@ -18,17 +19,17 @@ const MOST_PATHS = 10_000;
 const NO_ROW = Number.POSITIVE_INFINITY;
 
 function lastContext(timeline: MachineTimeline | undefined): unknown {
-  return timeline?.cursorAt(timeline.lastPosition)?.context ?? {};
+  return timeline?.lastCursor()?.context ?? {};
 }
 
 /** Tells whether two machines, each at a position of its own, have the same value and context. */
 function stateComparer(left: MachineTimeline, right: MachineTimeline): (inLeft: number, inRight: number) => boolean {
-  const sameValues = new Map<number, boolean>();
+  const sameValues = new Map<Configuration | undefined, Map<Configuration | undefined, boolean>>();
   return (inLeft, inRight) => {
-    const pair = left.configurationNumbers.cells[inLeft] * 2 ** 24 + right.configurationNumbers.cells[inRight];
-    const sameValue = remembered(sameValues, pair, () =>
-      deepEqual(left.configurationAt(inLeft)?.value, right.configurationAt(inRight)?.value),
-    );
+    const a = left.configurationAt(inLeft);
+    const b = right.configurationAt(inRight);
+    const withA = remembered(sameValues, a, () => new Map());
+    const sameValue = remembered(withA, b, () => deepEqual(a?.value, b?.value));
     return sameValue && deepEqual(left.cursorAt(inLeft)?.context, right.cursorAt(inRight)?.context);
   };
 }
@@ -45,7 +46,7 @@ export function compareMachines(a: Replay, b: Replay, id: string, alike: number)
   if (!left || !right) return { firstDifferentState: -1, meetAgain: null, context };
 
   const sameState = stateComparer(left, right);
-  const canSkip = !left.dependsOnRows && !right.dependsOnRows && sameState(0, 0);
+  const canSkip = left.followsFromRows && right.followsFromRows && sameState(0, 0);
   let inA = canSkip ? alike : 0;
   let inB = inA;
   let firstDifferentState: number | null = null;
@@ -53,9 +54,13 @@ export function compareMachines(a: Replay, b: Replay, id: string, alike: number)
   for (let seq = a.seqAt(inA); seq !== NO_ROW; ) {
     if (!sameState(inA, inB)) firstDifferentState ??= seq;
     else if (firstDifferentState !== null) return { firstDifferentState, meetAgain: seq, context };
-    seq = Math.min(a.rows[inA]?.seq ?? NO_ROW, b.rows[inB]?.seq ?? NO_ROW);
-    if (a.rows[inA]?.seq === seq) inA++;
-    if (b.rows[inB]?.seq === seq) inB++;
+    const nextInA = left.nextChangeAfter(inA);
+    const nextInB = right.nextChangeAfter(inB);
+    const seqInA = a.rows[nextInA - 1]?.seq ?? NO_ROW;
+    const seqInB = b.rows[nextInB - 1]?.seq ?? NO_ROW;
+    seq = Math.min(seqInA, seqInB);
+    if (seqInA === seq) inA = nextInA;
+    if (seqInB === seq) inB = nextInB;
   }
   return { firstDifferentState, meetAgain: null, context };
 }

@@ -32,7 +32,7 @@ function sideAt(replay: Replay, seq: number): { row?: Row; text: Sentence } {
   const row = replay.rows[position - 1];
   if (row?.seq !== seq) return { text: say`has ${position < replay.rows.length ? "no such row" : "no more rows"}` };
   const [timeline] = replay.timelines.values();
-  const fate = FATES[timeline?.fates.cells[position - 1]];
+  const fate = FATES[timeline?.fateAt(position)];
   const hadNoEffect = fate !== "failed" && PROBLEM_FATES.includes(fate);
   return { row, text: say`got ${code(rowName(row))}${hadNoEffect ? ` (${fate})` : ""}` };
 }

@@ -4,7 +4,13 @@ import { statePlace } from "../../machine/config-path.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Path } from "../../values/entries.ts";
 import { code, type Sentence, say } from "../../values/sentence.ts";
+
+/** Where a part of the machine's config is written, if its code could be loaded. */
+export function locatePlace({ machine }: MachineTimeline, path: Path, locator?: Locator): CodeLocation | null {
+  return (machine && locator?.place(machine, path)) ?? null;
+}
 
 /** Where a callback is written or, failing that, the state that it belongs to. */
 export function locateCallback(
@@ -14,7 +20,8 @@ export function locateCallback(
 ): CodeLocation | null {
   if (!locator || !callback) return null;
   const state = timeline.states.get(callback.state ?? "");
-  const near = state && { machine: timeline.declaration.machine, path: statePlace(state) };
+  const { machine } = timeline;
+  const near = state && machine && { machine, path: statePlace(state) };
   return locator.callback(callback.functions[0], near) ?? (near ? locator.place(near.machine, near.path) : null);
 }
 

@@ -7,8 +7,9 @@ import type { Locator } from "../../machine/locate/locator.ts";
 import type { Step } from "../../machine/step.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
 import type { Fate } from "../../replay/fate.ts";
-import type { FoldResult } from "../../replay/fold-result.ts";
+import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Rehearsal } from "../../replay/rehearsal.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type Change, changeOf, differences } from "../../values/differences.ts";
 import { ABSENT, formatPath, type Path } from "../../values/entries.ts";
@@ -18,7 +19,7 @@ import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence
 import { finishedAt, transitionsOf } from "../active-states.ts";
 import { describeIssues, describeSource } from "../describe-source.ts";
 import { mapRow } from "../rehearse.ts";
-import { locateCallback, sayBreach } from "./breach.ts";
+import { locateCallback, locatePlace, sayBreach } from "./breach.ts";
 import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
 import { explainIgnored } from "./ignored.ts";
 import { explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
@@ -61,7 +62,6 @@ export function explain(
 }
 
 class Explainer {
-  private readonly result: FoldResult;
   private readonly seq: number;
   private readonly mask: Mask;
   private readonly guardText: "name" | "label";
@@ -73,7 +73,6 @@ class Explainer {
     private readonly position: number,
     options: ExplainOptions,
   ) {
-    this.result = timeline.resultAt(position);
     this.seq = timeline.seqAt(position);
     this.mask = options.mask ?? unmasked;
     this.guardText = options.withoutCode ? "name" : "label";
@@ -81,17 +80,17 @@ class Explainer {
   }
 
   explain(): Explanation {
-    const { result, seq } = this;
-    const outcome = this.timeline.outcomeAt(this.position);
+    const { timeline, position } = this;
+    const outcome = timeline.outcomeAt(position);
     const fate = outcome.fate as Fate;
-    const before = outcome.failure ? undefined : result.cursorAt(seq - 1);
+    const before = outcome.failure ? undefined : timeline.cursorBefore(position);
     if (!before) return { fate, verdicts: [this.failed(outcome.failure)], changes: [], breach: null };
 
-    const events = result.eventsAt(seq);
-    const changes = this.changesBetween(before, result.cursorAt(seq) ?? before);
+    const events = timeline.eventsAt(position);
+    const changes = this.changesBetween(before, timeline.cursorAt(position) ?? before);
     const verdicts =
       events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changes) : [this.withoutEvent(fate)];
-    return { fate, verdicts, changes, breach: this.breach(before, events) };
+    return { fate, verdicts, changes, breach: this.breach(events) };
   }
 
   private changesBetween(before: Cursor, after: Cursor): Change[] {
@@ -105,7 +104,8 @@ class Explainer {
 
   private verdictsOf(events: MachineEvent[], steps: Step[], before: Cursor, changes: Change[]): Verdict[] {
     const showsGuards = this.locator ? steps.length > 0 : steps.some((step) => step.fate === "blocked");
-    const calls = showsGuards ? guardCalls(this.result, before, events) : [];
+    const rehearsal = showsGuards ? this.timeline.rehearsalBefore(this.position) : undefined;
+    const calls = rehearsal ? guardCalls(rehearsal, events) : [];
     return events.slice(0, MOST_VERDICTS).map((event, index) => {
       const step = steps[index];
       if (!step) return this.late(event);
@@ -158,16 +158,17 @@ class Explainer {
         transition: transition.id,
         passed: false,
         code: null,
-        location: locator?.place(timeline.declaration.machine, transitionPlace(timeline.chart, transition)) ?? null,
+        location: locatePlace(timeline, transitionPlace(timeline.chart, transition), locator),
         reads: [],
       }));
     return [...users, ...builtIn];
   }
 
-  private breach(before: Cursor, events: MachineEvent[]): Explanation["breach"] {
-    const found = this.result.breachAt(this.seq);
+  private breach(events: MachineEvent[]): Explanation["breach"] {
+    const { timeline, position } = this;
+    const found = timeline instanceof FoldedTimeline && timeline.resultAt(position).breachAt(this.seq);
     if (!found) return null;
-    const callback = found.callback ?? mutatingCallback(this.result, before, events);
+    const callback = found.callback ?? mutatingCallback(timeline.rehearsalBefore(position) as Rehearsal, events);
     return {
       code: found.code,
       text: sayBreach({ ...found, callback }, this.replay.program.engineName),
@@ -188,7 +189,7 @@ class Explainer {
   }
 
   private withoutEvent(fate: Fate): Verdict {
-    const { result } = this;
+    const result = (this.timeline as FoldedTimeline).resultAt(this.position);
     const row = this.replay.rows[this.position - 1];
     if (fate === "unread") return explainUnread(result, row);
     const { id, sources } = result.declaration;

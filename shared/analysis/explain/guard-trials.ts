@@ -1,9 +1,8 @@
 import { MutationGuard } from "../../fold/mutation-guard.ts";
 import type { Callback } from "../../machine/callback.ts";
 import type { MachineEvent } from "../../machine/event.ts";
-import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { Call } from "../../machine/xstate/instrumented-machine.ts";
-import type { FoldResult } from "../../replay/fold-result.ts";
+import type { Rehearsal } from "../../replay/rehearsal.ts";
 import { type Container, formatPath, type Path, valueAt } from "../../values/entries.ts";
 import { readOnly } from "../../values/read-only.ts";
 import { rehearse } from "../rehearse.ts";
@@ -25,7 +24,7 @@ const MOST_CALLS = 50;
 function readsOf(call: Call, context: Container, event: MachineEvent): GuardCall["reads"] {
   const paths = new Map<string, Path>();
   const onRead = (path: Path): void => {
-    // Going through a list counts as result the list.
+    // Going through a list counts as reading the list.
     const item = path.findIndex((key) => typeof key === "number");
     const whole = item > 0 ? path.slice(0, item) : path;
     paths.set(formatPath(whole), whole);
@@ -48,9 +47,9 @@ function readsOf(call: Call, context: Container, event: MachineEvent): GuardCall
 }
 
 /** Takes a row's events again, and notes each guard in the order in which XState tried them. */
-export function guardCalls(result: FoldResult, from: Cursor, events: MachineEvent[]): GuardCall[] {
+export function guardCalls(rehearsal: Rehearsal, events: MachineEvent[]): GuardCall[] {
   const calls: GuardCall[] = [];
-  rehearse(result, from, events, (call, context, event, transition) => {
+  rehearse(rehearsal, events, (call, context, event, transition) => {
     if (call.role !== "guard" || calls.length >= MOST_CALLS) return call.run(context, event);
     const reads = readsOf(call, context, event);
     const passed = Boolean(call.run(context, event));
@@ -61,9 +60,9 @@ export function guardCalls(result: FoldResult, from: Cursor, events: MachineEven
 }
 
 /** The first callback that changes what it was given. */
-export function mutatingCallback(result: FoldResult, from: Cursor, events: MachineEvent[]): Callback | null {
+export function mutatingCallback(rehearsal: Rehearsal, events: MachineEvent[]): Callback | null {
   let found: Callback | null = null;
-  rehearse(result, from, events, (call, context, event) => {
+  rehearse(rehearsal, events, (call, context, event) => {
     const guard = new MutationGuard([context, event]);
     const answer = call.run(context, event);
     if (guard.changed()) found ??= call;

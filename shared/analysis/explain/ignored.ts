@@ -15,7 +15,7 @@ interface Listeners {
   /** The positions at which the machine began to listen, and those at which it stopped. */
   starts: number[];
   ends: number[];
-  /** How many positions were looked at. */
+  /** The last position that was looked at. */
   covered: number;
 }
 
@@ -24,13 +24,18 @@ const listenersByType = new WeakMap<MachineTimeline, Map<string, Listeners>>();
 function findListeners(timeline: MachineTimeline, type: string): Listeners {
   const handlers = timeline.chart.transitions.filter(({ event }) => matchesDescriptor(event, type));
   const ids = new Set(handlers.map(({ source }) => source));
-  const { cells, length } = timeline.configurationNumbers;
-  const listeners: Listeners = { states: statesOf(timeline, [...ids]), starts: [], ends: [], covered: length };
+  const { lastPosition } = timeline;
+  const listeners: Listeners = { states: statesOf(timeline, [...ids]), starts: [], ends: [], covered: lastPosition };
   if (ids.size === 0) return listeners;
-  const listens = timeline.configurations.map(({ active }) => active.some((id) => ids.has(id)));
+  const listens = new Map<Configuration | undefined, boolean>();
   let listened = false;
-  for (let position = 0; position < length && cells[position] >= 0; position++) {
-    const listening = listens[cells[position]];
+  for (let position = 0; position <= lastPosition; position = timeline.nextChangeAfter(position)) {
+    const configuration = timeline.configurationAt(position);
+    const listening = remembered(
+      listens,
+      configuration,
+      () => configuration?.active.some((id) => ids.has(id)) === true,
+    );
     if (listening && !listened) listeners.starts.push(position);
     if (listened && !listening) listeners.ends.push(position);
     listened = listening;
@@ -40,8 +45,7 @@ function findListeners(timeline: MachineTimeline, type: string): Listeners {
 
 function listenersOf(timeline: MachineTimeline, type: string): Listeners {
   const byType = remembered(listenersByType, timeline, () => new Map());
-  if (byType.get(type)?.covered !== timeline.configurationNumbers.length)
-    byType.set(type, findListeners(timeline, type));
+  if (byType.get(type)?.covered !== timeline.lastPosition) byType.set(type, findListeners(timeline, type));
   return byType.get(type) as Listeners;
 }
 

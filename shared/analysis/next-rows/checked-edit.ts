@@ -40,7 +40,7 @@ function checkedOutput(replay: Replay, table: string, payload: unknown): unknown
 
 /** A signal is refused only where every source that reads it would reject it. */
 function checkSignal(replay: Replay, { signalName, correlationId }: SignalKey, payload: unknown): void {
-  const schemas = [...replay.timelines.values()]
+  const schemas = [...replay.folded.values()]
     .flatMap(({ declaration }) => declaration.sources)
     .filter((source) => source.kind === "eventReceived")
     .filter((source) => source.signalName === signalName && matchesCorrelation(correlationId, source.filter))

@@ -16,9 +16,8 @@ function fieldsReadBy(timeline: MachineTimeline, handlers: ChartTransition[]): F
   const entryActions = targets.flatMap((id) => timeline.states.get(id)?.entry ?? []);
   const actions = [...handlers.flatMap((handler) => handler.actions), ...entryActions];
   const guardLabels = handlers.flatMap(({ guard }) => guard?.label ?? []);
-  const guards = guardLabels.map(
-    (label) => resolve(timeline.declaration.machine, "guards", label).implementation ?? label,
-  );
+  const { machine } = timeline;
+  const guards = guardLabels.map((label) => (machine && resolve(machine, "guards", label).implementation) ?? label);
   const code = [...actions.flatMap((action) => action.code), ...guards].join("\n");
   const reads = code.matchAll(/\bevent\??\.(?!type\b)(\w+)/g);
   return Object.fromEntries(Array.from(reads, ([, field]) => [field, ""]));

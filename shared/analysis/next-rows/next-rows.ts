@@ -1,5 +1,6 @@
 import { EVERY_SIGNAL } from "../../fold/sources.ts";
 import { snapshotOf } from "../../machine/xstate/configuration.ts";
+import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { NextRow } from "../../replay/next-row.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -46,7 +47,7 @@ function labelled(probed: ProbedNextRow): RehearsedNextRow {
 }
 
 /** The next rows as the machine's own format gives them. Undefined where it has no such knowledge. */
-export function declaredNextRows(replay: Replay, timeline: MachineTimeline, position: number): NextRow[] | undefined {
+export function declaredNextRows(replay: Replay, timeline: FoldedTimeline, position: number): NextRow[] | undefined {
   const { machine, sources } = timeline.declaration;
   const cursor = timeline.cursorAt(position);
   if (!cursor || sources === EVERY_SIGNAL) return undefined;
@@ -72,11 +73,11 @@ function unreadResults(replay: Replay, position: number, probed: ProbedNextRow[]
 export function nextRowsAt(replay: Replay, timeline: MachineTimeline, position: number): RehearsedNextRow[] {
   const cursor = timeline.cursorAt(position);
   if (!cursor) return [];
-  const rowsAreEvents = timeline.declaration.sources === EVERY_SIGNAL;
-  const known = rowsAreEvents
-    ? nextEvents(timeline, cursor.configuration)
-    : declaredNextRows(replay, timeline, position);
-  if (known) return known.map((next) => ({ ...next, taken: true, approval: false, events: [] }));
+  const asTaken = (next: NextRow): RehearsedNextRow => ({ ...next, taken: true, approval: false, events: [] });
+  const hasSources = timeline instanceof FoldedTimeline && timeline.declaration.sources !== EVERY_SIGNAL;
+  if (!hasSources) return nextEvents(timeline, cursor.configuration).map(asTaken);
+  const declared = declaredNextRows(replay, timeline, position);
+  if (declared) return declared.map(asTaken);
 
   // In a workflow, an output comes only from a mounted task.
   const canCome = ({ task, origin }: ProbedNextRow): boolean =>

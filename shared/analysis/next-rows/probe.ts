@@ -1,6 +1,6 @@
 import { type EventSource, type OutputSource, readsEverySignal, type SignalSource } from "../../fold/sources.ts";
 import type { MachineEvent } from "../../machine/event.ts";
-import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MountedTask } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type NewRow, physicalName, type Row } from "../../runs/row.ts";
@@ -86,13 +86,13 @@ function rowsToTry(replay: Replay, position: number, source: EventSource): RowTo
 /** For each source, a row for each distinct list of events that it was seen to give. `silentSources` gave none. */
 export function probeNextRows(
   replay: Replay,
-  timeline: MachineTimeline,
+  timeline: FoldedTimeline,
   position: number,
 ): { probed: ProbedNextRow[]; silentSources: string[] } {
   const probed: ProbedNextRow[] = [];
   const silentSources: string[] = [];
-  const cursor = timeline.cursorAt(position);
-  if (!cursor) return { probed, silentSources };
+  const rehearsal = timeline.cursorAt(position) && timeline.rehearsalAfter(position);
+  if (!rehearsal) return { probed, silentSources };
   const result = timeline.resultAt(position);
   const seq = replay.seqAt(position) + 1;
   for (const source of result.declaration.sources) {
@@ -101,7 +101,7 @@ export function probeNextRows(
     for (const tried of rowsToTry(replay, position, source)) {
       const { events } = mapRow(result, { ...tried.row, seq, at: null });
       if (events.length === 0) continue;
-      const taken = rehearse(result, cursor, events).some(hasEffect);
+      const taken = rehearse(rehearsal, events).some(hasEffect);
       const key = JSON.stringify([tried.task?.id, events.map(({ type }) => type)]);
       const known = byEvents.get(key);
       if (!known || (taken && !known.taken)) byEvents.set(key, { ...tried, source: label, events, taken });

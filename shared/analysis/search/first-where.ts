@@ -1,5 +1,6 @@
+import { matchesState, type StateValue } from "xstate";
 import { jobOf } from "../../fold/user-code-monitor.ts";
-import { type Cursor, snapshotOf } from "../../machine/xstate/configuration.ts";
+import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { FoldbackError, messageOf } from "../../values/error.ts";
@@ -32,9 +33,9 @@ export function firstWhere(replay: Replay, timeline: MachineTimeline, expression
   function valuesAt(position: number, cursor: Cursor): unknown[] {
     const { value, status } = cursor.configuration;
     const seq = replay.seqAt(position);
-    const matches = (state: never): boolean => snapshotOf(timeline.declaration.machine, cursor).matches(state);
+    const matches = (state: StateValue): boolean => matchesState(state, value);
     const payload = readsPayload ? readOnly(replay.rows[position - 1]?.payload, ["payload"]) : undefined;
-    const event = readsEvent ? readOnly(timeline.resultAt(position).eventsAt(seq).at(-1), ["event"]) : undefined;
+    const event = readsEvent ? readOnly(timeline.eventsAt(position).at(-1), ["event"]) : undefined;
     return [readOnly(cursor.context, ["context"]), readOnly(value, ["value"]), status, matches, seq, payload, event];
   }
 

@@ -1,7 +1,7 @@
 import { stateLink } from "../../machine/chart.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { FindingDraft } from "../../replay/finding.ts";
-import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type Approval, hasEnded } from "../../runs/run.ts";
 import { code, rowLink, say } from "../../values/sentence.ts";
@@ -20,7 +20,7 @@ function reusedFinding({ program }: Replay, { task, seq, state, enteredAt }: Reu
 
 function missedFinding(
   replay: Replay,
-  timeline: MachineTimeline,
+  timeline: FoldedTimeline,
   { seq, type }: MissedEvent,
   inFull: boolean,
 ): FindingDraft {
@@ -30,7 +30,7 @@ function missedFinding(
   return { kind: "missed-event", text, seq, inTimeAfter: firstChance > seq ? firstChance : replay.scope.log.top };
 }
 
-function finishedFinding(replay: Replay, timeline: MachineTimeline, { configuration }: Cursor): FindingDraft {
+function finishedFinding(replay: Replay, timeline: FoldedTimeline, { configuration }: Cursor): FindingDraft {
   const where = sayLeaves(timeline, configuration);
   const seq = finishedAt(timeline, replay.rows.length);
   if (configuration.status !== "error")
@@ -40,7 +40,7 @@ function finishedFinding(replay: Replay, timeline: MachineTimeline, { configurat
 }
 
 /** What a machine's last state says of its run. Without `approvals`, only the kinds are worked out. */
-export function findingsAtEnd(replay: Replay, timeline: MachineTimeline, approvals?: Approval[]): FindingDraft[] {
+export function findingsAtEnd(replay: Replay, timeline: FoldedTimeline, approvals?: Approval[]): FindingDraft[] {
   const { run } = replay.record;
   const cursor = timeline.cursorAt(replay.rows.length);
   if (!cursor) return [];

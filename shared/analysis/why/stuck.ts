@@ -1,6 +1,7 @@
 import type { ChartState } from "../../machine/chart.ts";
+import type { MachineEvent } from "../../machine/event.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
-import { FATE_NUMBERS } from "../../replay/fate.ts";
+import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { MountedTask } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -25,7 +26,7 @@ export interface MissedEvent {
 }
 
 /** Mounted tasks that a state waits on, but that wrote their row before that state was last entered. */
-export function reusedTasks(replay: Replay, timeline: MachineTimeline, { configuration }: Cursor): ReusedTask[] {
+export function reusedTasks(replay: Replay, timeline: FoldedTimeline, { configuration }: Cursor): ReusedTask[] {
   const end = replay.rows.length;
   const open = openTransitions(timeline.chart, configuration);
   const tasks = replay.renderAt(end)?.tasks ?? [];
@@ -46,22 +47,23 @@ export function reusedTasks(replay: Replay, timeline: MachineTimeline, { configu
 
 /** For each type of event, the latest that was dropped although the machine would take it now. */
 export function missedEvents(replay: Replay, timeline: MachineTimeline, cursor: Cursor): MissedEvent[] {
-  const result = timeline.resultAt(replay.rows.length);
-  const { events, seqs, steps } = result.fold;
-  const { top } = replay.scope.log;
   const open = openTransitions(timeline.chart, cursor.configuration);
   const handledTypes = new Map<string, boolean>();
   const isHandled = (type: string): boolean =>
     remembered(handledTypes, type, () => open.some(({ event }) => matchesDescriptor(event, type)));
 
+  function wouldTake(event: MachineEvent): boolean {
+    const rehearsal = timeline.rehearsalAfter(replay.rows.length);
+    if (rehearsal) return rehearse(rehearsal, [event]).some(hasEffect);
+    return open.some(({ event: descriptor, guard }) => !guard && matchesDescriptor(descriptor, event.type));
+  }
+
   const missed = new Map<string, MissedEvent>();
   let rehearsals = 0;
-  for (let index = steps.length - 1; index >= 0; index--) {
-    const wasDropped = FATE_NUMBERS[steps[index].fate] >= FATE_NUMBERS.blocked;
-    if (!wasDropped || seqs[index] > top) continue;
-    const { type } = events[index];
+  for (const { seq, event } of timeline.dropped()) {
+    const { type } = event;
     if (!isHandled(type) || missed.has(type)) continue;
-    if (rehearse(result, cursor, [events[index]]).some(hasEffect)) missed.set(type, { seq: seqs[index], type });
+    if (wouldTake(event)) missed.set(type, { seq, type });
     rehearsals++;
     if (missed.size === MOST_MISSED || rehearsals === MOST_REHEARSALS) break;
   }

@@ -1,7 +1,7 @@
 import { readsEverySignal } from "../../fold/sources.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { Awaited, FindingDraft } from "../../replay/finding.ts";
-import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { NextRow } from "../../replay/next-row.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { rowName } from "../../runs/row.ts";
@@ -59,7 +59,7 @@ function sayAwaited({ awaited, next }: AwaitedRow, hasTasks: boolean): Sentence 
   return say`${code(awaited.event)} (${sayOrigin(next, awaited.event)}${absent}${blocked})`;
 }
 
-function sayUnexplained(timeline: MachineTimeline, rows: AwaitedRow[], silentSources: string[]): Sentence {
+function sayUnexplained(timeline: FoldedTimeline, rows: AwaitedRow[], silentSources: string[]): Sentence {
   const events = rows.filter(({ next }) => !next).map(({ awaited }) => code(awaited.event));
   if (events.length === 0 || timeline.declaration.sources.every(readsEverySignal)) return [];
   const doubt = silentSources.length > 0 ? say`; probing ${listOf(silentSources.map(code))} gave no event at all` : [];
@@ -84,7 +84,7 @@ function waitingForDeclared(where: Sentence, nextRows: NextRow[]): FindingDraft 
 /** What an active machine at the end of its run is waiting for. */
 export function waitingFor(
   replay: Replay,
-  timeline: MachineTimeline,
+  timeline: FoldedTimeline,
   configuration: Configuration,
   approvals: Approval[],
 ): FindingDraft {

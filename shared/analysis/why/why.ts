@@ -1,6 +1,6 @@
 import type { Locator } from "../../machine/locate/locator.ts";
 import { type Finding, type FindingDraft, KINDS } from "../../replay/finding.ts";
-import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type Approval, hasEnded } from "../../runs/run.ts";
 import { code, rowLink, say, textOf } from "../../values/sentence.ts";
@@ -16,7 +16,7 @@ export interface WhyDetail {
 
 /** What the run waits for, or why it stopped: the most pressing finding first. */
 export function why(replay: Replay, detail?: WhyDetail): Finding[] {
-  const timelines = [...replay.timelines.values()];
+  const timelines = [...replay.folded.values()];
   const about = (machine: string | null, drafts: FindingDraft[]): Finding[] =>
     drafts.map((draft) => ({ ...draft, machine, message: textOf(draft.text) }));
   const findings = [
@@ -31,7 +31,7 @@ function findingsOfRun(replay: Replay): FindingDraft[] {
   const { run } = record;
   const drafts = program.findings?.(replay) ?? [];
   const error = replay.error();
-  const machineFailed = [...replay.timelines.values()].some((timeline) => timeline.refusal || timeline.failure);
+  const machineFailed = [...replay.folded.values()].some((timeline) => timeline.refusal || timeline.failure);
   if (error && !machineFailed) {
     drafts.push({ kind: "workflow-failed", text: [error.message], code: error.code, seq: error.seq });
   } else if (replay.timelines.size === 0) {
@@ -45,7 +45,7 @@ function findingsOfRun(replay: Replay): FindingDraft[] {
   return drafts;
 }
 
-function findingsOfMachine(replay: Replay, timeline: MachineTimeline, detail?: WhyDetail): FindingDraft[] {
+function findingsOfMachine(replay: Replay, timeline: FoldedTimeline, detail?: WhyDetail): FindingDraft[] {
   const { refusal, failure } = timeline;
   const locator = detail?.locator;
   if (refusal) {
@@ -62,7 +62,7 @@ function findingsOfMachine(replay: Replay, timeline: MachineTimeline, detail?: W
 }
 
 /** The first breach of each rule. */
-function brokenRules(replay: Replay, timeline: MachineTimeline, detail?: WhyDetail): FindingDraft[] {
+function brokenRules(replay: Replay, timeline: FoldedTimeline, detail?: WhyDetail): FindingDraft[] {
   const breaches = timeline.result.fold ? timeline.result.breaches() : [];
   const firsts = breaches.filter((breach) => breaches.find((other) => other.code === breach.code) === breach);
   return firsts.map((breach) => {

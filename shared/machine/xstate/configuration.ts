@@ -8,8 +8,8 @@ export interface Configuration {
   status: AnyMachineSnapshot["status"];
   /** The ids of the active states, in document order. */
   active: string[];
-  /** The instrumented machine's snapshot, without context. */
-  template: AnyMachineSnapshot;
+  /** The instrumented machine's snapshot, without context. A recorded state has none, and can't be stepped. */
+  template?: AnyMachineSnapshot;
   /** Whether it was read from XState's internals. */
   isInternal: boolean;
   /** From 0, where the machine keeps it, and the calls that it reports are all that decides a step from here. */
@@ -88,9 +88,21 @@ export function publicConfiguration(snapshot: AnyMachineSnapshot): Configuration
   return configuration(key, snapshot, nodesIn(snapshot.machine.root, snapshot.value), false);
 }
 
+/** A snapshot in these states. `history` has the ids that each history state remembers. Throws where one is missing. */
+export function snapshotIn(
+  machine: AnyStateMachine,
+  value: StateValue,
+  history: Record<string, string[]>,
+): AnyMachineSnapshot {
+  const nodeOf = (id: string): AnyStateNode => machine.getStateNodeById(id);
+  const historyValue = Object.fromEntries(Object.entries(history).map(([id, ids]) => [id, ids.map(nodeOf)]));
+  return machine.resolveState({ value, context: {}, historyValue });
+}
+
 /** The snapshot that XState would have given, in terms of the user's own machine. */
 export function snapshotOf(machine: AnyStateMachine, { configuration, context, result }: Cursor): AnyMachineSnapshot {
-  const { template, status, isInternal } = configuration;
+  const { status, isInternal } = configuration;
+  const template = configuration.template as AnyMachineSnapshot;
   const ownNode = ({ path }: AnyStateNode): AnyStateNode =>
     path.reduce<AnyStateNode>((parent, key) => parent.states[key], machine.root);
   const remembered = Object.entries<AnyStateNode[]>(template.historyValue).map(([id, nodes]) => [

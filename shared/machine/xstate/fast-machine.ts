@@ -49,7 +49,7 @@ export class FastMachine implements InstrumentedMachine {
   /** The events that XState has raised in this step and has yet to handle. */
   queued: MachineEvent[] = [];
 
-  private readonly copy: AnyStateMachine;
+  readonly copy: AnyStateMachine;
   private readonly scope: AnyActorScope;
   private readonly spawn: unknown;
   private readonly transitions = new Map<unknown, TransitionTaken>();

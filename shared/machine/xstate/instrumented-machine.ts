@@ -1,4 +1,4 @@
-import type { AnyMachineSnapshot, MachineContext } from "xstate";
+import type { AnyMachineSnapshot, AnyStateMachine, MachineContext } from "xstate";
 import { FoldbackError } from "../../values/error.ts";
 import type { Callback } from "../callback.ts";
 import type { MachineEvent } from "../event.ts";
@@ -35,6 +35,8 @@ export interface InstrumentedMachine {
   /** By their `id`. */
   readonly calls: Call[];
   readonly transitionCount: number;
+  /** The machine that is stepped. */
+  readonly copy: AnyStateMachine;
   start(input: unknown): AnyMachineSnapshot;
   step(from: AnyMachineSnapshot, event: MachineEvent): AnyMachineSnapshot;
   configurationOf(snapshot: AnyMachineSnapshot): Configuration;

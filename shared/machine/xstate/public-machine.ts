@@ -44,7 +44,7 @@ export class PublicMachine implements InstrumentedMachine {
   readonly configurationOf = publicConfiguration;
   transitionCount = 0;
 
-  private readonly copy: AnyStateMachine;
+  readonly copy: AnyStateMachine;
   private readonly guards: Record<string, unknown>;
   /** The transitions of the microstep that is under way. */
   private taken: TransitionTaken[] = [];

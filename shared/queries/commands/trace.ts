@@ -52,14 +52,14 @@ function explanationText(replay: Replay, timeline: MachineTimeline, position: nu
 /** Writes states as JSON. Most rows leave the value or the context as it was, so their texts are kept. */
 function stateWriter(replay: Replay, timeline: MachineTimeline): (position: number, cursor: Cursor) => string {
   const valueTexts = new Map<Configuration, string>();
-  const breached = new Set(timeline.refusal ? [] : timeline.result.fold?.breaches.keys());
+  const breached = new Set(timeline.refusal ? [] : replay.folded.get(timeline.id)?.result.fold?.breaches.keys());
   let lastContext: unknown;
   let contextText = "";
   return (position, { configuration, context, result }) => {
     if (context !== lastContext) contextText = json(toJson(context));
     lastContext = context;
     const seq = replay.seqAt(position);
-    const fate = position === 0 ? undefined : timeline.fates.cells[position - 1];
+    const fate = position === 0 ? undefined : timeline.fateAt(position);
     const fateText = fate === undefined ? "null" : `"${FATES[fate]}"`;
     const valueText = remembered(valueTexts, configuration, () => json(configuration.value));
     let fields = `"seq":${seq},"fate":${fateText},"value":${valueText},"context":${contextText},"status":"${configuration.status}"`;

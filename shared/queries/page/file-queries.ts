@@ -60,7 +60,7 @@ const MACHINE_OF_RUN_OR_FILE = z.union([z.object(MACHINE), z.object({ ...FILE, m
 export const locate = query({ of: MACHINE_OF_RUN_OR_FILE, id: z.string() }, async (context, { of, id }) => {
   if ("run" in of) {
     const { replay, timeline } = await context.findSoFar(of);
-    return replay.file && timeline ? locateIn(replay.file, timeline.declaration.machine, id) : null;
+    return replay.file && timeline?.machine ? locateIn(replay.file, timeline.machine, id) : null;
   }
   const loaded = await context.files.load(of.file);
   const folds = loaded.machines().map(({ fold }) => fold);

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { firstWhere } from "../../analysis/search/first-where.ts";
 import { type SearchedMachine, searchRows } from "../../analysis/search/search-rows.ts";
 import { FATES } from "../../replay/fate.ts";
+import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import { ABSENT, valueAt } from "../../values/entries.ts";
 import { toJson } from "../../values/json.ts";
@@ -37,9 +38,9 @@ export const valueText = query(
   },
 );
 
-export function searchedMachine({ fates, refusal, result }: MachineTimeline): SearchedMachine {
-  const fold = refusal ? undefined : result.fold;
-  return { fates: fates.cells, events: fold?.events ?? [], seqs: fold?.seqs ?? [] };
+export function searchedMachine(timeline: MachineTimeline): SearchedMachine {
+  const fold = timeline instanceof FoldedTimeline && !timeline.refusal ? timeline.result.fold : undefined;
+  return { fates: timeline.columns().fates, events: fold?.events ?? [], seqs: fold?.seqs ?? [] };
 }
 
 const ROW_FILTER = z.object({ text: z.string(), fates: z.array(z.enum(FATES)), group: z.nullable(z.string()) });

@@ -85,12 +85,13 @@ function columnsOf(replay: Replay): RowColumns {
 }
 
 function machineView(timeline: MachineTimeline): MachineView {
+  const { configurations, configurationNumbers, fates } = timeline.columns();
   return {
     id: timeline.id,
     chart: timeline.chart,
-    configurations: timeline.configurations.map(({ value, status, active }) => ({ value, status, active })),
-    configurationNumbers: timeline.configurationNumbers.copy(),
-    fates: timeline.fates.copy(),
+    configurations: configurations.map(({ value, status, active }) => ({ value, status, active })),
+    configurationNumbers: configurationNumbers.slice(),
+    fates: fates.slice(),
     mounts: timeline.mounts.map((range) => [...range]),
     counts: timeline.counts(),
     refused: timeline.refusal !== undefined,

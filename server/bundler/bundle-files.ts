@@ -48,10 +48,19 @@ export class BundleFiles {
     return [...this.packages].some(inPackage) || confine(this.root, path) !== undefined;
   }
 
+  /** The file and all that it reaches by relative imports. */
+  reachedFrom(entry: string): string[] {
+    const reached = new Set([entry]);
+    for (const path of reached) {
+      for (const imported of this.imports.get(path) ?? []) reached.add(imported);
+    }
+    return [...reached];
+  }
+
   load(path: string, asText: boolean): OnLoadResult {
     if (!this.allows(path)) return { errors: [{ text: `it imports ${basename(path)}, which ${OUT_OF_BOUNDS}` }] };
     if (this.isOwn(path)) {
-      this.inputs.ownFile(path);
+      this.inputs.addOwnFile(path);
       this.imports.set(path, this.imports.get(path) ?? new Set());
     } else {
       this.inputs.paths.add(path);
@@ -59,7 +68,7 @@ export class BundleFiles {
     const extension = extname(path).toLowerCase();
     const read = (): string => new TextDecoder().decode(readFileSync(path));
     if (asText || TEXT.includes(extension)) return { contents: read(), loader: "text" };
-    // A machine in JSON is read from its text, so that a mistake in it can be placed.
+    // A machine in JSON is read from its text, so that a mistake in it gets its line.
     if (extension === ".json") return { contents: read(), loader: path === this.entry ? "text" : "json" };
     if (!Object.hasOwn(CODE, extension)) {
       return { contents: `module.exports = require(${JSON.stringify(standIn("missing", basename(path)))})` };

@@ -5,14 +5,14 @@ import { FoldbackError } from "../../shared/values/error.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
 import { PACKAGE_ROOT } from "./package-files.ts";
 
-const OLDEST_XSTATE = 19;
+const OLDEST_XSTATE_MINOR = 19;
 
 function versionOf(folder: string): string {
   return String(JSON.parse(new TextDecoder().decode(readFileSync(join(folder, "package.json")))).version);
 }
 
 /** Which copies of XState, zod and React a bundle gets: the project's, else ours. */
-export class Libraries {
+export class LibraryCopies {
   readonly xstate: Bundle["xstate"];
   private readonly xstateHome: string;
   private readonly reactHome: string;
@@ -22,34 +22,35 @@ export class Libraries {
     private readonly inputs: BundleInputs,
   ) {
     const from = dirname(entry);
-    const own = inputs.installed("xstate", from) !== undefined;
+    const own = inputs.findPackage("xstate", from) !== undefined;
     this.xstateHome = own ? from : PACKAGE_ROOT;
-    this.xstate = { version: versionOf(inputs.installed("xstate", this.xstateHome) as string), own };
+    this.xstate = { version: versionOf(inputs.findPackage("xstate", this.xstateHome) as string), own };
     const [major, minor] = this.xstate.version.split(".").map(Number);
-    if (major !== 5 || minor < OLDEST_XSTATE) {
+    if (major !== 5 || minor < OLDEST_XSTATE_MINOR) {
       throw new FoldbackError(
         "XSTATE_UNSUPPORTED",
-        `The project has XState ${this.xstate.version}. Foldback needs version 5, from 5.${OLDEST_XSTATE} on.`,
+        `The project has XState ${this.xstate.version}. Foldback needs version 5, from 5.${OLDEST_XSTATE_MINOR} on.`,
       );
     }
     // React and its renderer must be one version. Smithers needs 19, so an older pair serves something else.
     const [react, renderer] = ["react", "react-dom"].map((name) => {
-      const folder = inputs.installed(name, from);
+      const folder = inputs.findPackage(name, from);
       return folder && versionOf(folder);
     });
     this.reactHome = react === renderer && react?.startsWith("19.") ? from : PACKAGE_ROOT;
   }
 
   /** The folders from which to resolve an import, best first. Every machine of a bundle needs the same XState. */
-  homes(name: string, from: string): string[] {
+  searchFolders(name: string, from: string): string[] {
     // A project's zod may be too old for a subpath.
     return name === "xstate" ? [this.xstateHome] : [from, dirname(this.entry), PACKAGE_ROOT];
   }
 
   /** React's own entry files choose a build by `process.env`, and would bring both. */
   reactFile(name: string, path: string): { folder: string; file: string } | undefined {
-    const folder = this.inputs.installed(name, this.reactHome) as string;
-    const part = path === name ? "" : `-${basename(path).replace(/^server.*/, "server-legacy.browser")}`;
+    const folder = this.inputs.findPackage(name, this.reactHome) as string;
+    const subpath = basename(path).replace(/^server.*/, "server-legacy.browser");
+    const part = path === name ? "" : `-${subpath}`;
     const file = join(folder, "cjs", `${name}${part}.production.js`);
     return existsSync(file) ? { folder, file } : undefined;
   }

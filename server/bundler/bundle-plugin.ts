@@ -4,12 +4,12 @@ import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild, ResolveResult
 import { STAND_INS } from "../../shared/runtimes/registry.ts";
 import type { BundleFiles } from "./bundle-files.ts";
 import { type BundleInputs, packageName } from "./bundle-inputs.ts";
-import type { Libraries } from "./bundle-libraries.ts";
+import type { LibraryCopies } from "./bundle-libraries.ts";
 import { NAMESPACE, standIn, standInSource } from "./bundle-stand-ins.ts";
 import { isInside } from "./confine.ts";
 import { distFile, PACKAGE_ROOT } from "./package-files.ts";
 
-interface Setting {
+interface PluginParts {
   root: string;
   /** The user's file, absolute. */
   entry: string;
@@ -17,24 +17,24 @@ interface Setting {
   without: string[];
   files: BundleFiles;
   inputs: BundleInputs;
-  libraries: Libraries;
+  libraries: LibraryCopies;
 }
 
 const LIBRARY = /^(xstate|zod|react|react-dom)(\/|$)/;
-/** Marks our own questions to esbuild's resolver. */
+/** Goes with our own calls of esbuild's resolver, which come back to this plugin. */
 const NESTED = { nested: true };
 
 const virtual = (path: string): OnResolveResult => ({ path: path.slice(NAMESPACE.length + 1), namespace: NAMESPACE });
 const missing = (name: string): OnResolveResult => virtual(standIn("missing", name));
 
 /** Decides what each import of a workflow gets. */
-export function importsPlugin({ root, entry, without, files, inputs, libraries }: Setting): Plugin {
+export function importsPlugin({ root, entry, without, files, inputs, libraries }: PluginParts): Plugin {
   function setup(build: PluginBuild): void {
     const find = ({ path, kind }: OnResolveArgs, resolveDir: string): Promise<ResolveResult> =>
       build.resolve(path, { resolveDir, kind, pluginData: NESTED });
 
     function admit(name: string, from: string): void {
-      const folder = inputs.installed(name, from);
+      const folder = inputs.findPackage(name, from);
       if (folder) files.admit(folder);
     }
 
@@ -46,7 +46,8 @@ export function importsPlugin({ root, entry, without, files, inputs, libraries }
         return found ? { path: found.file } : missing(args.path);
       }
       // Our Solmyr reader needs a zod as new as ours.
-      for (const home of libraries.homes(name, isInside(distFile(), args.importer) ? PACKAGE_ROOT : args.resolveDir)) {
+      const from = isInside(distFile(), args.importer) ? PACKAGE_ROOT : args.resolveDir;
+      for (const home of libraries.searchFolders(name, from)) {
         admit(name, home);
         const { path, sideEffects, errors } = await find(args, home);
         if (errors.length === 0) return { path, sideEffects };
@@ -56,19 +57,26 @@ export function importsPlugin({ root, entry, without, files, inputs, libraries }
 
     async function file(args: OnResolveArgs): Promise<OnResolveResult> {
       const { path, importer, resolveDir, kind } = args;
-      const imported = files.imports.get(importer);
-      const bare = !path.startsWith(".") && !isAbsolute(path);
-      if (bare && without.includes(packageName(path))) return missing(path);
-      if (bare) admit(packageName(path), resolveDir);
-      if (imported && bare) inputs.aliasCandidates(path);
-      else if (imported) inputs.candidates(resolve(resolveDir, path));
+      // Only the user's own files have one.
+      const ownImports = files.imports.get(importer);
+      const isRelative = path.startsWith(".");
+      const isBare = !isRelative && !isAbsolute(path);
+      if (isBare) {
+        if (without.includes(packageName(path))) return missing(path);
+        admit(packageName(path), resolveDir);
+        if (ownImports) inputs.addAliasCandidates(path);
+      } else if (ownImports) {
+        inputs.addCandidates(resolve(resolveDir, path));
+      }
+
       const found = await find(args, resolveDir);
-      const usable = found.errors.length === 0 && files.allows(found.path);
-      if (usable && path.startsWith(".")) imported?.add(found.path);
+      const exists = found.errors.length === 0;
+      const isUsable = exists && files.allows(found.path);
+      if (isUsable && isRelative) ownImports?.add(found.path);
       if (path.endsWith(".mdx") && args.with.type !== "text") return missing(basename(path));
       // An `import()` or `require()` may sit in a task, which no replay runs.
-      if (!usable && kind !== "import-statement") return missing(path);
-      if (found.errors.length > 0) return bare ? missing(path) : { errors: [{ text: `can't find "${path}"` }] };
+      if (!isUsable && kind !== "import-statement") return missing(path);
+      if (!exists) return isBare ? missing(path) : { errors: [{ text: `can't find "${path}"` }] };
       return { path: found.path, sideEffects: found.sideEffects, suffix: found.suffix };
     }
 

@@ -11,7 +11,7 @@ export const NAMESPACE = "foldback";
 
 type StandInKind = "entry" | "setup" | "jsx-dev" | "standIn" | "builtin" | "missing" | "meta";
 
-const text = JSON.stringify;
+const quote = JSON.stringify;
 
 /** The path by which a stand-in is imported. */
 export function standIn(kind: StandInKind, name?: string): string {
@@ -27,23 +27,27 @@ export function standInSource(path: string, entry: string): string {
     case "setup":
       return `import React from "react"; import { renderToStaticMarkup } from "react-dom/server";
         import { object, boolean, string, array } from "zod/v4"; import { ${XSTATE_EXPORTS} } from "xstate";
-        globalThis.__importMeta = __foldback.importMeta(${text(slashed(entry))});
+        globalThis.__importMeta = __foldback.importMeta(${quote(slashed(entry))});
         __foldback.provide({ React, renderToStaticMarkup, z: { object, boolean, string, array } });
         __foldback.watchMachines({ ${XSTATE_EXPORTS} });`;
     case "jsx-dev":
       return `export { Fragment, jsx as jsxDEV } from "react/jsx-runtime"`;
     case "meta":
-      return `export default __foldback.importMeta(${text(name)})`;
+      return `export default __foldback.importMeta(${quote(name)})`;
     default:
-      return `module.exports = __foldback.${kind}(${text(name)})`;
+      return `module.exports = __foldback.${kind}(${quote(name)})`;
   }
 }
 
 function entrySource(entry: string): string {
   // Only a file that is no Smithers workflow can be a Solmyr one, and its reader is worth leaving out.
   const isWorkflow = !isJsonFile(entry) && /\bcreateSmithers\b|\bsmithers\s*\(/.test(readFileSync(entry, "utf8"));
-  return `import ${text(standIn("setup"))}; import * as file from ${text(entry)};
-    ${isWorkflow ? "const definitions = undefined;" : `import * as definitions from ${text(distFile("definitions.js"))};`}
+  const definitions = isWorkflow
+    ? "const definitions = undefined;"
+    : `import * as definitions from ${quote(distFile("definitions.js"))};`;
+  return `import ${quote(standIn("setup"))};
+    import * as file from ${quote(entry)};
+    ${definitions}
     __foldback.loaded(file, definitions);`;
 }
 

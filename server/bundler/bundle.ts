@@ -6,7 +6,7 @@ import { replaceablePackage } from "../../shared/sandbox/packages.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { BundleFiles, OUT_OF_BOUNDS } from "./bundle-files.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
-import { Libraries } from "./bundle-libraries.ts";
+import { LibraryCopies } from "./bundle-libraries.ts";
 import { importsPlugin } from "./bundle-plugin.ts";
 import { NAMESPACE, standIn, withOpenBarrels } from "./bundle-stand-ins.ts";
 import { confine, relativeTo, slashed } from "./confine.ts";
@@ -44,7 +44,7 @@ export async function buildBundle(
 ): Promise<BuiltBundle> {
   const entry = confine(root, file);
   if (entry === undefined) throw new FoldbackError("OUTSIDE_PROJECT", `${file} ${OUT_OF_BOUNDS}.`);
-  inputs.ownFile(resolve(root, file));
+  inputs.addOwnFile(resolve(root, file));
   if (!existsSync(entry)) {
     throw new FoldbackError(
       "WORKFLOW_MISSING",
@@ -52,30 +52,28 @@ export async function buildBundle(
     );
   }
   const files = new BundleFiles(root, entry, inputs);
-  const libraries = new Libraries(entry, inputs);
+  const libraries = new LibraryCopies(entry, inputs);
   const plugins = [importsPlugin({ root, entry, without, files, inputs, libraries })];
   try {
     const { outputFiles } = await build({ ...OPTIONS, absWorkingDir: root, outdir: root, plugins });
     const output = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
-    const graph = new Set([entry]);
-    for (const path of graph) for (const imported of files.imports.get(path) ?? []) graph.add(imported);
     const code = withOpenBarrels(output(".js"));
     return {
       bundle: { code, root: slashed(root), xstate: libraries.xstate },
       sourceMap: output(".map"),
-      graph: [...graph].map((path) => relativeTo(root, path)),
+      graph: files.reachedFrom(entry).map((path) => relativeTo(root, path)),
     };
   } catch (error) {
     const { errors } = error as BuildFailure;
     if (!errors?.length) throw error;
     const broken = errors.flatMap(({ location }) => replaceablePackage(location?.file ?? "", without) ?? []);
     if (broken.length > 0) return buildBundle(root, file, [...without, ...new Set(broken)], inputs);
-    const message = sayError(errors[0], file, (path) => files.allows(resolve(root, path)));
+    const message = describeError(errors[0], file, (path) => files.allows(resolve(root, path)));
     throw new FoldbackError("WORKFLOW_COMPILE_FAILED", `${message}. Mend it and save.`);
   }
 }
 
-function sayError({ text, location }: Message, file: string, mayQuote: (path: string) => boolean): string {
+function describeError({ text, location }: Message, file: string, mayQuote: (path: string) => boolean): string {
   const cause = text.replace(/\.$/, "");
   if (!location || location.file.startsWith(`${NAMESPACE}:`)) return `${file}: ${cause}`;
   // esbuild reads whatever a tsconfig extends, and its message would quote that.

@@ -11,6 +11,13 @@ function fileOf(key: string): string {
   return join(FOLDER, createHash("sha256").update(key).digest("hex").slice(0, 32));
 }
 
+function dropOldestIfFull(): void {
+  const files = readdirSync(FOLDER).map((name) => join(FOLDER, name));
+  if (files.length <= MOST_FILES) return;
+  const oldestFirst = files.map((file) => ({ file, time: statSync(file).mtimeMs })).sort((a, b) => a.time - b.time);
+  for (const { file } of oldestFirst.slice(0, MOST_FILES / 2)) rmSync(file, { force: true });
+}
+
 // The cache only saves time, so one that can't be read or written is as good as an empty one.
 
 export function readCached(key: string): Buffer | undefined {
@@ -27,9 +34,6 @@ export function writeCached(key: string, content: string | Buffer): void {
     const draft = `${fileOf(key)}.${process.pid}.${threadId}`;
     writeFileSync(draft, content, { mode: 0o600 });
     renameSync(draft, fileOf(key));
-    const files = readdirSync(FOLDER).map((name) => join(FOLDER, name));
-    if (files.length <= MOST_FILES) return;
-    const oldestFirst = files.map((file) => ({ file, time: statSync(file).mtimeMs })).sort((a, b) => a.time - b.time);
-    for (const { file } of oldestFirst.slice(0, MOST_FILES / 2)) rmSync(file, { force: true });
+    dropOldestIfFull();
   } catch {}
 }

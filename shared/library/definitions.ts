@@ -3,7 +3,7 @@ import { machineFromJson } from "../machine/from-json.ts";
 import type { Definition } from "../replay/definition.ts";
 import { foldOf, workflowOf } from "../runtimes/solmyr/fold-of.ts";
 import { nextRowsOf } from "../runtimes/solmyr/next-rows.ts";
-import { findingsOf } from "../runtimes/solmyr/places.ts";
+import { findingsOf } from "../runtimes/solmyr/origin.ts";
 import { readWorkflow } from "../runtimes/solmyr/read-workflow.ts";
 import { isSolmyr } from "../runtimes/solmyr/recognise.ts";
 import type { SolmyrWorkflow } from "../runtimes/solmyr/workflow.ts";

@@ -1,6 +1,6 @@
 import type { FoldDefinition } from "../fold/define-fold.ts";
 import { foldOf } from "../runtimes/solmyr/fold-of.ts";
-import { describeMistake } from "../runtimes/solmyr/places.ts";
+import { describeMistake } from "../runtimes/solmyr/origin.ts";
 import { readWorkflow } from "../runtimes/solmyr/read-workflow.ts";
 import { FoldbackError } from "../values/error.ts";
 

@@ -1,9 +1,11 @@
 import { LEAST_UPPER_BOUND, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
-import { type AnyNode, type Function as FunctionNode, parse, parseExpressionAt } from "acorn";
+import { type AnyNode, type CallExpression, type Function as FunctionNode, type ObjectExpression, parse } from "acorn";
 import type { Outline, Shape, Spot } from "../../../shared/machine/locate/outline.ts";
+import { addToGroup } from "../../../shared/values/groups.ts";
+import { jsonShapes } from "./json-shapes.ts";
 import { maskHeaders } from "./mask-headers.ts";
-import { calleeOf, type Frame, ShapeReader } from "./shape-reader.ts";
-import { Survey, writtenKey } from "./survey.ts";
+import { ProgramIndex, writtenKey } from "./program-index.ts";
+import { calleeOf, type Invocation, ShapeReader } from "./shape-reader.ts";
 
 const SYNTAX = {
   ecmaVersion: "latest",
@@ -17,6 +19,8 @@ const MOUNTS = new Set(["useSmithersMachine", "defineFold", "computeMachineState
 const DEFINITION_KEYS = new Set(["states", "machine", "workflow"]);
 const STATE_KEYS = new Set(["on", "always", "invoke", "meta"]);
 const MOST_CALLERS = 200;
+/** A function's callers are followed, and theirs. */
+const CALLER_LEVELS = 2;
 
 /** Neither a package, a virtual module nor a file outside the project. */
 function isOwn(path: string): boolean {
@@ -42,65 +46,94 @@ function ownCode(code: string, paths: Set<string>): string {
 
 function masked(files: Outline["files"], shapes: Shape[]): Pick<Outline, "files" | "shapes"> {
   const { texts, hide } = maskHeaders(files.map(({ text }) => text));
-  for (const shape of shapes) if (shape.text?.some((piece) => hide(piece) !== piece)) shape.text = undefined;
+  for (const shape of shapes) {
+    const holdsSecret = shape.text?.some((piece) => hide(piece) !== piece);
+    if (holdsSecret) shape.text = undefined;
+  }
   return { files: files.map(({ path }, index) => ({ path, text: texts[index] })), shapes };
 }
 
-/** Each way in which the code around a node is called, and lastly none in particular. */
-function framesOf(survey: Survey, reader: ShapeReader): (node: AnyNode) => Frame[] {
-  const callers = new Map<FunctionNode | undefined, Survey["calls"]>();
-  for (const call of survey.calls.filter(({ callee }) => callee.type === "Identifier")) {
+/** Gives each way in which the function around a node is called, and lastly `top`, which stands for any other. */
+type Invocations = (node: AnyNode) => Invocation[];
+
+function invocationsOf(program: ProgramIndex, reader: ShapeReader): Invocations {
+  const callsByFunction = new Map<FunctionNode | undefined, CallExpression[]>();
+  for (const call of program.calls) {
+    if (call.callee.type !== "Identifier") continue;
     const callee = reader.enter(call.callee, [], reader.top)?.callee;
-    if (callee?.params.length) callers.set(callee, [...(callers.get(callee) ?? []), call].slice(0, MOST_CALLERS));
+    if (callee?.params.length) addToGroup(callsByFunction, callee, call);
   }
-  function frames(node: AnyNode, levels: number): Frame[] {
-    const calls = (levels > 0 && callers.get(survey.owners.get(node))) || [];
-    const called = calls.flatMap((call) =>
-      frames(call, levels - 1).flatMap((caller) => reader.enter(call.callee, call.arguments, caller) ?? []),
-    );
-    return [...called.slice(0, MOST_CALLERS), reader.top];
+
+  function invocations(node: AnyNode, levels: number): Invocation[] {
+    if (levels === 0) return [reader.top];
+    const calls = callsByFunction.get(program.owners.get(node)) ?? [];
+    const found = calls.slice(0, MOST_CALLERS).flatMap((call) => {
+      const callers = invocations(call, levels - 1);
+      return callers.flatMap((caller) => reader.enter(call.callee, call.arguments, caller) ?? []);
+    });
+    return [...found.slice(0, MOST_CALLERS), reader.top];
   }
-  return (node) => frames(node, 2);
+  return (node) => invocations(node, CALLER_LEVELS);
+}
+
+/** What may be a machine's definition: the arguments of `createMachine`, and then any object that looks like one. */
+function definitionsIn(program: ProgramIndex, reader: ShapeReader, invocations: Invocations): Outline["definitions"] {
+  const definitions: Outline["definitions"] = [];
+  for (const call of program.calls) {
+    const { name, receiver } = calleeOf(call);
+    const [config] = call.arguments;
+    if (name !== "createMachine" || !config) continue;
+    for (const invocation of invocations(call)) {
+      definitions.push({
+        shape: reader.read(config, invocation),
+        setup: receiver && reader.read(receiver, invocation),
+      });
+    }
+  }
+  for (const object of program.objects.filter(looksLikeDefinition)) {
+    definitions.push({ shape: reader.read(object, reader.top) });
+  }
+  return definitions;
+}
+
+function looksLikeDefinition({ properties }: ObjectExpression): boolean {
+  const keys = properties.flatMap((property) => (property.type === "Property" ? (writtenKey(property) ?? []) : []));
+  const isState = keys.includes("description") && keys.some((key) => STATE_KEYS.has(key));
+  return isState || keys.some((key) => DEFINITION_KEYS.has(key));
+}
+
+function mountsIn(program: ProgramIndex, reader: ShapeReader, invocations: Invocations): Outline["mounts"] {
+  return program.calls.flatMap((call) => {
+    const options = call.arguments.at(-1);
+    if (!options || !MOUNTS.has(calleeOf(call).name)) return [];
+    return invocations(call).map((invocation) => reader.part(options, invocation));
+  });
 }
 
 /** `code` is an unminified esbuild bundle, and the map's `sources` are relative to the project's root. */
 export function outlineOf(code: string, sourceMap: string): Outline {
-  const raw = JSON.parse(sourceMap);
-  const paths: string[] = raw.sources.map((source: string) => pathOf(source, code));
-  const map = new TraceMap({ ...raw, sourceRoot: undefined, sources: paths.map((_path, index) => String(index)) });
-  const own = [...paths.keys()].filter((index) => isOwn(paths[index]));
-  const files = own.map((index) => ({ path: paths[index], text: raw.sourcesContent?.[index] ?? "" }));
-  const spotOf = ({ loc }: AnyNode | FunctionNode): Spot => {
+  const rawMap = JSON.parse(sourceMap);
+  const paths: string[] = rawMap.sources.map((source: string) => pathOf(source, code));
+  // The map names each file by its index, so that no path is resolved or encoded on the way back.
+  const map = new TraceMap({ ...rawMap, sourceRoot: undefined, sources: paths.map((_path, index) => String(index)) });
+  const ownIndexes = [...paths.keys()].filter((index) => isOwn(paths[index]));
+  const files = ownIndexes.map((index) => ({ path: paths[index], text: rawMap.sourcesContent?.[index] ?? "" }));
+
+  function spotOf({ loc }: AnyNode | FunctionNode): Spot {
     // A node may open with a bracket that the bundler added, which is mapped to whatever came before.
     const start = { line: 1, column: 0, ...loc?.start };
     const ahead = originalPositionFor(map, { ...start, bias: LEAST_UPPER_BOUND });
     const { source, line } = ahead.source === null ? originalPositionFor(map, start) : ahead;
-    return { file: source === null ? -1 : own.indexOf(Number(source)), line: line ?? 1 };
-  };
+    return { file: source === null ? -1 : ownIndexes.indexOf(Number(source)), line: line ?? 1 };
+  }
 
   const text = ownCode(code, new Set(paths));
-  const survey = new Survey(parse(text, SYNTAX));
-  const reader = new ShapeReader(text, survey, spotOf);
-  const frames = framesOf(survey, reader);
-  const definitions: Outline["definitions"] = [];
-  const mounts: Outline["mounts"] = [];
-  for (const call of survey.calls) {
-    const { name, receiver } = calleeOf(call);
-    const [first] = call.arguments;
-    for (const frame of first && name === "createMachine" ? frames(call) : []) {
-      definitions.push({ shape: reader.read(first, frame), setup: receiver && reader.read(receiver, frame) });
-    }
-    for (const frame of first && MOUNTS.has(name) ? frames(call) : []) {
-      mounts.push(reader.part(call.arguments[call.arguments.length - 1], frame));
-    }
-  }
-  for (const object of survey.objects) {
-    const keys = object.properties.map((property) => (property.type === "Property" && writtenKey(property)) || "");
-    const isState = keys.includes("description") && keys.some((key) => STATE_KEYS.has(key));
-    if (isState || keys.some((key) => DEFINITION_KEYS.has(key)))
-      definitions.push({ shape: reader.read(object, reader.top) });
-  }
-  const functions = [...survey.functions.keys()]
+  const program = new ProgramIndex(parse(text, SYNTAX));
+  const reader = new ShapeReader(text, program, spotOf);
+  const invocations = invocationsOf(program, reader);
+  const definitions = definitionsIn(program, reader, invocations);
+  const mounts = mountsIn(program, reader, invocations);
+  const functions = [...program.functions.keys()]
     .map((node) => ({ ...spotOf(node), hash: reader.hashOf(node) }))
     .filter(({ file }) => file >= 0);
   return { ...masked(files, reader.shapes), definitions, mounts, functions };
@@ -108,13 +141,7 @@ export function outlineOf(code: string, sourceMap: string): Outline {
 
 /** Of a file that doesn't parse, only the text is known. */
 export function outlineOfJson(text: string, file: string): Outline {
-  const files = [{ path: file, text }];
-  try {
-    const root = parseExpressionAt(text, 0, SYNTAX);
-    const reader = new ShapeReader(text, new Survey(root), ({ loc }) => ({ file: 0, line: loc?.start.line ?? 1 }));
-    const definitions = [{ shape: reader.read(root, reader.top) }];
-    return { ...masked(files, reader.shapes), definitions, mounts: [], functions: [] };
-  } catch {
-    return { ...masked(files, []), definitions: [], mounts: [], functions: [] };
-  }
+  const shapes = jsonShapes(text);
+  const definitions = shapes.length > 0 ? [{ shape: shapes.length - 1 }] : [];
+  return { ...masked([{ path: file, text }], shapes), definitions, mounts: [], functions: [] };
 }

@@ -3,23 +3,27 @@ import { ANY_TEXT, fieldOf, type Shape, type ShapeUse, type Spot } from "../../.
 import { hashText } from "../../../shared/values/hash.ts";
 import { unnumbered } from "../../../shared/values/unnumbered.ts";
 import { HEADERS } from "./mask-headers.ts";
-import { type Assignment, isFunction, type Survey, writtenKey } from "./survey.ts";
+import { type BoundValue, isFunction, type ProgramIndex, writtenKey } from "./program-index.ts";
 
 /** One call of one of the user's functions, so that a factory's parameters lead to its caller's arguments. */
-export interface Frame {
+export interface Invocation {
   callee?: FunctionNode;
   args: AnyNode[];
-  caller?: Frame;
-  /** The frame in which the function was made. */
-  closure?: Frame;
+  caller?: Invocation;
+  /** The invocation in which the function was made. */
+  closure?: Invocation;
   depth: number;
-  read: Map<AnyNode, number>;
+  /** The expressions that have been read in it, each with its shape's index. */
+  shapes: Map<AnyNode, number>;
 }
 
+/** In place of a shape's index, while its expression is being read. */
+const IN_PROGRESS = -1;
 const MOST_DEPTH = 5;
 /** Past this many shapes, calls are no longer followed. */
 const MOST_SHAPES = 50_000;
-const LONGEST_TEXT = 200;
+/** A longer literal is no key or name, and its text is not kept. */
+export const LONGEST_TEXT = 200;
 const RETURNS_ITS_ARGUMENT = new Set(["createStateConfig", "freeze", "structuredClone"]);
 
 /** A bundler calls a CommonJS export as `(0, module.name)(…)`. */
@@ -33,54 +37,57 @@ export function calleeOf({ callee }: CallExpression): { name: string; receiver?:
 /** Reads expressions as shapes, following names, spreads and calls of the user's own functions. */
 export class ShapeReader {
   readonly shapes: Shape[] = [];
-  readonly top: Frame = { args: [], depth: 0, read: new Map() };
-  private readonly closures = new Map<number, { callee: FunctionNode; closure: Frame }>();
+  readonly top: Invocation = { args: [], depth: 0, shapes: new Map() };
+  private readonly closures = new Map<number, { callee: FunctionNode; closure: Invocation }>();
 
   constructor(
     private readonly code: string,
-    private readonly survey: Survey,
+    private readonly program: ProgramIndex,
     readonly spotOf: (node: AnyNode) => Spot,
   ) {}
 
-  read(node: AnyNode, frame: Frame): number {
-    const known = frame.read.get(node);
-    if (known !== undefined) return known < 0 ? this.add(node) : known;
-    // A definition that refers to itself meets this mark.
-    frame.read.set(node, -1);
-    const shape = this.interpret(node, frame);
-    frame.read.set(node, shape);
+  /** Gives the index of the expression's shape. */
+  read(node: AnyNode, invocation: Invocation): number {
+    const known = invocation.shapes.get(node);
+    // A definition that refers to itself could be anything there.
+    if (known === IN_PROGRESS) return this.add(node);
+    if (known !== undefined) return known;
+    invocation.shapes.set(node, IN_PROGRESS);
+    const shape = this.interpret(node, invocation);
+    invocation.shapes.set(node, shape);
     return shape;
   }
 
   hashOf(node: FunctionNode): number {
-    return hashText(this.code.slice(this.survey.functions.get(node)?.start, node.end));
+    return hashText(this.code.slice(this.program.functions.get(node)?.start, node.end));
   }
 
-  /** The frame of a call, if `callee` is a function of the user's. */
-  enter(callee: AnyNode, args: AnyNode[], caller: Frame): Frame | undefined {
+  /** The invocation of a call, if `callee` is a function of the user's. */
+  enter(callee: AnyNode, args: AnyNode[], caller: Invocation): Invocation | undefined {
     if (caller.depth >= MOST_DEPTH || this.shapes.length > MOST_SHAPES) return undefined;
     const made = this.closures.get(this.read(callee, caller));
-    return made && { ...made, args, caller, depth: caller.depth + 1, read: new Map() };
+    return made && { ...made, args, caller, depth: caller.depth + 1, shapes: new Map() };
   }
 
-  /** What a factory was handed is placed where it was handed over. */
-  part(node: AnyNode, frame: Frame, at: AnyNode = node): ShapeUse {
-    const [assignment] = (node.type === "Identifier" && this.survey.bindingOf(node.name, node)?.assignments) || [];
-    const given = assignment && this.argument(assignment, frame);
-    if (!given) return { ...this.spotOf(at), shape: this.read(node, frame) };
-    const { file, line } = assignment.keys.reduce((part, key) => fieldOf(this.shapes[part.shape], key) ?? part, given);
-    return { file, line, shape: this.read(node, frame) };
+  /** A value, and where it is used. For a factory's parameter, that is where its caller passed it. */
+  part(node: AnyNode, invocation: Invocation, at: AnyNode = node): ShapeUse {
+    const binding = node.type === "Identifier" ? this.program.bindingOf(node.name, node) : undefined;
+    const bound = binding?.values[0];
+    const given = bound && this.argument(bound, invocation);
+    if (!given) return { ...this.spotOf(at), shape: this.read(node, invocation) };
+    const { file, line } = bound.keys.reduce((part, key) => fieldOf(this.shapes[part.shape], key) ?? part, given);
+    return { file, line, shape: this.read(node, invocation) };
   }
 
   private add(node: AnyNode, known: Partial<Shape> = {}): number {
     return this.shapes.push({ ...this.spotOf(node), ...known }) - 1;
   }
 
-  private interpret(node: AnyNode, frame: Frame): number {
-    const read = (child: AnyNode): number => this.read(child, frame);
+  private interpret(node: AnyNode, invocation: Invocation): number {
+    const read = (child: AnyNode): number => this.read(child, invocation);
     if (isFunction(node)) {
       const shape = this.add(node, { hash: this.hashOf(node) });
-      this.closures.set(shape, { callee: node, closure: frame });
+      this.closures.set(shape, { callee: node, closure: invocation });
       return shape;
     }
     switch (node.type) {
@@ -91,17 +98,18 @@ export class ShapeReader {
         return this.add(node, text.join("").length > LONGEST_TEXT || "regex" in node ? {} : { text });
       }
       case "ObjectExpression":
-        return this.add(node, { fields: node.properties.flatMap((property) => this.fields(property, frame)) });
+        return this.add(node, { fields: node.properties.flatMap((property) => this.fields(property, invocation)) });
       case "ArrayExpression":
-        return this.add(node, { items: node.elements.flatMap((element) => this.items(element ?? node, frame)) });
+        return this.add(node, { items: node.elements.flatMap((element) => this.items(element ?? node, invocation)) });
       case "Identifier": {
-        const binding = this.survey.bindingOf(node.name, node);
-        const home = binding?.scope.type === "Program" ? this.top : frame;
-        return this.either(node, binding?.assignments.flatMap((assignment) => this.assigned(assignment, home)) ?? []);
+        const binding = this.program.bindingOf(node.name, node);
+        const home = binding?.scope.type === "Program" ? this.top : invocation;
+        return this.either(node, binding?.values.flatMap((bound) => this.shapesOf(bound, home)) ?? []);
       }
       case "MemberExpression": {
-        const [key, ...rest] = this.keyOf(node.property, node.computed, frame);
-        return (rest.length === 0 ? fieldOf(this.shapes[read(node.object)], key)?.shape : undefined) ?? this.add(node);
+        const [key, ...rest] = this.keyOf(node.property, node.computed, invocation);
+        if (rest.length > 0) return this.add(node);
+        return fieldOf(this.shapes[read(node.object)], key)?.shape ?? this.add(node);
       }
       case "ConditionalExpression":
         return this.either(node, [node.consequent, node.alternate].map(read));
@@ -112,45 +120,52 @@ export class ShapeReader {
       case "AwaitExpression":
         return read(node.argument);
       case "CallExpression":
-        return this.call(node, frame);
+        return this.call(node, invocation);
       default:
         return this.add(node);
     }
   }
 
-  private keyOf(key: AnyNode, computed: boolean, frame: Frame): string[] {
+  private keyOf(key: AnyNode, computed: boolean, invocation: Invocation): string[] {
     const written = writtenKey({ key, computed });
-    return written === undefined ? (this.shapes[this.read(key, frame)].text ?? ANY_TEXT) : [written];
+    return written === undefined ? (this.shapes[this.read(key, invocation)].text ?? ANY_TEXT) : [written];
   }
 
-  private fields(property: ObjectExpression["properties"][number], frame: Frame): NonNullable<Shape["fields"]> {
+  private fields(
+    property: ObjectExpression["properties"][number],
+    invocation: Invocation,
+  ): NonNullable<Shape["fields"]> {
     if (property.type === "SpreadElement") {
-      const { fields } = this.shapes[this.read(property.argument, frame)];
+      const { fields } = this.shapes[this.read(property.argument, invocation)];
       return fields ?? [{ ...this.spotOf(property.argument), shape: this.add(property.argument), key: ANY_TEXT }];
     }
-    const key = this.keyOf(property.key, property.computed, frame);
-    if (HEADERS.test(key[0]) || property.kind !== "init")
-      return [{ ...this.spotOf(property.key), shape: this.add(property.key), key }];
-    return [{ ...this.part(property.value, frame, property.key), key }];
+    const key = this.keyOf(property.key, property.computed, invocation);
+    const isOpaque = HEADERS.test(key[0]) || property.kind !== "init";
+    if (isOpaque) return [{ ...this.spotOf(property.key), shape: this.add(property.key), key }];
+    return [{ ...this.part(property.value, invocation, property.key), key }];
   }
 
-  private items(element: AnyNode, frame: Frame): NonNullable<Shape["items"]> {
-    if (element.type !== "SpreadElement") return [this.part(element, frame)];
-    const part = this.part(element.argument, frame);
+  private items(element: AnyNode, invocation: Invocation): NonNullable<Shape["items"]> {
+    if (element.type !== "SpreadElement") return [this.part(element, invocation)];
+    const part = this.part(element.argument, invocation);
     return this.shapes[part.shape].items ?? [{ ...part, shape: this.add(element.argument), many: true }];
   }
 
-  private argument({ from }: Assignment, frame: Frame | undefined): ShapeUse | undefined {
-    if (!("owner" in from) || !frame) return undefined;
-    if (frame.callee !== from.owner) return this.argument({ from, keys: [] }, frame.closure);
-    const given = frame.args[from.position];
-    return given && frame.caller && this.part(given, frame.caller);
+  /** What the caller passed, where the value is a parameter of this invocation or of one around it. */
+  private argument({ from }: BoundValue, invocation: Invocation | undefined): ShapeUse | undefined {
+    if (!("owner" in from) || !invocation) return undefined;
+    if (invocation.callee !== from.owner) return this.argument({ from, keys: [] }, invocation.closure);
+    const given = invocation.args[from.parameter];
+    return given && invocation.caller && this.part(given, invocation.caller);
   }
 
-  private assigned(assignment: Assignment, frame: Frame): number[] {
-    const { from, keys } = assignment;
-    let shape = "node" in from ? this.read(from.node, frame) : this.argument(assignment, frame)?.shape;
-    for (const key of keys) shape = shape === undefined ? shape : fieldOf(this.shapes[shape], key)?.shape;
+  private shapesOf(bound: BoundValue, invocation: Invocation): number[] {
+    const { from, keys } = bound;
+    let shape = "node" in from ? this.read(from.node, invocation) : this.argument(bound, invocation)?.shape;
+    for (const key of keys) {
+      if (shape === undefined) break;
+      shape = fieldOf(this.shapes[shape], key)?.shape;
+    }
     return shape === undefined ? [] : [shape];
   }
 
@@ -164,27 +179,27 @@ export class ShapeReader {
     return this.add(node, items.length === 1 ? { items: [{ ...items[0], many: true }] } : {});
   }
 
-  private result(node: AnyNode, frame: Frame): number {
-    const returns = this.survey.functions.get(frame.callee as FunctionNode)?.returns ?? [];
+  private result(node: AnyNode, invocation: Invocation): number {
+    const returns = this.program.functions.get(invocation.callee as FunctionNode)?.returns ?? [];
     return this.either(
       node,
-      returns.map((returned) => this.read(returned, frame)),
+      returns.map((returned) => this.read(returned, invocation)),
     );
   }
 
-  private call(node: CallExpression, frame: Frame): number {
-    const called = this.enter(node.callee, node.arguments, frame);
+  private call(node: CallExpression, invocation: Invocation): number {
+    const called = this.enter(node.callee, node.arguments, invocation);
     if (called) return this.result(node, called);
     const { name, receiver } = calleeOf(node);
     const [first] = node.arguments;
-    if (first && RETURNS_ITS_ARGUMENT.has(name)) return this.read(first, frame);
-    const mapper = first && name === "map" && this.enter(first, [], frame);
+    if (first && RETURNS_ITS_ARGUMENT.has(name)) return this.read(first, invocation);
+    const mapper = first && name === "map" && this.enter(first, [], invocation);
     if (mapper) {
       const shape = this.result(first, mapper);
       const { file, line } = this.shapes[shape];
       return this.add(node, { items: [{ file, line, shape, many: true }] });
     }
-    const pairs = first && name === "fromEntries" && this.shapes[this.read(first, frame)].items;
+    const pairs = first && name === "fromEntries" && this.shapes[this.read(first, invocation)].items;
     if (pairs) {
       const fields = pairs.flatMap((pair) => {
         const [key, value] = this.shapes[pair.shape].items ?? [];
@@ -192,7 +207,7 @@ export class ShapeReader {
       });
       return this.add(node, { fields });
     }
-    const inputs = [...(receiver ? [receiver] : []), ...node.arguments].map((input) => this.read(input, frame));
+    const inputs = [...(receiver ? [receiver] : []), ...node.arguments].map((input) => this.read(input, invocation));
     return this.add(node, { call: { name, inputs } });
   }
 }

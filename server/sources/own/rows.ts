@@ -3,7 +3,7 @@ import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
 import type { Weight } from "../watched-source.ts";
 
-type RowColumns = [
+type OwnRowColumns = [
   seq: number,
   at: number | null,
   name: string,
@@ -17,7 +17,17 @@ type RowColumns = [
 
 const COLUMNS = "seq, at, name, correlation_id, node_id, iteration, hypothetical, as_cells, payload";
 
-function rowOf([seq, at, name, correlationId, nodeId, iteration, hypothetical, asCells, json]: RowColumns): StoredRow {
+function rowOf([
+  seq,
+  at,
+  name,
+  correlationId,
+  nodeId,
+  iteration,
+  hypothetical,
+  asCells,
+  json,
+]: OwnRowColumns): StoredRow {
   let row: StoredRow;
   if (nodeId === null) row = { seq, at, kind: "signal", signalName: name, correlationId, json };
   else if (asCells) row = { seq, at, kind: "output", table: name, nodeId, iteration, cells: JSON.parse(json) };
@@ -36,7 +46,7 @@ export class RunRows {
 
   read(from: number, to: number): StoredRow[] {
     const sql = `select ${COLUMNS} from rows where run = ? and seq >= ? and seq < ? order by seq`;
-    return this.database.statement<RowColumns>(sql).all(this.key, from, to).map(rowOf);
+    return this.database.statement<OwnRowColumns>(sql).all(this.key, from, to).map(rowOf);
   }
 
   top(): number {

@@ -2,6 +2,8 @@ import type { ConfigPath } from "../../machine/config-path.ts";
 import { type Container, isPlain } from "../../values/entries.ts";
 import type { Mistake } from "./workflow.ts";
 
+const RESERVED_NAME = /^(\$|xstate\.|solmyr\.|__proto__$)/;
+
 function kindOf(value: unknown): string {
   if (value === null) return "null";
   if (Array.isArray(value)) return "a list";
@@ -22,12 +24,8 @@ export class Checker {
   }
 
   wrong(value: unknown, path: ConfigPath, wanted: string): undefined {
-    this.error(
-      "SOLMYR_FIELD_INVALID",
-      path,
-      value === undefined ? "is missing." : `is ${kindOf(value)}.`,
-      `${wanted}.`,
-    );
+    const says = value === undefined ? "is missing." : `is ${kindOf(value)}.`;
+    this.error("SOLMYR_FIELD_INVALID", path, says, `${wanted}.`);
   }
 
   text(value: unknown, path: ConfigPath, wanted: string): string | undefined {
@@ -36,9 +34,9 @@ export class Checker {
 
   /** A name that Foldback's own events, guards and actions can't collide with. */
   name(value: unknown, path: ConfigPath, wanted: string): string | undefined {
-    if (typeof value !== "string" || value.trim() === "")
-      return this.wrong(value && typeof value === "string" ? "" : value, path, wanted);
-    if (!/^(\$|xstate\.|solmyr\.|__proto__$)/.test(value)) return value;
+    if (typeof value !== "string") return this.wrong(value, path, wanted);
+    if (value.trim() === "") return this.wrong("", path, wanted);
+    if (!RESERVED_NAME.test(value)) return value;
     return this.error(
       "SOLMYR_FIELD_INVALID",
       path,

@@ -1,4 +1,4 @@
-import type { Guard } from "./workflow.ts";
+import type { CompiledGuard } from "./workflow.ts";
 
 const TYPE = String.raw`[\w$.]+(?:<[^<>()]*>)?(?:\[\])*`;
 /** A string, which stays, or a `!` or `as Type`, which only the type checker reads. */
@@ -7,20 +7,21 @@ const ASSERTION = new RegExp(
   "g",
 );
 
-function compile(expression: string): Guard {
-  // Text such as `a) || (b` would close our own bracket, but it can't close two kinds of them.
+const FUNCTION_START = /^(?:async\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*(?::[^=?]*)?=>)/;
+
+function compile(expression: string): CompiledGuard {
+  // Text such as `a) || (b` parses in round brackets. Only one whole expression parses in square ones too.
   new Function(`"use strict"; return [${expression}\n]`);
+  // A line comment would swallow the closing bracket.
   const end = expression.includes("//") ? "\n" : "";
   return new Function(`"use strict"; return ({ context, event }) => (${expression}${end})`)();
 }
 
 /** Throws a SyntaxError for what is not one expression. */
-export function compileGuard(text: string): Guard {
+export function compileGuard(text: string): CompiledGuard {
   const expression = text.trim().replace(/;+$/, "");
   // A function is an expression too, but one that would always pass.
-  if (/^(?:async\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*(?::[^=?]*)?=>)/.test(expression)) {
-    throw new SyntaxError("it is a function");
-  }
+  if (FUNCTION_START.test(expression)) throw new SyntaxError("it is a function");
   try {
     return compile(expression);
   } catch {

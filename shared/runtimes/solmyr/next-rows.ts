@@ -2,16 +2,17 @@ import type { AnyMachineSnapshot } from "xstate";
 import type { NextRow } from "../../replay/next-row.ts";
 import type { Container } from "../../values/entries.ts";
 import { sampleOf } from "../../values/sample.ts";
-import { DECIDE, schemaOf } from "./rows.ts";
+import { DECIDE, needsDecision, schemaOf } from "./rows.ts";
 import { activeStates, awaitedTools, choices } from "./waiting.ts";
 import { lineageOf, type SolmyrWorkflow, type State, type Transition } from "./workflow.ts";
 
 /** A yes for each undefined guard of these transitions, and of the `always` transitions that may follow them. */
-function guardChoices({ guards }: SolmyrWorkflow, first: Transition[], active: State[]): Container {
+function passingVerdicts({ guards }: SolmyrWorkflow, first: Transition[], active: State[]): Container {
   const transitions = new Set(first);
   const states = new Set(active);
   const eventless = (state: State): Transition[] => state.transitions.filter(({ kind }) => kind === "always");
   for (const transition of active.flatMap(eventless)) transitions.add(transition);
+  // The set grows as it is walked.
   for (const { target } of transitions) {
     const entered = lineageOf(target ?? null);
     for (let child = target?.initial; child; child = child.initial) entered.push(child);
@@ -42,10 +43,11 @@ export function nextRowsOf(workflow: SolmyrWorkflow, snapshot: AnyMachineSnapsho
 
   const answers = awaitedTools(snapshot).flatMap(({ tool, state, table, nodeId }) =>
     (["onDone", "onError"] as const).map((kind): NextRow => {
-      const branches = active.find(({ id }) => id === state)?.transitions.filter((way) => way.kind === kind) ?? [];
+      const branches =
+        active.find(({ id }) => id === state)?.transitions.filter((transition) => transition.kind === kind) ?? [];
       const done = kind === "onDone";
       const outcome = done ? { result: sampleResult(workflow, snapshot.context) } : { error: `${tool} failed` };
-      const payload = { ...outcome, ...guardChoices(workflow, branches, active) };
+      const payload = { ...outcome, ...passingVerdicts(workflow, branches, active) };
       return {
         label: `${tool} ${done ? "done" : "error"}`,
         description: branches[0]?.description ?? null,
@@ -55,16 +57,11 @@ export function nextRowsOf(workflow: SolmyrWorkflow, snapshot: AnyMachineSnapsho
     }),
   );
   const events = choices(snapshot).map(({ event, description }) => {
-    const branches = transitions.filter((way) => way.event === event);
+    const branches = transitions.filter((transition) => transition.event === event);
     const sample = sampleOf(schemaOf(workflow, event)).value as Container;
-    return signal(event, event, description, { ...sample, ...guardChoices(workflow, branches, active) });
+    return signal(event, event, description, { ...sample, ...passingVerdicts(workflow, branches, active) });
   });
-  const open = transitions.some(({ kind, guard }) => kind === "always" && guard && !workflow.guards.has(guard));
-  const decision = signal(
-    DECIDE,
-    "decide",
-    "Answer the guards that have no definition.",
-    guardChoices(workflow, [], active),
-  );
-  return [...answers, ...events, ...(open ? [decision] : [])];
+  if (!needsDecision(workflow, transitions)) return [...answers, ...events];
+  const verdicts = passingVerdicts(workflow, [], active);
+  return [...answers, ...events, signal(DECIDE, "decide", "Answer the guards that have no definition.", verdicts)];
 }

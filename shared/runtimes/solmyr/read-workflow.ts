@@ -5,11 +5,11 @@ import { FoldbackError, messageOf } from "../../values/error.ts";
 import { Checker } from "./checker.ts";
 import { compileGuard } from "./expression.ts";
 import { StateReader } from "./read-states.ts";
-import { type Form, formOf } from "./recognise.ts";
+import { type DefinitionForm, formOf } from "./recognise.ts";
 import { findTarget, reportTarget } from "./targets.ts";
-import type { Parameters, SolmyrWorkflow } from "./workflow.ts";
+import type { EventParameters, SolmyrWorkflow, State } from "./workflow.ts";
 
-const MACHINE_PATHS: Record<Form, string[]> = {
+const MACHINE_PATHS: Record<DefinitionForm, string[]> = {
   container: ["workflow", "machine"],
   workflow: ["machine"],
   machine: [],
@@ -30,7 +30,7 @@ function readGuards(value: unknown, path: ConfigPath, check: Checker): SolmyrWor
   return guards;
 }
 
-function readParameters(written: unknown): Parameters {
+function readParameters(written: unknown): EventParameters {
   const json: unknown = typeof written === "string" ? JSON.parse(written) : written;
   if (!isPlain(json) || (json.type ?? "object") !== "object") throw new Error("it doesn't describe an object");
   const typed = "properties" in json ? { type: "object", ...json } : json;
@@ -55,13 +55,35 @@ function nothingToDraw(what: string): FoldbackError {
   return new FoldbackError("SOLMYR_INVALID", `${what} A Solmyr definition is ${forms}.`);
 }
 
+/** `loneState` is set where the definition is one State. The siblings that it names are then added, empty. */
+function resolveTargets(reader: StateReader, root: State, loneState: State | null, check: Checker): void {
+  for (const state of [...reader.states]) {
+    for (const transition of state.transitions) {
+      const { written } = transition;
+      if (written === undefined) continue;
+      transition.target = findTarget(root, state, written);
+      if (transition.target) continue;
+      const namesSibling = /^[^.#]/.test(written) && written !== "__proto__";
+      if (state !== loneState || !namesSibling) {
+        reportTarget(reader.states, transition, check);
+        continue;
+      }
+      const at = [...transition.path, "target"];
+      transition.target = reader.add(root, written, at);
+      const says = `names "${written}", which is outside this State.`;
+      check.warning("SOLMYR_TARGET_UNDEFINED", at, says, "open the whole workflow.");
+    }
+  }
+}
+
 /** Throws only where there is nothing to draw. Every other mistake is listed in the result. */
 export function readWorkflow(definition: unknown, id: string): SolmyrWorkflow {
   if (!isPlain(definition)) throw nothingToDraw("The definition is not an object.");
   const form = formOf(definition);
   const path = MACHINE_PATHS[form];
   const machine = valueAt(definition, path);
-  if (form !== "state" && !(isPlain(machine) && isPlain(machine.states) && Object.keys(machine.states).length > 0)) {
+  const hasStates = isPlain(machine) && isPlain(machine.states) && Object.keys(machine.states).length > 0;
+  if (form !== "state" && !hasStates) {
     throw nothingToDraw(`${formatPath([...path, "states"])} has no states.`);
   }
   const check = new Checker();
@@ -70,25 +92,7 @@ export function readWorkflow(definition: unknown, id: string): SolmyrWorkflow {
   if (form === "state") root.initial = reader.add(root, id, path);
   reader.read(root.initial ?? root, machine);
 
-  for (const state of [...reader.states]) {
-    for (const transition of state.transitions) {
-      const { written } = transition;
-      if (written === undefined) continue;
-      transition.target = findTarget(root, state, written);
-      if (transition.target) continue;
-      if (state.path === path && form === "state" && /^[^.#]/.test(written) && written !== "__proto__") {
-        // A lone State's neighbours are, by its nature, somewhere else.
-        const at = [...transition.path, "target"];
-        transition.target = reader.add(root, written, at);
-        check.warning(
-          "SOLMYR_TARGET_UNDEFINED",
-          at,
-          `names "${written}", which is outside this State.`,
-          "open the whole workflow.",
-        );
-      } else reportTarget(reader.states, transition, check);
-    }
-  }
+  resolveTargets(reader, root, form === "state" ? root.initial : null, check);
 
   const around = path.slice(0, -1);
   const workflow = (form === "state" ? {} : valueAt(definition, around)) as Container;

@@ -1,6 +1,6 @@
 import { type Container, isPlain } from "../../values/entries.ts";
 
-export type Form = "container" | "workflow" | "machine" | "state";
+export type DefinitionForm = "container" | "workflow" | "machine" | "state";
 
 const STATE_KEYS = ["on", "always", "invoke", "meta"];
 /** Solmyr's State has none of these. */
@@ -11,11 +11,12 @@ function hasStates(value: unknown): boolean {
 }
 
 /** Which of the four forms a value has, given that it is Solmyr. */
-export function formOf(value: Container): Form {
+export function formOf(value: Container): DefinitionForm {
   if (value.workflow !== undefined) return "container";
   if (value.machine !== undefined) return "workflow";
-  const own = value.description !== undefined && STATE_KEYS.some((key) => key in value);
-  return own || !("states" in value || "initial" in value) ? "state" : "machine";
+  const isDescribedState = value.description !== undefined && STATE_KEYS.some((key) => key in value);
+  const hasChildren = "states" in value || "initial" in value;
+  return hasChildren && !isDescribedState ? "machine" : "state";
 }
 
 function statesIn(root: Container): Container[] {
@@ -50,9 +51,9 @@ function hasExpressions({ guards }: Container): boolean {
 function looksSolmyr(root: Container): boolean {
   const states = statesIn(root);
   if (states.some((state) => XSTATE_KEYS.some((key) => key in state))) return false;
-  const isMarked = ({ invoke, meta }: Container): boolean =>
+  const callsToolOrAi = ({ invoke, meta }: Container): boolean =>
     (isPlain(invoke) && invoke.src === "callTool") || (isPlain(meta) && typeof meta.ai === "boolean");
-  if (states.some(isMarked)) return true;
+  if (states.some(callsToolOrAi)) return true;
   if ("id" in root || "context" in root || states.some((state) => "invoke" in state)) return false;
   const transitions = states.flatMap(({ on, always }) => [...Object.values(on ?? {}), ...Object.values(always ?? {})]);
   const described = (part: unknown): part is Container => isPlain(part) && typeof part.description === "string";

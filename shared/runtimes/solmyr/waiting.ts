@@ -2,7 +2,7 @@ import type { AnyMachineSnapshot } from "xstate";
 import { nodeIdOf, TOOL_TABLE } from "./rows.ts";
 
 /** `context.$solmyr`, in a workflow that has tools. */
-export interface Calls {
+export interface ToolCalls {
   /** How often each tool has been called. */
   counts: Record<string, number>;
   /** By state id: which call of its tool the state's last visit made, and whether that has been answered. */
@@ -44,7 +44,7 @@ export function activeStates(snapshot: AnyMachineSnapshot): [id: string, meta: S
 export function awaitedTools(snapshot: AnyMachineSnapshot): AwaitedTool[] {
   return activeStates(snapshot).flatMap(([state, { tool }]) => {
     if (tool === undefined) return [];
-    const { number, answered } = (snapshot.context.$solmyr as Calls).visits[state];
+    const { number, answered } = (snapshot.context.$solmyr as ToolCalls).visits[state];
     return answered ? [] : [{ tool, state, table: TOOL_TABLE, nodeId: nodeIdOf(tool, number) }];
   });
 }

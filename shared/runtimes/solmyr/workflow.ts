@@ -10,9 +10,9 @@ export interface SolmyrWorkflow {
   states: State[];
   context: Container;
   /** The expressions that compile. */
-  guards: Map<string, Guard>;
+  guards: Map<string, CompiledGuard>;
   /** Null for an event that is declared to have no parameters. */
-  events: Map<string, Parameters | null>;
+  events: Map<string, EventParameters | null>;
   mistakes: Mistake[];
 }
 
@@ -44,9 +44,9 @@ export interface Transition {
   actions: string[];
 }
 
-export type Guard = (args: { context: unknown; event: unknown }) => boolean;
+export type CompiledGuard = (args: { context: unknown; event: unknown }) => boolean;
 
-export interface Parameters {
+export interface EventParameters {
   json: Container;
   schema: Schema;
 }

@@ -5,7 +5,7 @@ import type { ConfigOrigin } from "../../machine/locate/origin.ts";
 import { type Container, formatPath } from "../../values/entries.ts";
 import type { Mistake, SolmyrWorkflow, State } from "./workflow.ts";
 
-/** Heads a place that is already a path in the user's definition. */
+/** The first key of a place that is a path in the user's definition already, and not in the machine made from it. */
 const AS_WRITTEN = "$written";
 
 /** The states' names and descriptions, which is enough to tell one definition from another. */
@@ -14,6 +14,7 @@ function skeletonOf({ description, children }: State): Container {
   return { ...(description !== undefined && { description }), ...(children.size > 0 && { states }) };
 }
 
+/** Turns a place in the state's XState config into a path in the user's definition. */
 function pathIn(state: State, [key, name, ...rest]: ConfigPath): ConfigPath {
   const child = key === "states" && state.children.get(String(name));
   if (child) return pathIn(child, rest);
@@ -28,6 +29,7 @@ function pathIn(state: State, [key, name, ...rest]: ConfigPath): ConfigPath {
 }
 
 export function originOf({ root }: SolmyrWorkflow): ConfigOrigin {
+  // A lone State is wrapped in a root that the user never wrote.
   const top = root.initial?.path === root.path ? root.initial : root;
   return {
     written: root.path.reduceRight((inner, key) => ({ [key]: inner }), skeletonOf(top)),
@@ -39,29 +41,35 @@ export function describeMistake({ path, says }: Mistake): string {
   return `${formatPath(path) || "The definition"} ${says}`;
 }
 
+type FindingOwner = Pick<LintFinding, "state" | "transition">;
+
 /** Each mistake on the state, and the arrow, that it was made in. A guard's is drawn where the guard is first used. */
 export function findingsOf({ id, root, states, mistakes }: SolmyrWorkflow): LintFinding[] {
-  const owners = new Map<string, Pick<LintFinding, "state" | "transition">>();
-  const own = (path: ConfigPath, state: State, transition: string | null): void => {
+  const owners = new Map<string, FindingOwner>();
+  const setOwner = (path: ConfigPath, state: State, transition: string | null): void => {
     const key = JSON.stringify(path);
     if (!owners.has(key)) owners.set(key, { state: state.id, transition });
   };
   const around = root.path.slice(0, -1);
   for (const state of states) {
-    // A lone State's neighbours stand at the targets that name them.
-    if (state !== root && (state.path.at(-2) === "states" || state.path === root.path)) own(state.path, state, null);
+    // The states that a lone State leads to are not written anywhere, and their paths are those of its targets.
+    const isWritten = state.path.at(-2) === "states" || state.path === root.path;
+    if (state !== root && isWritten) setOwner(state.path, state, null);
     const counts = new Map<string, number>();
     for (const { event, path, guard } of state.transitions) {
-      const arrow = transitionId(state.id, event, counts.get(event) ?? 0);
-      counts.set(event, (counts.get(event) ?? 0) + 1);
-      own(path, state, arrow);
-      own([...around, "events", event], state, arrow);
-      if (guard) own([...around, "guards", guard], state, arrow);
+      const branch = counts.get(event) ?? 0;
+      counts.set(event, branch + 1);
+      const arrow = transitionId(state.id, event, branch);
+      setOwner(path, state, arrow);
+      setOwner([...around, "events", event], state, arrow);
+      if (guard) setOwner([...around, "guards", guard], state, arrow);
     }
   }
-  const ownerOf = (path: ConfigPath): Pick<LintFinding, "state" | "transition"> =>
-    owners.get(JSON.stringify(path)) ??
-    (path.length > 0 ? ownerOf(path.slice(0, -1)) : { state: id, transition: null });
+  const ownerOf = (path: ConfigPath): FindingOwner => {
+    const owner = owners.get(JSON.stringify(path));
+    if (owner) return owner;
+    return path.length > 0 ? ownerOf(path.slice(0, -1)) : { state: id, transition: null };
+  };
   return mistakes.map((mistake) => {
     const { code, severity, instead, path } = mistake;
     const drawn = { ...ownerOf(path), cycle: null, place: [AS_WRITTEN, ...path] };

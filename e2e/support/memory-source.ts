@@ -1,6 +1,7 @@
 import { runNotFound } from "../../shared/runs/run-not-found.ts";
 import type { RunReader } from "../../shared/runs/run-reader.ts";
 import { PAGE_SEQS, type RunSource } from "../../shared/runs/run-source.ts";
+import { NO_TASKS } from "../../shared/runs/task-reader.ts";
 import { addToGroup } from "../../shared/values/groups.ts";
 import { hashText } from "../../shared/values/hash.ts";
 
@@ -101,6 +102,7 @@ export function readerOf(source: RunSource): RunReader {
   }
 
   return {
+    ...NO_TASKS,
     list: async () => ({ runs: await source.listRuns(), problems: [] }),
     record,
     digest: async (id) => ({

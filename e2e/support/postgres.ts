@@ -18,7 +18,7 @@ export async function runSql(url: string, sql: string): Promise<void> {
 }
 
 /** A new database holding a recorded project, as Smithers migrated it. */
-export async function loadDump(name: "release-desk" | "edge-cases"): Promise<{ url: string; drop(): Promise<void> }> {
+export async function loadDump(name: string): Promise<{ url: string; drop(): Promise<void> }> {
   const admin = postgresUrl;
   if (!admin) throw new Error("Set FOLDBACK_TEST_POSTGRES_URL to run this test.");
   const database = `foldback_test_${randomUUID().replaceAll("-", "")}`;

@@ -77,9 +77,12 @@ withServer(program)
 withServer(program.command("demo").description("open the inspector on a copy of the bundled example")).action(
   async (options) => (await import("./commands/inspect.ts")).demo(options),
 );
-command("runs", "list runs with lineage and machine state").action(async (options) =>
-  (await import("./commands/runs.ts")).runs(options),
-);
+command("runs [filter...]", "list runs with lineage, state, time and tokens")
+  .addHelpText("after", "\nA filter is text, or status:, workflow: or state: and a name. Every word must fit.")
+  .action(async (filter, options) => (await import("./commands/runs.ts")).runs(filter, options));
+command("tasks <run> [task]", "each task's attempts, time and tokens, or what one was asked, said and called", {
+  takesMachine: false,
+}).action(async (run, task, options) => (await import("./commands/tasks.ts")).tasks(run, task, options));
 command("state <run>", "each machine's state, at the last row or an earlier one")
   .addOption(new Option("--at <seq>", "after this row; -1 is the start").argParser(integer(-1)).conflicts("frame"))
   .option("--frame <n>", "at this Smithers frame", integer(0))

@@ -9,6 +9,7 @@ import { parseInput } from "../sources/parse-input.ts";
 // What each route takes. A what-if's schema is beside the code that applies it.
 
 const RUN = z.object({ run: z.string() });
+const ATTEMPT = z.extend(RUN, { id: z.string(), iteration: z.int(), attempt: z.int(), most: z.int() });
 const BUNDLE = z.object({ file: z.string(), without: z.array(z.string()) });
 
 type ReadQueries = RouteQueries<ReadRoutes & SyncRoutes>;
@@ -21,6 +22,11 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   history: RUN,
   frame: z.extend(RUN, { frameNo: z.number() }),
   drift: RUN,
+  tasks: RUN,
+  usage: z.object({ runs: z.array(z.string()) }),
+  exchange: ATTEMPT,
+  steps: z.extend(ATTEMPT, { cursor: z.int() }),
+  matches: z.extend(RUN, { text: z.string() }),
   bundle: BUNDLE,
   outline: BUNDLE,
   origins: z.extend(BUNDLE, { frames: z.array(z.array(z.number())) }),

@@ -2,6 +2,8 @@ import type { StoredRow } from "../../shared/runs/row.ts";
 import type { FrameSnapshot, Run, RunHistory, RunRecord } from "../../shared/runs/run.ts";
 import type { RunList } from "../../shared/runs/run-reader.ts";
 import type { RunSource } from "../../shared/runs/run-source.ts";
+import type { Usage } from "../../shared/runs/task.ts";
+import { NO_TASKS, type TaskReader } from "../../shared/runs/task-reader.ts";
 import { codeOf, errorOf, type Problem, problemOf } from "../../shared/values/error.ts";
 import type { OwnStore } from "./own/store.ts";
 import type { WatchedSource } from "./watched-source.ts";
@@ -91,6 +93,14 @@ export class RunSources implements RunSource {
 
   async readFrame(id: string, frameNo: number): Promise<FrameSnapshot | undefined> {
     return (await this.storeOf(id)).readFrame(id, frameNo);
+  }
+
+  async tasksOf(id: string): Promise<TaskReader> {
+    return (await this.storeOf(id)).tasks ?? NO_TASKS;
+  }
+
+  async readUsage(runs: string[]): Promise<[run: string, Usage][]> {
+    return (await Promise.all(this.stores.map(({ tasks = NO_TASKS }: WatchedSource) => tasks.usage({ runs })))).flat();
   }
 
   /** A store's failure is part of the version, so that its coming and going count as changes. */

@@ -1,5 +1,6 @@
 import type { CodeDrift, RunRecord } from "../../shared/runs/run.ts";
 import type { RunSource } from "../../shared/runs/run-source.ts";
+import type { TaskReader } from "../../shared/runs/task-reader.ts";
 
 /** What can be learnt of a run without reading its rows. The strings are opaque, and only compared. */
 export interface RunStamps {
@@ -23,6 +24,8 @@ export interface Weight {
 export interface WatchedSource extends RunSource {
   /** The file or the server, for messages. */
   readonly name: string;
+  /** In a store that keeps what tasks did. */
+  readonly tasks?: TaskReader;
   has(id: string): Promise<boolean>;
   readStamps(id: string): Promise<RunStamps | undefined>;
   /** Weighs the rows with `from <= seq`. */

@@ -7,6 +7,7 @@ import { findRun, listRuns } from "./commands/find-run.ts";
 import { lint } from "./commands/lint.ts";
 import { runs } from "./commands/runs.ts";
 import { state } from "./commands/state.ts";
+import { tasks } from "./commands/tasks.ts";
 import { trace } from "./commands/trace.ts";
 import { why } from "./commands/why.ts";
 import type { QueryContext } from "./context.ts";
@@ -15,6 +16,7 @@ import { compare, compareAt } from "./page/compare-queries.ts";
 import { file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
 import { lines, moment, search, seqTouching, seqWhere, valueText } from "./page/row-queries.ts";
 import { checkRun, findings, history, open, pause, summaries, summary } from "./page/run-queries.ts";
+import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
 import { checkEdit, nextRows, recipes } from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
 
@@ -24,6 +26,7 @@ const CATALOGUE = {
   ...{ charts, content, report },
   ...{ open, pause, history, findings, checkRun, summary, summaries },
   ...{ moment, lines, valueText, search, seqWhere, seqTouching },
+  ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
   ...{ compare, compareAt, nextRows, checkEdit, recipes },
   ...{ prepare, forget, file, lintFindings, locate },
 };

@@ -11,6 +11,15 @@ export function runName({ label, id }: Pick<Run, "label" | "id">): string {
   return label ?? id;
 }
 
+export function workflowName({ workflow }: Pick<Run, "workflow">): string {
+  return workflow?.replace(/^.*\//, "").replace(/(?<=.)\..*$/, "") ?? "no workflow";
+}
+
+/** A fork copies its parent's status, which says nothing until it is resumed. */
+export function statusText({ status, awaitsResume }: Run): string {
+  return awaitsResume ? "not resumed" : status;
+}
+
 /** The runs in tree order: each followed by its branches, oldest first. Those without a parent here keep their order. */
 export function lineage(runs: Run[]): Branch[] {
   const ids = new Set(runs.map(({ id }) => id));

@@ -2,6 +2,7 @@ import type { Problem } from "../values/error.ts";
 import type { StoredRow } from "./row.ts";
 import type { CodeDrift, FrameSnapshot, Run, RunHistory, RunRecord } from "./run.ts";
 import type { RowPage, RunDigest } from "./run-source.ts";
+import type { TaskReader } from "./task-reader.ts";
 
 export interface RunList {
   /** Newest first. */
@@ -16,7 +17,7 @@ export interface WholeRun {
 }
 
 /** A project's runs as a replay sees them: every `RunSource` as one, with the rows in pages. Nothing here writes. */
-export interface RunReader {
+export interface RunReader extends TaskReader {
   list(): Promise<RunList>;
   /** Fails with `RUN_NOT_FOUND` where there is no such run, as `digest` and `pages` do. */
   record(run: string): Promise<RunRecord>;

@@ -96,6 +96,7 @@ type RequestCode =
   | "RUN_NOT_FOUND"
   | "RUN_NOT_RECORDABLE"
   | "SEQ_INVALID"
+  | "TASK_NOT_FOUND"
   | "TOO_MANY_PATHS"
   | "UNEXPECTED"
   | "UNKNOWN_COMMAND"

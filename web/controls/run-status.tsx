@@ -17,7 +17,3 @@ export function StatusIcon({ run }: { run: Run }): ReactElement {
   const { text, tone, Icon } = statusOf(run);
   return <Icon className={tone} size={13} strokeWidth={2.75} role="img" aria-label={text} style={{ flex: "none" }} />;
 }
-
-export function workflowName({ workflow }: Pick<Run, "workflow">): string {
-  return workflow?.replace(/^.*\//, "").replace(/(?<=.)\..*$/, "") ?? "no workflow";
-}

@@ -1,9 +1,11 @@
+import { tokensText } from "../../../shared/analysis/tasks/describe-task.ts";
 import type { ListedRun } from "../../../shared/queries/commands/runs.ts";
-import { describeOrigin } from "../../../shared/runs/lineage.ts";
+import { describeOrigin, statusText } from "../../../shared/runs/lineage.ts";
+import { timeText } from "../../../shared/values/amounts.ts";
 import { type CommonOptions, Session, warnOfProblems } from "../session.ts";
-import { type Piece, paint, table, write, writeJson } from "../terminal.ts";
+import { type Piece, paint, table, warn, write, writeJson } from "../terminal.ts";
 
-const HEADINGS = ["RUN", "WORKFLOW", "STATUS", "ROWS", "STATE", "NOTE"];
+const HEADINGS = ["RUN", "WORKFLOW", "STATUS", "ROWS", "TIME", "TOKENS", "STATE", "NOTE"];
 const DEEPEST_INDENT = 8;
 
 /** A labelled run's id is usually a UUID, of which the start is enough. */
@@ -14,22 +16,31 @@ function nameInTree({ run: { id, label }, depth }: ListedRun): string {
 }
 
 function cellsOf(listed: ListedRun): Piece[] {
-  const { run } = listed;
+  const { run, usage } = listed;
   const { machines, attention } = listed.summary;
   const states = machines.map(({ id, state }) => (machines.length > 1 ? `${id}: ${state}` : state));
   return [
     nameInTree(listed),
     paint("dim", run.workflow?.replace(/^.*\//, "") ?? ""),
-    paint(run.status === "failed" ? "red" : undefined, run.awaitsResume ? "not resumed" : run.status),
+    paint(run.status === "failed" ? "red" : undefined, statusText(run)),
     String(run.rows),
+    usage?.ms ? timeText(usage.ms) : "",
+    usage ? tokensText(usage.tokens) : "",
     states.join("; "),
     paint(attention ? "yellow" : "dim", [attention, describeOrigin(run)].filter(Boolean).join(", ")),
   ];
 }
 
-export async function runs(options: CommonOptions): Promise<void> {
-  const { json, listed, problems } = await Session.open(options).queries.runs({ machine: options.machine });
+/** The shell has taken the quotes off `state:"in review"`. */
+function requoted(word: string): string {
+  return word.replace(/^state:([^:"]* [^:"]*)$/, 'state:"$1"');
+}
+
+export async function runs(words: string[], options: CommonOptions): Promise<void> {
+  const filter = words.map(requoted).join(" ").trim();
+  const { json, listed, problems } = await Session.open(options).queries.runs({ machine: options.machine, filter });
   warnOfProblems(problems);
   if (options.json) return writeJson(json);
+  if (listed.length === 0 && filter !== "") return warn(`No run fits the filter ${filter}`);
   return write(table([HEADINGS.map((name) => paint("bold", name)), ...listed.map(cellsOf)]));
 }

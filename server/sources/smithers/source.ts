@@ -12,6 +12,7 @@ import { readRecord } from "./record.ts";
 import { outermostSeq, readRows, weigh } from "./rows.ts";
 import { readRuns } from "./runs.ts";
 import type { SnapshotCache } from "./snapshots.ts";
+import { taskReaderOver } from "./tasks/task-reader.ts";
 
 function snapshotCache(): SnapshotCache {
   return new LRUCache({ maxSize: 100_000, sizeCalculation: () => 1 });
@@ -22,6 +23,7 @@ export class SmithersSource implements WatchedSource {
   private known: { version: string; catalog: Catalog } | undefined;
   private readonly horizons = snapshotCache();
   private readonly forkSizes = snapshotCache();
+  readonly tasks = taskReaderOver((work) => this.read(work));
 
   constructor(
     private readonly connection: Connection,

@@ -3,10 +3,15 @@ import type { StoredRow } from "../../runs/row.ts";
 import type { CodeDrift, FrameSnapshot, RunHistory, RunRecord } from "../../runs/run.ts";
 import type { RunList, RunReader, WholeRun } from "../../runs/run-reader.ts";
 import type { RowPage, RunDigest } from "../../runs/run-source.ts";
+import type { TaskReader } from "../../runs/task-reader.ts";
 import type { Bundle, BundleRequest, CodeReader, EnvAnswer, FileAnswer } from "../../sandbox/code-reader.ts";
 
+type TaskRoutes = {
+  [Route in keyof TaskReader]: (query: Parameters<TaskReader[Route]>[0]) => Awaited<ReturnType<TaskReader[Route]>>;
+};
+
 /** All that a worker may ask of its project. Nothing here writes. */
-export interface ReadRoutes {
+export interface ReadRoutes extends TaskRoutes {
   list(query: object): RunList;
   record(query: { run: string }): RunRecord;
   digest(query: { run: string }): RunDigest;
@@ -69,6 +74,11 @@ export function readerOver(transport: Transport): RunReader & CodeReader {
     history: (run) => read("history", { run }),
     frame: (run, frameNo) => read("frame", { run, frameNo }),
     drift: (run) => read("drift", { run }),
+    tasks: (query) => read("tasks", query),
+    usage: (query) => read("usage", query),
+    exchange: (query) => read("exchange", query),
+    steps: (query) => read("steps", query),
+    matches: (query) => read("matches", query),
     bundle: (request) => read("bundle", request),
     outline: (request) => read("outline", request),
     origins: (request, frames) => read("origins", { ...request, frames }),

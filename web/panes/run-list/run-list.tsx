@@ -1,6 +1,7 @@
 import { CornerDownRight } from "lucide-react";
 import { memo, type ReactElement, useCallback, useDeferredValue, useMemo } from "react";
 import { create } from "zustand";
+import { workflowName } from "../../../shared/runs/lineage.ts";
 import "./run-list.css";
 import type { Summary } from "../../../shared/queries/views/summary.ts";
 import { type Branch, describeOrigin, lineage, runName } from "../../../shared/runs/lineage.ts";
@@ -8,7 +9,7 @@ import type { Run } from "../../../shared/runs/run.ts";
 import { duration } from "../../../shared/values/sentence.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
-import { StatusIcon, statusOf, workflowName } from "../../controls/run-status.tsx";
+import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { useProject } from "../../state/project.ts";

@@ -1,9 +1,8 @@
 import { type ReactElement, useState } from "react";
-import { describeOrigin, runName } from "../../../shared/runs/lineage.ts";
+import { describeOrigin, runName, workflowName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { Link } from "../../controls/link.tsx";
 import { Picker, type PickerItem } from "../../controls/picker.tsx";
-import { workflowName } from "../../controls/run-status.tsx";
 import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { go, type Route } from "../../state/route.ts";

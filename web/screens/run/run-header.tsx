@@ -1,8 +1,8 @@
 import { Check, Equal, EqualNot, type LucideIcon } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import type { CheckResult } from "../../../shared/analysis/check/check.ts";
-import { runName } from "../../../shared/runs/lineage.ts";
-import { StatusIcon, statusOf, workflowName } from "../../controls/run-status.tsx";
+import { runName, workflowName } from "../../../shared/runs/lineage.ts";
+import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
 import { SurroundingsMenu } from "../../panes/header/surroundings-menu.tsx";

@@ -1,0 +1,41 @@
+import { isWait, NO_TOKENS, type Task, type TaskAttempt, type TaskState } from "../../runs/task.ts";
+
+/** A moment of a run, just after one of its rows. After the last row there is none, as everything counts. */
+export interface Cutoff {
+  seq: number;
+  time: number;
+}
+
+type MaybePlaced = Task & { seq?: number | null };
+
+function stateUnderWay({ kind }: Task): TaskState {
+  if (!isWait(kind)) return "in-progress";
+  return kind === "timer" ? "waiting-timer" : "waiting-event";
+}
+
+/**
+ * The task as it stood then: a later attempt is left out, and one that was under way has used nothing yet. Where
+ * times and rows disagree, as after a task was run again, the rows decide.
+ */
+export function taskAsOf<Given extends MaybePlaced>(task: Given, cutoff: Cutoff | null): Given {
+  const wroteRow = task.seq !== undefined && task.seq !== null;
+  if (!cutoff || (wroteRow && (task.seq as number) <= cutoff.seq)) return task;
+  const { time } = cutoff;
+  const attempts = task.attempts
+    .filter(({ startedAt }) => startedAt < time)
+    .map((attempt): TaskAttempt => {
+      const writesLaterRow = wroteRow && attempt === task.attempts.at(-1);
+      const hasEnded = attempt.finishedAt !== null || attempt.state === "unmounted";
+      if (hasEnded && attempt.until <= time && !writesLaterRow) return attempt;
+      const until = Math.min(attempt.until, time);
+      return { ...attempt, state: stateUnderWay(task), finishedAt: null, until, error: null, tokens: NO_TOKENS };
+    });
+  let decision = task.decision && task.decision.askedAt < time ? task.decision : null;
+  if (decision && decision.until > time) decision = { ...decision, until: time, approved: null, by: null };
+  const subflow = task.subflow && { ...task.subflow, tasks: task.subflow.tasks.map((each) => taskAsOf(each, cutoff)) };
+
+  const isRetrying = attempts.length < task.attempts.length && attempts.at(-1)?.state === "failed";
+  let state = isRetrying ? "in-progress" : attempts.at(-1)?.state;
+  state ??= decision ? "waiting-approval" : "pending";
+  return { ...task, state: task.state === "skipped" ? task.state : state, attempts, decision, subflow };
+}

@@ -1,0 +1,59 @@
+import { sumTokens, type Task, type TaskState, type Tokens } from "../../runs/task.ts";
+import { countText, timeText } from "../../values/amounts.ts";
+import { mergePeriods, timeCovered } from "../../values/periods.ts";
+import { innermostBars, tokensOf } from "./bars.ts";
+
+const STATE_WORDS: Partial<Record<TaskState, string>> = { pending: "not started", "in-progress": "running" };
+
+export function stateWords(state: TaskState): string {
+  return STATE_WORDS[state] ?? (state.startsWith("waiting-") ? "waiting" : state);
+}
+
+const KIND_WORDS: Partial<Record<Task["kind"], string>> = {
+  compute: "code",
+  static: "fixed value",
+  wait: "signal",
+  human: "a person",
+  task: "",
+};
+
+/** Who or what does the task: its agent, or the person who decided it. */
+export function doerOf({ kind, agent, decision }: Task): string {
+  if (agent !== null) return agent;
+  if (!decision || decision.approved === null) return KIND_WORDS[kind] ?? kind;
+  const approval = decision.approved ? "approved" : "denied";
+  const verdict = kind === "human" && decision.approved ? "answered" : approval;
+  return decision.by === null ? verdict : `${verdict} by ${decision.by}`;
+}
+
+/** Input and output together. Empty where there are none. */
+export function tokensText({ input, output }: Tokens): string {
+  return input + output > 0 ? countText(input + output) : "";
+}
+
+/** What a run's own tasks have cost. */
+export interface TaskTotals {
+  /** The time during which at least one was working. */
+  ms: number;
+  /** The time during which none was, and one was waiting. */
+  waitedMs: number;
+  tokens: Tokens;
+}
+
+export function totalsOf(run: string, tasks: Task[]): TaskTotals {
+  const own = tasks.filter((task) => task.run === run);
+  const bars = own.flatMap(innermostBars);
+  const work = mergePeriods(bars.filter(({ waits }) => !waits));
+  const ms = timeCovered(work);
+  return { ms, waitedMs: timeCovered(bars) - ms, tokens: sumTokens(own.map(tokensOf)) };
+}
+
+/** Such as "6 min 40 working · 2 h waiting · 91k tokens". What is nought is left out. */
+export function totalsText({ ms, waitedMs, tokens }: TaskTotals): string {
+  const parts = [
+    ms > 0 && `${timeText(ms)} working`,
+    waitedMs > 0 && `${timeText(waitedMs)} waiting`,
+    tokensText(tokens) && `${tokensText(tokens)} tokens`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

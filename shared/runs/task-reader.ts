@@ -1,0 +1,25 @@
+import { NO_TOKENS, type RecordedTasks, type Usage } from "./task.ts";
+import type { AttemptAddress, Exchange, StepPage, TextMatch } from "./transcript.ts";
+
+/** Reads what the tasks of a run did. `most` is the number of characters after which each text is clipped. */
+export interface TaskReader {
+  /** Holds no prompt, answer or step, as those can be very large. */
+  tasks(query: { run: string }): Promise<RecordedTasks>;
+  /** Leaves out each run that has made no attempt. */
+  usage(query: { runs: string[] }): Promise<[run: string, Usage][]>;
+  /** Null where there is no such attempt. */
+  exchange(query: AttemptAddress & { most: number }): Promise<Exchange | null>;
+  /** The first page is at the cursor 0. */
+  steps(query: AttemptAddress & { most: number; cursor: number }): Promise<StepPage>;
+  /** The first matches among the run's own attempts, at most one for each prompt and each answer of a task. */
+  matches(query: { run: string; text: string }): Promise<TextMatch[]>;
+}
+
+/** For a store that keeps only rows. */
+export const NO_TASKS: TaskReader = {
+  tasks: async () => ({ tasks: [], discarded: NO_TOKENS }),
+  usage: async () => [],
+  exchange: async () => null,
+  steps: async ({ cursor }) => ({ parts: [], cursor, more: false }),
+  matches: async () => [],
+};

@@ -1,0 +1,35 @@
+const UNITS: [name: string, seconds: number, partsOf: number][] = [
+  ["d", 86_400, 3600],
+  ["h", 3600, 60],
+  ["min", 60, 1],
+];
+
+/** A duration to two places: "280 ms", "1.4 s", "58 s", "5 min 42", "2 h 03". */
+export function timeText(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  const unit = UNITS.find(([, size]) => seconds >= size);
+  if (!unit) return `${seconds} s`;
+  const [name, size, partsOf] = unit;
+  const whole = `${Math.floor(seconds / size)} ${name}`;
+  const rest = Math.floor((seconds % size) / partsOf);
+  if (rest === 0) return whole;
+  return name === "d" ? `${whole} ${rest} h` : `${whole} ${String(rest).padStart(2, "0")}`;
+}
+
+/** A count in brief: "950", "9.4k", "91k", "1.2M". */
+export function countText(count: number): string {
+  if (count < 1000) return String(count);
+  const [scaled, suffix] = count < 999_500 ? [count / 1000, "k"] : [count / 1_000_000, "M"];
+  return (scaled < 9.95 ? scaled.toFixed(1) : scaled.toFixed(0)) + suffix;
+}
+
+/** The time since something began, as on a stopwatch: "0:09", "6:40", "1:02:30". */
+export function clockText(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  const twoDigits = (count: number): string => String(count % 60).padStart(2, "0");
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes}:${twoDigits(seconds)}`;
+  return `${Math.floor(minutes / 60)}:${twoDigits(minutes)}:${twoDigits(seconds)}`;
+}

@@ -60,7 +60,9 @@ export function recordActor(run: DurableRun): (inspection: InspectionEvent) => v
     const { status } = (root as AnyActor).getSnapshot() ?? {};
     if (status === "stopped" || status === "error") return;
     const fields = Object.keys(event).filter((field) => field !== "type");
-    run.signal(event.type, Object.fromEntries(fields.map((field) => [field, readable(event, field)])));
+    const payload = Object.fromEntries(fields.map((field) => [field, readable(event, field)]));
+    // Waiting for the disk at every event would slow the actor down.
+    own.append(run.id, { kind: "signal", signalName: event.type, correlationId: null, payload }, "kill");
   }
 
   function save(write: () => void): void {

@@ -27,7 +27,7 @@ function nearestProject(start: string): string {
   return nearest(start, [".foldback", ".smithers", "package.json"]) ?? start;
 }
 
-/** Every call is synchronous, and every change is saved by the time that it returns. */
+/** Every call is synchronous, and every change is on the disk by the time that it returns. */
 export class Store {
   private readonly own: OwnStore;
 
@@ -63,7 +63,10 @@ export class Store {
     return this.own.runs();
   }
 
-  /** Makes all the changes of `work`, or none if it throws. No other process writes meanwhile. It can't be async. */
+  /**
+   * Makes all the changes of `work`, or none if it throws, and waits for the disk only once. No other process writes
+   * meanwhile. It can't be async.
+   */
   transaction<T>(work: () => T): T {
     return this.own.transaction(work);
   }

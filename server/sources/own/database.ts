@@ -1,10 +1,19 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
 import { isSqliteError, sqliteError } from "../sqlite-error.ts";
 import { type OpenDatabase, SqliteFile } from "../sqlite-file.ts";
 import { formatOf, upgrade } from "./format.ts";
+import { createStoreFile, makePrivate } from "./store-files.ts";
 
 const LOCK_WAIT_MS = 15_000;
+
+/** What a write must survive once it has returned. To survive a power cut, it waits for the disk. */
+export type Survives = "power-cut" | "kill";
+
+/** A connection that has been written to, and how it is set. */
+interface StoreWriter {
+  database: OpenDatabase;
+  usesWal: boolean;
+  survives?: Survives;
+}
 
 /** Transactions on our own file, which the first write makes. They nest, and see the outer one's changes. */
 export class OwnDatabase {
@@ -12,7 +21,7 @@ export class OwnDatabase {
   rollbacks = 0;
   private commits = 0;
   private readonly file: SqliteFile;
-  private tuned: OpenDatabase | undefined;
+  private writer: StoreWriter | undefined;
 
   constructor(readonly path: string) {
     this.file = new SqliteFile(path, { readonly: false, timeout: LOCK_WAIT_MS });
@@ -22,29 +31,33 @@ export class OwnDatabase {
   read<T>(work: (database: OpenDatabase) => T): T | undefined {
     try {
       const database = this.file.current();
-      return database?.transaction.deferred(() =>
-        formatOf(database, this.path) > 0 ? work(database) : undefined,
-      ) as T;
+      return database?.transaction.deferred(() => {
+        const isEmpty = formatOf(database, this.path) === 0;
+        return isEmpty ? undefined : work(database);
+      }) as T | undefined;
     } catch (error) {
       throw sqliteError(this.path, error, "read");
     }
   }
 
-  write<T>(work: (database: OpenDatabase) => T): T {
-    const database = this.writable();
-    const nested = database.db.inTransaction;
+  /** A write inside another survives whatever the outer one does. */
+  write<T>(work: (database: OpenDatabase) => T, survives: Survives = "power-cut"): T {
+    const writer = this.openWriter();
+    const { database } = writer;
+    const isOutermost = !database.db.inTransaction;
     try {
+      if (isOutermost) setSyncing(writer, survives);
       const result = database.transaction.immediate(() => {
-        if (!nested) upgrade(database, this.path);
+        if (isOutermost) upgrade(database, this.path);
         return work(database);
       });
       this.commits++;
-      if (!nested && this.tuned !== database) this.tune(database);
+      if (isOutermost) writer.usesWal ||= switchToWal(database);
       return result as T;
     } catch (error) {
       this.rollbacks++;
       // A fresh connection next time, in case the permissions have been mended.
-      if (!nested && isSqliteError(error, "SQLITE_READONLY")) this.file.close();
+      if (isOutermost && isSqliteError(error, "SQLITE_READONLY")) this.file.close();
       throw isSqliteError(error) ? sqliteError(this.path, error, "write") : error;
     }
   }
@@ -57,31 +70,39 @@ export class OwnDatabase {
     this.file.close();
   }
 
-  private writable(): OpenDatabase {
+  private openWriter(): StoreWriter {
     try {
-      return this.file.current() ?? this.create();
+      const database = this.file.current() ?? this.create();
+      if (this.writer?.database === database) return this.writer;
+      makePrivate(this.path);
+      // On macOS, a plain fsync leaves the data in the drive's cache.
+      database.db.pragma("fullfsync = on");
+      this.writer = { database, usesWal: false };
+      return this.writer;
     } catch (error) {
       throw sqliteError(this.path, error, "write");
     }
   }
 
   private create(): OpenDatabase {
-    const folder = dirname(this.path);
-    mkdirSync(folder, { recursive: true });
-    const ignore = join(folder, ".gitignore");
-    if (basename(folder) === ".foldback" && !existsSync(ignore)) writeFileSync(ignore, "*\n");
-    writeFileSync(this.path, "", { flag: "a" });
+    createStoreFile(this.path);
     return this.file.current() as OpenDatabase;
   }
+}
 
-  /** Changing the journal doesn't wait for other processes. The file works without it, so the next write tries again. */
-  private tune(database: OpenDatabase): void {
-    try {
-      database.db.pragma("journal_mode = wal");
-      database.db.pragma("synchronous = normal");
-      this.tuned = database;
-    } catch {
-      this.tuned = undefined;
-    }
+function setSyncing(writer: StoreWriter, wanted: Survives): void {
+  // Without a WAL, a power cut after an unsynced write could break the whole file.
+  const survives = writer.usesWal ? wanted : "power-cut";
+  if (writer.survives === survives) return;
+  writer.database.db.pragma(`synchronous = ${survives === "kill" ? "normal" : "extra"}`);
+  writer.survives = survives;
+}
+
+/** This doesn't wait for other processes. The file works without a WAL, so the next write can try again. */
+function switchToWal(database: OpenDatabase): boolean {
+  try {
+    return database.db.pragma("journal_mode = wal", { simple: true }) === "wal";
+  } catch {
+    return false;
   }
 }

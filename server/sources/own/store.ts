@@ -4,7 +4,7 @@ import { runNotFound } from "../../../shared/runs/run-not-found.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { checkSeq } from "./check-seq.ts";
-import { OwnDatabase } from "./database.ts";
+import { OwnDatabase, type Survives } from "./database.ts";
 import { encodeRow, encoderOf, encodeTagged } from "./encode.ts";
 import { inheritedFrom, listRuns, type NewRun, type OwnRun, StoredRun } from "./runs.ts";
 
@@ -14,7 +14,7 @@ export interface RunBookmark {
   top: number;
 }
 
-/** Foldback's own runs. Each change is one transaction, is durable when it returns, and is safe beside other processes. */
+/** Foldback's own runs. Each change is one transaction, and is safe beside other processes. */
 export class OwnStore implements WatchedSource {
   private readonly database: OwnDatabase;
 
@@ -29,21 +29,25 @@ export class OwnStore implements WatchedSource {
   }
 
   /** Gives the row's seq. An output that has the key of an earlier one replaces it, and keeps its seq. */
-  append(id: string, row: NewRow): number {
-    return this.change(id, (stored) => {
-      const encoded = encodeRow(row, encoderOf(stored.run), stored.rows.top() + 1, Date.now());
-      const replacedSeq = encoded.kind === "output" ? stored.rows.seqOf(encoded) : undefined;
-      if (replacedSeq === undefined) {
-        checkLimits(id, { rows: stored.run.rows + 1 });
-        stored.rows.insert(encoded);
-        stored.countChange({ rowsAdded: 1 });
-        return encoded.seq;
-      }
-      stored.rows.remove(replacedSeq, replacedSeq + 1);
-      stored.rows.insert({ ...encoded, seq: replacedSeq });
-      stored.countChange({ isRewrite: true });
-      return replacedSeq;
-    });
+  append(id: string, row: NewRow, survives?: Survives): number {
+    return this.change(
+      id,
+      (stored) => {
+        const encoded = encodeRow(row, encoderOf(stored.run), stored.rows.top() + 1, Date.now());
+        const replacedSeq = encoded.kind === "output" ? stored.rows.seqOf(encoded) : undefined;
+        if (replacedSeq === undefined) {
+          checkLimits(id, { rows: stored.run.rows + 1 });
+          stored.rows.insert(encoded);
+          stored.countChange({ rowsAdded: 1 });
+          return encoded.seq;
+        }
+        stored.rows.remove(replacedSeq, replacedSeq + 1);
+        stored.rows.insert({ ...encoded, seq: replacedSeq });
+        stored.countChange({ isRewrite: true });
+        return replacedSeq;
+      },
+      survives,
+    );
   }
 
   /** `seq` is the last row kept. */
@@ -82,9 +86,9 @@ export class OwnStore implements WatchedSource {
     this.change(id, (stored) => stored.remove());
   }
 
-  /** From now on the run's signals are the events of an actor that was started with `input`. */
+  /** From now on the run's signals are the events of an actor that was started with `input`. Like them, it isn't synced. */
   makeActor(id: string, input: unknown, machine?: string): void {
-    this.change(id, (stored) => stored.makeActor({ json: encodeTagged(input) }, machine));
+    this.change(id, (stored) => stored.makeActor({ json: encodeTagged(input) }, machine), "kill");
   }
 
   /** All the changes that `work` makes, or none. */
@@ -175,11 +179,11 @@ export class OwnStore implements WatchedSource {
     });
   }
 
-  private change<T>(id: string, write: (stored: StoredRun) => T): T {
+  private change<T>(id: string, write: (stored: StoredRun) => T, survives?: Survives): T {
     return this.database.write((open) => {
       const stored = StoredRun.find(open, id);
       if (!stored) throw runNotFound(id);
       return write(stored);
-    });
+    }, survives);
   }
 }

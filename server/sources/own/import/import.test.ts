@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { createActor, createMachine } from "xstate";
 import { expectedOf, scratchFolder } from "../../../../e2e/support/projects.ts";
 import { openSqlite } from "../../testing/backends.ts";
 import { decodedRows } from "../../testing/decoded.ts";
@@ -8,6 +10,7 @@ import { decoderOf } from "../decoder.ts";
 import { exportLines } from "../jsonl.ts";
 import { OwnStore } from "../store.ts";
 import { importRuns } from "./import.ts";
+import { readItems } from "./read-items.ts";
 
 const open = () => closing(new OwnStore(join(scratchFolder(), "foldback.db")));
 const load = (own, text, options) =>
@@ -98,6 +101,11 @@ test.each([
   ['{"type":"A"}\n{"type":"xstate.init"}', /line 2: xstate.init can only come first/],
   [Buffer.from('{"type":"é"}', "latin1"), /not UTF-8/],
   [Buffer.from('{"type":"A"}', "utf16le"), /not UTF-8/],
+  ['[{"type":"A"},,{"type":"B"}]', /line 1: it is not one JSON list/],
+  ['[{"type":"A"}]\n[{"type":"B"}]', /line 2: it is not one JSON list/],
+  ["[]", /no run and no events/],
+  ['{"foldback":1,"label":3}', /line 1: "label" must be a string/],
+  ['{"type":"@statelyai.connected"}', /line 1: it is a raw capture of Stately's inspector/],
   ['{"foldback":2}', /format 2.*Upgrade/],
   ['{"foldback":1,"workflow":"../a.ts"}', /outside the project/],
   [`{"foldback":1,"rows":2}\n${ROW}`, /announces 2 rows and the file has 1/],
@@ -112,4 +120,35 @@ test.each([
   const own = open();
   expect(() => load(own, text)).toThrow(message);
   expect(own.runs()).toEqual([]);
+});
+
+test("what XState tells an inspector is refused, and the events in it are taken", () => {
+  const capture = [];
+  const actor = createActor(createMachine({}), { inspect: (report) => capture.push(report) }).start();
+  actor.send({ type: "GO" });
+  const own = open();
+  expect(() => load(own, JSON.stringify(capture), { workflow: "a.ts" })).toThrow(/item 1: .*Stately's inspector/);
+  const events = capture.filter(({ type }) => type === "@xstate.event").map(({ event }) => event);
+  expect(load(own, JSON.stringify(events), { workflow: "a.ts" }).rows).toBe(1);
+});
+
+test("a list is read as JSON.parse reads it, whole or with one character missing", () => {
+  const text = fc.string({ unit: fc.constantFrom(...'"\\,[]{} é\n') });
+  const lists = fc.array(fc.dictionary(text, fc.oneof(text, fc.array(text), fc.jsonValue({ maxDepth: 2 }))));
+  const outcome = (read) => {
+    try {
+      return read();
+    } catch {
+      return "refused";
+    }
+  };
+  const property = fc.property(lists, fc.nat(2), fc.nat(), (list, indent, at) => {
+    const whole = JSON.stringify(list, null, indent);
+    const cut = 1 + (at % (whole.length - 1));
+    for (const json of [whole, whole.slice(0, cut) + whole.slice(cut + 1)]) {
+      const ours = outcome(() => Array.from(readItems(Buffer.from(json), "a.json"), ({ fields }) => fields));
+      expect(ours).toEqual(outcome(() => JSON.parse(json)));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });

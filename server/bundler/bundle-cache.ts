@@ -46,7 +46,7 @@ export class BundleCache {
     const { key, graph, parts } = await this.cached(request);
     parts.outline ??= readCached(`${key} outline`)?.toString();
     if (parts.outline === undefined) {
-      parts.outline = await this.buildOutline(request, graph[0]);
+      parts.outline = await this.buildOutline(request, graph);
       writeCached(`${key} outline`, parts.outline);
     }
     return parts.outline;
@@ -133,14 +133,13 @@ export class BundleCache {
     return { key, stamps, graph, parts };
   }
 
-  /** `entry` is where the requested file really is, relative to the root. */
-  private async buildOutline(request: BundleRequest, entry: string): Promise<string> {
+  private async buildOutline(request: BundleRequest, graph: string[]): Promise<string> {
     const { outlineOf, outlineOfJson } = await import("./outline/outline.ts");
     if (isJsonFile(request.file)) {
-      const text = new TextDecoder().decode(readFileSync(join(this.root, entry)));
+      const text = new TextDecoder().decode(readFileSync(join(this.root, graph[0])));
       return JSON.stringify(outlineOfJson(text, request.file));
     }
     const { code } = JSON.parse(await this.part(request, "bundle"));
-    return JSON.stringify(outlineOf(code, await this.part(request, "sourceMap")));
+    return JSON.stringify(outlineOf(code, await this.part(request, "sourceMap"), graph));
   }
 }

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { basename, extname, relative } from "node:path";
 import type { Loader, OnLoadResult } from "esbuild";
+import { withAdditions } from "./additions.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
 import { standIn } from "./bundle-stand-ins.ts";
-import { confine, isInside, isSecretPath, slashed } from "./confine.ts";
+import { confine, isInside, isSecretPath } from "./confine.ts";
+import { isSharedCode, type Monorepo, monorepoAround } from "./monorepo.ts";
 import { distFile } from "./package-files.ts";
 
 const CODE: Record<string, Loader> = {
@@ -17,35 +19,39 @@ const CODE: Record<string, Loader> = {
   ".jsx": "jsx",
 };
 const TEXT = [".txt", ".md", ".sql", ".html", ".css", ".csv"];
-/** esbuild follows a file's last such comment, to any file on the disk. */
-const NO_SOURCE_MAP = "\n//# sourceMappingURL=none:";
 
-export const OUT_OF_BOUNDS = "is outside the project or private. Use --project to name a folder that holds it";
+export const OUT_OF_BOUNDS = "is outside the project or private";
+const WHAT_CAN_BE_IMPORTED =
+  "Import from the project, from an installed package, or from the same git repository or workspace, and nothing hidden";
 
-/** The files that may go into a bundle, which are the project's and its packages', and what each becomes there. */
+/** The files that may go into a bundle, which are the project's, its monorepo's and its packages', and what each becomes there. */
 export class BundleFiles {
-  /** The project's files, and for each those that it imports by a relative path. */
+  /** The user's own files, and for each those that it imports by a relative path. */
   readonly imports = new Map<string, Set<string>>();
   /** The real folders of the packages that were imported by name, wherever a link or a workspace puts them. */
   private readonly packages = new Set([distFile()]);
+  private readonly monorepo: Monorepo | undefined;
 
   constructor(
     private readonly root: string,
     private readonly entry: string,
     private readonly inputs: BundleInputs,
-  ) {}
+  ) {
+    this.monorepo = monorepoAround(root);
+  }
 
   admit(packageFolder: string): void {
     this.packages.add(packageFolder);
   }
 
   isOwn(path: string): boolean {
+    if (this.isInMonorepo(path)) return true;
     return confine(this.root, path) !== undefined && !relative(this.root, path).includes("node_modules");
   }
 
   allows(path: string): boolean {
     const inPackage = (folder: string): boolean => isInside(folder, path) && !isSecretPath(relative(folder, path));
-    return [...this.packages].some(inPackage) || confine(this.root, path) !== undefined;
+    return [...this.packages].some(inPackage) || confine(this.root, path) !== undefined || this.isInMonorepo(path);
   }
 
   /** The file and all that it reaches by relative imports. */
@@ -58,7 +64,9 @@ export class BundleFiles {
   }
 
   load(path: string, asText: boolean): OnLoadResult {
-    if (!this.allows(path)) return { errors: [{ text: `it imports ${basename(path)}, which ${OUT_OF_BOUNDS}` }] };
+    if (!this.allows(path)) {
+      return { errors: [{ text: `it imports ${basename(path)}, which ${OUT_OF_BOUNDS}. ${WHAT_CAN_BE_IMPORTED}` }] };
+    }
     if (this.isOwn(path)) {
       this.inputs.addOwnFile(path);
       this.imports.set(path, this.imports.get(path) ?? new Set());
@@ -73,15 +81,12 @@ export class BundleFiles {
     if (!Object.hasOwn(CODE, extension)) {
       return { contents: `module.exports = require(${JSON.stringify(standIn("missing", basename(path)))})` };
     }
-    return { contents: withImportMeta(read(), path) + NO_SOURCE_MAP, loader: CODE[extension] };
+    return { contents: withAdditions(read(), path), loader: CODE[extension] };
   }
-}
 
-/** The bundler turns `import.meta`, `__dirname` and `__filename` into reads of `__importMeta`. No line moves. */
-function withImportMeta(code: string, path: string): string {
-  if (!/import\.meta|__dirname|__filename/.test(code)) return code;
-  const from = JSON.stringify(standIn("meta", slashed(path)));
-  const isModule = /(^|[;}])\s*(import|export)\s*[\s{*"']|import\.meta/m.test(code) && !path.endsWith(".cjs");
-  if (isModule) return `${code}\nimport __importMeta from ${from};`;
-  return `var __importMeta = require(${from}).default;${code.replace(/^#!/, "//")}`;
+  /** Outside the project, but beside it. Foldback itself may lie there too. */
+  private isInMonorepo(path: string): boolean {
+    if (!this.monorepo || isInside(this.root, path) || isInside(distFile(), path)) return false;
+    return isSharedCode(this.monorepo, path);
+  }
 }

@@ -4,6 +4,7 @@ import { type BuildFailure, type BuildOptions, build, type Message } from "esbui
 import type { Bundle } from "../../shared/sandbox/code-reader.ts";
 import { replaceablePackage } from "../../shared/sandbox/packages.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
+import { isAppendedLine } from "./additions.ts";
 import { BundleFiles, OUT_OF_BOUNDS } from "./bundle-files.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
 import { LibraryCopies } from "./bundle-libraries.ts";
@@ -43,7 +44,12 @@ export async function buildBundle(
   inputs: BundleInputs,
 ): Promise<BuiltBundle> {
   const entry = confine(root, file);
-  if (entry === undefined) throw new FoldbackError("OUTSIDE_PROJECT", `${file} ${OUT_OF_BOUNDS}.`);
+  if (entry === undefined) {
+    throw new FoldbackError(
+      "OUTSIDE_PROJECT",
+      `${file} ${OUT_OF_BOUNDS}. Use --project to name a folder that holds it.`,
+    );
+  }
   inputs.addOwnFile(resolve(root, file));
   if (!existsSync(entry)) {
     throw new FoldbackError(
@@ -76,6 +82,7 @@ export async function buildBundle(
 function describeError({ text, location }: Message, file: string, mayQuote: (path: string) => boolean): string {
   const cause = text.replace(/\.$/, "");
   if (!location || location.file.startsWith(`${NAMESPACE}:`)) return `${file}: ${cause}`;
+  if (isAppendedLine(location.lineText)) return `${location.file}:${location.line - 1}: Unexpected end of file`;
   // esbuild reads whatever a tsconfig extends, and its message would quote that.
   return `${location.file}:${location.line}: ${mayQuote(location.file) ? cause : "it can't be parsed"}`;
 }

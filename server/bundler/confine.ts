@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { foldersUpFrom } from "./folders-up.ts";
 
 export function slashed(path: string): string {
   return path.replaceAll(sep, "/");
@@ -10,8 +11,8 @@ export function relativeTo(root: string, path: string): string {
 }
 
 export function isInside(root: string, path: string): boolean {
-  const way = relative(root, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const steps = relative(root, path);
+  return steps !== ".." && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
 }
 
 export function isSecretPath(path: string): boolean {
@@ -19,12 +20,17 @@ export function isSecretPath(path: string): boolean {
 }
 
 /** Also for a path that doesn't exist, so that nothing is learned of what lies past a link. */
-function real(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(real(dirname(path)), basename(path));
+function followLinks(path: string): string {
+  // On Windows, not even the drive need exist.
+  const existing = foldersUpFrom(path).find((each) => existsSync(each));
+  return existing === undefined ? path : join(realpathSync(existing), relative(existing, path));
 }
 
 /** Where the path really leads, unless that is outside the project, or into `.env*` or `.git`. */
 export function confine(root: string, path: string): string | undefined {
-  const ways = [resolve(root, path), real(resolve(root, path))];
-  return ways.every((way) => isInside(root, way) && !isSecretPath(relative(root, way))) ? ways[1] : undefined;
+  const isAllowed = (each: string): boolean => isInside(root, each) && !isSecretPath(relative(root, each));
+  const written = resolve(root, path);
+  if (!isAllowed(written)) return undefined;
+  const real = followLinks(written);
+  return isAllowed(real) ? real : undefined;
 }

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { foldersUpFrom } from "./folders-up.ts";
 
-function rootFrom(folder: string): string {
-  return existsSync(join(folder, "package.json")) ? folder : rootFrom(dirname(folder));
-}
+const HERE = dirname(fileURLToPath(import.meta.url));
 
 /** Foldback's own folder, whether this code runs from its source or from `dist/`. */
-export const PACKAGE_ROOT = rootFrom(dirname(fileURLToPath(import.meta.url)));
+export const PACKAGE_ROOT = foldersUpFrom(HERE).find((folder) => existsSync(join(folder, "package.json"))) ?? HERE;
 
 export function distFile(...names: string[]): string {
   return join(PACKAGE_ROOT, "dist", ...names);

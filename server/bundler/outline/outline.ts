@@ -2,6 +2,7 @@ import { LEAST_UPPER_BOUND, originalPositionFor, TraceMap } from "@jridgewell/tr
 import { type AnyNode, type CallExpression, type Function as FunctionNode, type ObjectExpression, parse } from "acorn";
 import type { Outline, Shape, Spot } from "../../../shared/machine/locate/outline.ts";
 import { addToGroup } from "../../../shared/values/groups.ts";
+import { withoutAdditions } from "../additions.ts";
 import { jsonShapes } from "./json-shapes.ts";
 import { maskHeaders } from "./mask-headers.ts";
 import { ProgramIndex, writtenKey } from "./program-index.ts";
@@ -22,9 +23,13 @@ const MOST_CALLERS = 200;
 /** A function's callers are followed, and theirs. */
 const CALLER_LEVELS = 2;
 
+function isInstalled(path: string): boolean {
+  return path.split("/").includes("node_modules");
+}
+
 /** Neither a package, a virtual module nor a file outside the project. */
-function isOwn(path: string): boolean {
-  return !/(^|\/)node_modules\/|^[\w-]+:|^<|^\.\.\/|^\//.test(path);
+function isInProject(path: string): boolean {
+  return !isInstalled(path) && !/^([\w-]+:|<|\.\.\/|\/)/.test(path);
 }
 
 /** A source map's paths may be percent-encoded, and a file's name may have a `%` of its own. */
@@ -34,7 +39,7 @@ function pathOf(source: string, code: string): string {
 }
 
 /** Empties the lines of other people's modules, which esbuild heads with a comment that gives their path. */
-function ownCode(code: string, paths: Set<string>): string {
+function ownCode(code: string, paths: Set<string>, isOwn: (path: string) => boolean): string {
   let own = false;
   const lines = code.split("\n").map((line) => {
     const path = line.startsWith("// ") && line.slice(3);
@@ -110,14 +115,21 @@ function mountsIn(program: ProgramIndex, reader: ShapeReader, invocations: Invoc
   });
 }
 
-/** `code` is an unminified esbuild bundle, and the map's `sources` are relative to the project's root. */
-export function outlineOf(code: string, sourceMap: string): Outline {
+/**
+ * `code` is an unminified esbuild bundle, and the map's `sources` are relative to the project's root. The files in
+ * `graph` are the user's own, even where they lie beside the project.
+ */
+export function outlineOf(code: string, sourceMap: string, graph: string[] = []): Outline {
+  const isOwn = (path: string): boolean => isInProject(path) || (graph.includes(path) && !isInstalled(path));
   const rawMap = JSON.parse(sourceMap);
   const paths: string[] = rawMap.sources.map((source: string) => pathOf(source, code));
   // The map names each file by its index, so that no path is resolved or encoded on the way back.
   const map = new TraceMap({ ...rawMap, sourceRoot: undefined, sources: paths.map((_path, index) => String(index)) });
   const ownIndexes = [...paths.keys()].filter((index) => isOwn(paths[index]));
-  const files = ownIndexes.map((index) => ({ path: paths[index], text: rawMap.sourcesContent?.[index] ?? "" }));
+  const files = ownIndexes.map((index) => ({
+    path: paths[index],
+    text: withoutAdditions(rawMap.sourcesContent?.[index] ?? ""),
+  }));
 
   function spotOf({ loc }: AnyNode | FunctionNode): Spot {
     // A node may open with a bracket that the bundler added, which is mapped to whatever came before.
@@ -127,7 +139,7 @@ export function outlineOf(code: string, sourceMap: string): Outline {
     return { file: source === null ? -1 : ownIndexes.indexOf(Number(source)), line: line ?? 1 };
   }
 
-  const text = ownCode(code, new Set(paths));
+  const text = ownCode(code, new Set(paths), isOwn);
   const program = new ProgramIndex(parse(text, SYNTAX));
   const reader = new ShapeReader(text, program, spotOf);
   const invocations = invocationsOf(program, reader);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { CodeDrift, RunRecord } from "../../../shared/runs/run.ts";
 
 function sha256(content: string | Buffer): string {
@@ -18,7 +18,8 @@ export async function codeDrift(
   const hashes = files.map((file) => sha256(readFileSync(join(root, file))));
   if (hashes[0] !== recorded.entryHash) return "entry";
   if (files.length === 1) return "same";
-  if (!recorded.graphHash || !recorded.root) return "unknown";
-  const parts = files.map((file, index) => `${recorded.root}/${file}:${hashes[index]}`);
-  return sha256(parts.sort().join("|")) === recorded.graphHash ? "same" : "imports";
+  const { graphHash, root: recordedRoot } = recorded;
+  if (!graphHash || !recordedRoot) return "unknown";
+  const parts = files.map((file, index) => `${posix.join(recordedRoot, file)}:${hashes[index]}`);
+  return sha256(parts.sort().join("|")) === graphHash ? "same" : "imports";
 }

@@ -131,7 +131,7 @@ async function expectDemo(folder) {
   const server = await startInspector(folder, ["demo", "--port", "0"], {}, join(folder, "node_modules/.bin/foldback"));
   onTestFinished(() => server.stop());
   const get = async (path) =>
-    (await fetch(server.origin + path, { headers: { cookie: `foldback_token=${server.token}` } })).text();
+    (await fetch(server.origin + path, { headers: { authorization: `Bearer ${server.token}` } })).text();
   expect(JSON.parse(await get("/api/project")).runs).toHaveLength(20);
   expect(await get((await get("/")).match(/src="([^"]+)"/)[1])).toContain("Timeline");
   const query = encodeURIComponent(JSON.stringify({ file: ".smithers/workflows/release.tsx", without: [] }));

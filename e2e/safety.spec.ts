@@ -40,6 +40,7 @@ test("workflow code can't write through the server, or reach another origin", as
       try {
         const sent = new globalThis.XMLHttpRequest();
         sent.open(method, url, false);
+        sent.setRequestHeader("Authorization", "Bearer " + globalThis.name);
         sent.send(body);
         return sent.status;
       } catch { return "refused"; }

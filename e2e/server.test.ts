@@ -1,17 +1,17 @@
 import { once } from "node:events";
-import { mkdirSync, statSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ENV, foldback, startInspector } from "./support/inspector.ts";
-import { copyProject, scratchFolder, writeFiles } from "./support/projects.ts";
+import { copyProject, REPOSITORY, scratchFolder, writeFiles } from "./support/projects.ts";
 import { smithersWriter } from "./support/smithers-writer.ts";
 
 const SECRET = "not-for-the-page";
 
 async function ask(server, path, { method = "GET", headers, body } = {}) {
-  const cookie = `foldback_token=${server.token}`;
-  const sent = request({ host: "127.0.0.1", port: server.port, path, method, headers: { cookie, ...headers } });
+  const authorization = `Bearer ${server.token}`;
+  const sent = request({ host: "127.0.0.1", port: server.port, path, method, headers: { authorization, ...headers } });
   const [response] = await once(sent.end(body), "response");
   return {
     status: response.statusCode,
@@ -43,27 +43,62 @@ describe("the guards", () => {
   afterAll(() => server.stop());
   const read = (route, query) => ask(server, `/api/read/${route}?q=${encodeURIComponent(JSON.stringify(query))}`);
 
-  test("nothing is served without the token", async () => {
-    for (const path of [
-      "/",
-      "/runs/launch",
-      "/api/project",
-      "/api/read/rows?run=launch",
-      "/fold-worker.js",
-      "/?token=wrong",
-    ]) {
-      for (const cookie of ["", "foldback_token=wrong"])
-        expect((await ask(server, path, { headers: { cookie } })).status).toBe(401);
+  const post = (route, body, headers) =>
+    ask(server, `/api/write/${route}`, { method: "POST", body, headers: { origin: server.origin, ...headers } });
+
+  test("nothing of the project is served without the token", async () => {
+    const cookie = `foldback_token=${server.token}`;
+    for (const authorization of ["", "Bearer ", "Bearer wrong"]) {
+      const headers = { authorization, cookie };
+      for (const path of ["project", "files", "pulse", "read/rows?run=launch", "read/list?token=wrong", "export"]) {
+        expect((await ask(server, `/api/${path}`, { headers })).status).toBe(401);
+      }
+      expect((await post("what-if", whatIf, headers)).status).toBe(401);
+    }
+    const { body } = await ask(server, "/runs/launch", { headers: { authorization: "" } });
+    expect(body).toBe(readFileSync(join(REPOSITORY, "dist/web/index.html"), "utf8"));
+  });
+
+  test("the token works in an address, sets no cookie, and lives in a private file", async () => {
+    for (const path of ["/runs/launch", "/api/project"]) {
+      const { status, headers } = await ask(server, `${path}?token=${server.token}`, {
+        headers: { authorization: "" },
+      });
+      expect([status, headers["set-cookie"]]).toEqual([200, undefined]);
+    }
+    expect(statSync(join(ENV.XDG_CONFIG_HOME, "foldback/token")).mode & 0o077).toBe(0);
+  });
+
+  test("a wrong token never reaches the page", async () => {
+    const { status, headers } = await ask(server, "/runs/launch?at=3&token=wrong");
+    expect([status, headers.location]).toEqual([302, "/runs/launch?at=3"]);
+  });
+
+  test("the worker's half of the token opens only the worker's reads", async () => {
+    const headers = { authorization: `Bearer ${server.token.slice(0, 32)}` };
+    expect((await ask(server, "/api/read/list", { headers })).status).toBe(200);
+    expect((await ask(server, "/api/project", { headers })).status).toBe(401);
+    for (const route of ["what-if", "../read/../write/what-if"]) {
+      expect((await post(route, whatIf, headers)).status).toBe(401);
     }
   });
 
-  test("the token sets a cookie, leaves the address, and lives in a private file", async () => {
-    const { status, headers } = await ask(server, `/runs/launch?at=3&token=${server.token}`, {
-      headers: { cookie: "" },
-    });
-    expect([status, headers.location]).toEqual([302, "/runs/launch?at=3"]);
-    expect(headers["set-cookie"][0]).toMatch(/HttpOnly/);
-    expect(statSync(join(ENV.XDG_CONFIG_HOME, "foldback/token")).mode & 0o077).toBe(0);
+  test.each([
+    ["read/record?q={}", undefined, "run must be a string"],
+    ["read/record?q=oops", undefined, "not JSON"],
+    ['read/bundle?q={"file":"a.ts","without":[1]}', undefined, "without[0] must be a string"],
+    ["read/rows?run=launch&from=-1", undefined, "from must be a page's number"],
+    ["export?run=launch&format=pdf", undefined, "html or jsonl"],
+    ["write/remove", "null", "must be an object"],
+    ["write/remove", "{", "not JSON"],
+    ["write/rename", '{"run":"a","label":" "}', "name must be some text"],
+    ["write/append", '{"run":"a","row":{"kind":"note"}}', "kind must be"],
+    ["write/simulation", '{"file":"a.ts","machine":"m","holdsEvents":"yes"}', "holdsEvents must be true or false"],
+  ])("%s with %s is refused by name", async (path, body, message) => {
+    const sent = { method: body ? "POST" : "GET", body, headers: { origin: server.origin } };
+    const answer = await ask(server, encodeURI(`/api/${path}`), sent);
+    expect(answer.status).toBe(400);
+    expect(JSON.parse(answer.body)).toEqual({ code: "BAD_REQUEST", message: expect.stringContaining(message) });
   });
 
   test("a foreign Host is refused, token or not", async () => {
@@ -137,6 +172,19 @@ test("a port in use is passed over, unless it was asked for; Ctrl-C stops cleanl
   expect([await first.stop(), await second.stop()]).toEqual([0, 0]);
 });
 
+test("a token that a cookie may have given away is replaced, once", async () => {
+  const old = "ab".repeat(24);
+  const env = { XDG_CONFIG_HOME: writeFiles(scratchFolder(), { "foldback/token": old }) };
+  const tokens = [];
+  for (const _start of [1, 2]) {
+    const server = await startInspector(scratchFolder(), ["demo", "--port", "0"], env);
+    onTestFinished(() => server.stop());
+    tokens.push(server.token);
+    expect((await ask({ ...server, token: old }, "/api/project")).status).toBe(401);
+  }
+  expect(tokens).toEqual([expect.stringMatching(/^[\da-f]{64}$/), tokens[0]]);
+});
+
 test("rows are read only as fast as the client takes them", async () => {
   const project = copyProject("release-desk");
   const writer = smithersWriter(project);
@@ -146,7 +194,7 @@ test("rows are read only as fast as the client takes them", async () => {
   )();
   const server = await startInspector(project);
   onTestFinished(() => server.stop());
-  const headers = { cookie: `foldback_token=${server.token}` };
+  const headers = { authorization: `Bearer ${server.token}` };
   const [stalled] = await once(request(`${server.origin}/api/read/rows?run=launch`, { headers }).end(), "response");
   // Another client reads all of it meanwhile, so a server that ran ahead would have had the time to.
   expect((await ask(server, "/api/read/rows?run=launch")).body.length).toBeGreaterThan(count * text.length);

@@ -22,7 +22,7 @@ server.stdout.resume();
 const { origin, search } = new URL(address);
 const headers = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 // The Host header is passed on as it is, so the server takes this page for its own.
-const proxy = { "^/(api/|fold-worker\\.js|\\?token=)": { target: origin, changeOrigin: false } };
+const proxy = { "^/(api/|fold-worker\\.js)": { target: origin, changeOrigin: false } };
 const vite = await (await import("vite")).createServer({ server: { host: "127.0.0.1", headers, proxy } });
 await vite.listen();
 console.log(`${vite.resolvedUrls.local[0]}${search}`);

@@ -4,10 +4,12 @@ import { getMimeType } from "hono/utils/mime";
 import { FoldbackError, hasCode, problemOf } from "../../shared/values/error.ts";
 import { distFile } from "../bundler/package-files.ts";
 import type { Project } from "../project/project.ts";
-import { guards, workerPolicy } from "./guards.ts";
+import { ownOriginOnly, protectiveHeaders, tokenRequired, workerPolicy, wrongTokenDropped } from "./guards.ts";
 import { Listing } from "./listing.ts";
 import { readRoutes } from "./read-routes.ts";
 import { writeRoutes } from "./write-routes.ts";
+
+const PAGES = ["/", "/runs", "/runs/:id", "/compare/:a/:b", "/machines"];
 
 function send(c: Context, file: string): Response {
   return c.body(readFileSync(file), 200, { "Content-Type": getMimeType(file) ?? "application/octet-stream" });
@@ -31,9 +33,12 @@ function statusOf(error: unknown): 400 | 404 | 500 {
 
 export function createApp(project: Project, token: string): Hono {
   const listing = new Listing(project);
-  const app = new Hono().use(guards(token));
+  const app = new Hono().use(protectiveHeaders, ownOriginOnly);
+  app.use("/api/*", tokenRequired(token));
   app.route("/api", readRoutes(project, listing));
   app.route("/api/write", writeRoutes(project.runSources, listing));
+
+  // The rest is Foldback's own code, the same for every project. A browser asks for it without the token.
   app.get("/fold-worker.js", (c) => {
     c.header("Content-Security-Policy", workerPolicy(c));
     return send(c, distFile("fold-worker.js"));
@@ -44,9 +49,7 @@ export function createApp(project: Project, token: string): Hono {
     if (name) c.header("Cache-Control", "private, max-age=31536000, immutable");
     return name ? send(c, distFile("web", "assets", name)) : c.notFound();
   });
-  app.on("GET", ["/", "/runs", "/runs/:id", "/compare/:a/:b", "/machines"], (c) =>
-    send(c, distFile("web", "index.html")),
-  );
+  app.on("GET", PAGES, wrongTokenDropped(token), (c) => send(c, distFile("web", "index.html")));
   app.onError((error, c) => c.json(problemOf(error), statusOf(error)));
   return app;
 }

@@ -3,6 +3,11 @@ import type { Problem } from "../values/error.ts";
 
 // What the page asks the server directly. The worker's reads are in worker/reads.ts.
 
+/** The token's first half opens only the worker's reads. It is all that workflow code can get hold of. */
+export function readOnlyToken(token: string): string {
+  return token.slice(0, token.length / 2);
+}
+
 export interface ProjectListing {
   name: string;
   runs: Run[];

@@ -97,6 +97,7 @@ type RequestCode =
   | "RUN_NOT_RECORDABLE"
   | "SEQ_INVALID"
   | "TASK_NOT_FOUND"
+  | "TOKEN_NEEDED"
   | "TOO_MANY_PATHS"
   | "UNEXPECTED"
   | "UNKNOWN_COMMAND"

@@ -1,7 +1,7 @@
 import { Component, type ReactElement, type ReactNode } from "react";
 import "../controls/controls.css";
 import "./shell.css";
-import { messageOf } from "../../shared/values/error.ts";
+import { hasCode, messageOf } from "../../shared/values/error.ts";
 import { Notice } from "../controls/notice.tsx";
 import { Toast } from "../controls/toast.tsx";
 import { chartCommand } from "../panes/chart/commands.ts";
@@ -9,14 +9,18 @@ import { CompareScreen } from "../screens/compare/compare-screen.tsx";
 import { HomeScreen } from "../screens/home.tsx";
 import { MachinesScreen } from "../screens/machines/machines-screen.tsx";
 import { RunScreen } from "../screens/run/run-screen.tsx";
+import { TokenNeededScreen } from "../screens/token-needed.tsx";
 import { can } from "../state/abilities.ts";
 import { useCommands, useOverlay } from "../state/commands.ts";
+import { useProject } from "../state/project.ts";
 import { go, useRoute } from "../state/route.ts";
 import { Overlays } from "./overlays.tsx";
 import { setTheme, THEMES } from "./theme.ts";
 
 function Screen(): ReactElement {
   const route = useRoute((state) => state.route);
+  const needsToken = useProject((state) => hasCode(state.trouble, "TOKEN_NEEDED"));
+  if (needsToken) return <TokenNeededScreen />;
   if (route.screen === "run") return <RunScreen route={route} />;
   if (route.screen === "compare") return <CompareScreen key={JSON.stringify([route.a, route.b])} route={route} />;
   return route.screen === "machines" ? <MachinesScreen route={route} /> : <HomeScreen />;

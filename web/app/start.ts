@@ -5,10 +5,12 @@ import { grant } from "../state/abilities.ts";
 import { fragmentAddresses, pathAddresses } from "../state/address.ts";
 import { followProject, useProject } from "../state/project.ts";
 import { followAddress } from "../state/route.ts";
+import { adoptToken } from "../state/token.ts";
 import { answerWith, startWorker } from "../state/worker/queries.ts";
 
 function startServed(): void {
   grant({ browse: true, replay: true, save: true, remember: true });
+  adoptToken();
   followAddress(pathAddresses);
   answerWith(startWorker());
   followProject();

@@ -83,7 +83,8 @@ export async function followProject(): Promise<never> {
       if (pulse.listing !== listing?.version) await readListing();
       await sleep(PULSE_MS);
     } catch (error) {
-      if (!useProject.getState().trouble) useProject.setState({ trouble: problemOf(error) });
+      const trouble = problemOf(error);
+      if (useProject.getState().trouble?.code !== trouble.code) useProject.setState({ trouble });
       await sleep(RETRY_MS);
     }
   }

@@ -1,7 +1,7 @@
 // The browser's worker for workflow code. The server sends it with a policy that allows only the read routes.
 import type { Transport } from "../../../shared/queries/worker/reads.ts";
 import { serve } from "../../../shared/queries/worker/serve.ts";
-import { offline, refusal, request, requestText } from "./request.ts";
+import { offline, refusal, request, requestText, requestTextSync, sendToken } from "./request.ts";
 
 const pathOf = (route: string, query: string): string => `/api/read/${route}?q=${encodeURIComponent(query)}`;
 
@@ -24,13 +24,7 @@ async function* linesOf(response: Response): AsyncGenerator<string> {
 
 const transport: Transport = {
   read: (route, query) => requestText(pathOf(route, query)),
-  readSync(route, query) {
-    const sent = new XMLHttpRequest();
-    sent.open("GET", pathOf(route, query), false);
-    sent.send();
-    if (sent.status !== 200) throw refusal(sent.responseText);
-    return sent.responseText;
-  },
+  readSync: (route, query) => requestTextSync(pathOf(route, query)),
   async *pages(run, fromPage) {
     let ended = false;
     for await (const line of linesOf(await request(`/api/read/rows?run=${encodeURIComponent(run)}&from=${fromPage}`))) {
@@ -42,6 +36,8 @@ const transport: Transport = {
   },
 };
 
+// The page names its worker with the read-only token.
+sendToken(self.name);
 const respond = postMessage as (message: unknown) => void;
 // biome-ignore lint/security/noGlobalEval: running the workflow's bundle is what this worker is for.
 const handle = serve(transport, eval, (response) => respond(response));

@@ -1,11 +1,13 @@
 import type { Queries } from "../../../shared/queries/catalogue.ts";
+import { readOnlyToken } from "../../../shared/queries/server-api.ts";
 import { Supervisor } from "../../../shared/queries/worker/supervisor.ts";
+import { token } from "../token.ts";
 
 const supervisors: Supervisor[] = [];
 
 export function startWorker(): Queries {
   const supervisor = new Supervisor((onResponse, onCrash) => {
-    const worker = new Worker("/fold-worker.js");
+    const worker = new Worker("/fold-worker.js", { name: readOnlyToken(token) });
     worker.onmessage = ({ data }) => onResponse(data);
     worker.onerror = ({ message }) => onCrash(message ?? "it could not be loaded");
     return { post: (request) => worker.postMessage(request), terminate: () => worker.terminate() };

@@ -15,12 +15,34 @@ export function refusal(body: string): FoldbackError {
 // Taken now, as the sandbox replaces the worker's own with an inert one.
 const send = fetch;
 
-export async function request(path: string, init?: RequestInit): Promise<Response> {
-  const response = await send(path, init).catch(() => Promise.reject(offline()));
+let authorization = "";
+
+/** Called once at start-up, by the page and by each worker. */
+export function sendToken(token: string): void {
+  authorization = `Bearer ${token}`;
+}
+
+export async function request(
+  path: string,
+  init: RequestInit & { headers?: Record<string, string> } = {},
+): Promise<Response> {
+  const headers = { ...init.headers, Authorization: authorization };
+  const response = await send(path, { ...init, headers }).catch(() => Promise.reject(offline()));
   if (!response.ok) throw refusal(await response.text());
   return response;
 }
 
-export async function requestText(path: string, init?: RequestInit): Promise<string> {
-  return (await request(path, init)).text().catch(() => Promise.reject(offline()));
+export async function requestText(...sent: Parameters<typeof request>): Promise<string> {
+  const response = await request(...sent);
+  return response.text().catch(() => Promise.reject(offline()));
+}
+
+/** Blocks until the answer is there, which only a worker may do. */
+export function requestTextSync(path: string): string {
+  const sent = new XMLHttpRequest();
+  sent.open("GET", path, false);
+  sent.setRequestHeader("Authorization", authorization);
+  sent.send();
+  if (sent.status !== 200) throw refusal(sent.responseText);
+  return sent.responseText;
 }

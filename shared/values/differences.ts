@@ -1,4 +1,4 @@
-import { ABSENT, entriesOf, formatPath, isObject, isPlain, type Key, type Path } from "./entries.ts";
+import { ABSENT, entriesOf, formatPath, isLeaf, isObject, isPlain, type Key, type Path } from "./entries.ts";
 import { deepEqual } from "./equal.ts";
 import { preview } from "./preview.ts";
 
@@ -19,8 +19,8 @@ export interface Change {
 }
 
 function alike(a: unknown, b: unknown): boolean {
-  if (!isObject(a) || !isObject(b) || a instanceof Date || a instanceof RegExp) return false;
-  return isPlain(a) ? isPlain(b) : (a as object).constructor === b.constructor;
+  if (!isObject(a) || !isObject(b) || isLeaf(a)) return false;
+  return isPlain(a) ? isPlain(b) : (a as object).constructor?.name === b.constructor?.name;
 }
 
 /** The deepest paths at which two values differ, up to `most`. */

@@ -1,3 +1,5 @@
+import { ActorLink, Unkept } from "./unkept.ts";
+
 /** A step into a value: a property name, or an index into an array, a Set or a Map. */
 export type Key = string | number;
 export type Path = Key[];
@@ -15,6 +17,12 @@ export function isPlain(value: unknown): value is Container {
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
+/** An object that is shown and compared as one thing, with nothing inside it. */
+export function isLeaf(value: object): boolean {
+  if (value.constructor === Object) return false;
+  return [Date, RegExp, URL, Unkept, ActorLink].some((kind) => value instanceof kind);
+}
+
 /** A Map whose keys are all strings reads like an object; any other is a list of `[key, value]` pairs. */
 function hasTextKeys(map: Map<unknown, unknown>): map is Map<string, unknown> {
   for (const key of map.keys()) if (typeof key !== "string") return false;
@@ -23,12 +31,15 @@ function hasTextKeys(map: Map<unknown, unknown>): map is Map<string, unknown> {
 
 /** What a person sees inside a value, in order. */
 export function entriesOf(value: unknown): [Key, unknown][] {
-  if (!isObject(value) || value instanceof Date || value instanceof RegExp) return [];
+  if (!isObject(value) || isLeaf(value)) return [];
   if (value instanceof Map && hasTextKeys(value)) return [...value];
   if (Array.isArray(value) || value instanceof Set || value instanceof Map || ArrayBuffer.isView(value)) {
     return Array.from(value as Iterable<unknown>, (item, index) => [index, item]);
   }
-  if (value instanceof Error) return Object.entries({ ...value, name: value.name, message: value.message });
+  if (value instanceof Error) {
+    const cause = Object.hasOwn(value, "cause") && { cause: value.cause };
+    return Object.entries({ ...value, name: value.name, message: value.message, ...cause });
+  }
   return Object.entries(value);
 }
 

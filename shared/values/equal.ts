@@ -1,4 +1,4 @@
-import { type Container, entriesOf, isObject } from "./entries.ts";
+import { type Container, entriesOf, isLeaf, isObject } from "./entries.ts";
 
 /** From this depth on, pairs are remembered, so that a cycle ends. */
 const SUSPECT_DEPTH = 4;
@@ -21,9 +21,9 @@ export function deepEqual(a: unknown, b: unknown, depth = 0, pairs?: Map<unknown
     return true;
   }
   if (isSpecial(a) || isSpecial(b)) {
-    if (a.constructor !== b.constructor) return false;
+    if (a.constructor?.name !== b.constructor?.name) return false;
     if (a instanceof Date) return Object.is(a.getTime(), (b as unknown as Date).getTime());
-    return a instanceof RegExp ? String(a) === String(b) : equal(entriesOf(a), entriesOf(b));
+    return isLeaf(a) ? String(a) === String(b) : equal(entriesOf(a), entriesOf(b));
   }
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && equal(a[key], b[key]));
@@ -31,5 +31,5 @@ export function deepEqual(a: unknown, b: unknown, depth = 0, pairs?: Map<unknown
 
 function isSpecial(value: Container): boolean {
   if (value.constructor === Object) return false;
-  return [Map, Set, Date, RegExp, Error].some((kind) => value instanceof kind);
+  return isLeaf(value) || [Map, Set, Error].some((kind) => value instanceof kind);
 }

@@ -1,4 +1,4 @@
-import { ABSENT, entriesOf, isObject, isPlain } from "./entries.ts";
+import { ABSENT, entriesOf, isLeaf, isObject, isPlain } from "./entries.ts";
 import { inertName } from "./inert-mark.ts";
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
@@ -31,7 +31,8 @@ export function preview(value: unknown, width = 80): string {
   if (typeof value === "function") return inertName(value) ? `inert ${inertName(value)}` : `ƒ ${value.name}()`;
   if (!isObject(value)) return Object.is(value, -0) ? "-0" : String(value);
   if (value instanceof Date) return `Date(${value.toJSON() ?? "invalid"})`;
-  if (value instanceof RegExp || value instanceof Error) return String(value).slice(0, width);
+  if (value instanceof URL) return `URL(${value.href.slice(0, width)})`;
+  if (isLeaf(value) || value instanceof Error) return String(value).slice(0, width);
   const size = sizeOf(value);
   if (size === 0 || size * 3 > width || width < 12) return outline(value);
   const parts: string[] = [];

@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Key, type Path } from "./entries.ts";
+import { entriesOf, isLeaf, isObject, type Key, type Path } from "./entries.ts";
 import { preview, sizeOf } from "./preview.ts";
 
 /** A value as far as the user has opened it. */
@@ -36,7 +36,8 @@ export function treeOf(root: unknown, name: string, opened: Opened): ValueNode {
     const long = typeof value === "string" && value.length > WIDTH;
     const size = long ? Math.ceil(value.length / PIECE) : sizeOf(value);
     const type = typeof value === "string" ? "string" : typeof value === "number" ? "number" : "other";
-    const node: ValueNode = { key, preview: preview(value, WIDTH), type: isObject(value) ? "container" : type, size };
+    const isContainer = isObject(value) && !isLeaf(value);
+    const node: ValueNode = { key, preview: preview(value, WIDTH), type: isContainer ? "container" : type, size };
     const asked = opened === "all" ? Math.min(room, CHILDREN_AT_ONCE) : (opened[pathKey(path)] ?? 0);
     const shown = Math.min(size, path.length === 1 ? Math.max(asked, CHILDREN_AT_ONCE) : asked);
     if (shown <= 0) return node;

@@ -26,7 +26,19 @@ export class MemorySource implements RunSource {
   private commits = 0;
 
   /** Adds a run, or replaces the one with that id. */
-  put(id, { rows = [], input = {}, frames = [], history = {}, ...facts }) {
+  put(
+    id,
+    {
+      rows = [],
+      input = {},
+      frames = [],
+      history = {},
+      recording = undefined,
+      live: _live = [],
+      final: _final = {},
+      ...facts
+    },
+  ) {
     this.commits++;
     const stored = rows.map((row, index) => ({ seq: index, at: 1000 * index, ...row }));
     const run = {
@@ -39,6 +51,7 @@ export class MemorySource implements RunSource {
       origin: "run",
       hasFrames: frames.length > 0,
       holdsEvents: false,
+      hasStates: false,
       machine: null,
       awaitsResume: null,
       note: null,
@@ -55,7 +68,13 @@ export class MemorySource implements RunSource {
       mountedTaskIds: ids.map((taskId) => (taskId.includes("::") ? taskId : `${taskId}::0`)),
     }));
     this.runs.set(id, {
-      record: { run, input: { json: JSON.stringify(input) }, unsequenced: [], recorded: null },
+      record: {
+        run,
+        input: { json: JSON.stringify(input) },
+        unsequenced: [],
+        recorded: null,
+        ...(recording && { recording: JSON.stringify(recording) }),
+      },
       rows: stored,
       history: { frames: recordedFrames, attempts: [], approvals: [], rewinds: [], ...history },
     });

@@ -65,6 +65,9 @@ export interface StartNote {
 export interface StateNote {
   kind: "state";
   actor: Address;
+  /** The root goes on from a persisted snapshot, in a later process and with the machine of this hash. */
+  restored?: true;
+  machine?: string;
   state: StateChange;
 }
 
@@ -99,7 +102,7 @@ export interface RowRecord {
   state?: StateChange;
   /** What happened since the last row, and before this event was taken. */
   before?: Note[];
-  /** What happened to the actors while it was taken, other than `state`. */
+  /** What happened to the actors while it was taken, other than `state`, which comes first. */
   during?: Note[];
 }
 

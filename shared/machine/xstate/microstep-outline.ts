@@ -1,0 +1,130 @@
+import type { AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition } from "xstate";
+import { activeNodesOf } from "./configuration.ts";
+
+// Inspection gives a microstep's candidate transitions and its outcome. What lay between follows from SCXML's rules.
+
+/** Where a machine stands between two microsteps. */
+export interface Standing {
+  active: AnyStateNode[];
+  history: AnyMachineSnapshot["historyValue"];
+}
+
+export interface MicrostepOutline {
+  taken: AnyTransitionDefinition[];
+  entered: AnyStateNode[];
+  /** As the config refers to them, in the order in which XState came to them. */
+  actions: unknown[];
+}
+
+export function standingOf(snapshot: AnyMachineSnapshot): Standing {
+  return { active: activeNodesOf(snapshot), history: snapshot.historyValue };
+}
+
+/** Everything is below an undefined ancestor, which stands for what is outside the root. */
+function isBelow(node: AnyStateNode, ancestor: AnyStateNode | undefined): boolean {
+  return node.parent === ancestor || (node.parent !== undefined && isBelow(node.parent, ancestor));
+}
+
+function inOrder(nodes: AnyStateNode[]): AnyStateNode[] {
+  return nodes.toSorted((a, b) => a.order - b.order);
+}
+
+function historyDefault(node: AnyStateNode): AnyStateNode[] {
+  const parent = node.parent as AnyStateNode;
+  const { target } = node.config;
+  if (typeof target !== "string") return parent.type === "parallel" ? [parent] : [...parent.initial.target];
+  if (target.startsWith("#")) return [node.machine.getStateNodeById(target)];
+  return [target.split(".").reduce((outer, key) => outer.states[key] ?? outer, parent)];
+}
+
+function realTargets(targets: readonly AnyStateNode[] | undefined, history: Standing["history"]): AnyStateNode[] {
+  return (targets ?? []).flatMap((node) => {
+    if (node.type !== "history") return [node];
+    return history[node.id] ?? realTargets(historyDefault(node), history);
+  });
+}
+
+function exitedBy({ source, target, reenter }: AnyTransitionDefinition, { active, history }: Standing): AnyStateNode[] {
+  if (!target?.length) return [];
+  const targets = realTargets(target, history);
+  const staysInside = !reenter && targets.every((node) => node === source || isBelow(node, source));
+  let domain: AnyStateNode | undefined = staysInside ? source : source.parent;
+  while (!staysInside && domain && !targets.every((node) => isBelow(node, domain))) domain = domain.parent;
+  if (!domain && !reenter) domain = source.machine.root;
+  return active.filter((node) => isBelow(node, domain));
+}
+
+/** Of two transitions that would leave the same state, the deeper one wins, or else the first. */
+function withoutConflicts(candidates: AnyTransitionDefinition[], from: Standing): AnyTransitionDefinition[] {
+  let taken: AnyTransitionDefinition[] = [];
+  for (const candidate of new Set(candidates)) {
+    const exited = taken.length > 0 ? exitedBy(candidate, from) : [];
+    const rivals = taken.filter((other) => exitedBy(other, from).some((node) => exited.includes(node)));
+    if (!rivals.every((rival) => isBelow(candidate.source, rival.source))) continue;
+    taken = [...taken.filter((other) => !rivals.includes(other)), candidate];
+  }
+  return taken;
+}
+
+/** Whether XState runs the actions of an entered state's `initial`. It skips a region beside the one aimed at. */
+function runsInitial(node: AnyStateNode, taken: AnyTransitionDefinition[], history: Standing["history"]): boolean {
+  const targets = taken.flatMap(({ target = [] }) => target);
+  const isBlankHistory = ({ type, parent, id, config }: AnyStateNode): boolean =>
+    type === "history" && parent === node && !history[id] && !config.target;
+  if (targets.includes(node) || targets.some(isBlankHistory)) return true;
+  const outer = node.parent?.type === "parallel" ? node.parent : node;
+  return !realTargets(targets, history).some((aim) => aim === node || isBelow(aim, outer));
+}
+
+function entryActions(entered: AnyStateNode[], isByDefault: (node: AnyStateNode) => boolean): unknown[] {
+  return entered.flatMap((node) => {
+    const hasInitial = node.type === "compound" && node.initial.actions.length > 0 && isByDefault(node);
+    return hasInitial ? [...node.entry, ...node.initial.actions] : node.entry;
+  });
+}
+
+function exitActions(exited: AnyStateNode[]): unknown[] {
+  return inOrder(exited)
+    .reverse()
+    .flatMap((node) => node.exit);
+}
+
+export function outlineMicrostep(
+  candidates: AnyTransitionDefinition[],
+  from: Standing,
+  to: AnyMachineSnapshot,
+): MicrostepOutline {
+  const taken = candidates.length > 1 ? withoutConflicts(candidates, from) : candidates;
+  const actions: unknown[] = taken.flatMap((transition) => transition.actions);
+  if (!taken.some(({ target }) => target?.length)) return { taken, entered: [], actions };
+  const exited = new Set(taken.flatMap((transition) => exitedBy(transition, from)));
+  const active = activeNodesOf(to);
+  const isNew = (node: AnyStateNode): boolean => exited.has(node) || !from.active.includes(node);
+  const histories = taken.flatMap(({ target = [] }) => target).filter(({ type }) => type === "history");
+  // XState enters all that a history state restores, even what was never left.
+  const entered = inOrder(
+    active.filter((node) => isNew(node) || histories.some(({ parent }) => isBelow(node, parent))),
+  );
+  const isByDefault = (node: AnyStateNode): boolean => runsInitial(node, taken, to.historyValue);
+  const last = to.status === "done" ? exitActions(active) : [];
+  return {
+    taken,
+    entered,
+    actions: [...exitActions([...exited]), ...actions, ...entryActions(entered, isByDefault), ...last],
+  };
+}
+
+function initialNodes(node: AnyStateNode, targets: AnyStateNode[]): AnyStateNode[] {
+  const children = Object.values(node.states).filter(({ type }) => type !== "history");
+  if (node.type === "parallel") return [node, ...children.flatMap((child) => initialNodes(child, targets))];
+  if (node.type !== "compound") return [node];
+  const aims = [...targets, ...realTargets(node.initial.target, {})];
+  const toward = aims.flatMap((aim) => children.filter((child) => child === aim || isBelow(aim, child)));
+  return [node, ...initialNodes(toward[0], aims)];
+}
+
+/** XState reports nothing of the microstep that enters a machine. `isDone` is whether that ended it. */
+export function outlineEntry(root: AnyStateNode, isDone: boolean): MicrostepOutline {
+  const entered = initialNodes(root, []);
+  return { taken: [], entered, actions: [...entryActions(entered, () => true), ...exitActions(isDone ? entered : [])] };
+}

@@ -21,5 +21,12 @@ async function staged(name) {
 console.error(`Working in ${stage}`);
 passed((await staged("random-refusals.mjs")).compareRefusals());
 passed((await staged("random-folds.mjs")).compareFolds());
+
+const decoding = await staged("random-decoding.mjs");
+passed(await decoding.compareOnSqlite(stage, ROOT));
+const postgresUrl = process.env.FOLDBACK_CONFORMANCE_POSTGRES_URL;
+if (postgresUrl) passed(await decoding.compareOnPostgres(stage, ROOT, postgresUrl));
+else console.log("skipped  Postgres: set FOLDBACK_CONFORMANCE_POSTGRES_URL to the admin URL of PostgreSQL 16 or later");
+
 await checkRelease(stage, passed);
 rmSync(stage, { recursive: true });

@@ -1,5 +1,6 @@
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import { readColumnKinds } from "./column-kinds.ts";
+import { backendAt } from "./migration.ts";
 import type { DatabaseReader } from "./reader.ts";
 import { objectOf } from "./recorded-json.ts";
 import { cellsOf, readSnapshotPart, type SnapshotRef, snapshotRowsOf } from "./snapshots.ts";
@@ -29,6 +30,7 @@ export async function restoreOutputs(reader: DatabaseReader, fork: SnapshotRef):
   );
   const seqs = new Map(provenance.map(([seq, ...key]) => [JSON.stringify(key), seq]));
   const kinds = await readColumnKinds(reader);
+  const backend = await backendAt(reader, Number.MAX_SAFE_INTEGER);
   return snapshotRowsOf(await readSnapshotPart(reader, fork, "outputs"))
     .filter(({ key }) => finished.has(`${key.nodeId}::${key.iteration}`))
     .map(({ key, fields }) => ({
@@ -36,6 +38,10 @@ export async function restoreOutputs(reader: DatabaseReader, fork: SnapshotRef):
       at: null,
       ...key,
       // Smithers takes the restored row for a task's whole result, so a lone `payload` is wrapped once more.
-      cells: cellsOf(Object.keys(fields).join() === "payload" ? { payload: fields } : fields, kinds[key.table]),
+      cells: cellsOf(
+        Object.keys(fields).join() === "payload" ? { payload: fields } : fields,
+        kinds[key.table],
+        backend,
+      ),
     }));
 }

@@ -1,6 +1,7 @@
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import type { Approval, Frame, FrameSnapshot, RunHistory } from "../../../shared/runs/run.ts";
 import { readColumnKinds } from "./column-kinds.ts";
+import { backendAt } from "./migration.ts";
 import type { DatabaseReader } from "./reader.ts";
 import { objectOf, parseOrNull, recordedError } from "./recorded-json.ts";
 import { readSignals } from "./rows.ts";
@@ -65,15 +66,16 @@ export async function readFrame(
   runId: string,
   frameNo: number,
 ): Promise<FrameSnapshot | undefined> {
-  const sql = "select content_hash from _smithers_snapshots where run_id = $1 and frame_no = $2";
-  const [found] = await reader.optional<[string]>(sql, runId, frameNo);
+  const sql = "select content_hash, created_at_ms from _smithers_snapshots where run_id = $1 and frame_no = $2";
+  const [found] = await reader.optional<[string, number]>(sql, runId, frameNo);
   if (!found) return undefined;
   const ref = { runId, frameNo, hash: found[0] };
   const outputs = await readSnapshotPart(reader, ref, "outputs");
   const kinds = await readColumnKinds(reader);
+  const backend = await backendAt(reader, found[1]);
   const rows: StoredRow[] = await readSignals(reader, runId, 0, signalHorizonOf(outputs) + 1);
   for (const { key, seq, fields } of snapshotRowsOf(outputs)) {
-    if (seq !== undefined) rows.push({ seq, at: null, ...key, cells: cellsOf(fields, kinds[key.table]) });
+    if (seq !== undefined) rows.push({ seq, at: null, ...key, cells: cellsOf(fields, kinds[key.table], backend) });
   }
   const loops = Object.values(objectOf(await readSnapshotPart(reader, ref, "ralph"))).map(objectOf);
   return {

@@ -3,8 +3,7 @@ import { nameFromColumn } from "../../../shared/runtimes/smithers/fields.ts";
 import type { PostgresNotes } from "../../../shared/runtimes/smithers/record.ts";
 import type { Container } from "../../../shared/values/entries.ts";
 import { hasCode } from "../../../shared/values/error.ts";
-import type { BackendName } from "./connection.ts";
-import { readFirstBackend, readReceipt } from "./migration.ts";
+import { backendAt } from "./migration.ts";
 import type { DatabaseReader } from "./reader.ts";
 import { objectOf } from "./recorded-json.ts";
 import { readSnapshotPart, snapshotRowsOf } from "./snapshots.ts";
@@ -49,37 +48,30 @@ async function readLatestSnapshot(
   }
 }
 
-/** A process updates a finished task's node when it reads that task's row again. */
+/** The tasks that have a row, less those that the process has marked as finished, which it does as it reads the row. */
 async function readLoadedTasks(reader: DatabaseReader, runId: string, startedAt: number): Promise<string[]> {
   const found = await reader.optional<[string, number]>(
     `select node_id, iteration from _smithers_nodes
-     where run_id = $1 and state = 'finished' and updated_at_ms < $2 order by node_id, iteration`,
+     where run_id = $1 and (state <> 'finished' or updated_at_ms < $2)
+     intersect select node_id, iteration from _smithers_output_provenance where run_id = $1
+     order by 1, 2`,
     runId,
     startedAt,
   );
   return found.map(([nodeId, iteration]) => `${nodeId}::${iteration}`);
 }
 
-/** Undefined for a run that Smithers last ran on SQLite. `backend` is the one that holds the run now. */
-export async function readPostgresNotes(
-  reader: DatabaseReader,
-  run: Run,
-  backend: BackendName,
-  root: string,
-): Promise<PostgresNotes | undefined> {
-  const receipt = readReceipt(root);
-  const movedAt = receipt?.to === backend && receipt.from !== backend ? receipt.at : undefined;
-  if (backend === "sqlite" && movedAt === undefined) return undefined;
-
+/** Undefined for a run that Smithers last ran on SQLite. */
+export async function readPostgresNotes(reader: DatabaseReader, run: Run): Promise<PostgresNotes | undefined> {
+  // Finding the run's last start walks its events, which most SQLite databases can be spared.
+  if (reader.backend === "sqlite" && (await backendAt(reader, run.createdAt)) === "sqlite") return undefined;
   const startedAt = await lastStartOf(reader, run);
-  const isFromBeforeMove = movedAt !== undefined && startedAt < movedAt;
-  const beganOnSqlite = backend === "postgres" && (await readFirstBackend(reader)) === "sqlite";
-  const ranOnSqlite = backend === "sqlite" ? !isFromBeforeMove : beganOnSqlite && isFromBeforeMove;
-  if (ranOnSqlite) return undefined;
+  const backend = await backendAt(reader, startedAt);
+  if (backend === "sqlite") return undefined;
 
   const loaded = await readLoadedTasks(reader, run.id, startedAt);
   const restored = run.awaitsResume === "fork";
-  if (beganOnSqlite && movedAt === undefined) {
+  if (backend === "unknown") {
     // Without the receipt, only the workflow's schemas can tell which backend made the snapshot.
     const { input, fields } = await readLatestSnapshot(reader, run.id, 0);
     return { fields, loaded, restored, unconfirmedInput: input };

@@ -1,5 +1,5 @@
 import type { Catalog } from "./catalog.ts";
-import type { SqlQuery } from "./connection.ts";
+import type { BackendName, SqlQuery } from "./connection.ts";
 
 const SMITHERS_TABLES = /\b_smithers_\w+/g;
 
@@ -8,6 +8,9 @@ export class DatabaseReader {
   constructor(
     readonly query: SqlQuery,
     readonly catalog: Catalog,
+    readonly backend: BackendName,
+    /** The folder of the project that the database belongs to. */
+    readonly root: string,
   ) {}
 
   /** Like `query`, but gives no rows where the SQL names a table of Smithers' that this database lacks. */

@@ -1,9 +1,9 @@
 import type { StoredInput } from "../../../shared/runs/row.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import type { SmithersRecord } from "../../../shared/runtimes/smithers/record.ts";
-import { type Container, isPlain } from "../../../shared/values/entries.ts";
+import type { Container } from "../../../shared/values/entries.ts";
+import { readAuth } from "./auth.ts";
 import { readColumnKinds } from "./column-kinds.ts";
-import type { BackendName } from "./connection.ts";
 import { restoreOutputs, unresumedForks } from "./fork.ts";
 import { readPostgresNotes } from "./postgres-notes.ts";
 import type { DatabaseReader } from "./reader.ts";
@@ -35,18 +35,6 @@ async function contentOfFork(reader: DatabaseReader, fork: SnapshotRef): Promise
   };
 }
 
-/** A resume keeps only these four fields of a run's `auth`, and none of it unless all four are there. */
-function authAfterResume({ triggeredBy, scopes, role, createdAt }: Container): Container | undefined {
-  const hasTexts = [triggeredBy, role, createdAt].every((value) => typeof value === "string");
-  if (!hasTexts || !Array.isArray(scopes)) return undefined;
-  return { triggeredBy, scopes: scopes.filter((scope) => typeof scope === "string"), role, createdAt };
-}
-
-function authOf(run: Run, { auth }: Container): Container | undefined {
-  if (!isPlain(auth)) return undefined;
-  return run.awaitsResume ? authAfterResume(auth) : auth;
-}
-
 function patchesOf(config: Container): Record<string, boolean> {
   const answers = Object.entries(objectOf(config.workflowPatches));
   return Object.fromEntries(answers.map(([id, answer]) => [id.trim(), answer === true]));
@@ -58,13 +46,7 @@ function recordedRootOf({ workflow }: Run, path: string | null): string | null {
   return path.slice(0, -workflow.length - 1) || null;
 }
 
-/** `backend` holds the run, and `root` is the project's folder. */
-export async function readRecord(
-  reader: DatabaseReader,
-  run: Run,
-  backend: BackendName,
-  root: string,
-): Promise<SmithersRecord> {
+export async function readRecord(reader: DatabaseReader, run: Run): Promise<SmithersRecord> {
   const [[name, path, graphHash, configJson]] = await reader.query<(string | null)[]>(
     `select ${reader.catalog.columns("_smithers_runs", RECORD_COLUMNS)} from _smithers_runs where run_id = $1`,
     run.id,
@@ -75,11 +57,11 @@ export async function readRecord(
     run,
     ...(fork ? await contentOfFork(reader, fork) : await contentOfRun(reader, run.id)),
     columnKinds: await readColumnKinds(reader),
-    bareStrings: backend === "postgres",
-    postgres: await readPostgresNotes(reader, run, backend, root),
+    bareStrings: reader.backend === "postgres",
+    postgres: await readPostgresNotes(reader, run),
     workflowName: name ?? undefined,
     patches: patchesOf(config),
-    auth: authOf(run, config),
+    auth: await readAuth(reader, run, config.auth),
     rootDir: textOf(config.rootDir) ?? undefined,
     recorded: {
       entryHash: textOf(objectOf(config.__smithersDurability).entryWorkflowHash),

@@ -1,10 +1,11 @@
 import { gunzipSync } from "node:zlib";
 import type { LRUCache } from "lru-cache";
 import { type Cells, type OutputKey, physicalName } from "../../../shared/runs/row.ts";
-import { SQLITE } from "../../../shared/runtimes/smithers/backends.ts";
+import { plainCellOf, SQLITE } from "../../../shared/runtimes/smithers/backends.ts";
 import type { ColumnKinds } from "../../../shared/runtimes/smithers/record.ts";
 import { type Container, isObject } from "../../../shared/values/entries.ts";
 import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
+import type { BackendName } from "./connection.ts";
 import type { DatabaseReader } from "./reader.ts";
 import { objectOf, parseOrNull } from "./recorded-json.ts";
 
@@ -87,16 +88,17 @@ export function snapshotRowsOf(outputs: unknown): SnapshotRow[] {
   });
 }
 
-/** Cells that give these fields when they are read. */
-export function cellsOf(fields: Container, kinds: ColumnKinds[string] | undefined): Cells {
+/** Decoded fields, as Smithers would write them back to their table on that backend. */
+export function cellsOf(
+  fields: Container,
+  kinds: ColumnKinds[string] | undefined,
+  backend: BackendName | "unknown",
+): Cells {
+  const cellOf = backend === "postgres" ? plainCellOf : SQLITE.cellOf;
   const cells: Cells = {};
   for (const [field, value] of Object.entries(fields)) {
     const column = physicalName(field);
-    if (value === null) continue;
-    const kind = kinds?.[column] ?? "number";
-    // On Postgres, the text in a column named `payload` was parsed.
-    const wasParsed = kind === "string" && typeof value !== "string";
-    cells[column] = SQLITE.cellOf(value, wasParsed ? "json" : kind);
+    if (value !== null) cells[column] = cellOf(value, kinds?.[column] ?? "string");
   }
   return cells;
 }

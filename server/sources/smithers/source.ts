@@ -49,7 +49,7 @@ export class SmithersSource implements WatchedSource {
   readRun(id: string): Promise<RunRecord | undefined> {
     return this.read(async (reader) => {
       const [run] = await readRuns(reader, this.root, this.forkSizes, id);
-      return run && readRecord(reader, run, this.connection.backend, this.root);
+      return run && readRecord(reader, run);
     });
   }
 
@@ -90,7 +90,7 @@ export class SmithersSource implements WatchedSource {
       if (this.known?.version !== version) {
         this.known = { version, catalog: await Catalog.read(this.connection, query) };
       }
-      return work(new DatabaseReader(query, this.known.catalog));
+      return work(new DatabaseReader(query, this.known.catalog, this.connection.backend, this.root));
     });
   }
 }

@@ -1,7 +1,8 @@
 // The same rows reach a workflow in another form on each of Smithers' backends.
-import { physicalName } from "../../runs/row.ts";
+import { type Cells, physicalName } from "../../runs/row.ts";
 import { isObject } from "../../values/entries.ts";
-import { type Field, fieldFromColumn, nameFromColumn, type Tables } from "./fields.ts";
+import { type Field, fieldFromColumn, nameFromColumn, parseOrKeep, type Tables } from "./fields.ts";
+import { SCHEMALESS_INPUT } from "./input-row.ts";
 import type { ColumnKind, PostgresNotes } from "./record.ts";
 
 export type Cell = string | number;
@@ -18,7 +19,8 @@ export interface SmithersBackend {
   cellOf(value: unknown, kind: ColumnKind): Cell;
 }
 
-function plainCellOf(value: unknown): Cell {
+/** What Postgres is sent for a value, whatever its column. */
+export function plainCellOf(value: unknown): Cell {
   if (isObject(value)) return JSON.stringify(value);
   return typeof value === "string" ? value : Number(value);
 }
@@ -54,6 +56,16 @@ export class PostgresBackend implements SmithersBackend {
   }
 }
 
+/** The cells that Postgres would hold for a row that SQLite holds as these. */
+export function asPostgresCells(cells: Cells, declared: Field[]): Cells {
+  const converted = { ...cells };
+  for (const { column, kind } of declared) {
+    const cell = cells[column];
+    if (kind === "json" && typeof cell === "string") converted[column] = plainCellOf(parseOrKeep(cell));
+  }
+  return converted;
+}
+
 /** Whether the run's latest snapshot has something that SQLite would not have given for these schemas. */
 function showsPostgres({ fields, unconfirmedInput = {} }: PostgresNotes, tables: Tables): boolean {
   const declaredInput = tables.get("input") ?? [];
@@ -64,7 +76,11 @@ function showsPostgres({ fields, unconfirmedInput = {} }: PostgresNotes, tables:
     const seen = Object.hasOwn(fields, table) ? fields[table] : [];
     return declared.some(({ name, column }) => !seen.includes(name) && seen.includes(nameFromColumn(column)));
   });
-  return hasNumberForBoolean || hasRebuiltName;
+  const inputFields = tables.get("input") ?? SCHEMALESS_INPUT;
+  const others = Object.keys(unconfirmedInput).filter((name) => !inputFields.some((field) => field.name === name));
+  // A field that has since left the schema is told from another workflow's column by its value.
+  const hasOthersColumn = others.length > 0 && others.every((name) => unconfirmedInput[name] === null);
+  return hasNumberForBoolean || hasRebuiltName || hasOthersColumn;
 }
 
 /** The notes of a run that Smithers last ran on Postgres. Undefined for one that it last ran on SQLite. */

@@ -2,7 +2,7 @@ import { type Cells, physicalName, type StoredOutput } from "../../runs/row.ts";
 import { JsonDecoder } from "../../runs/row-decoder.ts";
 import { type Container, isPlain } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
-import { confirmedNotes, PostgresBackend, type SmithersBackend, SQLITE } from "./backends.ts";
+import { asPostgresCells, confirmedNotes, PostgresBackend, type SmithersBackend, SQLITE } from "./backends.ts";
 import { type Field, fieldFromColumn, isLonePayload, type Tables } from "./fields.ts";
 import { inputOfFork, inputOfRow, rowOfInput, SCHEMALESS_INPUT } from "./input-row.ts";
 import type { PostgresNotes, SmithersRecord } from "./record.ts";
@@ -64,10 +64,11 @@ export class SmithersDecoder extends JsonDecoder {
   protected override output({ table, nodeId, iteration, seq, cells }: StoredOutput): unknown {
     const codec = this.declaredCodec(table) ?? this.guessedCodec(table, cells);
     if (!this.postgres) return codec.payloadOf(codec.read(cells, "loaded"));
-    const { restored } = this.postgres;
+    const { restored, unconfirmedInput } = this.postgres;
     // A row without provenance was carried over from another run, so it was there at the start.
     const isLoaded = restored || seq < 0 || this.loadedTasks.has(`${nodeId}::${iteration}`);
-    const stored = restored ? codec.write(codec.read(cells, "loaded")) : cells;
+    // Where the store couldn't tell the backend, it restored the fork's rows as SQLite would.
+    const stored = restored && unconfirmedInput ? asPostgresCells(cells, codec.declared) : cells;
     return codec.payloadOf(codec.read(stored, isLoaded ? "loaded" : "read-back"));
   }
 

@@ -52,3 +52,12 @@ export function fieldFromColumn(column: string, kind: ColumnKind): Field {
 export function isLonePayload(fields: Field[]): boolean {
   return fields.length === 1 && fields[0].name === "payload";
 }
+
+/** How Smithers reads text that may be JSON: what doesn't parse is that text. */
+export function parseOrKeep(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,6 +1,6 @@
 // How a run's input becomes a row of the table `input`, and comes back. A field named `payload` is special each way.
 import { type Container, isObject } from "../../values/entries.ts";
-import { type Field, isLonePayload } from "./fields.ts";
+import { type Field, isLonePayload, parseOrKeep } from "./fields.ts";
 
 /** The table of a workflow that has no input schema. */
 export const SCHEMALESS_INPUT: Field[] = [{ name: "payload", column: "payload", kind: "json" }];
@@ -16,12 +16,7 @@ export function inputOfRow(row: Container, runId: unknown): unknown {
   if (!Object.hasOwn(row, "payload")) return row;
   if (Object.keys(row).length > 1) return { runId, ...row };
   const { payload } = row;
-  if (typeof payload !== "string") return payload ?? {};
-  try {
-    return JSON.parse(payload);
-  } catch {
-    return payload;
-  }
+  return typeof payload === "string" ? parseOrKeep(payload) : (payload ?? {});
 }
 
 /**

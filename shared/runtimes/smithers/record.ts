@@ -12,7 +12,7 @@ export interface PostgresNotes {
   fields: Record<string, string[]>;
   /** The tasks, as `nodeId::iteration`, whose rows it loaded at its start and did not read again. */
   loaded?: string[];
-  /** The run is a fork that was never resumed: its first resume will write each row again, and then load it. */
+  /** The run is a fork that was never resumed: its first resume will load every row. */
   restored?: boolean;
   /** Set where the run may be from before a migration from SQLite. It is the input in the run's latest snapshot. */
   unconfirmedInput?: Container;

@@ -1,7 +1,7 @@
 import type { Cells } from "../../runs/row.ts";
 import type { Container } from "../../values/entries.ts";
 import type { Cell, ReadKind, SmithersBackend } from "./backends.ts";
-import { type Field, isLonePayload, nameFromColumn } from "./fields.ts";
+import { type Field, isLonePayload, nameFromColumn, parseOrKeep } from "./fields.ts";
 
 /** Writes and reads one table's rows, without their key columns, as Smithers does on one backend. */
 export class TableCodec {
@@ -67,11 +67,6 @@ export class TableCodec {
 
   private parse(cell: Cell): unknown {
     if (typeof cell !== "string") return cell;
-    try {
-      return JSON.parse(cell);
-    } catch (error) {
-      if (this.bareStrings) return cell;
-      throw error;
-    }
+    return this.bareStrings ? parseOrKeep(cell) : JSON.parse(cell);
   }
 }

@@ -89,8 +89,8 @@ describe("the support desk", () => {
       "refunded",
     ]);
     expect(from("lookingUp")).toMatchObject([
-      { label: "done", targets: ["workflow.helping"], description: "The order exists." },
-      { label: "error", targets: ["workflow.greeting"] },
+      { label: "findOrder done", targets: ["workflow.helping"], description: "The order exists." },
+      { label: "findOrder error", targets: ["workflow.greeting"] },
     ]);
     expect(from("listening")).toMatchObject([{ guard: { label: "hasOrder" }, actions: [{ label: "noteRequest" }] }]);
   });

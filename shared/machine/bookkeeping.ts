@@ -8,7 +8,7 @@ const BOOKKEEPING = Symbol.for("foldback.bookkeeping");
 /** The keys under which we keep something in a machine's context. */
 const CONTEXT_KEYS: Key[] = ["$solmyr"];
 
-/** Marks a guard, an action or a task id. */
+/** Marks a guard, its params, an action or a task id. */
 export function bookkeeping<Added extends object>(added: Added): Added {
   return Object.assign(added, { [BOOKKEEPING]: true });
 }

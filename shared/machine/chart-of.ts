@@ -4,8 +4,9 @@ import { LIMITS } from "../values/limits.ts";
 import { isBookkeeping } from "./bookkeeping.ts";
 import type { Chart, ChartAction, ChartState, ChartTransition } from "./chart.ts";
 import { describeAction, describeGuard, describeTaskId } from "./labels.ts";
+import { invokesOf, triggerOf } from "./triggers.ts";
 import { isTimerAction } from "./xstate/builtins.ts";
-import { ownTransitions, resolve, stateNodes } from "./xstate/implementations.ts";
+import { childMachine, ownTransitions, resolve, stateNodes } from "./xstate/implementations.ts";
 
 const charts = new WeakMap<AnyStateMachine, Chart>();
 
@@ -20,9 +21,17 @@ export function chartOf(machine: AnyStateMachine): Chart {
       `Machine "${machine.id}" has ${nodes.length} states, and the limit is ${LIMITS.statesPerMachine}. Split it.`,
     );
   }
-  const chart = { states: nodes.map(stateOf), transitions: nodes.flatMap(transitionsOf) };
+  const states = nodes.map(stateOf);
+  const chart = { states, transitions: nodes.flatMap(transitionsOf), spawnable: spawnableOf(machine, states) };
   charts.set(machine, chart);
   return chart;
+}
+
+function spawnableOf(machine: AnyStateMachine, states: ChartState[]): string[] {
+  const invoked = new Set(states.flatMap(({ invokes }) => invokes.map(({ child }) => child)));
+  return Object.keys(machine.implementations.actors).filter(
+    (name) => !invoked.has(name) && childMachine(machine, name),
+  );
 }
 
 function actionsOf(node: AnyStateNode, references: readonly unknown[]): ChartAction[] {
@@ -69,17 +78,8 @@ function stateOf(node: AnyStateNode): ChartState {
     entry: actionsOf(node, declared(node.entry)),
     exit: actionsOf(node, declared(node.exit)),
     initialActions: actionsOf(node, node.initial.actions),
-    invokes: node.invoke.map(({ id, src }) => ({ id, src: String(src).startsWith("xstate.") ? "actor" : String(src) })),
+    invokes: invokesOf(node),
   };
-}
-
-function triggerOf(node: AnyStateNode, event: string, delay: unknown): Pick<ChartTransition, "kind" | "label"> {
-  if (event === "") return { kind: "always", label: "always" };
-  if (event === `xstate.done.state.${node.id}`) return { kind: "done", label: "done" };
-  if (/^(xstate\.done\.actor|solmyr\.done)\./.test(event)) return { kind: "resolved", label: "done" };
-  if (/^(xstate\.error\.actor|solmyr\.error)\./.test(event)) return { kind: "rejected", label: "error" };
-  if (!event.startsWith("xstate.after")) return { kind: "event", label: event };
-  return { kind: "after", label: typeof delay === "number" ? `after ${delay} ms` : `after ${delay}` };
 }
 
 function transitionsOf(node: AnyStateNode): ChartTransition[] {

@@ -5,6 +5,8 @@ export interface Chart {
   /** In document order: the root is first, and a parent precedes its children. */
   states: ChartState[];
   transitions: ChartTransition[];
+  /** The names of the machines among `setup()`'s actors that no state invokes. */
+  spawnable: string[];
 }
 
 export interface ChartState {
@@ -30,7 +32,17 @@ export interface ChartState {
   exit: ChartAction[];
   /** The actions of `initial: { target, actions }`. */
   initialActions: ChartAction[];
-  invokes: { id: string; src: string }[];
+  invokes: ChartInvoke[];
+}
+
+export interface ChartInvoke {
+  id: string;
+  /** Its logic's name in `setup()`, or `actor` for one that is written inline. */
+  src: string;
+  /** Tells it from the state's other invokes: `src` where that does, and otherwise its id or its number. */
+  name: string;
+  /** Where its logic is a machine, what `childMachine` finds that by. */
+  child: string | null;
 }
 
 export interface ChartTransition {
@@ -42,7 +54,7 @@ export interface ChartTransition {
   kind: "event" | "always" | "done" | "after" | "resolved" | "rejected";
   /** XState's event descriptor, which may be a wildcard. Empty for `always`. */
   event: string;
-  /** The event's name, or a keyword such as `always`, `done` or `after 500 ms`. */
+  /** The event's name, or words such as `always`, `done`, `charge error` or `after 10 min`. */
   label: string;
   /** Its index among the source's transitions for this event, from 0, and how many those are. */
   branch: number;
@@ -54,9 +66,10 @@ export interface ChartTransition {
 }
 
 export interface ChartGuard {
-  /** A name, an inline guard's expression, or a composition such as `high and not low`. */
+  /** A name with its params, an inline guard's expression, or a composition such as `over(max: 5) and not low`. */
   label: string;
-  /** The label without any of the user's code: `inline guard` stands for each expression. */
+  withoutParams: string;
+  /** The label without any of the user's code or params: `inline guard` stands for each expression. */
   name: string;
   /** Names in it that the machine has no implementation for. */
   missing: string[];
@@ -65,6 +78,8 @@ export interface ChartGuard {
 export interface ChartAction {
   /** The action's name in `setup()`, a built-in's own such as `assign`, or a function's. */
   label: string;
+  /** Whether the label is a name that the user gave. */
+  named: boolean;
   /** What the name resolves to, such as `xstate.assign`; null for a custom or unimplemented action. */
   builtin: string | null;
   implemented: boolean;

@@ -1,6 +1,9 @@
 import type { AnyStateMachine } from "xstate";
+import { isObject } from "../values/entries.ts";
+import { inertName } from "../values/inert-mark.ts";
 import { isBookkeeping } from "./bookkeeping.ts";
 import type { ChartAction, ChartGuard } from "./chart.ts";
+import { paramsText } from "./params-text.ts";
 import { assigners, builtinActionOf, compositionOf, stateTestedBy } from "./xstate/builtins.ts";
 import { resolve } from "./xstate/implementations.ts";
 
@@ -14,26 +17,36 @@ function expressionOf(callback: unknown): string {
   return returned ?? body;
 }
 
+/** What follows a guard's name: its params in brackets, or the expression that gives them. */
+function paramsSuffix(reference: unknown): string {
+  const params = isObject(reference) ? reference.params : undefined;
+  if (params === undefined || isBookkeeping(params)) return "";
+  const isComputed = typeof params === "function" && inertName(params) === undefined;
+  const text = isComputed ? expressionOf(params).replace(/^\(\{ ?(.*?),? ?\}\)$/, "$1") : paramsText(params);
+  return text === "" ? "" : `(${text})`;
+}
+
 export function describeGuard(machine: AnyStateMachine, reference: unknown, nested = false): ChartGuard | null {
   const { name, implementation } = resolve(machine, "guards", reference);
-  if (!implementation) return { label: name ?? "", name: name ?? "", missing: [name ?? ""] };
+  const called = (text: string, missing: string[]): ChartGuard => {
+    return { label: text + paramsSuffix(reference), withoutParams: text, name: text, missing };
+  };
+  if (!implementation) return called(name ?? "", [name ?? ""]);
   if (isBookkeeping(implementation)) return null;
   const composition = compositionOf(implementation);
   const parts = composition?.parts.flatMap((part) => describeGuard(machine, part, true) ?? []) ?? [];
   const missing = parts.flatMap((part) => part.missing);
-  if (name !== null) return { label: name, name, missing };
+  if (name !== null) return called(name, missing);
   const state = stateTestedBy(implementation);
-  if (state !== undefined) {
-    const label = `in ${typeof state === "string" ? state : JSON.stringify(state)}`;
-    return { label, name: label, missing };
-  }
-  if (!composition) return { label: expressionOf(implementation), name: "inline guard", missing };
-  const composed = (texts: string[]): string => {
+  if (state !== undefined) return called(`in ${typeof state === "string" ? state : JSON.stringify(state)}`, missing);
+  if (!composition) return { ...called(expressionOf(implementation), missing), name: "inline guard" };
+  const composed = (form: "label" | "withoutParams" | "name"): string => {
+    const texts = parts.map((part) => part[form]);
     if (composition.operator === "not") return `not ${texts[0]}`;
     const text = texts.join(` ${composition.operator} `);
     return nested ? `(${text})` : text;
   };
-  return { label: composed(parts.map((part) => part.label)), name: composed(parts.map((part) => part.name)), missing };
+  return { label: composed("label"), withoutParams: composed("withoutParams"), name: composed("name"), missing };
 }
 
 /** An unnamed function takes the name of the key that it is written under. */
@@ -43,9 +56,11 @@ export function describeAction(machine: AnyStateMachine, reference: unknown): Ch
   const { name, implementation } = resolve(machine, "actions", reference);
   const builtin = name?.startsWith("xstate.") ? name : builtinActionOf(implementation);
   const functionName = implementation?.name ?? "";
-  const inlineLabel = NO_NAMES.includes(functionName) ? "inline action" : functionName;
+  const hasOwnName = builtin === null && !NO_NAMES.includes(functionName);
+  const inlineLabel = hasOwnName ? functionName : "inline action";
   return {
     label: name ?? builtin?.slice("xstate.".length) ?? inlineLabel,
+    named: name === null ? hasOwnName : name !== builtin,
     builtin,
     implemented: implementation !== undefined,
     code: builtin === "xstate.assign" ? assigners(implementation).map(String) : [],

@@ -27,7 +27,7 @@ const again = (machine) => createMachine(JSON.parse(JSON.stringify(toXStateJson(
 
 /** The chart without what only functions can give. */
 function outline(machine) {
-  const dropped = ["builtin", "implemented", "code", "missing", "name"];
+  const dropped = ["builtin", "implemented", "code", "missing", "name", "named"];
   const keep = (key, value) => (dropped.includes(key) ? undefined : value?.derived ? null : value);
   return JSON.parse(JSON.stringify(chartOf(machine), keep));
 }

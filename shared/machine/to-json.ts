@@ -35,7 +35,7 @@ export function toXStateJson({ states, transitions }: Chart): object {
 
   function transitionConfig({ source, targets, guard, actions, reenter, description }: ChartTransition): object {
     const target = oneOrList(targets.map((id) => targetOf(stateOf(source), id)));
-    return compact({ target, guard: guard?.label, actions: names(actions), reenter, description });
+    return compact({ target, guard: guard?.withoutParams, actions: names(actions), reenter, description });
   }
 
   function stateConfig(state: ChartState): object {
@@ -67,9 +67,9 @@ export function toXStateJson({ states, transitions }: Chart): object {
       initial: state.initialActions.length > 0 ? { target: initial, actions: names(state.initialActions) } : initial,
       entry: names(state.entry),
       exit: names(state.exit),
-      invoke: state.invokes.map((invoke, index) => {
+      invoke: state.invokes.map(({ id, src }, index) => {
         const own = ["onDone", "onError", "onSnapshot"].map((key) => [key, handlersAt("invoke", index, key)]);
-        return compact({ ...invoke, ...Object.fromEntries(own) });
+        return compact({ id, src, ...Object.fromEntries(own) });
       }),
       on: keyed("on"),
       after: keyed("after"),

@@ -18,6 +18,20 @@ export function timeText(ms: number): string {
   return name === "d" ? `${whole} ${rest} h` : `${whole} ${String(rest).padStart(2, "0")}`;
 }
 
+/** A duration with nothing rounded away: "280 ms", "1.5 s", "10 min", "1 h 30 min". */
+export function exactTimeText(ms: number): string {
+  if (ms < 1000 || !Number.isSafeInteger(ms)) return `${ms} ms`;
+  const parts: string[] = [];
+  let rest = ms;
+  for (const [name, seconds] of UNITS) {
+    const whole = Math.floor(rest / (seconds * 1000));
+    if (whole > 0) parts.push(`${whole} ${name}`);
+    rest %= seconds * 1000;
+  }
+  if (rest > 0) parts.push(`${rest / 1000} s`);
+  return parts.join(" ");
+}
+
 /** A count in brief: "950", "9.4k", "91k", "1.2M". */
 export function countText(count: number): string {
   if (count < 1000) return String(count);

@@ -15,7 +15,7 @@ function fieldsReadBy(timeline: MachineTimeline, handlers: ChartTransition[]): F
   const targets = handlers.flatMap((handler) => handler.targets);
   const entryActions = targets.flatMap((id) => timeline.states.get(id)?.entry ?? []);
   const actions = [...handlers.flatMap((handler) => handler.actions), ...entryActions];
-  const guardLabels = handlers.flatMap(({ guard }) => guard?.label ?? []);
+  const guardLabels = handlers.flatMap(({ guard }) => guard?.withoutParams ?? []);
   const { machine } = timeline;
   const guards = guardLabels.map((label) => (machine && resolve(machine, "guards", label).implementation) ?? label);
   const code = [...actions.flatMap((action) => action.code), ...guards].join("\n");

@@ -27,6 +27,23 @@ export function isMachine(value: unknown): value is AnyStateMachine {
   return isObject(value) && "root" in value && "implementations" in value && "resolveState" in value;
 }
 
+/** XState's `src` for an actor that is written inline: the index of its invoke, and its state's id. */
+const INLINE_ACTOR = /^xstate\.invoke\.(\d+)\.(.*)$/s;
+
+export function isInlineActor(src: string): boolean {
+  return INLINE_ACTOR.test(src);
+}
+
+/** The machine that XState's `src` stands for. Undefined where it is other logic, or none. */
+export function childMachine(machine: AnyStateMachine, src: string): AnyStateMachine | undefined {
+  const [, index, state] = src.match(INLINE_ACTOR) ?? [];
+  const logic: unknown =
+    state === undefined
+      ? machine.implementations.actors[src]
+      : [stateNodes(machine.root).find(({ id }) => id === state)?.config.invoke].flat()[Number(index)]?.src;
+  return isMachine(logic) ? logic : undefined;
+}
+
 /** All that a machine was made from. */
 export function ingredientsOf(machine: AnyStateMachine): unknown[] {
   return [machine.config, machine.implementations];

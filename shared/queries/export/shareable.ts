@@ -43,7 +43,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
   const location = fields<CodeLocation>({ file: text, excerpt: noExcerpt });
 
   const actions = each(fields<ChartAction>({ label: keep, builtin: keep, code: () => [] }));
-  const guard = ({ name, missing }: ChartGuard): ChartGuard => ({ label: name, name, missing });
+  const guard = ({ name, missing }: ChartGuard): ChartGuard => ({ label: name, withoutParams: name, name, missing });
   const chartState = fields<ChartState>({
     id: keep,
     key: keep,
@@ -70,7 +70,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     actions,
     description: text,
   });
-  const chart = fields<Chart>({ states: each(chartState), transitions: each(transition) });
+  const chart = fields<Chart>({ states: each(chartState), transitions: each(transition), spawnable: keep });
 
   const run = fields<Run>({
     id: keep,

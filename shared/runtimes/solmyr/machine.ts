@@ -18,6 +18,8 @@ interface ToolParams {
   state: string;
 }
 
+const EVENTLESS = bookkeeping(() => ({ eventless: true }));
+
 /** A guard that has no definition. It passes where the row's `$guards` say so, or at the start the input's. */
 function undefinedGuard(name: string): (args: ToolArgs, params?: { eventless: true }) => boolean {
   return ({ context, event }, params) => {
@@ -63,7 +65,7 @@ function branchesOf(workflow: SolmyrWorkflow, state: State, transition: Transiti
   if (kind === "always") {
     // With actions and no target, XState would take it again and again.
     const actions = target ? transition.actions : [];
-    return [{ ...base, guard: guard && { type: guard, params: { eventless: true } }, actions }];
+    return [{ ...base, guard: guard && { type: guard, params: EVENTLESS }, actions }];
   }
   if (kind === "on") {
     const merges = workflow.events.get(event) === null ? [] : ["$merge"];

@@ -26,18 +26,31 @@ export interface NewRun
   rows?: Iterable<StoredRow>;
 }
 
-/** One row of the table `runs`. */
-interface RunColumns extends Pick<Run, "id" | "label" | "workflow" | "status" | "origin" | "machine" | "note"> {
-  key: number;
-  actor: 0 | 1;
-  parent_id: string | null;
-  parent_seq: number | null;
-  created_at: number;
-  updated_at: number;
-  row_count: number;
-  changes: number;
-  rewrites: number;
-}
+// Rows come as arrays, which the driver makes much faster than objects, and every append reads its run.
+const SELECT_RUNS = `
+  select key, changes, rewrites, id, label, workflow, status, origin, actor, machine, note,
+    parent_id, parent_seq, created_at, updated_at, row_count
+  from runs`;
+const SELECT_RUN = `${SELECT_RUNS} where id = ?`;
+
+type RunColumns = [
+  key: number,
+  changes: number,
+  rewrites: number,
+  id: string,
+  label: string | null,
+  workflow: string | null,
+  status: string,
+  origin: Origin,
+  actor: 0 | 1,
+  machine: string | null,
+  note: string | null,
+  parentId: string | null,
+  parentSeq: number | null,
+  createdAt: number,
+  updatedAt: number,
+  rows: number,
+];
 
 const INSERT_RUN = `
   insert into runs (id, label, workflow, status, origin, actor, machine, note, parent_id, parent_seq, created_at, updated_at)
@@ -45,26 +58,43 @@ const INSERT_RUN = `
 
 const FIRST_STATUS: Partial<Record<Origin, string>> = { "what-if": "hypothetical", simulation: "simulated" };
 
-function runOf(columns: RunColumns): OwnRun {
+function runOf([
+  key,
+  changes,
+  _rewrites,
+  id,
+  label,
+  workflow,
+  status,
+  origin,
+  actor,
+  machine,
+  note,
+  parentId,
+  parentSeq,
+  createdAt,
+  updatedAt,
+  rows,
+]: RunColumns): OwnRun {
   return {
-    id: columns.id,
-    label: columns.label,
-    workflow: columns.workflow,
-    status: columns.status,
-    rows: columns.row_count,
-    parent: columns.parent_id === null ? null : { runId: columns.parent_id, frameNo: null, seq: columns.parent_seq },
-    origin: columns.origin,
+    id,
+    label,
+    workflow,
+    status,
+    rows,
+    parent: parentId === null ? null : { runId: parentId, frameNo: null, seq: parentSeq },
+    origin,
     hasFrames: false,
     hasStates: false,
-    holdsEvents: columns.actor === 1,
-    actor: columns.actor === 1,
-    machine: columns.machine,
+    holdsEvents: actor === 1,
+    actor: actor === 1,
+    machine,
     awaitsResume: null,
-    note: columns.note,
+    note,
     error: null,
-    createdAt: columns.created_at,
-    updatedAt: columns.updated_at,
-    stamp: `${columns.created_at} ${columns.key} ${columns.changes}`,
+    createdAt,
+    updatedAt,
+    stamp: `${createdAt} ${key} ${changes}`,
   };
 }
 
@@ -74,7 +104,7 @@ export function inheritedFrom({ run, recorded: _recorded, ...record }: RunRecord
 }
 
 export function listRuns(database: OpenDatabase): OwnRun[] {
-  return database.statement<RunColumns>("select * from runs order by key desc").raw(false).all().map(runOf);
+  return database.statement<RunColumns>(`${SELECT_RUNS} order by key desc`).all().map(runOf);
 }
 
 /** Gives the new run's key. */
@@ -113,14 +143,15 @@ export class StoredRun {
     private readonly database: OpenDatabase,
     columns: RunColumns,
   ) {
+    const [key, _changes, rewrites] = columns;
     this.run = runOf(columns);
-    this.key = columns.key;
-    this.epoch = `${columns.created_at} ${columns.key} ${columns.rewrites}`;
-    this.rows = new RunRows(database, columns.key, columns.id);
+    this.key = key;
+    this.epoch = `${this.run.createdAt} ${key} ${rewrites}`;
+    this.rows = new RunRows(database, key, this.run.id);
   }
 
   static find(database: OpenDatabase, id: string): StoredRun | undefined {
-    const columns = database.statement<RunColumns>("select * from runs where id = ?").raw(false).get(id);
+    const columns = database.statement<RunColumns>(SELECT_RUN).get(id);
     return columns && new StoredRun(database, columns);
   }
 

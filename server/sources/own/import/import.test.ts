@@ -103,6 +103,7 @@ test.each([
   [Buffer.from('{"type":"A"}', "utf16le"), /not UTF-8/],
   ['[{"type":"A"},,{"type":"B"}]', /line 1: it is not one JSON list/],
   ['[{"type":"A"}]\n[{"type":"B"}]', /line 2: it is not one JSON list/],
+  ['{"type":"A"\n{"type":"B"}', /line 1: it is not JSON \(the line ends too early/],
   ["[]", /no run and no events/],
   ['{"foldback":1,"label":3}', /line 1: "label" must be a string/],
   ['{"type":"@statelyai.connected"}', /line 1: it is a raw capture of Stately's inspector/],

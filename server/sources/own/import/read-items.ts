@@ -32,7 +32,8 @@ function* readLines(bytes: Buffer, name: string): Generator<ImportItem> {
     try {
       value = JSON.parse(text);
     } catch (error) {
-      const cause = jsonMistakeIn(text)?.cause ?? messageOf(error);
+      const mistake = jsonMistakeIn(text) ?? { column: 1, cause: messageOf(error) };
+      const cause = mistake.column > text.length ? "the line ends too early" : mistake.cause;
       throw importError(where, `it is not JSON (${cause}). Give one whole object on each line, or one list`);
     }
     yield new ImportItem(where, value);

@@ -28,7 +28,7 @@ export function inProcess(define, runs = {}) {
     const bundle = { root: "/project", xstate: { version: "5", own: true } };
     const host = new BundleHost(bundle, { reader: {}, monitor, standIns: STAND_INS });
     host.provide({ React: { ...React }, renderToStaticMarkup, z });
-    host.loaded(define(host.standIn("smithers")));
+    host.loaded(define(host.standIn("smithers"), host));
     return { path, host, outline: async () => NO_OUTLINE };
   }
 

@@ -24,6 +24,8 @@ export interface StateChange {
   history?: Record<string, string[]>;
   /** Changes the kept context. An actor's first patch sets all of it. */
   context?: Patch;
+  /** Some of that was done to an object that the context held before. */
+  inPlace?: true;
   /** The output of an actor that is done, or the error of one that failed. */
   result?: Kept;
 }
@@ -121,6 +123,8 @@ export interface Recording {
   opening: Note[];
   /** Since the last row. A further row takes these over as its `before`. */
   closing: Note[];
+  /** In a what-if: for each actor whose states come from today's code, the seq from which they do. */
+  replayed?: Record<Address, number>;
 }
 
 /** `ended`: the process or the page went away while the root was active. */

@@ -6,12 +6,15 @@ export const KINDS = [
   "workflow-failed",
   "lint-failed",
   "fold-failed",
+  "actor-failed",
+  "timer-lost",
   "stranded",
   "task-id-reused",
   "not-resumed",
   "missed-event",
   "rule-broken",
   "run-failed",
+  "rows-lost",
   "waiting",
   "final",
   "ended",
@@ -51,4 +54,8 @@ export interface Finding extends FindingDraft {
   machine: string | null;
   /** `text`, printed. */
   message: string;
+}
+
+export function byUrgency(findings: Finding[]): Finding[] {
+  return findings.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }

@@ -18,7 +18,10 @@ export interface Revision {
 
 /** Whether rows that were decoded and folded under one record still hold under the other. */
 function replaysAlike(a: RunRecord, b: RunRecord): boolean {
-  const decisive = ({ run, ...rest }: RunRecord): unknown => [run.workflow, run.holdsEvents, rest];
+  const decisive = ({ run, recording: _, ...rest }: RunRecord): unknown => {
+    // Only a recording's closing notes can change, and those are read afresh.
+    return [run.workflow, run.holdsEvents, run.hasStates && run.createdAt, rest];
+  };
   return deepEqual(decisive(a), decisive(b));
 }
 

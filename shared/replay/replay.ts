@@ -7,6 +7,7 @@ import type { RowScope } from "../runs/row-window.ts";
 import type { RunRecord } from "../runs/run.ts";
 import { messageOf, type Problem, problemOf } from "../values/error.ts";
 import type { DurabilityCode } from "../values/error-code.ts";
+import type { ActorSystem } from "./actor-system.ts";
 import { FoldResult } from "./fold-result.ts";
 import { FoldedTimeline } from "./folded-timeline.ts";
 import type { LoadedFile } from "./loaded-file.ts";
@@ -41,6 +42,7 @@ export class Replay {
   readonly folded = new Map<string, FoldedTimeline>();
   /** Why there can be no machine: the file didn't load, or the input is broken. */
   readonly problem: Problem | undefined;
+  readonly system: ActorSystem | undefined;
   /** Where the rows are those of a frame, the loops' iterations in that frame. */
   lastIterations: Record<string, number> | undefined;
   private readonly renders: WorkflowRenders | undefined;
@@ -56,7 +58,7 @@ export class Replay {
     this.program = code.program;
     this.file = code.file;
     this.monitor = code.monitor;
-    this.problem = code.problem;
+    this.problem = this.program.system ? undefined : code.problem;
     const { decoder, workflow } = this.program;
     let input: unknown;
     try {
@@ -67,10 +69,16 @@ export class Replay {
     const unsequenced = this.decode(record.unsequenced) as OutputRow[];
     this.scope = { runId: record.run.id, input, log: new RowLog(), tableOf: workflow?.tables.tableOf, unsequenced };
     if (workflow && !this.problem) this.renders = new WorkflowRenders(this, workflow);
+    this.system = this.program.system?.(this);
   }
 
   get rows(): Row[] {
     return this.scope.log.rows;
+  }
+
+  /** Why the run's file didn't load. */
+  get codeProblem(): Problem | undefined {
+    return this.code.problem;
   }
 
   /** Too long to render at every row. */
@@ -94,6 +102,12 @@ export class Replay {
   /** The position after the last row with at most that seq; without a seq, the end. */
   positionOf(seq: number | null | undefined): number {
     return seq === null || seq === undefined ? this.rows.length : this.scope.log.countUpTo(seq);
+  }
+
+  /** The machine whose fate a row shows: in a recording its receiver, and otherwise the one that is looked at. */
+  takerOf(position: number, shown: MachineTimeline | undefined): MachineTimeline | undefined {
+    const row = this.rows[position - 1];
+    return this.system && row?.kind === "signal" ? this.timelines.get(row.actor ?? "") : shown;
   }
 
   /** The task's row as of that position; for a task in a loop, its latest. */
@@ -120,6 +134,7 @@ export class Replay {
       timeline.foldAllRows();
     }
     this.renders?.catchUp();
+    this.system?.catchUp();
     for (const timeline of this.folded.values()) timeline.index();
     this.settled = end;
     return this;

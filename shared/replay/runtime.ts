@@ -9,6 +9,7 @@ import type { ImportedFile } from "../sandbox/sandbox.ts";
 import type { StandInMaker } from "../sandbox/stand-in.ts";
 import type { Schema } from "../values/schema.ts";
 import type { Sentence } from "../values/sentence.ts";
+import type { ActorSystem } from "./actor-system.ts";
 import type { Definition } from "./definition.ts";
 import type { FindingDraft } from "./finding.ts";
 import type { LoadedFile } from "./loaded-file.ts";
@@ -37,6 +38,8 @@ export interface Program {
   machines(input: unknown): Declaration[];
   /** Mounts further machines, and tasks, depending on the rows. */
   workflow?: Workflow;
+  /** Where the run has recorded states. Its machines then need no code. */
+  system?(replay: Replay): ActorSystem;
   /** Whether its machines must be durable, so that the lint applies. */
   isLinted: boolean;
   /** How to add a machine, as the start of a sentence. */

@@ -7,6 +7,7 @@ export const NEW_ROW = z.discriminatedUnion(
       kind: z.literal("signal"),
       signalName: z.string(),
       correlationId: z.nullable(z.string()),
+      actor: z.optional(z.string()),
       payload: z.unknown(),
     }),
     z.object({

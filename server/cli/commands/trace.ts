@@ -2,6 +2,7 @@ import type { Queries } from "../../../shared/queries/catalogue.ts";
 import { chooseMachines } from "../../../shared/queries/choose-machine.ts";
 import type { TraceBookmark } from "../../../shared/queries/commands/trace.ts";
 import type { RowLine } from "../../../shared/queries/views/row-line.ts";
+import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { Fate } from "../../../shared/replay/fate.ts";
 import type { RunError } from "../../../shared/replay/run-error.ts";
 import { errorLine, NO_MACHINE, refuseUnloaded } from "../run-errors.ts";
@@ -11,6 +12,8 @@ import { type Colour, line, type Piece, paint, printableJson, table, warn, write
 const LINES_AT_ONCE = 2000;
 const ROW_HEADINGS = ["SEQ", "KIND", "NAME", "PAYLOAD"];
 const MACHINE_HEADINGS = ["SEQ", "KIND", "NAME", "EVENT", "FATE", "STATE", "WHAT HAPPENED"];
+
+const SYSTEM_HEADINGS = ["SEQ", "FROM", "TO", "EVENT", "FATE", "STATE", "WHAT HAPPENED"];
 
 const FATE_COLOURS: Record<Fate, Colour> = {
   failed: "red",
@@ -51,27 +54,38 @@ async function writeAsJson(queries: Queries, run: string, machine: string | unde
   return end;
 }
 
-function cellsOf({ seq, kind, name, events, fate, state, brief, breach }: RowLine, withMachine: boolean): Piece[] {
+function cellsOf(row: RowLine, withMachine: boolean): Piece[] {
+  const { seq, kind, name, actor, sender, events, fate, state, brief, breach } = row;
   const happened = [brief, breach].filter(Boolean).join("; ");
   const effect = withMachine ? [events, paint(fate ? FATE_COLOURS[fate] : undefined, fate ?? ""), state] : [];
-  return [String(seq), kind, name, ...effect, happened];
+  const source = actor === undefined ? [kind, name] : [sender ?? "outside", actor];
+  return [String(seq), ...source, ...effect, happened];
 }
 
-/** The headings and, for a machine, its state at the start. */
-async function tableHead(queries: Queries, run: string, machine: string | null): Promise<Piece[][]> {
-  const headings = (machine === null ? ROW_HEADINGS : MACHINE_HEADINGS).map((name) => paint("bold", name));
-  if (machine === null) return [headings];
+/** One table of the text trace. */
+interface TraceTable {
+  machine: string | null;
+  headings: string[];
+  /** Those of the rows that it lists. */
+  indexes: number[];
+}
+
+/** The headings and, for a machine that is there from the start, its state then. */
+async function tableHead(queries: Queries, run: string, { machine, headings }: TraceTable): Promise<Piece[][]> {
+  const head = headings.map((name) => paint("bold", name));
+  if (machine === null) return [head];
   const start = (await queries.state({ run, machine, seq: -1 })).text[machine];
-  return start ? [headings, ["-1", "start", "", "", "", start.state]] : [headings];
+  return start ? [head, ["-1", "start", "", "", "", start.state]] : [head];
 }
 
-async function writeTable(queries: Queries, run: string, machine: string | null, rowCount: number): Promise<void> {
-  let head = await tableHead(queries, run, machine);
+async function writeTable(queries: Queries, run: string, wanted: TraceTable): Promise<void> {
+  const { machine, indexes } = wanted;
+  let head = await tableHead(queries, run, wanted);
   const widths: number[] = [];
   const pages = pagesOf(async (from: number = 0) => {
-    const indexes = Array.from({ length: LINES_AT_ONCE }, (_, offset) => from + offset);
     const next = from + LINES_AT_ONCE;
-    return { lines: await queries.lines({ run, machine, indexes }), next: next < rowCount ? next : undefined };
+    const lines = await queries.lines({ run, machine, indexes: indexes.slice(from, next) });
+    return { lines, next: next < indexes.length ? next : undefined };
   });
   for await (const { lines } of pages) {
     await write(table([...head, ...lines.map((row) => cellsOf(row, machine !== null))], widths));
@@ -79,15 +93,28 @@ async function writeTable(queries: Queries, run: string, machine: string | null,
   }
 }
 
+/** A recording has one table, with all its actors' rows or with the named one's. Any other run has one for each machine. */
+function tablesOf({ machines, system, seqs }: RunView, wanted: string | undefined): TraceTable[] {
+  const all = [...seqs.keys()];
+  if (system && wanted !== undefined) {
+    const number = system.actors.findIndex(({ address }) => address === wanted);
+    const indexes = all.filter((index) => system.receivers[index] === number);
+    return [{ machine: wanted, headings: SYSTEM_HEADINGS, indexes }];
+  }
+  const headings = system ? SYSTEM_HEADINGS : MACHINE_HEADINGS;
+  const tables = chooseMachines(machines, wanted).map(({ id }) => ({ machine: id, headings, indexes: all }));
+  return tables.length > 0 ? tables : [{ machine: null, headings: ROW_HEADINGS, indexes: all }];
+}
+
 async function writeAsText(queries: Queries, run: string, machine: string | undefined): Promise<TraceEnd> {
-  const { machines, seqs, error } = await queries.open({ run });
-  const chosen = chooseMachines(machines, machine);
-  const hasMachine = chosen.length > 0;
-  if (!hasMachine) await writeTable(queries, run, null, seqs.length);
-  for (const [index, { id }] of chosen.entries()) {
+  const view = await queries.open({ run });
+  const { error } = view;
+  const tables = tablesOf(view, machine);
+  const hasMachine = tables[0].machine !== null;
+  for (const [index, wanted] of tables.entries()) {
     if (index > 0) await write(line());
-    if (chosen.length > 1) await write(line(paint("bold", `machine ${id}`)));
-    await writeTable(queries, run, id, seqs.length);
+    if (tables.length > 1) await write(line(paint("bold", `machine ${wanted.machine}`)));
+    await writeTable(queries, run, wanted);
   }
   // An error that kept the file from loading ends the command, and is printed then.
   if (error && (error.seq !== undefined || hasMachine)) await write(line() + errorLine(error));

@@ -41,6 +41,7 @@ function distance(render: Render, frame: Frame): number {
 /** Renders today's workflow at each recorded frame, and compares what it mounts with the recording. */
 export async function check(replay: Replay, recording: RecordedFrames): Promise<CheckResult> {
   const { run } = replay.record;
+  if (replay.system) return { run: run.id, frames: 0, ...replay.system.check() };
   const frames = recording.frames.filter(({ horizon }) => horizon !== null);
   const result = { run: run.id, frames: frames.length };
   if (frames.length === 0) return { ...result, verdict: "unchecked", message: "It has no frames to compare." };

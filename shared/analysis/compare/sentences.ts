@@ -1,11 +1,14 @@
-import { FATES, PROBLEM_FATES } from "../../replay/fate.ts";
+import { FATES, NO_FATE, PROBLEM_FATES } from "../../replay/fate.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type Row, rowName, sameKey } from "../../runs/row.ts";
 import { hasEnded } from "../../runs/run.ts";
 import { type Change, changesOf } from "../../values/differences.ts";
+import { plural } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { sayLeaves } from "../active-states.ts";
 import type { MachineComparison } from "./compare-machines.ts";
+
+const MOST_MACHINES = 5;
 
 function sayFork(a: Replay, b: Replay): string {
   const ids = [a.scope.runId, b.scope.runId];
@@ -31,8 +34,8 @@ function sideAt(replay: Replay, seq: number): { row?: Row; text: Sentence } {
   const position = replay.positionOf(seq);
   const row = replay.rows[position - 1];
   if (row?.seq !== seq) return { text: say`has ${position < replay.rows.length ? "no such row" : "no more rows"}` };
-  const [timeline] = replay.timelines.values();
-  const fate = FATES[timeline?.fateAt(position)];
+  const [first] = replay.timelines.values();
+  const fate = FATES[replay.takerOf(position, first)?.fateAt(position) ?? NO_FATE];
   const hadNoEffect = fate !== "failed" && PROBLEM_FATES.includes(fate);
   return { row, text: say`got ${code(rowName(row))}${hadNoEffect ? ` (${fate})` : ""}` };
 }
@@ -49,13 +52,15 @@ export function sayFirstDifferentRow(a: Replay, b: Replay, seq: number): Sentenc
 
 export function sayStates(machines: Record<string, MachineComparison>): Sentence {
   const all = Object.entries(machines);
-  const sentences = all.flatMap(([id, { firstDifferentState, meetAgain }]) => {
-    if (firstDifferentState === null) return [];
+  const differing = all.filter(([, { firstDifferentState }]) => firstDifferentState !== null);
+  if (differing.length === 0) return all.length > 0 ? say`The states never differ. ` : [];
+  const sentences = differing.slice(0, MOST_MACHINES).flatMap(([id, { firstDifferentState, meetAgain }]) => {
     const which = all.length > 1 ? say` of ${code(id)}` : [];
     const again = meetAgain === null ? say`never meet again` : say`meet again at ${rowLink(meetAgain)}`;
-    return say`States${which} differ from ${rowLink(firstDifferentState)} and ${again}. `;
+    return say`States${which} differ from ${rowLink(firstDifferentState as number)} and ${again}. `;
   });
-  return sentences.length === 0 && all.length > 0 ? say`The states never differ. ` : sentences;
+  const more = differing.length - MOST_MACHINES;
+  return more > 0 ? say`${sentences}They also differ in ${plural(more, "other machine")}. ` : sentences;
 }
 
 function sayEnd(replay: Replay): Sentence {

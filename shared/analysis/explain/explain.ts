@@ -6,11 +6,13 @@ import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { Step } from "../../machine/step.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
-import type { Fate } from "../../replay/fate.ts";
+import type { ActorSystem } from "../../replay/actor-system.ts";
+import { FATE_NUMBERS, type Fate } from "../../replay/fate.ts";
 import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Rehearsal } from "../../replay/rehearsal.ts";
 import type { Replay } from "../../replay/replay.ts";
+import { rowName } from "../../runs/row.ts";
 import { type Change, changeOf, differences } from "../../values/differences.ts";
 import { ABSENT, formatPath, type Path } from "../../values/entries.ts";
 import { hasCode } from "../../values/error.ts";
@@ -20,6 +22,7 @@ import { finishedAt, transitionsOf } from "../active-states.ts";
 import { describeIssues, describeSource } from "../describe-source.ts";
 import { mapRow } from "../rehearse.ts";
 import { locateCallback, locatePlace, sayBreach } from "./breach.ts";
+import { explainDelivered } from "./delivered.ts";
 import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
 import { explainIgnored } from "./ignored.ts";
 import { explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
@@ -45,17 +48,27 @@ export interface ExplainOptions {
 }
 
 const MOST_VERDICTS = 20;
+const ERROR_WIDTH = 200;
 const MOST_CHANGES = 50;
 
 export const unmasked: Mask = (value) => value;
 
-/** Says what the row at a position did to a machine. Undefined at the start and past a failure. */
+/**
+ * Says what the row at a position did to a machine, or in a recording to its receiver.
+ * Undefined at the start and past a failure.
+ */
 export function explain(
   replay: Replay,
-  timeline: MachineTimeline,
+  shown: MachineTimeline,
   position: number,
   options: ExplainOptions = {},
 ): Explanation | undefined {
+  const timeline = replay.takerOf(position, shown);
+  if (!timeline || (replay.system && position > 0 && timeline.fateAt(position) === FATE_NUMBERS.unread)) {
+    const row = (replay.system as ActorSystem).rowAt(position);
+    const verdicts = [explainDelivered(row, rowName(replay.rows[position - 1]))];
+    return { fate: row.fate, verdicts, changes: [], breach: null };
+  }
   const isPastFailure = timeline.stop !== null && position > timeline.stop.position;
   if (position === 0 || timeline.refusal || isPastFailure) return undefined;
   return new Explainer(replay, timeline, position, options).explain();
@@ -125,10 +138,7 @@ class Explainer {
   ): Verdict {
     const { timeline } = this;
     if (step.fate === "ignored") return explainIgnored(this.replay, timeline, this.position, event, from);
-    if (step.fate === "failed") {
-      const text = say`No active state handles the error ${code(event.type)}, so the machine stopped.`;
-      return verdict("failed", event, "Failed", text, "unhandled error");
-    }
+    if (step.fate === "failed") return this.crashed(event, step);
     const handled = {
       timeline,
       event,
@@ -174,6 +184,16 @@ class Explainer {
       text: sayBreach({ ...found, callback }, this.replay.program.engineName),
       location: locateCallback(this.timeline, callback, this.locator),
     };
+  }
+
+  private crashed(event: MachineEvent, { taken }: Step): Verdict {
+    if (event.type.startsWith("xstate.error") && taken.length === 0) {
+      const text = say`No active state handles the error ${code(event.type)}, so the machine stopped.`;
+      return verdict("failed", event, "Failed", text, "unhandled error");
+    }
+    const error = preview(this.mask(this.timeline.cursorAt(this.position)?.result, ["output"]), ERROR_WIDTH);
+    const text = say`Taking ${code(event.type)} threw ${code(error)}, so the actor stopped in the state that it had.`;
+    return verdict("failed", event, "Crashed", text, error);
   }
 
   private failed(failure: FoldError | null): Verdict {

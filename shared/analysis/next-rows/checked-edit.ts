@@ -55,8 +55,19 @@ function checkedPayload(replay: Replay, row: NewRow): unknown {
   return row.payload;
 }
 
+/** A recording opens without its code, but a what-if has nothing else to go by. */
+function refuseWithoutCode(replay: Replay, edit: Edit): void {
+  const { system, rows, record } = replay;
+  const row = "seq" in edit ? rows[replay.positionOf(edit.seq) - 1] : "row" in edit ? edit.row : undefined;
+  const actor = (row?.kind === "signal" ? row.actor : undefined) ?? record.run.machine ?? "";
+  const refusal = system?.refusalToReplay(actor);
+  if (refusal)
+    throw new FoldbackError("WHAT_IF_INVALID", `A what-if replays ${actor} under today's code, and ${refusal}.`);
+}
+
 /** The edit with its payload as it would be read back from a store. Throws where the workflow's schema rejects it. */
 export function checkedEdit(replay: Replay, edit: Edit): Edit {
+  refuseWithoutCode(replay, edit);
   if (edit.op === "input") return { ...edit, input: checkedInput(replay, edit.input) };
   if (edit.op === "insert") return { ...edit, row: { ...edit.row, payload: checkedPayload(replay, edit.row) } };
   const row = replay.rows[replay.positionOf(edit.seq) - 1];

@@ -49,14 +49,20 @@ function describeEvent(
   }
 }
 
-export function nextEvents(timeline: MachineTimeline, configuration: Configuration): NextRow[] {
+export function nextEvents(timeline: MachineTimeline, configuration: Configuration, actor?: string): NextRow[] {
   const byEvent = new Map<string, ChartTransition[]>();
   for (const transition of openTransitions(timeline.chart, configuration))
     addToGroup(byEvent, transition.event, transition);
   return Array.from(byEvent, ([event, handlers]) => {
     const { kind, label, fields } = describeEvent(timeline, handlers);
     const payload = { ...fields, ...guardAnswers(timeline, handlers) };
-    const row = { kind: "signal", signalName: event.replace("*", "any"), correlationId: null, payload } as const;
+    const row = {
+      kind: "signal",
+      signalName: event.replace("*", "any"),
+      correlationId: null,
+      payload,
+      ...(actor && { actor }),
+    } as const;
     return { label, description: handlers[0].description, kind, row };
   });
 }

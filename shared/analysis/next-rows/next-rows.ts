@@ -75,7 +75,8 @@ export function nextRowsAt(replay: Replay, timeline: MachineTimeline, position: 
   if (!cursor) return [];
   const asTaken = (next: NextRow): RehearsedNextRow => ({ ...next, taken: true, approval: false, events: [] });
   const hasSources = timeline instanceof FoldedTimeline && timeline.declaration.sources !== EVERY_SIGNAL;
-  if (!hasSources) return nextEvents(timeline, cursor.configuration).map(asTaken);
+  const actor = replay.system && timeline.id;
+  if (!hasSources) return nextEvents(timeline, cursor.configuration, actor).map(asTaken);
   const declared = declaredNextRows(replay, timeline, position);
   if (declared) return declared.map(asTaken);
 

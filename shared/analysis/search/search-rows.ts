@@ -10,6 +10,8 @@ export interface RowFilter {
   fates: Fate[];
   /** One table or signal, as `rowGroup` names it. */
   group: string | null;
+  /** In a recording, the address of an actor that took the row or sent it. */
+  actor?: string;
 }
 
 /** What a search needs of the machine that is on screen. */
@@ -33,7 +35,7 @@ function mentions(value: unknown, pattern: RegExp): boolean {
 }
 
 function rowMentions(row: NewRow, pattern: RegExp): boolean {
-  const qualifier = row.kind === "output" ? row.table : (row.correlationId ?? "");
+  const qualifier = row.kind === "output" ? row.table : (row.correlationId ?? row.actor ?? "");
   return pattern.test(rowName(row)) || pattern.test(qualifier) || mentions(row.payload, pattern);
 }
 
@@ -43,7 +45,7 @@ function seqsWithEvent({ events, seqs }: SearchedMachine, pattern: RegExp): Set<
 
 /** The indexes of the rows that pass. Text is looked for in names, event types, and payloads' keys and values. */
 export function searchRows(
-  rows: readonly (NewRow & { seq: number })[],
+  rows: readonly (NewRow & { seq: number; sender?: string })[],
   machine: SearchedMachine | undefined,
   filter: RowFilter,
 ): Int32Array {
@@ -55,6 +57,8 @@ export function searchRows(
   rows.forEach((row, index) => {
     if (fates.size > 0 && !fates.has(machine?.fates[index] ?? -1)) return;
     if (filter.group !== null && rowGroup(row) !== filter.group) return;
+    const isOfActor = row.sender === filter.actor || (row.kind === "signal" && row.actor === filter.actor);
+    if (filter.actor !== undefined && !isOfActor) return;
     if (!pattern || byEvent.has(row.seq) || rowMentions(row, pattern)) found.push(index);
   });
   return Int32Array.from(found);

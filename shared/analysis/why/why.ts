@@ -1,5 +1,5 @@
 import type { Locator } from "../../machine/locate/locator.ts";
-import { type Finding, type FindingDraft, KINDS } from "../../replay/finding.ts";
+import { byUrgency, type Finding, type FindingDraft } from "../../replay/finding.ts";
 import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type Approval, hasEnded } from "../../runs/run.ts";
@@ -16,6 +16,7 @@ export interface WhyDetail {
 
 /** What the run waits for, or why it stopped: the most pressing finding first. */
 export function why(replay: Replay, detail?: WhyDetail): Finding[] {
+  if (replay.system) return replay.system.findings();
   const timelines = [...replay.folded.values()];
   const about = (machine: string | null, drafts: FindingDraft[]): Finding[] =>
     drafts.map((draft) => ({ ...draft, machine, message: textOf(draft.text) }));
@@ -23,7 +24,7 @@ export function why(replay: Replay, detail?: WhyDetail): Finding[] {
     ...about(timelines.length === 1 ? timelines[0].id : null, findingsOfRun(replay)),
     ...timelines.flatMap((timeline) => about(timeline.id, findingsOfMachine(replay, timeline, detail))),
   ];
-  return findings.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
+  return byUrgency(findings);
 }
 
 function findingsOfRun(replay: Replay): FindingDraft[] {

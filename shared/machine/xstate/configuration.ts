@@ -88,6 +88,12 @@ export function publicConfiguration(snapshot: AnyMachineSnapshot): Configuration
   return configuration(key, snapshot, nodesIn(snapshot.machine.root, snapshot.value), false);
 }
 
+/** The ids that each history state remembers. */
+export function historyOf({ template }: Configuration): Record<string, string[]> {
+  const remembered = Object.entries<AnyStateNode[]>(template?.historyValue ?? {});
+  return Object.fromEntries(remembered.map(([id, nodes]) => [id, nodes.map((node) => node.id)]));
+}
+
 /** A snapshot in these states. `history` has the ids that each history state remembers. Throws where one is missing. */
 export function snapshotIn(
   machine: AnyStateMachine,

@@ -18,6 +18,8 @@ export interface MachineState {
   context: unknown;
   status: string;
   output?: unknown;
+  /** What crashed it. */
+  error?: unknown;
   /** Present, and false, where the workflow doesn't mount the machine at this row. */
   mounted?: false;
 }
@@ -38,6 +40,7 @@ function machineState(cursor: Cursor, mounted: boolean): MachineState {
   const { value, status } = cursor.configuration;
   const state: MachineState = { value, context: toJson(cursor.context), status };
   if (outputOf(cursor) !== undefined) state.output = toJson(outputOf(cursor));
+  if (status === "error") state.error = toJson(cursor.result);
   if (!mounted) state.mounted = false;
   return state;
 }
@@ -45,18 +48,20 @@ function machineState(cursor: Cursor, mounted: boolean): MachineState {
 function previewsOf(cursor: Cursor): [string, string][] {
   const values = entriesOf(cursor.context).map(([key, value]): [string, unknown] => [formatPath([key]), value]);
   if (outputOf(cursor) !== undefined) values.push(["(output)", outputOf(cursor)]);
+  if (cursor.configuration.status === "error") values.push(["(error)", cursor.result]);
   return values.map(([name, value]) => [name, preview(value, PREVIEW_WIDTH)]);
 }
 
 /** A machine that has failed by then is left out, and `error` says why. */
-function stateReport(replay: Replay, position: number, machine: string | undefined): StateReport {
+function stateReport(replay: Replay, upTo: number | "end", machine: string | undefined): StateReport {
+  const position = upTo === "end" ? replay.rows.length : upTo;
   const render = replay.renderAt(position);
   const seq = replay.seqAt(position);
   const report: StateReport = { json: { run: replay.scope.runId, seq, machines: {} }, text: {} };
   const error = replay.error();
   if (error && (error.seq ?? -1) <= seq) report.json.error = error;
   for (const timeline of chooseMachines(replay.timelines.values(), machine)) {
-    const cursor = timeline.cursorAt(position);
+    const cursor = upTo === "end" && !timeline.stop ? timeline.lastCursor() : timeline.cursorAt(position);
     if (!cursor) continue;
     report.json.machines[timeline.id] = machineState(cursor, render?.machines.includes(timeline.id) ?? true);
     report.text[timeline.id] = { state: stateText(timeline, position), values: previewsOf(cursor) };
@@ -84,7 +89,7 @@ export const state = query(
   async (context, { run, machine, seq, frame }) => {
     const replay = await context.replay(run);
     refuseSeqPastEnd(replay, seq);
-    if (frame === undefined) return stateReport(replay, replay.positionOf(seq), machine);
+    if (frame === undefined) return stateReport(replay, seq === undefined ? "end" : replay.positionOf(seq), machine);
     const snapshot = await context.reader.frame(run, frame);
     if (!snapshot) throw await frameNotFound(context.reader, run, frame);
     const rows = replay.decode(snapshot.rows);

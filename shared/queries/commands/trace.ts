@@ -4,6 +4,7 @@ import type { Configuration, Cursor } from "../../machine/xstate/configuration.t
 import { FATE_NUMBERS, FATES } from "../../replay/fate.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { Row } from "../../runs/row.ts";
 import { remembered } from "../../values/groups.ts";
 import { toJson } from "../../values/json.ts";
 import { textOf } from "../../values/sentence.ts";
@@ -27,13 +28,18 @@ interface ListPiece {
 const PIECE_CHARACTERS = 500_000;
 const json = JSON.stringify;
 
+function taggedRowJson({ record: _, ...row }: Row): object {
+  const isRecorded = row.kind === "signal" && row.actor !== undefined;
+  return { ...row, payload: toJson(row.payload), ...(isRecorded && { sender: row.sender ?? null }) };
+}
+
 function rowItems({ rows, program }: Replay, from: number): ListPiece {
   const items: string[] = [];
   let size = 0;
   for (let index = from; index < rows.length; index++) {
     if (size >= PIECE_CHARACTERS) return { items, next: index };
     const row = rows[index];
-    const item = json(program.decoder.tagged ? { ...row, payload: toJson(row.payload) } : row);
+    const item = json(program.decoder.tagged ? taggedRowJson(row) : row);
     items.push(item);
     size += item.length;
   }
@@ -41,12 +47,18 @@ function rowItems({ rows, program }: Replay, from: number): ListPiece {
 }
 
 function explanationText(replay: Replay, timeline: MachineTimeline, position: number): string {
+  const row = replay.rows[position - 1];
+  if (replay.takerOf(position, timeline) !== timeline && row.kind === "signal") return `It went to ${row.actor}.`;
   const { verdicts = [], breach } = explain(replay, timeline, position) ?? {};
   const sentences = verdicts.map(({ text, fate, brief }) =>
     fate === "blocked" ? `${textOf(text)} ${brief}.` : textOf(text),
   );
   if (breach) sentences.push(textOf(breach.text));
   return sentences.join(" ");
+}
+
+function isStart(timeline: MachineTimeline, position: number): boolean {
+  return position === 0 || timeline.configurationAt(position - 1) === undefined;
 }
 
 /** Writes states as JSON. Most rows leave the value or the context as it was, so their texts are kept. */
@@ -59,11 +71,12 @@ function stateWriter(replay: Replay, timeline: MachineTimeline): (position: numb
     if (context !== lastContext) contextText = json(toJson(context));
     lastContext = context;
     const seq = replay.seqAt(position);
-    const fate = position === 0 ? undefined : timeline.fateAt(position);
+    const fate = isStart(timeline, position) ? undefined : timeline.fateAt(position);
     const fateText = fate === undefined ? "null" : `"${FATES[fate]}"`;
     const valueText = remembered(valueTexts, configuration, () => json(configuration.value));
     let fields = `"seq":${seq},"fate":${fateText},"value":${valueText},"context":${contextText},"status":"${configuration.status}"`;
     if (configuration.status === "done" && result !== undefined) fields += `,"output":${json(toJson(result))}`;
+    if (configuration.status === "error" && replay.system) fields += `,"error":${json(toJson(result))}`;
     const needsExplaining = fate !== undefined && (fate > FATE_NUMBERS.updated || breached.has(seq));
     if (needsExplaining) fields += `,"explanation":${json(explanationText(replay, timeline, position))}`;
     return `{${fields}}`;
@@ -71,10 +84,14 @@ function stateWriter(replay: Replay, timeline: MachineTimeline): (position: numb
 }
 
 function stateItems(replay: Replay, timeline: MachineTimeline, from: number): ListPiece {
+  const [root] = replay.timelines.values();
+  const listsOnlyOwnRows = replay.system !== undefined && timeline !== root;
   const writeState = stateWriter(replay, timeline);
   const items: string[] = [];
   let size = 0;
   const lastWritten = timeline.scan(from, replay.rows.length, (position, cursor) => {
+    if (listsOnlyOwnRows && !isStart(timeline, position) && replay.takerOf(position, timeline) !== timeline)
+      return false;
     const item = writeState(position, cursor);
     items.push(item);
     size += item.length;

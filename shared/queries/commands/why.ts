@@ -10,12 +10,13 @@ function findingJson({ text: _, location, ...finding }: Finding): object {
 export const why = query({ ...RUN, ...ONLY_MACHINE }, async (context, { run, machine }) => {
   const replay = await context.replay(run);
   const chosen = chooseMachines(replay.timelines.values(), machine).map(({ id }) => id);
-  const all = await allFindings.answer(context, { run });
+  const all = replay.system?.findings({ only: machine }) ?? (await allFindings.answer(context, { run }));
   const findings = all.filter((finding) => finding.machine === null || chosen.includes(finding.machine));
   return {
     json: { run, findings: findings.map(findingJson) },
     findings,
-    hasSeveralMachines: replay.timelines.size > 1,
+    // A recording's findings start with their actor's name.
+    hasSeveralMachines: replay.folded.size > 1,
     /** Why the workflow as a whole fails, if it does. */
     error: findings.some(({ kind }) => kind === "workflow-failed") ? replay.error() : undefined,
   };

@@ -1,11 +1,13 @@
 // Makes the page's views fit to be shared: without code, and with their prose masked. Payloads and context are masked
 // earlier, where they enter a view. Every field that can hold text needs a rule here, or this file doesn't compile.
+
 import type { CheckResult } from "../../analysis/check/check.ts";
 import type { Explanation } from "../../analysis/explain/explain.ts";
 import type { GuardTrial, Verdict } from "../../analysis/explain/verdict.ts";
 import type { LocatedFinding } from "../../lint/finding.ts";
 import type { Chart, ChartAction, ChartGuard, ChartState, ChartTransition } from "../../machine/chart.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
+import type { ActorView, RecordedRow, RowCause, RowCheck, SharedChart, SystemView } from "../../replay/actor-system.ts";
 import type { Awaited, Finding } from "../../replay/finding.ts";
 import type { RowKey } from "../../runs/row.ts";
 import type { Attempt, Run } from "../../runs/run.ts";
@@ -15,6 +17,7 @@ import type { Sentence, Span } from "../../values/sentence.ts";
 import type { ValueNode } from "../../values/tree.ts";
 import type { HistoryMark, HistoryView } from "../views/history-view.ts";
 import type { Moment, StateView, TaskView } from "../views/moment.ts";
+import type { RecordedMoment } from "../views/recorded-moment.ts";
 import type { RowLine } from "../views/row-line.ts";
 import type { MachineView, RunView } from "../views/run-view.ts";
 import { type Censor, MASKED } from "./censor.ts";
@@ -89,6 +92,11 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     groups: each((group) => group.replace(/(?<= ).*/s, text)),
     engine: keep,
     machines: each(fields<MachineView>({ id: keep, chart, configurations: keep, counts: keep })),
+    system: fields<SystemView>({
+      actors: each(fields<ActorView>({ address: text, name: text, src: keep })),
+      charts: each(fields<SharedChart>({ chart, configurations: keep })),
+      gaps: keep,
+    }),
     error: problem,
     surroundings: fields<Surroundings>({ xstate: keep, env: keep, inertCalls: each(text), missing: each(text) }),
     revision: keep,
@@ -139,6 +147,17 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       output: keep,
     }),
     explanation,
+    recorded: fields<RecordedMoment>({
+      row: fields<RecordedRow>({
+        actor: text,
+        sender: text,
+        causes: each(fields<RowCause>({ event: text, sender: text })),
+        actions: keep,
+        lives: each(fields({ actor: text })),
+      }),
+      actionLocations: each((place) => place && location(place)),
+      check: fields<RowCheck>({ text: sentence, excuse: keep }),
+    }),
     tasks: each(fields<TaskView>({ id: text, event: text, attempts: each(attempt) })),
   });
 
@@ -150,6 +169,8 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       state: keep,
       breach: keep,
       payload: keep,
+      actor: text,
+      sender: text,
       name: text,
       events: text,
       brief: text,

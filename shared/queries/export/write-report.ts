@@ -11,6 +11,7 @@ import { LIMITS } from "../../values/limits.ts";
 import { plural } from "../../values/preview.ts";
 import { searchedMachine } from "../page/row-queries.ts";
 import { momentAt, valuesAt } from "../views/moment.ts";
+import { maskedText } from "../views/recorded-moment.ts";
 import { rowLine } from "../views/row-lines.ts";
 import { runView } from "../views/run-view.ts";
 import { Censor } from "./censor.ts";
@@ -59,7 +60,7 @@ function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], p
     for (const position of positionsOf(replay)) censor.learn(valuesAt(replay, timeline, position));
     if (!timeline) continue;
     // A mapper may give a secret a name that its payload didn't.
-    censor.learn(searchedMachine(timeline).events);
+    censor.learn(searchedMachine(replay, timeline).events);
     for (const name of namesOf(timeline)) censor.spare(name);
   }
   return censor;
@@ -73,10 +74,11 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
   const censor = censorFor(replay, timelines, parts);
   const share = shareable(censor, parts.keepSecrets);
   const shared = { mask: (value: unknown, path: Path) => censor.value(value, path), withoutCode: true };
+  const valueText = maskedText(shared.mask);
   const momentOptions = { ...shared, locator, opened: "all", history: runHistory, blames: true } as const;
 
   function reportMachine(timeline: MachineTimeline | undefined): ReportedMachine {
-    const searched = timeline && searchedMachine(timeline);
+    const searched = timeline && searchedMachine(replay, timeline);
     const lintFindings = timeline && locator ? lintInRun(replay, timeline, locator) : [];
     return {
       id: timeline?.id ?? null,
@@ -98,8 +100,8 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     project: parts.project,
     view: share.view(runView({ replay, loaded: true, revision: null, version: 0 })),
     history: share.history(answers.history),
-    findings: answers.findings.map(share.finding),
-    check: share.check(answers.check),
+    findings: (replay.system?.findings({ valueText }) ?? answers.findings).map(share.finding),
+    check: share.check({ ...answers.check, ...replay.system?.check(valueText) }),
     machines: timelines.map(reportMachine),
   };
   return JSON.stringify(report, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value));

@@ -4,6 +4,7 @@ import { type SearchedMachine, searchRows } from "../../analysis/search/search-r
 import { FATES } from "../../replay/fate.ts";
 import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { Replay } from "../../replay/replay.ts";
 import { ABSENT, valueAt } from "../../values/entries.ts";
 import { toJson } from "../../values/json.ts";
 import { MACHINE, MOMENT, query } from "../query.ts";
@@ -38,17 +39,22 @@ export const valueText = query(
   },
 );
 
-export function searchedMachine(timeline: MachineTimeline): SearchedMachine {
+export function searchedMachine({ system }: Replay, timeline: MachineTimeline): SearchedMachine {
   const fold = timeline instanceof FoldedTimeline && !timeline.refusal ? timeline.result.fold : undefined;
-  return { fates: timeline.columns().fates, events: fold?.events ?? [], seqs: fold?.seqs ?? [] };
+  return { fates: system?.rowFates() ?? timeline.columns().fates, events: fold?.events ?? [], seqs: fold?.seqs ?? [] };
 }
 
-const ROW_FILTER = z.object({ text: z.string(), fates: z.array(z.enum(FATES)), group: z.nullable(z.string()) });
+const ROW_FILTER = z.object({
+  text: z.string(),
+  fates: z.array(z.enum(FATES)),
+  group: z.nullable(z.string()),
+  actor: z.optional(z.string()),
+});
 
 /** The indexes of the rows that pass the filter. */
 export const search = query({ ...MACHINE, filter: ROW_FILTER }, async (context, input) => {
   const { replay, timeline } = await context.find(input);
-  return searchRows(replay.rows, timeline && searchedMachine(timeline), input.filter);
+  return searchRows(replay.rows, timeline && searchedMachine(replay, timeline), input.filter);
 });
 
 /** The first seq at which the expression holds. */

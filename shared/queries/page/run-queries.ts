@@ -5,10 +5,10 @@ import type { FindingKind } from "../../replay/finding.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { Frame } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
-import { query, RUN } from "../query.ts";
+import { MACHINE, query, RUN } from "../query.ts";
 import { failedSummary } from "../views/failed-summary.ts";
 import { historyView } from "../views/history-view.ts";
-import { runView } from "../views/run-view.ts";
+import { machineView, runView } from "../views/run-view.ts";
 import { summarise } from "../views/summary.ts";
 
 /** The run with at least `rows` rows loaded; without that, all. Ask again, for more, until it is `loaded`. */
@@ -18,6 +18,12 @@ export const open = query({ ...RUN, rows: z.optional(z.number()) }, async ({ run
   if (wasHeld && held.loaded) await held.refresh();
   else await held.load(rows);
   return runView(held);
+});
+
+/** One machine's columns, which a recording's view holds only for its root. */
+export const machine = query(MACHINE, async (context, address) => {
+  const { timeline } = await context.findSoFar(address);
+  return timeline ? machineView(timeline) : null;
 });
 
 /** For a run that is left half loaded, whose stream would otherwise hold one of the browser's few connections. */

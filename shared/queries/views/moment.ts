@@ -10,6 +10,7 @@ import { keyOfRow, type Row, type RowKey, rowName } from "../../runs/row.ts";
 import type { Attempt, RunHistory } from "../../runs/run.ts";
 import { addToGroup, remembered } from "../../values/groups.ts";
 import { type Opened, treeOf, type ValueNode } from "../../values/tree.ts";
+import { type RecordedMoment, recordedMoment } from "./recorded-moment.ts";
 import type { RowLine } from "./row-line.ts";
 import { kindOf } from "./row-lines.ts";
 
@@ -43,6 +44,8 @@ export interface Moment {
   payload: ValueNode;
   state: StateView | null;
   explanation: Explanation | null;
+  /** Null for a run without recorded states. */
+  recorded: RecordedMoment | null;
   tasks: TaskView[] | null;
 }
 
@@ -142,6 +145,7 @@ export function momentAt(
     payload: tree("payload"),
     state: timeline ? stateView(timeline) : null,
     explanation: (timeline && explain(replay, timeline, position, options)) ?? null,
+    recorded: replay.system ? recordedMoment(replay, replay.system, position, options) : null,
     tasks: render && render.error === undefined ? taskViews(replay, position, render, history) : null,
   };
 }

@@ -5,6 +5,9 @@ export interface RowLine {
   seq: number;
   kind: "signal" | "output" | "approval" | "timeout";
   name: string;
+  /** In a recording: who took it, and who sent it unless it came from outside. The rest is about the first. */
+  actor?: string;
+  sender?: string;
   events: string;
   fate: Fate | null;
   /** For a move: the states that it led to. `brief` then has only what else changed. */

@@ -42,6 +42,7 @@ export function rowLine(
   { mask = unmasked, withoutCode, payloads }: ExplainOptions & { payloads?: boolean },
 ): RowLine {
   const row = replay.rows[index];
+  const taker = timeline && replay.takerOf(index + 1, timeline);
   const explanation = timeline && explain(replay, timeline, index + 1, { mask, withoutCode });
   const { fate = null, verdicts = [], breach } = explanation ?? {};
   const main = verdicts.findLast((verdict) => verdict.fate === fate);
@@ -50,12 +51,13 @@ export function rowLine(
     seq: row.seq,
     kind: kindOf(row),
     name: rowName(row),
+    ...(row.kind === "signal" && row.actor !== undefined && { actor: row.actor, sender: row.sender }),
     events: eventsText(verdicts),
     fate,
     destination: main?.destination ?? null,
     brief: main?.brief ?? payload ?? "",
     payload,
-    state: timeline ? stateText(timeline, index + 1) : "",
+    state: taker ? stateText(taker, index + 1) : "",
     breach: breach ? BREACH_NAMES[breach.code] : null,
   };
 }

@@ -1,5 +1,6 @@
 import type { StateValue } from "xstate";
 import type { Chart } from "../../machine/chart.ts";
+import type { SystemView } from "../../replay/actor-system.ts";
 import type { Counts, MachineTimeline, PositionRange } from "../../replay/machine-timeline.ts";
 import type { OpenRun, Revision } from "../../replay/open-run.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -40,7 +41,9 @@ export interface RunView {
   groups: string[];
   /** What runs it, whether any command can move it, and how to give it a machine. */
   engine: { name: string; hasCommands: boolean; machineHint: Sentence };
+  /** Of a recording only the root, as each takes a number for every row. Ask for any other by its address. */
   machines: MachineView[];
+  system: SystemView | null;
   error: RunError | null;
   surroundings: Surroundings | null;
   revision: Revision | null;
@@ -84,7 +87,7 @@ function columnsOf(replay: Replay): RowColumns {
   return known;
 }
 
-function machineView(timeline: MachineTimeline): MachineView {
+export function machineView(timeline: MachineTimeline): MachineView {
   const { configurations, configurationNumbers, fates } = timeline.columns();
   return {
     id: timeline.id,
@@ -111,7 +114,8 @@ export function runView(open: Pick<OpenRun, "replay" | "loaded" | "revision" | "
     hypothetical,
     groups: [...groups].slice(0, MOST_GROUPS).sort(),
     engine: { name: engineName, hasCommands: commands !== undefined, machineHint },
-    machines: [...replay.timelines.values()].map(machineView),
+    machines: [...replay.timelines.values()].slice(0, replay.system && 1).map(machineView),
+    system: replay.system?.view() ?? null,
     error: replay.error() ?? null,
     surroundings: replay.file?.host.surroundings() ?? null,
     revision,

@@ -2,6 +2,7 @@ import type { StateValue } from "xstate";
 import { leavesOf, statesOf } from "../../analysis/active-states.ts";
 import { why } from "../../analysis/why/why.ts";
 import { stateName } from "../../machine/chart.ts";
+import type { MachineCoverage } from "../../replay/actor-system.ts";
 import { CALM_KINDS, type FindingKind } from "../../replay/finding.ts";
 import type { Counts, MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -26,13 +27,16 @@ export interface Summary {
   run: string;
   /** The run's stamp when this was computed. */
   stamp: string;
+  /** Of a recording, only the root. */
   machines: MachineSummary[];
+  /** Of a recording, for each machine that any of its actors ran. */
+  coverage?: MachineCoverage[];
   attention: FindingKind | null;
 }
 
 function summariseMachine(timeline: MachineTimeline): MachineSummary {
   const position = timeline.lastPosition;
-  const { value = null, status = null, active = [] } = timeline.configurationAt(position) ?? {};
+  const { value = null, status = null, active = [] } = timeline.lastCursor()?.configuration ?? {};
   return {
     id: timeline.id,
     value,
@@ -47,7 +51,7 @@ function summariseMachine(timeline: MachineTimeline): MachineSummary {
 
 export function summarise(replay: Replay): Summary {
   const { id, stamp } = replay.record.run;
-  const machines = [...replay.timelines.values()].map(summariseMachine);
+  const machines = [...replay.timelines.values()].slice(0, replay.system && 1).map(summariseMachine);
   const pressing = why(replay).find(({ kind }) => !CALM_KINDS.includes(kind));
-  return { run: id, stamp, machines, attention: pressing?.kind ?? null };
+  return { run: id, stamp, machines, coverage: replay.system?.coverage(), attention: pressing?.kind ?? null };
 }

@@ -2,15 +2,16 @@ import { EVERY_SIGNAL } from "../../fold/sources.ts";
 import type { Runtime } from "../../replay/runtime.ts";
 import { durableProgram, machinesOfRun } from "../durable/runtime.ts";
 import { EventDecoder } from "./decoder.ts";
+import { RecordedSystem } from "./recorded-system.ts";
 
-/** A machine that XState itself ran, or that a person simulates. Each row is one event, whatever sources it declares. */
+/** Machines that XState itself ran, or that a person simulates. Each row is one event, whatever sources they declare. */
 export const actors: Runtime = {
   programOf(record, file) {
     if (!record.run.holdsEvents) return undefined;
+    const program = { ...durableProgram(record, file), decoder: new EventDecoder(record), isLinted: false };
+    if (record.run.hasStates) return { ...program, machines: () => [], system: (replay) => new RecordedSystem(replay) };
     return {
-      ...durableProgram(record, file),
-      decoder: new EventDecoder(record),
-      isLinted: false,
+      ...program,
       machines: (input) =>
         machinesOfRun(record, file).map(({ id, machine }) => {
           return { id, machine, input, sources: EVERY_SIGNAL, rules: "live" };

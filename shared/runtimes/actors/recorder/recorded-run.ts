@@ -134,7 +134,9 @@ export class RecordedRun {
       const state = this.changeOf(actor);
       if (state) record.state = state;
       const hasOthers = this.withContext.size > (this.withContext.has(actor) ? 1 : 0);
-      if (hasOthers && actor.state.changedInPlace()) this.recheck();
+      const isInPlace = actor.state.changedInPlace({ looksDeep: hasOthers || record.actions !== undefined });
+      if (state && isInPlace) state.inPlace = true;
+      if (hasOthers && isInPlace) this.recheck();
     };
     this.turns.push({ actor, kind: "row", seq, cause: seq, isActing: false, finish });
   }

@@ -71,10 +71,11 @@ export class StateTracker {
   }
 
   /** Whether the last change altered an object in place, which other actors may hold too. */
-  changedInPlace(): boolean {
+  changedInPlace({ looksDeep }: { looksDeep: boolean }): boolean {
     const { earlier, context } = this;
     this.earlier = undefined;
     if (!earlier) return false;
-    return earlier.live === context?.live || !sameJson(earlier.kept, keep(earlier.live, this.addressOf));
+    if (earlier.live === context?.live) return true;
+    return looksDeep && !sameJson(earlier.kept, keep(earlier.live, this.addressOf));
   }
 }

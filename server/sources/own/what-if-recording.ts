@@ -1,0 +1,50 @@
+import type { Note, Recording, RowRecord } from "../../../shared/machine/recording.ts";
+import type { StoredRow } from "../../../shared/runs/row.ts";
+import type { RunRecord } from "../../../shared/runs/run.ts";
+import type { Edit } from "../../../shared/runs/what-if.ts";
+
+// A what-if of a recording replays the one actor that its edit is about, from the edit on.
+
+/** A recording as its what-if starts from it. */
+export interface ReplayedRecording {
+  edit: Edit;
+  rows: StoredRow[];
+  recording: string;
+}
+
+function recordOf({ record }: StoredRow): RowRecord {
+  return JSON.parse(record ?? "{}");
+}
+
+/** The row loses its record. What that said of other actors, such as their starts, goes to the next row. */
+function withoutRecordAt(rows: StoredRow[], seq: number): StoredRow[] {
+  const index = rows.findIndex((row) => row.seq === seq);
+  if (index < 0) return rows;
+  const { before = [], during = [] } = recordOf(rows[index]);
+  const result = rows.with(index, { ...rows[index], record: undefined });
+  const next: StoredRow | undefined = rows[index + 1];
+  if (!next || before.length + during.length === 0) return result;
+  const record = recordOf(next);
+  const notes: Note[] = [...before, ...during, ...(record.before ?? [])];
+  return result.with(index + 1, { ...next, record: JSON.stringify({ ...record, before: notes }) });
+}
+
+function firstSeqOf(edit: Edit): number {
+  if (edit.op === "input") return -1;
+  if (edit.op === "insert") return edit.after + 1;
+  return edit.op === "move" ? Math.min(edit.seq, edit.after + 1) : edit.seq;
+}
+
+/** An added row that names no actor goes to the root, as a new input does. */
+export function replayedRecording(parent: RunRecord, rows: StoredRow[], edit: Edit): ReplayedRecording {
+  const row = "seq" in edit ? rows.find(({ seq }) => seq === edit.seq) : "row" in edit ? edit.row : undefined;
+  const actor = (row?.kind === "signal" ? row.actor : undefined) ?? (parent.run.machine as string);
+  const { opening, replayed = {} }: Recording = JSON.parse(parent.recording as string);
+  const from = Math.min(firstSeqOf(edit), Object.hasOwn(replayed, actor) ? replayed[actor] : Number.POSITIVE_INFINITY);
+  const recording: Recording = { opening, closing: [], replayed: { ...replayed, [actor]: from } };
+  return {
+    edit: edit.op === "insert" && edit.row.kind === "signal" ? { ...edit, row: { ...edit.row, actor } } : edit,
+    rows: "seq" in edit ? withoutRecordAt(rows, edit.seq) : rows,
+    recording: JSON.stringify(recording),
+  };
+}

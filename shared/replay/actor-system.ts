@@ -1,0 +1,115 @@
+import type { Chart } from "../machine/chart.ts";
+import type { ActorStatus, LogicKind } from "../machine/recording.ts";
+import type { Configuration } from "../machine/xstate/configuration.ts";
+import type { Sentence } from "../values/sentence.ts";
+import type { Fate } from "./fate.ts";
+import type { Finding } from "./finding.ts";
+import type { Counts } from "./machine-timeline.ts";
+
+/** One actor of a recording, of any kind of logic. */
+export interface ActorView {
+  address: string;
+  /** Its last generation's part of the address. */
+  name: string;
+  /** An index into the system's `actors`; -1 for the root. */
+  parent: number;
+  logic: LogicKind;
+  /** The name of its logic in `setup()`. */
+  src: string | null;
+  /** An index into the system's `charts`. */
+  chart: number;
+  /** The position of its start, and each later one at which its configuration changed. */
+  positions: number[];
+  /** For each of those, an index into its chart's `configurations`. */
+  configurationNumbers: number[];
+  /** It can differ from the status at the last row, as a stop is no row. */
+  lastStatus: ActorStatus;
+}
+
+/** What actors of one machine share. Those that are no machines have no chart, and only a status. */
+export interface SharedChart {
+  chart: Chart | null;
+  configurations: Pick<Configuration, "value" | "status" | "active">[];
+}
+
+/** All the actors of a recording, in a form whose size follows what they did. */
+export interface SystemView {
+  /** In the order of their starts. */
+  actors: ActorView[];
+  charts: SharedChart[];
+  /** By row, an index into `actors`. A sender of -1 is the world outside. */
+  receivers: Int32Array;
+  senders: Int32Array;
+  /** By row, what it did to its receiver, as an index into `FATES`. */
+  fates: Uint8Array;
+  /** Where rows were lost: the position after them, and how many they were. */
+  gaps: { position: number; rows: number }[];
+}
+
+/** How today's code compares with the record at one row. */
+export interface RowCheck {
+  /** `excused`: it differs, and depends on something that a replay can't have. `replayed`: a what-if has no record. */
+  verdict: "agrees" | "excused" | "differs" | "unchecked" | "replayed";
+  /** Empty where it agrees. */
+  text: Sentence;
+  /** For an excused row, a few words to follow a count, such as "read the clock". */
+  excuse?: string;
+}
+
+export interface RowCause {
+  seq: number;
+  /** Null for the run's start. */
+  event: string | null;
+  sender: string | null;
+}
+
+/** What a recording knows of one row, besides its effect on a machine. */
+export interface RecordedRow {
+  actor: string;
+  logic: LogicKind;
+  /** Null for the world outside. */
+  sender: string | null;
+  fate: Fate;
+  /** The row in which it was sent, then that row's cause, and so on. */
+  causes: RowCause[];
+  actions: string[];
+  /** The actors that started or ended with it. */
+  lives: { actor: string; change: "started" | Exclude<ActorStatus, "active"> }[];
+}
+
+/** How today's code compares with a whole recording. */
+export interface SystemCheck {
+  verdict: "matches" | "differs" | "unchecked";
+  message: string;
+  /** The first row that differs. */
+  seq?: number;
+}
+
+/** What all the actors of one machine entered and took. */
+export interface MachineCoverage {
+  id: string;
+  file: string | null;
+  counts: Counts;
+}
+
+/** Lets an export hide secrets, as `Mask` does for an explanation. */
+export type ValueText = (value: unknown, path: (string | number)[]) => string;
+
+/** The actors of a run that has recorded states. Its machines are the replay's timelines. */
+export interface ActorSystem {
+  /** Takes in the rows that are new. */
+  catchUp(): void;
+  view(): SystemView;
+  /** By row, what it did to its receiver. It is a view of the system's own memory. */
+  rowFates(): Uint8Array;
+  rowAt(position: number): RecordedRow;
+  checkRow(position: number, valueText?: ValueText): RowCheck;
+  check(valueText?: ValueText): SystemCheck;
+  /** Why each actor is where it is, or only the one with that address. */
+  findings(options?: { only?: string; valueText?: ValueText }): Finding[];
+  coverage(): MachineCoverage[];
+  /** Why the actor's state at that position rests on a guess. */
+  doubts(address: string, position: number): string[];
+  /** Why a what-if can't replay the actor, if it can't. */
+  refusalToReplay(address: string): string | undefined;
+}

@@ -1,0 +1,212 @@
+import type { AnyStateMachine } from "xstate";
+import { Stepper } from "../../fold/stepper.ts";
+import { jobOf } from "../../fold/user-code-monitor.ts";
+import type { MachineEvent } from "../../machine/event.ts";
+import { StepError } from "../../machine/observed-machine.ts";
+import type { Step } from "../../machine/step.ts";
+import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
+import type { Rehearsal } from "../../replay/rehearsal.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { deepCopy } from "../../values/copy.ts";
+import type { Difference } from "../../values/differences.ts";
+import { deepEqual } from "../../values/equal.ts";
+import { FoldbackError, messageOf } from "../../values/error.ts";
+import { revive } from "../../values/kept.ts";
+import { eventOf } from "./event-of.ts";
+import { type Excuse, excuseOf } from "./excuses.ts";
+import { reconcile } from "./reconcile.ts";
+import type { RecordedActor } from "./recorded-actor.ts";
+import { holdsStandIn } from "./stand-ins.ts";
+
+/** What today's code did with one event, or with the actor's input. */
+export interface Trial {
+  event: MachineEvent;
+  /** Undefined for the start. */
+  before: Rehearsal | undefined;
+  /** Both are undefined where it threw. */
+  after: Cursor | undefined;
+  step: Step | undefined;
+  error: StepError | undefined;
+  /** The clock or the source of random numbers that it read. */
+  impurity: string | undefined;
+}
+
+/** How today's code compares with one entry of the record. */
+export interface Comparison {
+  agrees: boolean;
+  takesSameWay: boolean;
+  /** Where today's code ends up, if that is another state. */
+  otherState?: Configuration;
+  /** In context, or in a finished machine's output. */
+  differences?: Difference[];
+  /** What today's code throws, or why it can't be put in the state before. */
+  failure?: string;
+  excuse?: Excuse;
+}
+
+const AGREES: Comparison = { agrees: true, takesSameWay: true };
+/** Going on from where the replay stands is cheaper than a jump, up to this many entries. */
+const NEARBY = 64;
+/** How far from its start an actor is replayed to give it back the values that a record can't keep. */
+const LONGEST_CATCH_UP = 5000;
+
+/** Today's code for one recorded actor. Each row is replayed from the recorded state before it. */
+export class ActorReplay {
+  private readonly stepper: Stepper;
+  private readonly job: number;
+  private readonly comparisons: (Comparison | undefined)[] = [];
+  /** Today's code after the entry at `index`. It has no cursor where it lacks the recorded states. */
+  private head: { index: number; cursor: Cursor | undefined; recordedContext: unknown } | undefined;
+
+  constructor(
+    private readonly replay: Replay,
+    readonly actor: RecordedActor,
+    readonly machine: AnyStateMachine,
+  ) {
+    this.stepper = Stepper.of(machine, "live", replay.monitor);
+    this.job = jobOf(replay.scope.runId, actor.address);
+  }
+
+  compare(index: number): Comparison {
+    if (!this.comparisons[index]) {
+      this.moveTo(index - 1);
+      this.advance();
+    }
+    return this.comparisons[index] as Comparison;
+  }
+
+  rehearsalAfter(index: number): Rehearsal | undefined {
+    this.moveTo(index);
+    const from = this.head?.cursor;
+    const job = jobOf(this.replay.scope.runId, this.actor.address, "aside");
+    return from && { from, stepper: this.stepper, monitor: this.replay.monitor, job };
+  }
+
+  tryStart(input: unknown): Trial {
+    const event = { type: "xstate.init", input };
+    return this.attempt(-1, event, undefined, () => {
+      const { cursor, step, error } = this.stepper.start(input);
+      if (error) throw error;
+      return { after: cursor, step };
+    });
+  }
+
+  /** The row at that position, from the state after the entry at `index`. */
+  tryRow(index: number, position: number): Trial {
+    const row = this.replay.rows[position - 1];
+    const event = deepCopy(eventOf(row));
+    const before = this.rehearsalAfter(index);
+    return this.attempt(row.seq, event, before, () => {
+      if (!before) throw new Error("it no longer has the state that the actor was in");
+      const after = { ...before.from };
+      return { after, step: this.stepper.advance(after, event) };
+    });
+  }
+
+  /** Takes a trial as the state after the actor's last entry, which was made from it. */
+  adopt({ after }: Trial): void {
+    const index = this.actor.entries.length - 1;
+    this.comparisons[index] = AGREES;
+    this.head = after && { index, cursor: after, recordedContext: this.actor.cursorOf(index).context };
+  }
+
+  private attempt(
+    seq: number,
+    event: MachineEvent,
+    before: Rehearsal | undefined,
+    act: () => Pick<Trial, "after" | "step">,
+  ): Trial {
+    const { monitor } = this.replay;
+    const trial: Trial = { event, before, after: undefined, step: undefined, error: undefined, impurity: undefined };
+    try {
+      if (monitor.hangsOf(this.job).some((hang) => hang.seq <= seq)) {
+        throw new FoldbackError("FOLD_NEVER_ENDS", "it did not return, and was stopped");
+      }
+      monitor.run(this.job, { folding: true }, () => {
+        monitor.atRow(seq);
+        Object.assign(trial, act());
+      });
+    } catch (thrown) {
+      trial.error = thrown instanceof StepError ? thrown : new StepError(thrown, null);
+    }
+    trial.impurity = monitor.takeImpurity()?.what;
+    return trial;
+  }
+
+  private moveTo(index: number): void {
+    const distance = index - (this.head?.index ?? Number.POSITIVE_INFINITY);
+    if (index < 0) {
+      this.head = undefined;
+    } else if (distance < 0 || distance > NEARBY) {
+      const isWorthReplaying = index <= LONGEST_CATCH_UP && holdsStandIn(this.actor.cursorOf(index).context);
+      if (!isWorthReplaying) this.jumpTo(index, revive(this.actor.keptContext(index)));
+      else if (distance < 0) this.head = undefined;
+    }
+    while ((this.head?.index ?? -1) < index) this.advance();
+  }
+
+  private jumpTo(index: number, context: unknown, known?: Configuration): void {
+    const recorded = this.actor.cursorOf(index);
+    const configuration = known ?? this.todaysConfiguration(index);
+    const cursor = configuration && { ...recorded, configuration, context: context as Cursor["context"] };
+    this.head = { index, cursor, recordedContext: recorded.context };
+  }
+
+  private todaysConfiguration(index: number): Configuration | undefined {
+    const { configuration, history } = this.actor.entries[index];
+    try {
+      return this.stepper.configurationIn(configuration.value, history);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Replays the next entry, and goes on from the record wherever today's code parts from it. */
+  private advance(): void {
+    const { actor, head } = this;
+    const index = (head?.index ?? -1) + 1;
+    const { position, step } = actor.entries[index];
+    const recorded = actor.cursorOf(index);
+    const isReplayable = step !== undefined && !(index === 0 && actor.start.restored);
+    let trial: Trial | undefined;
+    if (isReplayable) trial = index === 0 ? this.tryStart(revive(actor.start.input)) : this.tryRow(index - 1, position);
+
+    const contextBefore = head?.cursor?.context;
+    const sides = { replayed: trial?.after?.context ?? contextBefore, recorded: recorded.context };
+    const { value, differences } = reconcile(
+      sides,
+      head?.cursor && { replayed: contextBefore, recorded: head.recordedContext },
+    );
+    const comparison = trial ? this.comparisonOf(index, trial, recorded, differences) : AGREES;
+    this.comparisons[index] ??= comparison;
+    this.jumpTo(index, value, comparison.takesSameWay ? trial?.after?.configuration : undefined);
+  }
+
+  private comparisonOf(index: number, trial: Trial, recorded: Cursor, differences: Difference[]): Comparison {
+    const { after, error } = trial;
+    const { status, value } = recorded.configuration;
+    const taken = this.actor.entries[index].step?.taken;
+    if (error && status === "error" && isSameError(error.cause, recorded.result))
+      return { agrees: true, takesSameWay: false };
+    const isSameState = after?.configuration.status === status && deepEqual(after.configuration.value, value);
+    const takesSameWay = isSameState && (index === 0 || deepEqual(trial.step?.taken, taken));
+    if (isSameState && status === "done") {
+      const outputs = { replayed: { "(output)": after.result }, recorded: { "(output)": recorded.result } };
+      differences.push(...reconcile(outputs).differences);
+    }
+    if (isSameState && differences.length === 0) return takesSameWay ? AGREES : { agrees: true, takesSameWay };
+    return {
+      agrees: false,
+      takesSameWay,
+      otherState: isSameState ? undefined : after?.configuration,
+      differences: after && differences,
+      failure: error && messageOf(error.cause),
+      excuse: excuseOf({ replay: this, trial, entry: this.actor.entries[index], differences, isSameState }),
+    };
+  }
+}
+
+/** XState puts words of its own before what a guard throws. */
+function isSameError(thrown: unknown, recorded: unknown): boolean {
+  return messageOf(recorded).includes(messageOf(thrown));
+}

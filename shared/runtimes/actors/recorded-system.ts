@@ -1,0 +1,221 @@
+import { chartOf } from "../../machine/chart-of.ts";
+import type { MachineNote, Note, Recording, RowRecord, StartNote, StateChange } from "../../machine/recording.ts";
+import type {
+  ActorSystem,
+  MachineCoverage,
+  RecordedRow,
+  RowCheck,
+  SystemCheck,
+  SystemView,
+  ValueText,
+} from "../../replay/actor-system.ts";
+import { FATE_NUMBERS } from "../../replay/fate.ts";
+import type { Finding } from "../../replay/finding.ts";
+import type { Replay } from "../../replay/replay.ts";
+import type { SignalRow } from "../../runs/row.ts";
+import { Column } from "../../values/column.ts";
+import { remembered } from "../../values/groups.ts";
+import { say, textOf } from "../../values/sentence.ts";
+import { systemFindings } from "./findings.ts";
+import { RecordedActor } from "./recorded-actor.ts";
+import { RecordedChart } from "./recorded-chart.ts";
+import { recordedRow, recordOf } from "./recorded-row.ts";
+import { RecordedTimeline, type TimelineSetting } from "./recorded-timeline.ts";
+import { plainValueText, SystemReplays } from "./system-replays.ts";
+import { systemCoverage, systemView } from "./system-view.ts";
+import { addTrial, type Doubt, notReplayable, whatIfDoubts } from "./what-if-steps.ts";
+
+/** A recording, read: its actors, and what each row did to them. */
+export class RecordedSystem implements ActorSystem {
+  /** In the order of their starts. */
+  readonly actors: RecordedActor[] = [];
+  readonly gaps: SystemView["gaps"] = [];
+  readonly replays: SystemReplays;
+  /** By row. An actor is given by its number, or -1. */
+  readonly receivers = new Column(Int32Array);
+  readonly senders = new Column(Int32Array);
+  readonly fates = new Column(Uint8Array);
+
+  private readonly byAddress = new Map<string | undefined, RecordedActor>();
+  private readonly machineNotes = new Map<string | undefined, MachineNote>();
+  private readonly charts = new Map<unknown, RecordedChart>();
+  private readonly setting: TimelineSetting;
+  private parsed: { text: string | undefined; recording: Recording } | undefined;
+  private isOpen = false;
+
+  constructor(readonly replay: Replay) {
+    this.replays = new SystemReplays(replay);
+    this.setting = {
+      log: replay.scope.log,
+      replayOf: (actor) => this.replays.of(actor),
+      changesSinceLastRow: (actor) => this.changesSinceLastRow(actor),
+    };
+  }
+
+  get recording(): Recording {
+    const text = this.replay.record.recording;
+    if (!this.parsed || this.parsed.text !== text) {
+      this.parsed = { text, recording: text === undefined ? { opening: [], closing: [] } : JSON.parse(text) };
+    }
+    return this.parsed.recording;
+  }
+
+  /** The notes since the last row. They say nothing of an earlier one, so there are none until all rows are in. */
+  get closing(): Note[] {
+    const { rows, record } = this.replay;
+    return rows.length === record.run.rows ? this.recording.closing : [];
+  }
+
+  catchUp(): void {
+    const { rows } = this.replay;
+    if (!this.isOpen) this.takeNotes(this.recording.opening, 0);
+    this.isOpen = true;
+    while (this.fates.length < rows.length) this.takeRow(rows[this.fates.length] as SignalRow, this.fates.length + 1);
+  }
+
+  changesSinceLastRow({ address }: RecordedActor): StateChange[] {
+    if (this.isReplayedAt(address, Number.POSITIVE_INFINITY)) return [];
+    return this.closing.flatMap((note) => (note.kind === "state" && note.actor === address ? [note.state] : []));
+  }
+
+  /** Whether a what-if takes the actor's state at that seq from today's code. */
+  isReplayedAt(address: string, seq: number): boolean {
+    const { replayed } = this.recording;
+    return replayed !== undefined && Object.hasOwn(replayed, address) && seq >= replayed[address];
+  }
+
+  timelineOf({ address }: RecordedActor): RecordedTimeline | undefined {
+    return this.replay.timelines.get(address) as RecordedTimeline | undefined;
+  }
+
+  view(): SystemView {
+    return systemView(this);
+  }
+
+  rowFates(): Uint8Array {
+    return this.fates.filled();
+  }
+
+  /** With one that lies past the last row. */
+  allGaps(): SystemView["gaps"] {
+    const position = this.fates.length + 1;
+    return [
+      ...this.gaps,
+      ...this.closing.flatMap((note) => (note.kind === "gap" ? [{ position, rows: note.rows }] : [])),
+    ];
+  }
+
+  findings({ only, valueText }: { only?: string; valueText?: ValueText } = {}): Finding[] {
+    return systemFindings(this, valueText ?? plainValueText, only);
+  }
+
+  coverage(): MachineCoverage[] {
+    return systemCoverage(this);
+  }
+
+  doubts(address: string, position: number): string[] {
+    const actor = this.byAddress.get(address);
+    return actor ? whatIfDoubts(this, actor, position) : [];
+  }
+
+  refusalToReplay(address: string): string | undefined {
+    const actor = this.byAddress.get(address);
+    if (!actor?.machineNote) return `${address} is no machine of this run`;
+    return this.replays.of(actor) ? undefined : textOf(this.replays.sayNoCode(actor));
+  }
+
+  rowAt(position: number): RecordedRow {
+    return recordedRow(this, position);
+  }
+
+  checkRow(position: number, valueText = plainValueText): RowCheck {
+    const actor: RecordedActor | undefined = this.actors[position === 0 ? 0 : this.receivers.cells[position - 1]];
+    if (actor && this.isReplayedAt(actor.address, this.replay.seqAt(position))) {
+      return { verdict: "replayed", text: say`Nothing was recorded here: this is what today's code does.` };
+    }
+    const index = position === 0 ? 0 : (actor?.indexOfRow(position) ?? -1);
+    return actor && index >= 0 ? this.replays.checkEntry(actor, index, valueText) : { verdict: "unchecked", text: [] };
+  }
+
+  check(valueText = plainValueText): SystemCheck {
+    if (!this.recording.replayed) return this.replays.check(this.actors, valueText);
+    return { verdict: "unchecked", message: "It is a what-if, which has no record of its own to compare." };
+  }
+
+  private takeRow(row: SignalRow, position: number): void {
+    const record = recordOf(row);
+    this.takeNotes(record.before, position);
+    const actor = this.byAddress.get(row.actor);
+    if (actor && this.isReplayedAt(actor.address, row.seq)) this.replayRow(actor, position);
+    else if (actor) this.takeRecord(actor, position, row.signalName, record);
+    const step = actor?.entries[actor.indexOfRow(position)]?.step;
+    const stop = actor && this.timelineOf(actor)?.stop;
+    this.fates.push(FATE_NUMBERS[step?.fate ?? (stop?.position === position ? "failed" : "late")]);
+    this.receivers.push(actor?.number ?? -1);
+    this.senders.push(this.byAddress.get(row.sender)?.number ?? -1);
+    this.takeNotes(record.during, position);
+  }
+
+  private takeRecord(actor: RecordedActor, position: number, type: string, record: RowRecord): void {
+    if (record.timer !== undefined) actor.timers.delete(record.timer);
+    actor.add(position, record.state ?? {}, type, record.microsteps);
+  }
+
+  private replayRow(actor: RecordedActor, position: number): void {
+    if (this.timelineOf(actor)?.stop || actor.last.configuration.status !== "active") return;
+    const seq = this.replay.seqAt(position);
+    const replay = this.replays.of(actor);
+    const doubt: Doubt = replay
+      ? addTrial(replay, replay.tryRow(actor.entries.length - 1, position), position, seq)
+      : { failure: notReplayable(actor.address, seq, this.replays.sayNoCode(actor)) };
+    this.noteDoubt(actor, position, doubt);
+  }
+
+  private noteDoubt(actor: RecordedActor, position: number, { failure, guess }: Doubt): void {
+    const timeline = this.timelineOf(actor);
+    if (timeline && failure) timeline.stop = { position, failure };
+    if (guess) actor.firstGuess ??= { position, guess };
+  }
+
+  private takeNotes(notes: Note[] | undefined, position: number): void {
+    for (const note of notes ?? []) {
+      if (note.kind === "machine") this.machineNotes.set(note.hash, note);
+      else if (note.kind === "gap") this.gaps.push({ position, rows: note.rows });
+      else if (note.kind === "start") this.start(note, position);
+      else if (!this.isReplayedAt(note.actor, this.replay.seqAt(position))) {
+        const actor = this.byAddress.get(note.actor);
+        if (note.kind === "state") actor?.addNote(position, note);
+        else if (note.set) actor?.timers.set(note.id, note.set);
+        else actor?.timers.delete(note.id);
+      }
+    }
+  }
+
+  private start(note: StartNote, position: number): void {
+    const known = this.byAddress.get(note.actor);
+    if (known) {
+      known.add(position, note.state);
+      return;
+    }
+    const machineNote = this.machineNotes.get(note.machine);
+    const parent = this.byAddress.get(note.parent ?? undefined);
+    const actor = new RecordedActor(note, this.actors.length, parent, this.chartFor(note, machineNote), machineNote);
+    if (note.restored) actor.restoredAt = 0;
+    this.actors.push(actor);
+    this.byAddress.set(actor.address, actor);
+    parent?.children.push(actor);
+    if (machineNote) this.replay.timelines.set(actor.address, new RecordedTimeline(actor, this.setting));
+
+    const replay = !parent && this.isReplayedAt(actor.address, -1) ? this.replays.of(actor) : undefined;
+    if (replay) this.noteDoubt(actor, 0, addTrial(replay, replay.tryStart(this.replay.scope.input), 0, -1));
+    if (actor.entries.length === 0) actor.add(position, note.state, "", note.microsteps);
+  }
+
+  /** An actor that a what-if replays may reach states that only today's chart has. */
+  private chartFor({ actor }: StartNote, note: MachineNote | undefined): RecordedChart {
+    const isReplayed = note && this.isReplayedAt(actor, Number.POSITIVE_INFINITY);
+    const [todays] = isReplayed ? this.replays.machinesOf(note) : [];
+    const chart = todays ? chartOf(todays) : (note?.chart ?? null);
+    return remembered(this.charts, chart, () => new RecordedChart(chart));
+  }
+}

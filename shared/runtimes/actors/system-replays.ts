@@ -1,0 +1,158 @@
+import { type Chart, stateName } from "../../machine/chart.ts";
+import { chartOf } from "../../machine/chart-of.ts";
+import type { MachineNote } from "../../machine/recording.ts";
+import type { Configuration } from "../../machine/xstate/configuration.ts";
+import type { RowCheck, SystemCheck, ValueText } from "../../replay/actor-system.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { formatPath } from "../../values/entries.ts";
+import { remembered } from "../../values/groups.ts";
+import { plural, preview } from "../../values/preview.ts";
+import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
+import { ActorReplay, type Comparison } from "./actor-replay.ts";
+import type { RecordedActor } from "./recorded-actor.ts";
+import { todaysMachines } from "./todays-machine.ts";
+
+const VALUE_WIDTH = 60;
+/** How many of an actor's entries decide between machines that differ only in their implementations. */
+const SAMPLE = 200;
+
+export const plainValueText: ValueText = (value) => preview(value, VALUE_WIDTH);
+
+function isUnexcused({ agrees, excuse }: Comparison): boolean {
+  return !agrees && !excuse;
+}
+
+function leavesText({ states }: Chart, { active }: Configuration): string {
+  const leaves = states.filter(({ id, children }) => children.length === 0 && active.includes(id));
+  return leaves.map(stateName).join(", ");
+}
+
+function sayDifference(
+  { machine, actor }: ActorReplay,
+  index: number,
+  comparison: Comparison,
+  valueText: ValueText,
+): Sentence {
+  const { failure, otherState, differences = [] } = comparison;
+  if (failure !== undefined) return say`today's code fails: ${failure.replace(/\.$/, "")}`;
+  const recorded = actor.entries[index].configuration;
+  if (otherState) {
+    const ending = (status: string): string => (otherState.status === recorded.status ? "" : ` (${status})`);
+    const today = leavesText(chartOf(machine), otherState);
+    const then = leavesText(actor.chart.chart as Chart, recorded);
+    return say`today's code ends in ${code(today)}${ending(otherState.status)}, and the recording in ${code(then)}${ending(recorded.status)}`;
+  }
+  const changes = differences.map(
+    ({ path, a, b }) => say`${code(formatPath(path) || "context")} is ${valueText(b, path)}, not ${valueText(a, path)}`,
+  );
+  return say`under today's code ${listOf(changes, "and", 2)}`;
+}
+
+/** Today's code for each machine actor of a recording, and how it compares with the record. */
+export class SystemReplays {
+  private readonly machines = new Map<MachineNote, ReturnType<typeof todaysMachines>>();
+  private readonly replays = new Map<RecordedActor, ActorReplay | null>();
+
+  constructor(private readonly replay: Replay) {}
+
+  machinesOf(note: MachineNote): ReturnType<typeof todaysMachines> {
+    return remembered(this.machines, note, () => todaysMachines(this.replay.file, note));
+  }
+
+  /** Undefined for an actor that is no machine, or whose machine isn't found. */
+  of(actor: RecordedActor): ActorReplay | undefined {
+    return remembered(this.replays, actor, () => this.bestFor(actor) ?? null) ?? undefined;
+  }
+
+  /** Why an actor has no replay, as a clause. */
+  sayNoCode({ machineNote }: RecordedActor): Sentence {
+    const { codeProblem, record } = this.replay;
+    const file = record.run.workflow;
+    if (file === null) return say`the recording doesn't say where its machine is defined`;
+    if (codeProblem) return say`${code(file)} can't be loaded: ${codeProblem.message.replace(/\.$/, "")}`;
+    return say`loading ${code(file)} builds no machine ${code(machineNote?.id ?? "")}, so it is made in a function or is gone`;
+  }
+
+  checkEntry(actor: RecordedActor, index: number, valueText: ValueText): RowCheck {
+    if (!actor.machineNote) return { verdict: "unchecked", text: [] };
+    const replay = this.of(actor);
+    if (!replay) return { verdict: "unchecked", text: say`Recorded, and not replayed: ${this.sayNoCode(actor)}.` };
+    const comparison = replay.compare(index);
+    const { agrees, excuse } = comparison;
+    if (agrees) return { verdict: "agrees", text: [] };
+    if (excuse) {
+      return {
+        verdict: "excused",
+        text: say`It ${excuse.text}, so the recorded state is shown.`,
+        excuse: excuse.brief,
+      };
+    }
+    const difference = sayDifference(replay, index, comparison, valueText);
+    return { verdict: "differs", text: say`The recorded state is shown, and ${difference}.` };
+  }
+
+  check(actors: RecordedActor[], valueText: ValueText): SystemCheck {
+    const machines = actors.filter(({ machineNote }) => machineNote);
+    const uncoded = machines.filter((actor) => !this.of(actor));
+    if (uncoded.length === machines.length) {
+      const reason = machines.length > 0 ? textOf(this.sayNoCode(machines[0])) : "it has no machine";
+      return { verdict: "unchecked", message: `It can't be replayed: ${reason}.` };
+    }
+    const tally: Tally = { rows: 0, agreeing: 0, others: new Map() };
+    const firsts = machines.flatMap((actor) => this.tallyActor(actor, tally) ?? []);
+    const [first] = firsts.sort((a, b) => a.position - b.position);
+    if (!first) return { verdict: "matches", message: sayTally(tally) };
+
+    const { replay, index, position } = first;
+    const seq = this.replay.seqAt(position);
+    const difference = sayDifference(replay, index, replay.compare(index), valueText);
+    const where = say`At ${rowLink(seq)}, for ${code(replay.actor.address)}, ${difference}.`;
+    const causes = "Either the code was edited, or it reads something outside the machine.";
+    return { verdict: "differs", seq, message: `${textOf(where)} ${causes} ${sayTally(tally)}` };
+  }
+
+  /** Counts the actor's rows, and gives its first entry that differs. */
+  private tallyActor(actor: RecordedActor, tally: Tally): FirstDifference | undefined {
+    const replay = this.of(actor);
+    let first: FirstDifference | undefined;
+    for (const [index, { step, position }] of actor.entries.entries()) {
+      const comparison = replay?.compare(index);
+      if (replay && comparison && isUnexcused(comparison)) first ??= { replay, index, position };
+      if (index === 0 || !step) continue;
+      tally.rows++;
+      const other = comparison ? (comparison.excuse?.brief ?? "gave another state") : "had no code to replay";
+      if (comparison?.agrees) tally.agreeing++;
+      else tally.others.set(other, (tally.others.get(other) ?? 0) + 1);
+    }
+    return first;
+  }
+
+  private bestFor(actor: RecordedActor): ActorReplay | undefined {
+    const machines = actor.machineNote ? this.machinesOf(actor.machineNote) : [];
+    const replays = machines.map((machine) => new ActorReplay(this.replay, actor, machine));
+    if (replays.length < 2) return replays[0];
+    const sample = [...actor.entries.slice(0, SAMPLE).keys()];
+    const faults = replays.map((replay) => sample.filter((index) => !replay.compare(index).agrees).length);
+    return replays[faults.indexOf(Math.min(...faults))];
+  }
+}
+
+interface Tally {
+  rows: number;
+  agreeing: number;
+  /** The other rows, by what is to be said of them. */
+  others: Map<string, number>;
+}
+
+interface FirstDifference {
+  replay: ActorReplay;
+  index: number;
+  position: number;
+}
+
+function sayTally({ rows, agreeing, others }: Tally): string {
+  const count = (number: number): string => number.toLocaleString("en-US");
+  if (rows === 0) return "No machine took an event, so only the starts were compared.";
+  const rest = [...others].map(([what, times]) => `; ${count(times)} ${what}`).join("");
+  return `Today's code agrees at ${count(agreeing)} of ${plural(rows, "row")}${rest}.`;
+}

@@ -191,6 +191,39 @@ describe("callbacks that break the fold's rules", () => {
     });
   });
 
+  test("one that changes an instance with private fields is named, and each state is a live actor's", async () => {
+    writeFiles(project, {
+      "cart.ts": `import { assign, createMachine } from "xstate";
+        class Cart { #items = []; add() { this.#items.push(1); return this; } get size() { return this.#items.length; } }
+        const put = assign(({ context }) => ({ size: context.cart.add().size }));
+        export const cart = createMachine({ id: "cart", context: () => ({ cart: new Cart(), size: 0 }), on: { ADD: { actions: "put" } } }, { actions: { put } });`,
+    });
+    const { run, trace } = await runOf("cart.ts", "cart", ["ADD", "ADD", "ADD"]);
+    expect(trace.machines.cart.map(({ context }) => context.size)).toEqual([0, 1, 2, 3]);
+    const [finding] = await findingsOf(project, run);
+    expect(finding).toMatchObject({ code: "FOLD_MUTATES_INPUT", seq: 0, file: "cart.ts", line: 3 });
+    expect(finding.message).toMatch(/assigner "put".*context\.cart/);
+  });
+
+  test.each([
+    ["mapper", "null", "({ items }) => ({ type: 'SET', last: items.pop() })"],
+    ["schema", "z.any().transform(({ items }) => items.pop())", "(last) => ({ type: 'SET', last })"],
+  ])("a %s that changes its payload is named, and the row stays as it was", async (role, schema, map) => {
+    writeFiles(project, {
+      [`${role}.ts`]: `import { assign, createMachine } from "xstate"; import { z } from "zod";
+        import { defineFold, eventReceived } from "foldback/xstate";
+        const machine = createMachine({ on: { SET: { actions: assign({ last: ({ event }) => event.last }) } } });
+        export const fold = defineFold(machine, { id: "m", events: [eventReceived("batch", ${schema}, {}, ${map})] });`,
+      "batch.json": JSON.stringify([{ type: "batch", items: ["a", "b"] }]),
+    });
+    const { run } = (await foldback(project, ["import", "batch.json", "--workflow", `${role}.ts`, "--json"])).json;
+    const { rows, machines } = (await foldback(project, ["trace", run, "--json"])).json;
+    expect([rows[0].payload.items, machines.m[1].context]).toEqual([["a", "b"], { last: "b" }]);
+    const [finding] = await findingsOf(project, run);
+    expect(finding).toMatchObject({ code: "FOLD_MUTATES_INPUT", seq: 0, line: 4 });
+    expect(finding.message).toContain(`The ${role} mutates its input: it changes payload.items[1]`);
+  });
+
   test("one that reads the clock is named", async () => {
     const { run } = await runOf("shapes.ts", "readsClock", ["OTHER", "STAMP"]);
     expect((await findingsOf(project, run))[0]).toMatchObject({

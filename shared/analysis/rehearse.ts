@@ -1,8 +1,9 @@
 import { collect } from "../fold/collect.ts";
-import { MutationGuard } from "../fold/mutation-guard.ts";
+import { tryAndUndo } from "../fold/mutation-guard.ts";
 import type { Intercept } from "../fold/stepper.ts";
 import type { MachineEvent } from "../machine/event.ts";
 import type { Step } from "../machine/step.ts";
+import type { Cursor } from "../machine/xstate/configuration.ts";
 import type { FoldResult } from "../replay/fold-result.ts";
 import type { Rehearsal } from "../replay/rehearsal.ts";
 import type { Row } from "../runs/row.ts";
@@ -15,22 +16,22 @@ import type { SchemaIssue } from "../values/schema.ts";
  * was, whatever the user's callbacks change.
  */
 export function rehearse(rehearsal: Rehearsal, events: MachineEvent[], intercept?: Intercept): Step[] {
-  const { from, stepper, monitor, job } = rehearsal;
+  const { from, fold, stepper, monitor, job } = rehearsal;
   const steps: Step[] = [];
   if (monitor.hangsOf(job).length > 0) return steps;
-  const cursor = { ...from };
-  const guard = new MutationGuard([from.context, events]);
+  const takeEvents = (cursor: Cursor): void => {
+    for (const event of events) {
+      if (cursor.configuration.status !== "active") return;
+      steps.push(intercept ? stepper.trace(cursor, event, intercept) : stepper.advance(cursor, event));
+    }
+  };
   try {
-    monitor.run(job, { folding: true }, () => {
-      for (const event of events) {
-        if (cursor.configuration.status !== "active") return;
-        steps.push(intercept ? stepper.trace(cursor, event, intercept) : stepper.advance(cursor, event));
-      }
-    });
+    monitor.run(job, { folding: true }, () =>
+      fold ? fold.tryFrom(from, events, takeEvents) : tryAndUndo(from, events, takeEvents),
+    );
   } catch {
     // The steps so far are the answer.
   }
-  guard.restore();
   monitor.takeImpurity();
   return steps;
 }

@@ -6,6 +6,7 @@ import { type CollectListener, collect, type Feed } from "./collect.ts";
 import { EventFingerprints } from "./event-fingerprints.ts";
 import { Fold } from "./fold.ts";
 import type { FoldError } from "./fold-error.ts";
+import type { EventSupply } from "./fold-method.ts";
 import type { EventSource } from "./sources.ts";
 import type { UserCodeMonitor } from "./user-code-monitor.ts";
 
@@ -18,8 +19,13 @@ export interface Declaration {
   rules?: StepRules;
 }
 
+export function partsOf({ filter, ...rest }: EventSource): unknown[] {
+  return [...Object.values(rest), ...Object.entries(filter).flat()];
+}
+
 export function sameSource(a: EventSource, b: EventSource): boolean {
-  const [left, right] = [a, b].map(({ filter, ...rest }) => [...Object.values(rest), ...Object.entries(filter).flat()]);
+  const left = partsOf(a);
+  const right = partsOf(b);
   return left.length === right.length && left.every((part, index) => part === right[index]);
 }
 
@@ -30,41 +36,66 @@ export class CachedFold {
   private fingerprints = new EventFingerprints();
   /** Rows of our own that these very mappers have seen. The log only grows, so they need no second look. */
   private mapped: { window: RowWindow; sources: readonly EventSource[] } | undefined;
+  /** Maps all the rows of the latest `sync` again. */
+  private mapAgain: EventSupply["mapAgain"] = () => [];
 
   constructor(private readonly monitor: UserCodeMonitor) {}
 
   /** Gives how many of the fold's events `ctx` holds, and the row that could not be mapped. */
   sync(
     ctx: FoldContext,
-    { id, machine, input, sources, rules = "durable" }: Declaration,
+    declaration: Declaration,
     listener?: CollectListener,
   ): { count: number; failure: FoldError | null } {
+    const { id, machine, input, sources } = declaration;
+    if (this.fold?.machine !== machine || !this.isSameInput(input)) this.startOver(ctx.runId, declaration);
+    const { fold } = this;
     const window = ctx instanceof RowWindow ? ctx : undefined;
-    if (this.fold?.machine !== machine || !this.fingerprints.matches(0, input)) {
-      this.fold = new Fold(machine, { runId: ctx.runId, machineId: id, input, rules, monitor: this.monitor });
-      this.fingerprints = new EventFingerprints();
-      this.fingerprints.push(input);
-      this.mapped = undefined;
-    }
-    const { mapped, fold } = this;
-    const known =
-      mapped?.window.scope.log === window?.scope.log &&
-      mapped?.sources.length === sources.length &&
-      sources.every((source, index) => sameSource(source, mapped.sources[index]));
-    if (window && known && window.upTo <= mapped.window.upTo) {
+    const mappedUpTo = window && this.mappedUpTo(window, sources);
+    if (window && mappedUpTo !== undefined && window.upTo <= mappedUpTo) {
       return { count: countUpTo(fold.seqs, window.upTo), failure: null };
     }
-    const fresh = window && known ? new RowWindow(window.scope, window.upTo, mapped.window.upTo) : ctx;
-    listener?.begin(window && known ? mapped.window.upTo : -1);
-    const feed = collect(fresh, id, sources, this.monitor, listener);
-    const count = this.merge(feed, window && known ? countUpTo(fold.seqs, mapped.window.upTo) : 0);
-    if (window && fold.seqs[count] <= window.upTo) {
-      // These events came from rows in the window, which no longer give them.
-      fold.truncate(count);
-      this.fingerprints.truncate(1 + count);
-    }
+    this.mapAgain = () => collect(ctx, id, sources, this.monitor).events;
+    const after = mappedUpTo ?? -1;
+    const unmapped = window && mappedUpTo !== undefined ? new RowWindow(window.scope, window.upTo, after) : ctx;
+    listener?.begin(after);
+    const feed = collect(unmapped, id, sources, this.monitor, listener);
+    const count = this.merge(feed, countUpTo(fold.seqs, after));
+    // Events past the count whose rows are in the window are no longer given by them.
+    if (window && fold.seqs[count] <= window.upTo) this.truncate(count);
     this.mapped = window && feed.failure === null ? { window, sources: [...sources] } : undefined;
     return { count, failure: feed.failure };
+  }
+
+  /** The fold holds on to its own input, which may have been changed in place since. */
+  private isSameInput(input: unknown): boolean {
+    const held = this.fold.options.input;
+    return this.fingerprints.matches(0, input) && (held === input || this.fingerprints.matches(0, held));
+  }
+
+  private startOver(runId: string, { id, machine, input, rules = "durable" }: Declaration): void {
+    const fingerprints = new EventFingerprints();
+    fingerprints.push(input);
+    const areIntact = (from: number, to: number): boolean =>
+      from === to ||
+      this.fold.events.slice(from, to).every((event, index) => fingerprints.matches(1 + from + index, event));
+    const setting = { runId, machineId: id, input, rules, monitor: this.monitor };
+    this.fold = new Fold(machine, setting, { mapAgain: () => this.mapAgain(), areIntact });
+    this.fingerprints = fingerprints;
+    this.mapped = undefined;
+  }
+
+  /** The seq up to which these sources have mapped the window's log, if they have. */
+  private mappedUpTo(window: RowWindow, sources: readonly EventSource[]): number | undefined {
+    const { mapped } = this;
+    if (mapped?.window.scope.log !== window.scope.log || mapped.sources.length !== sources.length) return undefined;
+    const areIdentical = sources.every((source, index) => sameSource(source, mapped.sources[index]));
+    return areIdentical ? mapped.window.upTo : undefined;
+  }
+
+  private truncate(count: number): void {
+    this.fold.truncate(count);
+    this.fingerprints.truncate(1 + count);
   }
 
   /** The feed's events belong from `offset` on. Where it is only a start of what we hold, the rest is kept. */
@@ -83,8 +114,7 @@ export class CachedFold {
     const stale = Math.max(offset, fold.checkpointBefore(offset + same));
     for (let index = stale; index < offset + same; index++) fold.events[index] = events[index - offset];
     if (same < events.length) {
-      fold.truncate(offset + same);
-      fingerprints.truncate(1 + offset + same);
+      this.truncate(offset + same);
       fold.append(events, seqs, same);
       for (let index = same; index < events.length; index++) fingerprints.push(events[index]);
     }

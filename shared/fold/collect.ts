@@ -2,6 +2,10 @@ import type { Callback } from "../machine/callback.ts";
 import type { MachineEvent } from "../machine/event.ts";
 import type { Row } from "../runs/row.ts";
 import { brokenRowFailure, type FoldContext, RowWindow } from "../runs/row-window.ts";
+import { copyData } from "../values/copy.ts";
+import { differences } from "../values/differences.ts";
+import { formatPath } from "../values/entries.ts";
+import { deepEqual } from "../values/equal.ts";
 import { messageOf } from "../values/error.ts";
 import type { ErrorCode } from "../values/error-code.ts";
 import type { SchemaIssue } from "../values/schema.ts";
@@ -54,6 +58,20 @@ function mapperOf(source: EventSource): Callback {
   return { role: "mapper", name: null, functions: [source.map], state: null };
 }
 
+function schemaMutates(source: EventSource, original: unknown): boolean {
+  const payload = copyData(original);
+  if (source.kind === "eventReceived") source.schema?.safeParse(payload);
+  return !deepEqual(payload, original);
+}
+
+/** `payload` is the row's, as the source left it. */
+function mutationOf(source: EventSource, row: Selected, payload: unknown): Breach {
+  const [difference] = differences(row.payload, payload, 1);
+  const what = formatPath(difference?.path ?? [], "payload");
+  const role = schemaMutates(source, row.payload) ? "schema" : "mapper";
+  return { code: "FOLD_MUTATES_INPUT", seq: row.seq, what, callback: { ...mapperOf(source), role } };
+}
+
 /** Maps the rows of `ctx` to events, in order of seq, then the source's index, then the mapper's own order. */
 export function collect(
   ctx: FoldContext,
@@ -81,22 +99,25 @@ export function collect(
   function mapRow(sourceIndex: number, row: Selected): void {
     const source = sources[sourceIndex];
     const { seq } = row;
+    // Each source gets a payload of its own, so that nothing which it or the machine does can change the row.
+    const payload = copyData(row.payload);
     let mapped: Mapped;
     if (source.kind === "eventReceived") {
-      const parsed = source.schema?.safeParse(row.payload);
+      const parsed = source.schema?.safeParse(payload);
       if (parsed?.success === false) {
         listener?.rejected(seq, sourceIndex, () => parsed.error?.issues ?? []);
         return;
       }
-      mapped = source.map(parsed ? parsed.data : row.payload, {
+      mapped = source.map(parsed ? parsed.data : payload, {
         signalName: row.signalName as string,
         seq,
         correlationId: row.correlationId ?? null,
         receivedAtMs: row.receivedAtMs ?? row.at ?? 0,
       });
     } else {
-      mapped = source.map(row.payload, { nodeId: row.nodeId as string, iteration: row.iteration as number, seq });
+      mapped = source.map(payload, { nodeId: row.nodeId as string, iteration: row.iteration as number, seq });
     }
+    if (listener && !deepEqual(payload, row.payload)) listener.breached(mutationOf(source, row, payload));
     const before = events.length;
     if (Array.isArray(mapped)) for (const event of mapped) accept(event, sourceIndex, seq);
     else if (mapped !== null && mapped !== undefined) accept(mapped as MachineEvent, sourceIndex, seq);
@@ -114,6 +135,7 @@ export function collect(
 
   monitor.run(job, { folding: true }, () => {
     while (feed.failure === null) {
+      // The source whose next row comes first.
       let sourceIndex = 0;
       for (let other = 1; other < nextSeq.length; other++)
         if (nextSeq[other] < nextSeq[sourceIndex]) sourceIndex = other;

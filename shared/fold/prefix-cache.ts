@@ -1,8 +1,10 @@
 import { LRUCache } from "lru-cache";
 import type { AnyMachineSnapshot } from "xstate";
-import { snapshotOf } from "../machine/xstate/configuration.ts";
+import { type Cursor, snapshotOf } from "../machine/xstate/configuration.ts";
 import type { FoldContext } from "../runs/row-window.ts";
 import { CachedFold, type Declaration } from "./cached-fold.ts";
+import { ChangedOutside } from "./fold-method.ts";
+import { pristineMachine } from "./pristine-machine.ts";
 import { reducerHash } from "./reducer-hash.ts";
 import { UserCodeMonitor } from "./user-code-monitor.ts";
 
@@ -24,6 +26,17 @@ export class PrefixCache {
     const hash = reducerHash(declaration.machine, declaration.sources);
     this.warnOnChange(ctx.runId, declaration.id, hash);
     const key = JSON.stringify([ctx.runId, declaration.id, hash]);
+    const pristine = { ...declaration, machine: pristineMachine(declaration.machine) };
+    try {
+      return snapshotOf(declaration.machine, this.fold(key, ctx, pristine));
+    } catch (thrown) {
+      if (!(thrown instanceof ChangedOutside)) throw thrown;
+      this.folds.delete(key);
+      return snapshotOf(declaration.machine, this.fold(key, ctx, pristine));
+    }
+  }
+
+  private fold(key: string, ctx: FoldContext, declaration: Declaration): Cursor {
     const cached = this.folds.get(key) ?? new CachedFold(this.monitor);
     const { count, failure } = cached.sync(ctx, declaration);
     // The cache weighs an entry only when it is new to it.
@@ -33,7 +46,7 @@ export class PrefixCache {
     const { fold } = cached;
     const cursor = fold.at(count);
     if (!cursor || fold.failure?.seq === -1) throw fold.failure;
-    return snapshotOf(declaration.machine, cursor);
+    return cursor;
   }
 
   private warnOnChange(runId: string, machineId: string, hash: number): void {

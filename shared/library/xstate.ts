@@ -6,6 +6,7 @@ import { EVERY_SIGNAL } from "../fold/sources.ts";
 import { lintErrors } from "../lint/lint.ts";
 import { introduceXState } from "../machine/xstate/instrument.ts";
 import { type FoldContext, RowWindow } from "../runs/row-window.ts";
+import { copyData } from "../values/copy.ts";
 import { FoldbackError } from "../values/error.ts";
 import type { DurabilityCode } from "../values/error-code.ts";
 
@@ -47,7 +48,7 @@ export function computeMachineState<Machine extends AnyStateMachine>(
   const own = ctx instanceof RowWindow ? ctx : undefined;
   const declaration = declare(ctx, machine, options, own ? EVERY_SIGNAL : []);
   introduceXState(machine.constructor, xstate);
-  if (own && declaration.input === undefined) declaration.input = own.input;
+  if (own && declaration.input === undefined) declaration.input = copyData(own.input);
   if (own?.scope.holdsEvents) declaration.rules = "live";
   else lintMachine(declaration.id, machine);
   return cache.snapshot(ctx, declaration) as SnapshotFrom<Machine>;

@@ -1,11 +1,11 @@
 /** One of the user's functions in a fold. */
 export interface Callback {
-  role: "guard" | "assigner" | "output" | "action" | "context initializer" | "mapper";
+  role: "guard" | "assigner" | "output" | "action" | "context initializer" | "mapper" | "schema";
   /** Its name in `setup()`, where it has one. */
   name: string | null;
   /** The functions behind it. An `assign` has one for each key. */
   functions: unknown[];
-  /** The state that it belongs to. A mapper has none. */
+  /** The state that it belongs to. A mapper or a schema has none. */
   state: string | null;
 }
 

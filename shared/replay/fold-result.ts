@@ -81,7 +81,7 @@ export class FoldResult {
   rehearsalAt(seq: number): Rehearsal | undefined {
     const from = this.cursorAt(seq);
     const job = jobOf(this.window.runId, this.declaration.id, "aside");
-    return from && { from, stepper: this.fold.stepper, monitor: this.monitor, job };
+    return from && { from, fold: this.fold, stepper: this.fold.stepper, monitor: this.monitor, job };
   }
 
   /** Throws the fold's failure where there is no state. */

@@ -1,3 +1,4 @@
+import { copyData } from "../values/copy.ts";
 import { FoldbackError } from "../values/error.ts";
 import type { ErrorCode } from "../values/error-code.ts";
 import { firstIndex } from "../values/sorted.ts";
@@ -88,7 +89,7 @@ export class RowWindow implements FoldContext {
     return this.selectOutputs(output, filter).map((row) => {
       refuseBroken(row);
       const { payload, nodeId, iteration, seq } = row;
-      return { payload, nodeId, iteration, seq };
+      return { payload: copyData(payload), nodeId, iteration, seq };
     });
   }
 
@@ -96,7 +97,7 @@ export class RowWindow implements FoldContext {
     return this.selectSignals(signalName, filter).map((row) => {
       refuseBroken(row);
       const { payload, correlationId, seq, at } = row;
-      return { payload, signalName, correlationId, seq, receivedAtMs: at ?? 0 };
+      return { payload: copyData(payload), signalName, correlationId, seq, receivedAtMs: at ?? 0 };
     });
   }
 

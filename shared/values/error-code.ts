@@ -4,6 +4,7 @@ export type ErrorCode = FoldCode | DurabilityCode | WorkflowCode | StoreCode | R
 /** A fold can't start, or can't go on. */
 type FoldCode =
   | "FOLD_NEVER_ENDS"
+  | "FOLD_SHARES_STATE"
   | "INERT_VALUE"
   | "OUTPUT_PAYLOAD_INVALID"
   | "OUTPUT_PROVENANCE_MISSING"

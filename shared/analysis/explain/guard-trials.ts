@@ -1,4 +1,4 @@
-import { MutationGuard } from "../../fold/mutation-guard.ts";
+import { firstMutatingCall } from "../../fold/step-runner.ts";
 import type { Callback } from "../../machine/callback.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Call } from "../../machine/xstate/instrumented-machine.ts";
@@ -61,12 +61,5 @@ export function guardCalls(rehearsal: Rehearsal, events: MachineEvent[]): GuardC
 
 /** The first callback that changes what it was given. */
 export function mutatingCallback(rehearsal: Rehearsal, events: MachineEvent[]): Callback | null {
-  let found: Callback | null = null;
-  rehearse(rehearsal, events, (call, context, event) => {
-    const guard = new MutationGuard([context, event]);
-    const answer = call.run(context, event);
-    if (guard.changed()) found ??= call;
-    return answer;
-  });
-  return found;
+  return firstMutatingCall((intercept) => rehearse(rehearsal, events, intercept));
 }

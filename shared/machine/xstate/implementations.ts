@@ -55,6 +55,10 @@ export function machineLike(sibling: AnyStateMachine, config: object, implementa
   return new StateMachine(config, implementations);
 }
 
+export function withContext(machine: AnyStateMachine, context: unknown): AnyStateMachine {
+  return machineLike(machine, { ...machine.config, context }, machine.implementations);
+}
+
 /** In document order. */
 export function stateNodes(node: AnyStateNode, found: AnyStateNode[] = []): AnyStateNode[] {
   found.push(node);

@@ -1,4 +1,5 @@
 import type { AnyActorScope } from "xstate";
+import { stateless } from "../../values/hidden-state.ts";
 
 function nothing(): void {}
 
@@ -8,7 +9,9 @@ export function actorStandIn(id: string, getSnapshot?: () => unknown): object {
     throw new Error(`the actor "${id}" does not run in a replay, so it has no snapshot. Have it send an event.`);
   };
   const toJSON = (): object => ({ xstate$$type: 1, id });
-  return { id, sessionId: id, send: nothing, toJSON, getSnapshot: getSnapshot ?? refuse };
+  const methods = { send: nothing, toJSON, getSnapshot: getSnapshot ?? refuse };
+  Object.values(methods).forEach(stateless);
+  return { id, sessionId: id, ...methods };
 }
 
 /**

@@ -64,7 +64,8 @@ function isStart(timeline: MachineTimeline, position: number): boolean {
 /** Writes states as JSON. Most rows leave the value or the context as it was, so their texts are kept. */
 function stateWriter(replay: Replay, timeline: MachineTimeline): (position: number, cursor: Cursor) => string {
   const valueTexts = new Map<Configuration, string>();
-  const breached = new Set(timeline.refusal ? [] : replay.folded.get(timeline.id)?.result.fold?.breaches.keys());
+  const folded = timeline.refusal ? undefined : replay.folded.get(timeline.id)?.result;
+  const breached = new Set(folded?.fold ? folded.breaches().map(({ seq }) => seq) : []);
   let lastContext: unknown;
   let contextText = "";
   return (position, { configuration, context, result }) => {

@@ -1,3 +1,4 @@
+import type { MutationGuard } from "../../fold/mutation-guard.ts";
 import type { MachineFolder, MountedTask, Render } from "../../replay/render.ts";
 import type { WorkflowCtx } from "./workflow-ctx.ts";
 
@@ -20,6 +21,8 @@ export interface RenderPass {
   ctx: WorkflowCtx;
   fold: MachineFolder;
   loops: MountedLoop[];
+  /** Holds the input and the contexts that the render has got. What it changes in them is undone after it. */
+  lent: MutationGuard;
   /** The callback of `smithers()` has returned, and its components are being rendered. */
   isBuilt: boolean;
 }

@@ -1,10 +1,12 @@
 import type { Context, ReactNode } from "react";
 import type { AnyMachineSnapshot, AnyStateMachine } from "xstate";
 import { declare, type MachineOptions, outsideWorkflowError } from "../../fold/mount.ts";
+import { MutationGuard } from "../../fold/mutation-guard.ts";
 import { jobOf } from "../../fold/user-code-monitor.ts";
 import type { MachineFolder, Render } from "../../replay/render.ts";
 import { withInertRest } from "../../sandbox/inert.ts";
 import type { BundledLibraries, StandIn, StandInMaker, StandInTools } from "../../sandbox/stand-in.ts";
+import { copyAround } from "../../values/copy.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { noteComputedFold } from "../durable/stand-in.ts";
 import { createComponents } from "./components.ts";
@@ -105,7 +107,7 @@ export class SmithersStandIn implements StandIn {
       readsIterations: false,
       error: undefined,
     };
-    const pass = { render, ctx, fold, loops: [], isBuilt: false };
+    const pass = { render, ctx, fold, loops: [], lent: new MutationGuard([ctx.window.input]), isBuilt: false };
     const job = jobOf(runId);
     this.pass = pass;
     try {
@@ -123,6 +125,7 @@ export class SmithersStandIn implements StandIn {
       render.error ??= error;
     } finally {
       this.pass = undefined;
+      pass.lent.restore();
     }
     render.readsIterations = ctx.readsIterations;
     return pass;
@@ -140,11 +143,13 @@ export class SmithersStandIn implements StandIn {
   }
 
   private useMachine(machine: AnyStateMachine, options: MachineOptions): AnyMachineSnapshot {
-    const { ctx, render, fold } = this.currentPass();
+    const { ctx, render, fold, lent } = this.currentPass();
     try {
       const declaration = declare(ctx, machine, options, []);
+      // The fold keeps its input as it is now, also once the render's changes are undone.
+      declaration.input = copyAround(declaration.input, lent.allChanged());
       render.machines.push(declaration.id);
-      return watchedSnapshot(declaration.id, fold(declaration), ctx.setting.reads);
+      return watchedSnapshot(declaration.id, fold(declaration), ctx.setting.reads, lent);
     } catch (error) {
       // A Suspense boundary would swallow it.
       render.error ??= error;

@@ -1,4 +1,5 @@
 import { type AnyMachineSnapshot, matchesState, type StateValue } from "xstate";
+import type { MutationGuard } from "../../fold/mutation-guard.ts";
 import type { Outcome } from "../../replay/fold-result.ts";
 import type { ReadLog } from "../../replay/read-log.ts";
 
@@ -9,7 +10,12 @@ const mayHaveChanged = (outcome: Outcome, previous: Outcome): boolean =>
   outcome.fate === "moved" || outcome.fate === "updated" || hasMoved(outcome, previous);
 
 /** The snapshot that a render gets. It changes with the rows, so each look at it is noted. */
-export function watchedSnapshot(machine: string, snapshot: AnyMachineSnapshot, reads: ReadLog): AnyMachineSnapshot {
+export function watchedSnapshot(
+  machine: string,
+  snapshot: AnyMachineSnapshot,
+  reads: ReadLog,
+  lent: MutationGuard,
+): AnyMachineSnapshot {
   function matches(state: StateValue): boolean {
     const answer = snapshot.matches(state as never);
     const answersOtherwise = ({ configuration }: Outcome): boolean =>
@@ -26,6 +32,7 @@ export function watchedSnapshot(machine: string, snapshot: AnyMachineSnapshot, r
       if (key === "matches") return matches;
       if (FOLLOWS_CONFIGURATION.has(key)) reads.noteSnapshot("configuration", { machine, changes: hasMoved });
       else reads.noteSnapshot("anything", { machine, changes: mayHaveChanged });
+      if (key === "context" || key === "output") lent.note([snapshot[key]]);
       return Reflect.get(snapshot, key);
     },
   });

@@ -2,6 +2,7 @@ import type { ReadLog } from "../../replay/read-log.ts";
 import { bareId, hasOuterLoops, outerLoopsOf } from "../../runs/node-id.ts";
 import type { OutputRow, Row } from "../../runs/row.ts";
 import type { OutputFilter, RowWindow, SignalFilter } from "../../runs/row-window.ts";
+import { copyData } from "../../values/copy.ts";
 import { isObject } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import type { Schema } from "../../values/schema.ts";
@@ -118,8 +119,9 @@ export class WorkflowCtx {
     return scoped.filter((row) => outerLoopsOf(row.nodeId).every(([loop, round]) => iterations[loop] === round));
   }
 
-  private fieldsOf({ table, payload }: OutputRow): object {
-    return this.setting.schemas.isLonePayload(table) || !isObject(payload) ? { payload } : { ...payload };
+  private fieldsOf({ table, payload: stored }: OutputRow): object {
+    const payload = copyData(stored);
+    return this.setting.schemas.isLonePayload(table) || !isObject(payload) ? { payload } : payload;
   }
 
   private noteOutputs(target: unknown, nodeId: string | undefined): void {

@@ -20,9 +20,9 @@ async function run(cwd, command, ...args) {
 const emptyProject = () => scratchProject({ "package.json": '{ "private": true, "type": "module" }' });
 
 /** The SQLite addon can take minutes to compile, so the one that this repository built stands in for it. */
-async function install(what) {
+async function install(...what) {
   const folder = emptyProject();
-  await run(folder, "npm", "install", "--ignore-scripts", "--prefer-offline", "--no-audit", what);
+  await run(folder, "npm", "install", "--ignore-scripts", "--prefer-offline", "--no-audit", ...what);
   cpSync(join(REPOSITORY, ADDON, "Release/better_sqlite3.node"), join(folder, ADDON, "Release/better_sqlite3.node"));
   return folder;
 }
@@ -30,6 +30,8 @@ async function install(what) {
 const installed = (folder, ...args) => run(folder, join(folder, "node_modules/.bin/foldback"), ...args);
 
 let project;
+let withOldestXState;
+let withoutXState;
 beforeAll(async () => {
   // Packing builds, so it is done on a copy: other tests are using this repository's dist.
   const copy = scratchFolder();
@@ -42,12 +44,14 @@ beforeAll(async () => {
   for (const name of shipped) cpSync(join(REPOSITORY, name), join(copy, name), { recursive: true });
   writeFiles(copy, { "scripts/build.mjs": "" });
   await run(copy, "npm", "pack");
-  project = await install(
-    join(
-      copy,
-      readdirSync(copy).find((name) => name.endsWith(".tgz")),
-    ),
+  const tarball = join(
+    copy,
+    readdirSync(copy).find((name) => name.endsWith(".tgz")),
   );
+  project = await install(tarball);
+  withOldestXState = await install(tarball, "xstate@5.19.0");
+  // As Yarn does, this leaves out the peers.
+  withoutXState = await install(tarball, "--legacy-peer-deps");
 }, 5 * MINUTES);
 
 test("the example runs, and the command line shows its run", async () => {
@@ -100,9 +104,13 @@ test("a Solmyr workflow runs on the store, and opens from the module that runs i
   });
 });
 
-test("types flow from schema to mapper, and from machine to snapshot", async () => {
+test.each([
+  ["the latest", () => project],
+  ["the oldest", () => withOldestXState],
+])("on %s XState, types flow from schema to mapper, and from machine to snapshot", async (_, folderOf) => {
+  const folder = folderOf();
   const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2023", types: [] };
-  writeFiles(project, {
+  writeFiles(folder, {
     "tsconfig.json": JSON.stringify({ compilerOptions, files: ["consumer.ts"] }),
     "consumer.ts": `import { useSmithersMachine } from "foldback/smithers";
       import { fromSolmyr } from "foldback/solmyr";
@@ -123,7 +131,7 @@ test("types flow from schema to mapper, and from machine to snapshot", async () 
       useSmithersMachine(machine, fold).matches("b");
       createActor(fromSolmyr({}).machine, { inspect: recordActor(run.fork({ at: 0 })) });`,
   });
-  const checked = run(project, process.execPath, join(REPOSITORY, "node_modules/typescript/bin/tsc"));
+  const checked = run(folder, process.execPath, join(REPOSITORY, "node_modules/typescript/bin/tsc"));
   expect(await checked.catch(({ stdout }) => stdout)).toBe("");
 });
 
@@ -139,6 +147,48 @@ async function expectDemo(folder) {
 }
 
 test("the demo opens", () => expectDemo(project));
+
+test("the demo opens, and a machine is folded, where no xstate is installed", async () => {
+  expect(readdirSync(join(withoutXState, "node_modules"))).not.toContain("xstate");
+  await expectDemo(withoutXState);
+  writeFiles(withoutXState, {
+    "door.mjs": `import { createMachine } from "xstate"; import { not } from "xstate/guards";
+      export const door = createMachine({ id: "door", initial: "shut", states: { shut: { on: { PUSH: { guard: not(() => false), target: "open" } } }, open: {} } });`,
+    "events.json": '[{ "type": "PUSH" }]',
+  });
+  const imported = JSON.parse(
+    await installed(withoutXState, "import", "events.json", "--workflow", "door.mjs", "--json"),
+  );
+  expect(JSON.parse(await installed(withoutXState, "state", imported.run, "--json")).machines.door.value).toBe("open");
+});
+
+test("foldback/smithers takes the ctx and the error class of whichever Smithers is rendering", async () => {
+  const probe = (scope) => `import { createElement } from "react"; import { renderToString } from "react-dom/server";
+    import { createMachine } from "xstate"; import { useSmithersMachine } from "foldback/smithers";
+    import { SmithersContext } from "${scope}/react-reconciler/context"; import { SmithersError } from "${scope}/errors/SmithersError";
+    const machine = createMachine({ initial: "a", states: { a: {} } });
+    const render = (Body) => renderToString(createElement(SmithersContext, { value: { runId: "r" } }, createElement(Body)));
+    console.log(render(() => useSmithersMachine(machine, { id: "m" }).value));
+    try { render(() => useSmithersMachine(machine, {})); } catch (error) { console.log(error instanceof SmithersError); }`;
+  const addSmithers = (scope) =>
+    writeFiles(withOldestXState, {
+      [`node_modules/${scope}/errors/package.json`]: '{ "type": "module", "exports": { "./*": "./*.js" } }',
+      [`node_modules/${scope}/errors/SmithersError.js`]:
+        "export class SmithersError extends Error { constructor() { super(); } }",
+      [`node_modules/${scope}/react-reconciler/package.json`]: '{ "type": "module", "exports": { "./*": "./*.js" } }',
+      [`node_modules/${scope}/react-reconciler/context.js`]:
+        'import React from "react"; export const SmithersContext = React.createContext(null);',
+    });
+  const node = (code) => run(withOldestXState, "node", "--input-type=module", "-e", code);
+
+  await expect(node('import "foldback/smithers"')).rejects.toThrow(
+    /from @smithers-orchestrator or @smthrs\. Install Smithers/,
+  );
+  addSmithers("@smthrs");
+  expect(await node(probe("@smthrs"))).toBe("a\ntrue\n");
+  addSmithers("@smithers-orchestrator");
+  for (const scope of ["@smthrs", "@smithers-orchestrator"]) expect(await node(probe(scope))).toBe("a\ntrue\n");
+});
 
 // This installs the last commit with nothing left out, which may compile SQLite twice, so it runs only in CI.
 test.skipIf(!process.env.CI)("it installs from a git URL", { timeout: 15 * MINUTES }, async () => {

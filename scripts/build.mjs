@@ -1,6 +1,6 @@
 // Builds dist/. `--watch` rebuilds all but the page, which Vite's own server reloads. `--no-types` skips declarations.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, context } from "esbuild";
 
@@ -18,11 +18,14 @@ const lazyAcorn = {
 };
 
 const common = { bundle: true, outdir: "dist", target: "es2023", logLevel: "warning" };
-const modules = { ...common, format: "esm", platform: "node", packages: "external", splitting: true };
+const modules = { ...common, format: "esm", platform: "node", splitting: true };
 const builds = [
   {
     ...modules,
     chunkNames: "chunks/[name]-[hash]",
+    // The command line must start where no peer is installed, so it bundles whatever is not a dependency.
+    external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+    conditions: ["module"],
     // Bundling the few parts that are used spares the start-up all of zod's files.
     alias: { "zod/mini": "./node_modules/zod/mini/index.js" },
     entryPoints: { cli: "server/cli/main.ts", thread: "server/project/thread.ts" },
@@ -30,6 +33,7 @@ const builds = [
   {
     ...modules,
     chunkNames: "library/[name]-[hash]",
+    packages: "external",
     plugins: [lazyAcorn],
     entryPoints: {
       xstate: "shared/library/xstate.ts",

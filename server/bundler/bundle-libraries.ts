@@ -14,6 +14,7 @@ function versionOf(folder: string): string {
 /** Which copies of XState, zod and React a bundle gets: the project's, else ours. */
 export class LibraryCopies {
   readonly xstate: Bundle["xstate"];
+  readonly xstateFolder: string;
   private readonly xstateHome: string;
   private readonly reactHome: string;
 
@@ -22,9 +23,11 @@ export class LibraryCopies {
     private readonly inputs: BundleInputs,
   ) {
     const from = dirname(entry);
-    const own = inputs.findPackage("xstate", from) !== undefined;
-    this.xstateHome = own ? from : PACKAGE_ROOT;
-    this.xstate = { version: versionOf(inputs.findPackage("xstate", this.xstateHome) as string), own };
+    const ownXState = inputs.findPackage("xstate", from);
+    // Our copy is installed under another name. From inside its folder, it answers to `xstate`.
+    this.xstateFolder = ownXState ?? (inputs.findPackage("xstate-fallback", PACKAGE_ROOT) as string);
+    this.xstateHome = ownXState ? from : this.xstateFolder;
+    this.xstate = { version: versionOf(this.xstateFolder), own: ownXState !== undefined };
     const [major, minor] = this.xstate.version.split(".").map(Number);
     if (major !== 5 || minor < OLDEST_XSTATE_MINOR) {
       throw new FoldbackError(

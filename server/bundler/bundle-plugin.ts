@@ -45,6 +45,7 @@ export function importsPlugin({ root, entry, without, files, inputs, libraries }
         if (found) files.admit(found.folder);
         return found ? { path: found.file } : missing(args.path);
       }
+      if (name === "xstate") files.admit(libraries.xstateFolder);
       // Our Solmyr reader needs a zod as new as ours.
       const from = isInside(distFile(), args.importer) ? PACKAGE_ROOT : args.resolveDir;
       for (const home of libraries.searchFolders(name, from)) {

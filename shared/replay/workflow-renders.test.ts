@@ -152,3 +152,23 @@ test("a long run's failing render is reported at the row from which it fails", a
   const { error } = await inProcess(file, { run: { rows } }).trace("run");
   expect(error).toMatchObject({ code: "WORKFLOW_RENDER_FAILED", seq: 1100 });
 });
+
+test("what a render changes in place, in a snapshot, the input or a row, stays within that render", async () => {
+  const file = workflowFile({ ...SCHEMAS, plan: z.object({ order: z.array(z.string()) }) }, (api, ctx) => {
+    const reversed = mountPlain(api).context.names.reverse();
+    const input = [...reversed, ctx.input.spare.pop(), ctx.latest("plan", "plan")?.order.pop()].join();
+    api.useSmithersMachine(other, { id: "other", input, events: [] });
+  });
+  const rows = [output("plan", "plan", { order: ["x", "y"] }), ...NAMES.map((by) => output("vote", by, { by }))];
+  const traced = await inProcess(file, { run: { rows, input: { spare: [1, 2] } } }).trace("run");
+  const namesOf = (id) => traced.machines[id].map(({ context }) => context.names.join());
+  expect(namesOf("tally")).toEqual(["start", "start", "start,ana", "start,ana,bo", "start,ana,bo,cy"]);
+  expect(namesOf("other")).toEqual([
+    "start,2,",
+    "start,2,y",
+    "ana,start,2,y",
+    "bo,ana,start,2,y",
+    "cy,bo,ana,start,2,y",
+  ]);
+  expect(traced.rows[0].payload).toEqual({ order: ["x", "y"] });
+});

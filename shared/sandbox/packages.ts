@@ -1,4 +1,4 @@
-const NEEDED = ["xstate", "zod", "react", "react-dom"];
+const NEEDED = ["xstate", "xstate-fallback", "zod", "react", "react-dom"];
 
 /** The installed package that a file belongs to, if a replay could do without it and doesn't yet. */
 export function replaceablePackage(file: string, without: string[]): string | undefined {

@@ -5,12 +5,8 @@ import { replayNotesOf, type SmithersNotes } from "../../../shared/runtimes/smit
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
+import type { OwnRun } from "./own-run.ts";
 import { RunRows } from "./rows.ts";
-
-/** A run of our own store. `actor` is the store's name for `holdsEvents`. */
-export interface OwnRun extends Run {
-  actor: boolean;
-}
 
 /** What it takes to decode rows that were copied from Smithers. */
 type DecodingNotes = SmithersNotes & Pick<RunRecord, "unsequenced">;

@@ -6,7 +6,8 @@ import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { checkSeq } from "./check-seq.ts";
 import { OwnDatabase, type Survives } from "./database.ts";
 import { encodeRow, encoderOf, encodeTagged } from "./encode.ts";
-import { inheritedFrom, listRuns, type NewRun, type OwnRun, StoredRun } from "./runs.ts";
+import type { OwnRun } from "./own-run.ts";
+import { inheritedFrom, listRuns, type NewRun, StoredRun } from "./runs.ts";
 
 /** How far a reader has followed a run. */
 export interface RunBookmark {

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { openStore } from "../server/library/store.ts";
 import { foldback } from "./support/inspector.ts";
 import {
   copyProject,
@@ -214,9 +216,11 @@ describe("callbacks that break the fold's rules", () => {
         import { defineFold, eventReceived } from "foldback/xstate";
         const machine = createMachine({ on: { SET: { actions: assign({ last: ({ event }) => event.last }) } } });
         export const fold = defineFold(machine, { id: "m", events: [eventReceived("batch", ${schema}, {}, ${map})] });`,
-      "batch.json": JSON.stringify([{ type: "batch", items: ["a", "b"] }]),
     });
-    const { run } = (await foldback(project, ["import", "batch.json", "--workflow", `${role}.ts`, "--json"])).json;
+    const store = openStore(join(project, ".foldback/foldback.db"));
+    store.createRun({ id: role, workflow: `${role}.ts` }).signal("batch", { items: ["a", "b"] });
+    store.close();
+    const run = role;
     const { rows, machines } = (await foldback(project, ["trace", run, "--json"])).json;
     expect([rows[0].payload.items, machines.m[1].context]).toEqual([["a", "b"], { last: "b" }]);
     const [finding] = await findingsOf(project, run);

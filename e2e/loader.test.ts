@@ -3,23 +3,11 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as newest from "xstate";
 import * as oldest from "xstate-5.19";
-import { openStore } from "../server/library/store.ts";
 import { foldback } from "./support/inspector.ts";
 import { copyProject, editFile, REPOSITORY, scratchProject, writeFiles } from "./support/projects.ts";
+import { projectOf } from "./support/signalled-project.ts";
 
 const SECRET = "hunter2secret";
-
-/** A project in which each `.ts` or `.tsx` file at the top has a run, named after it, of two `GO` signals. */
-function projectOf(files, folder = scratchProject({})) {
-  writeFiles(folder, files);
-  const store = openStore(join(folder, ".foldback", "foldback.db"));
-  for (const workflow of Object.keys(files).filter((name) => /^[^/]+\.tsx?$/.test(name))) {
-    const run = store.createRun({ id: workflow.replace(/\.tsx?$/, ""), workflow });
-    for (const n of [0, 1]) run.signal("GO", { n });
-  }
-  store.close();
-  return folder;
-}
 
 const machine = (context, go = '"b"') =>
   `createMachine({ id: "m", context: ${context}, initial: "a", states: { a: { on: { GO: ${go} } }, b: {} } })`;
@@ -238,14 +226,14 @@ describe.concurrent("files and paths", () => {
 describe.concurrent("what is inert", () => {
   test("process.env is the shell's and --env's, but for credentials", async () => {
     const context = `{ shell: env.FROM_SHELL, both: Bun.env.BOTH, unset: env.NOT_SET ?? "default",
-      kinds: ["API_KEY", "my_token", "DB_URL", "GIVEN_PASSWORD"].map((name) => typeof env[name]) }`;
+      kinds: ["API_KEY", "my_token", "DB_URL"].map((name) => typeof env[name]) }`;
     const folder = projectOf({
       "m.ts": machineFile("const { env } = process;", context),
       "uses.ts": machineFile("", '{ header: "Bearer " + process.env.API_KEY }'),
     });
     const env = { FROM_SHELL: "1", BOTH: "shell", API_KEY: SECRET, my_token: SECRET, DB_URL: `pg://me:${SECRET}@db/x` };
-    const args = ["--env", "BOTH=a=b", "--env", `GIVEN_PASSWORD=${SECRET}`];
-    const kinds = Array(4).fill("function");
+    const args = ["--env", "BOTH=a=b"];
+    const kinds = Array(3).fill("function");
     expect(await contextOf(folder, "m", args, env)).toEqual({ shell: "1", both: "a=b", unset: "default", kinds });
     const { stdout } = await state(folder, "uses", [], env);
     expect(stdout).toContain("process.env.API_KEY");

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, context } from "esbuild";
+import { sandboxModules } from "./sandbox-modules.mjs";
 
 const watch = process.argv.includes("--watch");
 
@@ -53,6 +54,7 @@ const builds = [
     entryPoints: { engine: "shared/queries/worker/serve.ts" },
   },
   { ...common, format: "iife", minify: true, entryPoints: { "fold-worker": "web/state/worker/fold-worker.ts" } },
+  { ...common, ...sandboxModules },
 ];
 
 if (watch) {

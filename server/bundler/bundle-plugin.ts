@@ -95,6 +95,8 @@ export function importsPlugin({ root, entry, without, files, inputs, libraries }
       if (isBuiltin(path) || /^(node:|bun:|bun$)/.test(path)) {
         return virtual(standIn("builtin", path.replace(/^node:/, "")));
       }
+      // It would read the text of `.env`, which is never served.
+      if (/^dotenv(\/config(\.js)?)?$/.test(path)) return virtual(standIn("builtin", path.replace(/\.js$/, "")));
       return LIBRARY.test(path) ? library(args) : file(args);
     }
 

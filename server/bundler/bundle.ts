@@ -10,7 +10,8 @@ import type { BundleInputs } from "./bundle-inputs.ts";
 import { LibraryCopies } from "./bundle-libraries.ts";
 import { importsPlugin } from "./bundle-plugin.ts";
 import { NAMESPACE, standIn, withOpenBarrels } from "./bundle-stand-ins.ts";
-import { confine, relativeTo, slashed } from "./confine.ts";
+import { confine, isInside, relativeTo, slashed } from "./confine.ts";
+import { distFile } from "./package-files.ts";
 
 export interface BuiltBundle {
   bundle: Bundle;
@@ -61,11 +62,16 @@ export async function buildBundle(
   const libraries = new LibraryCopies(entry, inputs);
   const plugins = [importsPlugin({ root, entry, without, files, inputs, libraries })];
   try {
-    const { outputFiles } = await build({ ...OPTIONS, absWorkingDir: root, outdir: root, plugins });
+    // The parser loads while esbuild works.
+    const [{ outputFiles }, { stateSliceOf }] = await Promise.all([
+      build({ ...OPTIONS, absWorkingDir: root, outdir: root, plugins }),
+      import("./slice/state-slice.ts"),
+    ]);
     const output = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
     const code = withOpenBarrels(output(".js"));
+    const slice = stateSliceOf(code, output(".map"), (path) => isUsersCode(root, path));
     return {
-      bundle: { code, root: slashed(root), xstate: libraries.xstate },
+      bundle: { code, root: slashed(root), xstate: libraries.xstate, slice },
       sourceMap: output(".map"),
       graph: files.reachedFrom(entry).map((path) => relativeTo(root, path)),
     };
@@ -77,6 +83,11 @@ export async function buildBundle(
     const message = describeError(errors[0], file, (path) => files.allows(resolve(root, path)));
     throw new FoldbackError("WORKFLOW_COMPILE_FAILED", `${message}. Mend it and save.`);
   }
+}
+
+/** A linked package counts too. `path` is as a source map has it. */
+function isUsersCode(root: string, path: string): boolean {
+  return !/(^|\/)node_modules\/|^[\w-]+:|^</.test(path) && !isInside(distFile(), resolve(root, path));
 }
 
 function describeError({ text, location }: Message, file: string, mayQuote: (path: string) => boolean): string {

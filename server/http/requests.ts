@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import type { NewSimulation } from "../../shared/queries/server-api.ts";
 import type { ReadRoutes, SyncRoutes } from "../../shared/queries/worker/reads.ts";
 import { NEW_ROW } from "../../shared/runs/what-if.ts";
+import { PURE_MODULES, SYSTEM_FACTS } from "../../shared/sandbox/code-reader.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import type { RouteQueries } from "../project/project-reads.ts";
 import { parseInput } from "../sources/parse-input.ts";
@@ -31,7 +32,10 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   outline: BUNDLE,
   origins: z.extend(BUNDLE, { frames: z.array(z.array(z.number())) }),
   file: z.object({ path: z.string(), content: z.boolean() }),
-  env: z.object({ name: z.string() }),
+  env: z.object({}),
+  envFile: z.object({ path: z.string() }),
+  system: z.object({ fact: z.enum(SYSTEM_FACTS) }),
+  pureModule: z.object({ name: z.enum(PURE_MODULES) }),
 };
 
 const PAGE_NUMBER = z.pipe(z.string().check(z.regex(/^\d+$/, "from must be a page's number")), z.transform(Number));

@@ -5,9 +5,10 @@ import type { RunList } from "../../shared/runs/run-reader.ts";
 import type { RunDigest } from "../../shared/runs/run-source.ts";
 import { errorOf, FoldbackError } from "../../shared/values/error.ts";
 import { stampsOf } from "../bundler/file-stamps.ts";
+import { environmentOf } from "./environment.ts";
 import type { Project } from "./project.ts";
 import { partsOf, readShortRuns } from "./row-batches.ts";
-import { envAnswer, fileAnswer } from "./sandbox-answers.ts";
+import { envAnswer, envFileAnswer, fileAnswer, pureModuleAnswer, systemAnswer } from "./sandbox-answers.ts";
 
 /** What a worker sends with each route. */
 export type RouteQueries<Routes> = {
@@ -43,7 +44,18 @@ export class ProjectReads implements Transport {
   };
 
   private readonly syncHandlers: RouteHandlers<SyncRoutes, string> = {
-    env: ({ name }) => json(envAnswer(name, this.project.config.env)),
+    env: () => {
+      const environment = environmentOf(this.project.config.root, this.project.config.env);
+      this.project.bundles.watch(stampsOf(environment.files));
+      return json(envAnswer(environment));
+    },
+    envFile: ({ path }) => {
+      const answer = envFileAnswer(this.project.config.root, path);
+      if (answer !== "refused") this.project.bundles.watch(stampsOf([path]));
+      return json(answer);
+    },
+    system: ({ fact }) => json(systemAnswer(fact)),
+    pureModule: ({ name }) => json(pureModuleAnswer(name)),
     file: ({ path, content }) => {
       const answer = fileAnswer(this.project.config.root, path, content);
       if (answer.kind === "file" || answer.kind === "missing") this.project.bundles.watch(stampsOf([path]));

@@ -1,17 +1,36 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import type { EnvAnswer, FileAnswer } from "../../shared/sandbox/code-reader.ts";
+import { isUtf8 } from "node:buffer";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import os from "node:os";
+import { basename, dirname } from "node:path";
+import type {
+  EnvFileAnswer,
+  EnvValues,
+  FileAnswer,
+  PureModuleName,
+  SystemFact,
+} from "../../shared/sandbox/code-reader.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
 import { confine, isSecretPath } from "../bundler/confine.ts";
+import { distFile } from "../bundler/package-files.ts";
+import { isCredential } from "./credentials.ts";
+import { readEnvFile } from "./env-files.ts";
+import type { Environment } from "./environment.ts";
 
-const CREDENTIAL_NAME = /KEY|TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL/i;
-const CREDENTIAL_VALUE = /:\/\/[^/\s]*:[^\s]*@|\bpassword=/i;
+function withholding(values: Record<string, string>, isWithheld: (name: string) => boolean): EnvValues {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, isWithheld(name) ? null : value]));
+}
 
-/** What a resume from this shell would see, but for credentials. */
-export function envAnswer(name: string, overrides: Record<string, string>): EnvAnswer {
-  const env: Record<string, string | undefined> = Object.hasOwn(overrides, name) ? overrides : process.env;
-  const value = Object.hasOwn(env, name) ? env[name] : undefined;
-  if (value === undefined) return { value: null };
-  return CREDENTIAL_NAME.test(name) || CREDENTIAL_VALUE.test(value) ? { withheld: true } : { value };
+export function envAnswer({ values, credentials }: Environment): EnvValues {
+  return withholding(values, (name) => credentials.has(name));
+}
+
+/** The variables of a file that the code loads for itself: a `.env*` of the project, or a file that it could read. */
+export function envFileAnswer(root: string, asked: string): EnvFileAnswer {
+  const path = existsSync(asked) ? realpathSync(asked) : asked;
+  const mustBeReadable = /^\.env/i.test(basename(path)) ? dirname(path) : path;
+  if (confine(root, mustBeReadable) === undefined) return "refused";
+  const values = readEnvFile(path);
+  return values ? withholding(values, (name) => isCredential(name, values[name])) : "missing";
 }
 
 export function fileAnswer(root: string, asked: string, content: boolean): FileAnswer {
@@ -24,5 +43,17 @@ export function fileAnswer(root: string, asked: string, content: boolean): FileA
     return { kind: "folder", entries: entries.map((entry) => ({ name: entry.name, folder: entry.isDirectory() })) };
   }
   if (!stats.isFile() || stats.size > LIMITS.payloadBytes) return { kind: "refused" };
-  return { kind: "file", size: stats.size, text: content ? readFileSync(path, "utf8") : undefined };
+  const file = { kind: "file", size: stats.size } as const;
+  if (!content) return file;
+  const bytes = readFileSync(path);
+  return isUtf8(bytes) ? { ...file, text: bytes.toString() } : { ...file, base64: bytes.toString("base64") };
+}
+
+export function systemAnswer(fact: SystemFact): unknown {
+  // How busy each processor has been is left out, as it never reads the same twice.
+  return fact === "cpus" ? os.cpus().map(({ model }) => ({ model })) : os[fact]();
+}
+
+export function pureModuleAnswer(name: PureModuleName): string {
+  return readFileSync(distFile("modules", `${name}.js`), "utf8");
 }

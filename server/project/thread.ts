@@ -1,20 +1,18 @@
 // The worker thread that replays workflows for the command line. The engine and the user's code run in a context of
-// their own, which has the language's globals, the few below, and no `process`, `require` or `fetch`.
+// their own.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { constants, createContext, Script } from "node:vm";
+import { Script } from "node:vm";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type * as Engine from "../../shared/queries/worker/serve.ts";
 import { readCached, writeCached } from "../bundler/disk-cache.ts";
 import { distFile } from "../bundler/package-files.ts";
 import { Project } from "./project.ts";
 import { ProjectReads } from "./project-reads.ts";
+import { createSandboxContext } from "./sandbox-context.ts";
 
 const port = parentPort as MessagePort;
-const context = Object.assign(createContext(constants.DONT_CONTEXTIFY), {
-  ...{ URL, URLSearchParams, TextEncoder, TextDecoder, AbortController, AbortSignal },
-  ...{ atob, btoa, setTimeout, clearTimeout, queueMicrotask },
-});
+const context = createSandboxContext();
 /** Scripts whose compiled code is not in the cache yet. */
 const uncached = new Map<string, Script>();
 

@@ -1,3 +1,4 @@
+import type { AnyMachineSnapshot } from "xstate";
 import type { Declaration } from "../fold/cached-fold.ts";
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import type { LintFinding } from "../lint/finding.ts";
@@ -153,9 +154,9 @@ export class Replay {
     return this.renders?.at(position);
   }
 
-  /** A render that leaves the timelines alone, for rows or iterations other than the run's own. */
-  renderOver(rows: Row[], iterations?: Record<string, number>): Render {
-    return (this.renders as WorkflowRenders).over(rows, iterations);
+  /** A render that leaves the timelines alone, for rows, iterations or states (by machine) other than the run's own. */
+  renderOver(rows: Row[], iterations?: Record<string, number>, forced?: Map<string, AnyMachineSnapshot>): Render {
+    return (this.renders as WorkflowRenders).over(rows, iterations, forced);
   }
 
   /** The first thing that would stop the engine from rendering this run. */

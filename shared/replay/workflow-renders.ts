@@ -62,11 +62,14 @@ export class WorkflowRenders {
   }
 
   /** A render that leaves the timelines alone, for rows or iterations other than the run's own. */
-  over(rows: Row[], iterations?: Record<string, number>): Render {
+  over(rows: Row[], iterations?: Record<string, number>, forced?: Map<string, AnyMachineSnapshot>): Render {
     const { scope, record } = this.replay;
     const window = new RowWindow({ ...scope, log: new RowLog(rows) });
     const request = { record, window, reads: new ReadLog(), iterations };
-    return this.workflow.render(request, (declaration) => this.foldAside(window, declaration));
+    return this.workflow.render(
+      request,
+      (declaration) => forced?.get(declaration.id) ?? this.foldAside(window, declaration),
+    );
   }
 
   /** What the last render threw, and the position from which every render has failed. */

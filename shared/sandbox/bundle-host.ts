@@ -4,9 +4,10 @@ import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import { introduceXState } from "../machine/xstate/instrument.ts";
 import { watchNewMachines } from "../machine/xstate/new-machines.ts";
 import type { XStateExports } from "../machine/xstate/xstate-exports.ts";
-import type { Bundle, CodeReader } from "./code-reader.ts";
-import { type InertListener, inert, shareInertRest, withInertRest } from "./inert.ts";
-import { Platform } from "./platform.ts";
+import type { Bundle } from "./code-reader.ts";
+import { Guesses } from "./guesses.ts";
+import { type InertListener, inert, shareInertRest, withInertImports, withInertRest } from "./inert.ts";
+import { Platform, type PlatformParts } from "./platform/platform.ts";
 import type { BundledLibraries, StandIn, StandInMaker } from "./stand-in.ts";
 
 /** The bundler's helper for `export *`. A barrel may have a second object of exports. */
@@ -20,8 +21,7 @@ export interface Surroundings {
   missing: string[];
 }
 
-export interface HostSetting {
-  reader: CodeReader;
+export interface HostSetting extends PlatformParts {
   monitor: UserCodeMonitor;
   standIns: StandInMaker[];
 }
@@ -43,6 +43,7 @@ export class BundleHost {
   readonly folds: FoldDefinition[] = [];
   readonly standIns = new Map<StandInMaker, StandIn>();
   readonly platform: Platform;
+  readonly guesses: Guesses;
   private readonly xstate: Bundle["xstate"];
   private readonly inertCalls = new Set<string>();
   private readonly missingNames = new Set<string>();
@@ -51,7 +52,9 @@ export class BundleHost {
     isFolding: () => this.setting.monitor.folding,
     called: (name) => {
       if (this.inertCalls.size < MOST_INERT_CALLS) this.inertCalls.add(name);
+      this.guesses.note(name);
     },
+    read: (name) => this.guesses.note(name),
     asComponent: (name, props) => {
       const answers = [...this.standIns.values()].map((standIn) => standIn.asComponent?.(name, props));
       return answers.find((answer) => answer !== undefined);
@@ -59,17 +62,18 @@ export class BundleHost {
   };
 
   constructor(
-    { root, xstate }: Omit<Bundle, "code">,
+    bundle: Bundle,
     private readonly setting: HostSetting,
   ) {
-    this.xstate = xstate;
-    this.platform = new Platform(root, setting.reader, this.listener);
+    this.xstate = bundle.xstate;
+    this.guesses = new Guesses(bundle.slice, setting.monitor);
+    this.platform = new Platform(bundle, setting, this.listener);
   }
 
   surroundings(): Surroundings {
     return {
       xstate: this.xstate,
-      env: [...this.platform.env.keys()],
+      env: [...this.platform.environment.namesRead],
       inertCalls: [...this.inertCalls],
       missing: [...this.missingNames],
     };
@@ -123,6 +127,7 @@ export class BundleHost {
   }
 
   private module(name: string, known: object): object {
+    if (typeof known === "function") return withInertImports(name, known, this.listener);
     if (Object.keys(known).length === 0) return inert(name, this.listener);
     const exports = withInertRest(name, known, this.listener);
     return Object.assign(exports, { __esModule: true, default: exports });

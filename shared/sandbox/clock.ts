@@ -1,5 +1,22 @@
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import { hashText } from "../values/hash.ts";
+import { defineGlobals } from "./globals.ts";
+
+export interface RandomSource {
+  randomUUID(): string;
+  getRandomValues(numbers: Uint8Array): Uint8Array;
+}
+
+/** The globals that tell the time or draw random numbers. */
+export interface Clock {
+  Date: DateConstructor;
+  Math: Math;
+  performance: { now(): number };
+  crypto: RandomSource;
+}
+
+/** `onRead` hears of each read outside a fold, such as "Date.now()". */
+export type ClockMaker = (onRead: (what: string) => void) => Clock;
 
 const UUID_PATTERN = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
 
@@ -19,48 +36,53 @@ function repeatableRandom(monitor: UserCodeMonitor): () => number {
  * Makes the clock and random numbers report when a fold reads them. During a fold they also repeat, so that a row
  * shows the same state on every visit.
  */
-export function watchClock(monitor: UserCodeMonitor): void {
+export function watchClock(monitor: UserCodeMonitor): ClockMaker {
   const RealDate = Date;
   const realNow = Date.now;
   const realRandom = Math.random;
   const started = realNow();
   const foldRandom = repeatableRandom(monitor);
+  const time = (): number => (monitor.folding ? started : realNow());
+  const draw = (): number => (monitor.folding ? foldRandom() : realRandom());
 
-  function now(what: string): number {
-    if (!monitor.folding) return realNow();
-    monitor.noteImpurity(what);
-    return started;
-  }
+  const makeClock: ClockMaker = (onRead) => {
+    function noted<Value>(what: string, value: Value): Value {
+      if (monitor.folding) monitor.noteImpurity(what);
+      else onRead(what);
+      return value;
+    }
 
-  function random(what: string): number {
-    if (!monitor.folding) return realRandom();
-    monitor.noteImpurity(what);
-    return foldRandom();
-  }
+    function randomUUID(): string {
+      const uuid = UUID_PATTERN.replace(/x/g, () => Math.floor(draw() * 16).toString(16));
+      return noted("crypto.randomUUID()", uuid);
+    }
 
-  function randomUUID(): string {
-    return UUID_PATTERN.replace(/x/g, () => Math.floor(random("crypto.randomUUID()") * 16).toString(16));
-  }
+    function getRandomValues(numbers: Uint8Array): Uint8Array {
+      for (const index of numbers.keys()) numbers[index] = draw() * 2 ** 32;
+      return noted("crypto.getRandomValues()", numbers);
+    }
 
-  function getRandomValues(numbers: Uint8Array): Uint8Array {
-    for (const index of numbers.keys()) numbers[index] = random("crypto.getRandomValues()") * 2 ** 32;
-    return numbers;
-  }
+    const now = (): number => noted("Date.now()", time());
+    const random = (): number => noted("Math.random()", draw());
+    return {
+      Date: new Proxy(RealDate, {
+        construct: (_, args, self) =>
+          Reflect.construct(RealDate, args.length ? args : [noted("new Date()", time())], self),
+        apply: () => new RealDate(noted("Date()", time())).toString(),
+        get: (_, key) => (key === "now" ? now : Reflect.get(RealDate, key)),
+      }),
+      Math: Object.create(Object.prototype, {
+        ...Object.getOwnPropertyDescriptors(Math),
+        random: { value: random, writable: true, configurable: true },
+      }),
+      performance: { now: () => noted("performance.now()", time()) - started },
+      crypto: { randomUUID, getRandomValues },
+    };
+  };
 
-  Date.now = () => now("Date.now()");
-  Math.random = () => random("Math.random()");
-  defineGlobals({
-    Date: new Proxy(RealDate, {
-      construct: (target, args, self) => Reflect.construct(target, args.length ? args : [now("new Date()")], self),
-      apply: () => new RealDate(now("Date()")).toString(),
-    }),
-    performance: { now: () => now("performance.now()") - started },
-    crypto: { randomUUID, getRandomValues },
-  });
-}
-
-export function defineGlobals(values: Record<string, unknown>): void {
-  for (const [name, value] of Object.entries(values)) {
-    Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
-  }
+  // For code that goes through `globalThis`.
+  const { Math: watchedMath, ...globals } = makeClock(() => {});
+  Math.random = watchedMath.random;
+  defineGlobals(globals);
+  return makeClock;
 }

@@ -1,5 +1,18 @@
 import type { Outline } from "../machine/locate/outline.ts";
 
+/** A stretch of a bundle, with lines and columns counted from 1 as in a stack trace. The end is not in it. */
+export type CodeSpan = [fromLine: number, fromColumn: number, toLine: number, toColumn: number];
+
+/** Which of a bundle's code a machine's state can depend on. */
+export interface StateSlice {
+  /** The project's code, as opposed to its packages'. */
+  own: CodeSpan[];
+  /** The parts of that which no state depends on. */
+  apart: CodeSpan[];
+  /** The names that are written in the other parts. */
+  words: string[];
+}
+
 /** A workflow or machine file, bundled for the sandbox. */
 export interface Bundle {
   /** The body of an async function of `__foldback`, a `BundleHost`. */
@@ -7,6 +20,7 @@ export interface Bundle {
   /** The project's root, absolute, with forward slashes. */
   root: string;
   xstate: { version: string; own: boolean };
+  slice: StateSlice;
 }
 
 export interface BundleRequest {
@@ -16,12 +30,30 @@ export interface BundleRequest {
 }
 
 export type FileAnswer =
-  | { kind: "file"; size: number; text?: string }
+  /** The content is `text` where it is UTF-8, and otherwise `base64`. */
+  | { kind: "file"; size: number; text?: string; base64?: string }
   | { kind: "folder"; entries?: { name: string; folder: boolean }[] }
   | { kind: "missing" | "refused" };
 
-/** A value is withheld where it is a credential. */
-export type EnvAnswer = { value: string | null } | { withheld: true };
+/** Environment variables. A credential's value is null. */
+export type EnvValues = Record<string, string | null>;
+
+export type EnvFileAnswer = EnvValues | "missing" | "refused";
+
+/** The functions of `node:os` that are answered. */
+export const SYSTEM_FACTS = [
+  ...(["platform", "arch", "type", "release", "version", "machine", "endianness", "hostname"] as const),
+  ...(["homedir", "tmpdir", "userInfo", "cpus", "availableParallelism", "totalmem"] as const),
+];
+
+export type SystemFact = (typeof SYSTEM_FACTS)[number];
+
+/** The scripts in dist/modules. */
+export const PURE_MODULES = [
+  ...(["assert", "buffer", "dotenv", "events", "hashes", "querystring", "stream", "string_decoder", "util"] as const),
+];
+
+export type PureModuleName = (typeof PURE_MODULES)[number];
 
 /** All that the sandbox may ask about a project's files. Nothing here writes. */
 export interface CodeReader {
@@ -29,7 +61,11 @@ export interface CodeReader {
   outline(request: BundleRequest): Promise<Outline>;
   /** Where lines and columns of a bundle came from. */
   origins(request: BundleRequest, frames: number[][]): Promise<{ file: string; line: number }[]>;
-  /** This and `env` are asked while the user's code runs, so they answer at once. */
+  /** This and those below are asked while the user's code runs, so they answer at once. */
   file(path: string, content: boolean): FileAnswer;
-  env(name: string): EnvAnswer;
+  env(): EnvValues;
+  envFile(path: string): EnvFileAnswer;
+  system(fact: SystemFact): unknown;
+  /** The body of a CommonJS module. */
+  pureModule(name: PureModuleName): string;
 }

@@ -1,15 +1,21 @@
 import type { BundleHost } from "./bundle-host.ts";
-import { defineGlobals } from "./clock.ts";
+import { defineGlobals } from "./globals.ts";
+import { BUNDLE_URL } from "./stack-frames.ts";
 
 /** Evaluates a script in the worker's global scope, and gives its value. */
 export type RunScript = (source: string) => unknown;
 
-/** The bundle's name in a stack trace. */
-export const BUNDLE_URL = "foldback-bundle.js";
 /** Enough to get from deep in a library back to the user's line. */
 const STACK_FRAMES = 40;
-/** How long a top-level `await` may stay pending. A program's main loop would do so for ever. */
-const IMPORT_WAIT_MS = 1000;
+/**
+ * A top-level `await` may stay pending for this many pauses. A program's main loop would do so for ever. Counting
+ * pauses leaves out the time in which the worker is busy, as when it loads a built-in module.
+ */
+const IMPORT_PAUSES = 20;
+const PAUSE_MS = 50;
+
+/** Where `util.promisify` looks for a function's promised form. */
+const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
 const { setTimeout: realTimeout, clearTimeout: realClear } = globalThis;
 
@@ -22,6 +28,7 @@ function globalsOf(host: BundleHost): Record<string, unknown> {
     realTimeout(async () => host.importing && callback());
     return { unref: quiet, ref: quiet };
   };
+  Object.assign(timer, { [PROMISIFIED]: () => new Promise<void>(timer) });
   return {
     ...host.platform.globals,
     console: new Proxy({}, { get: () => quiet }),
@@ -39,8 +46,8 @@ function globalsOf(host: BundleHost): Record<string, unknown> {
 export function compileBundle(code: string, host: BundleHost, runScript: RunScript): () => Promise<void> {
   Object.assign(Error, { stackTraceLimit: STACK_FRAMES });
   // Code may also reach for these through `globalThis`.
-  const { process: inertProcess, fetch, Bun } = host.platform.globals;
-  defineGlobals({ process: inertProcess, fetch, Bun });
+  const { process: inertProcess, fetch, Bun, crypto } = host.platform.globals;
+  defineGlobals({ process: inertProcess, fetch, Bun, crypto });
   const globals = globalsOf(host);
   // The bundle starts on the script's first line, so that a stack trace's lines are the source map's.
   const opening = `(async function (__foldback, ${Object.keys(globals)}) { "use strict"; {`;
@@ -50,7 +57,10 @@ export function compileBundle(code: string, host: BundleHost, runScript: RunScri
   return async () => {
     let timer: ReturnType<typeof realTimeout> | undefined;
     const waitedEnough = new Promise((resolve) => {
-      timer = realTimeout(resolve, IMPORT_WAIT_MS);
+      function pause(left: number): void {
+        timer = realTimeout(() => (left > 1 ? pause(left - 1) : resolve(undefined)), PAUSE_MS);
+      }
+      pause(IMPORT_PAUSES);
     });
     try {
       await Promise.race([run(host, ...Object.values(globals)), waitedEnough]);

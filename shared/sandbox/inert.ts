@@ -6,6 +6,8 @@ export interface InertListener {
   /** Whether a mapper or a machine's callback is running, which may use no inert value. */
   isFolding(): boolean;
   called(name: string): void;
+  /** The code has got hold of something that a replay can't know, without a call. */
+  read(name: string): void;
   /** React is using the value as a component. Undefined outside a render. */
   asComponent(name: string, props: Record<string, unknown>): { element: unknown } | undefined;
 }
@@ -15,23 +17,24 @@ const LONGEST_NAME = 120;
 /** The prototypes that give an inert value for every name. */
 const rests = new WeakSet<object>();
 
+export function refuseInFold(name: string, listener: InertListener): void {
+  if (!listener.isFolding()) return;
+  throw new FoldbackError(
+    "INERT_VALUE",
+    `it uses ${name}, which is inert in a replay. Pass the value in the run's input or a task's output.`,
+  );
+}
+
 /** A value that can be read, called and constructed without end, and does nothing. A fold may not use one. */
 export function inert(name: string, listener: InertListener): never {
-  function refuseInFold(): void {
-    if (!listener.isFolding()) return;
-    throw new FoldbackError(
-      "INERT_VALUE",
-      `it uses ${name}, which is inert in a replay. Pass the value in the run's input or a task's output.`,
-    );
-  }
   const derived = (suffix: string): never => inert(name.length > LONGEST_NAME ? name : name + suffix, listener);
   const call = (): never => {
-    refuseInFold();
+    refuseInFold(name, listener);
     listener.called(`${name}()`);
     return derived("()");
   };
   const text = (): string => {
-    refuseInFold();
+    refuseInFold(name, listener);
     return INERT_OPEN + name + INERT_CLOSE;
   };
   const assigned = new Map<PropertyKey, unknown>();
@@ -48,12 +51,14 @@ export function inert(name: string, listener: InertListener): never {
       if (key === Symbol.iterator || key === Symbol.asyncIterator) {
         // Enough items for `const [a, b] = …`, and an end for `for … of`.
         return () => {
-          refuseInFold();
+          refuseInFold(name, listener);
           return [derived("[0]"), derived("[1]")].values();
         };
       }
       // With a `then`, awaiting it would never end.
-      return typeof key === "symbol" || key === "then" ? undefined : derived(`.${key}`);
+      if (typeof key === "symbol" || key === "then") return undefined;
+      if (key !== "__esModule") listener.read(`${name}.${key}`);
+      return derived(`.${key}`);
     },
     set(_, key, value) {
       assigned.set(key, value);
@@ -72,7 +77,10 @@ export function inert(name: string, listener: InertListener): never {
 function restOf(name: string, listener: InertListener): object {
   const get = (base: object, key: string | symbol): unknown => {
     if (typeof key === "symbol" || key === "then" || key === "__esModule") return undefined;
-    return key in base ? Reflect.get(base, key) : inert(key === "default" ? name : `${name}.${key}`, listener);
+    if (key in base) return Reflect.get(base, key);
+    const whole = key === "default" ? name : `${name}.${key}`;
+    listener.read(whole);
+    return inert(whole, listener);
   };
   const rest = new Proxy({}, { get });
   rests.add(rest);
@@ -83,6 +91,12 @@ function restOf(name: string, listener: InertListener): object {
 export function withInertRest<Known extends object>(name: string, known: Known, listener: InertListener): Known {
   // A bundler's import helper copies own properties and keeps the prototype, so that is where the rest must live.
   return Object.create(restOf(name, listener), Object.getOwnPropertyDescriptors(known));
+}
+
+/** The same for a module that is a function or a class. Only its imported names can be inert, as it has subclasses. */
+export function withInertImports<Known extends object>(name: string, known: Known, listener: InertListener): Known {
+  const rest = restOf(name, listener);
+  return new Proxy(known, { getPrototypeOf: () => rest });
 }
 
 /** Where `from` gives an inert value for every name that it lacks, makes `to` do the same. */

@@ -6,8 +6,11 @@ import { Queue } from "../values/queue.ts";
 import { BundleHost, type HostSetting } from "./bundle-host.ts";
 import { watchClock } from "./clock.ts";
 import type { Bundle, BundleRequest } from "./code-reader.ts";
-import { BUNDLE_URL, compileBundle, type RunScript } from "./evaluate.ts";
+import { compileBundle, type RunScript } from "./evaluate.ts";
 import { replaceablePackage } from "./packages.ts";
+import { definePureGlobals } from "./platform/pure-globals.ts";
+import { PureModules } from "./platform/pure-modules.ts";
+import { stackFramesOf } from "./stack-frames.ts";
 
 export interface ImportedFile {
   /** Relative to the project's root. */
@@ -21,26 +24,20 @@ export type ImportFile = (path: string) => Promise<ImportedFile>;
 
 const MOST_BROKEN_PACKAGES = 12;
 
-/** The lines and columns of the bundle that an error passed through, innermost first. */
-function stackFramesOf(thrown: unknown): number[][] {
-  const { stack, line, column, sourceURL } = Object(thrown);
-  // WebKit gives evaluated code no URL and no positions in a stack. It puts the innermost position on the error.
-  const hasBareFrames = /@$/m.test(String(stack));
-  if (hasBareFrames && !sourceURL && Number.isInteger(line) && Number.isInteger(column)) return [[line, column]];
-  const frames = String(stack).matchAll(new RegExp(`${BUNDLE_URL}:(\\d+):(\\d+)`, "g"));
-  return Array.from(frames, ([, line, column]) => [Number(line), Number(column)]);
-}
-
 /** Imports the user's files against stand-ins. It replaces the clock and other globals, so it needs a worker of its own. */
 export class Sandbox {
   /** Imports take turns, so that a loop after an `await` is blamed on its own file. */
   private readonly imports = new Queue();
+  private readonly setting: HostSetting;
 
   constructor(
-    private readonly setting: HostSetting,
+    setting: Pick<HostSetting, "reader" | "monitor" | "standIns">,
     private readonly runScript: RunScript,
   ) {
-    watchClock(setting.monitor);
+    const { reader, monitor } = setting;
+    const pureModules = new PureModules(reader, runScript);
+    definePureGlobals(pureModules, () => monitor.folding);
+    this.setting = { ...setting, pureModules, makeClock: watchClock(monitor) };
   }
 
   readonly importFile: ImportFile = (file) => this.importWithout({ file, without: [] });

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
 import type { CheckResult } from "../../shared/analysis/check/check.ts";
+import type { Doubts } from "../../shared/analysis/uncertainty.ts";
 import type { MomentAddress } from "../../shared/queries/query.ts";
 import type { HistoryView } from "../../shared/queries/views/history-view.ts";
 import type { Moment } from "../../shared/queries/views/moment.ts";
@@ -25,6 +26,7 @@ export interface SessionState {
   history: HistoryView | undefined;
   why: Finding[] | undefined;
   check: CheckResult | undefined;
+  doubts: Doubts;
 }
 
 /** Each slice of a long run is this many times all that came before, so that drawing costs little beside loading. */
@@ -40,6 +42,7 @@ export class RunSession {
     history: undefined,
     why: undefined,
     check: undefined,
+    doubts: {},
   }));
   /** The moment that the user has asked for. */
   playhead: MomentAddress;
@@ -140,6 +143,7 @@ export class RunSession {
     () =>
       this.attempt(async () => {
         const { run, store } = this;
+        store.setState({ doubts: await queries.doubts({ run }) });
         store.setState({ why: await queries.findings({ run }) });
         if (can.browse) noteSummaries([await queries.summary({ run })]);
         store.setState({ history: await queries.history({ run }) });

@@ -1,19 +1,13 @@
 import { LEAST_UPPER_BOUND, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
-import { type AnyNode, type CallExpression, type Function as FunctionNode, type ObjectExpression, parse } from "acorn";
+import type { AnyNode, CallExpression, Function as FunctionNode, ObjectExpression } from "acorn";
 import type { Outline, Shape, Spot } from "../../../shared/machine/locate/outline.ts";
 import { addToGroup } from "../../../shared/values/groups.ts";
 import { withoutAdditions } from "../additions.ts";
 import { jsonShapes } from "./json-shapes.ts";
 import { maskHeaders } from "./mask-headers.ts";
+import { ownCode, parseBundle, sourcePaths } from "./own-code.ts";
 import { ProgramIndex, writtenKey } from "./program-index.ts";
 import { calleeOf, type Invocation, ShapeReader } from "./shape-reader.ts";
-
-const SYNTAX = {
-  ecmaVersion: "latest",
-  locations: true,
-  allowAwaitOutsideFunction: true,
-  allowImportExportEverywhere: true,
-} as const;
 
 const MOUNTS = new Set(["useSmithersMachine", "defineFold", "computeMachineState"]);
 /** An object with one of these may be a machine or a Solmyr workflow, wherever it goes afterwards. */
@@ -30,23 +24,6 @@ function isInstalled(path: string): boolean {
 /** Neither a package, a virtual module nor a file outside the project. */
 function isInProject(path: string): boolean {
   return !isInstalled(path) && !/^([\w-]+:|<|\.\.\/|\/)/.test(path);
-}
-
-/** A source map's paths may be percent-encoded, and a file's name may have a `%` of its own. */
-function pathOf(source: string, code: string): string {
-  if (!source.includes("%") || code.includes(`// ${source}\n`)) return source;
-  return source.replace(/(?:%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString());
-}
-
-/** Empties the lines of other people's modules, which esbuild heads with a comment that gives their path. */
-function ownCode(code: string, paths: Set<string>, isOwn: (path: string) => boolean): string {
-  let own = false;
-  const lines = code.split("\n").map((line) => {
-    const path = line.startsWith("// ") && line.slice(3);
-    if (path && paths.has(path)) own = isOwn(path);
-    return own ? line : "";
-  });
-  return lines.join("\n");
 }
 
 function masked(files: Outline["files"], shapes: Shape[]): Pick<Outline, "files" | "shapes"> {
@@ -122,7 +99,7 @@ function mountsIn(program: ProgramIndex, reader: ShapeReader, invocations: Invoc
 export function outlineOf(code: string, sourceMap: string, graph: string[] = []): Outline {
   const isOwn = (path: string): boolean => isInProject(path) || (graph.includes(path) && !isInstalled(path));
   const rawMap = JSON.parse(sourceMap);
-  const paths: string[] = rawMap.sources.map((source: string) => pathOf(source, code));
+  const paths = sourcePaths(rawMap, code);
   // The map names each file by its index, so that no path is resolved or encoded on the way back.
   const map = new TraceMap({ ...rawMap, sourceRoot: undefined, sources: paths.map((_path, index) => String(index)) });
   const ownIndexes = [...paths.keys()].filter((index) => isOwn(paths[index]));
@@ -139,8 +116,8 @@ export function outlineOf(code: string, sourceMap: string, graph: string[] = [])
     return { file: source === null ? -1 : ownIndexes.indexOf(Number(source)), line: line ?? 1 };
   }
 
-  const text = ownCode(code, new Set(paths), isOwn);
-  const program = new ProgramIndex(parse(text, SYNTAX));
+  const text = ownCode(code, paths, isOwn);
+  const program = new ProgramIndex(parseBundle(text));
   const reader = new ShapeReader(text, program, spotOf);
   const invocations = invocationsOf(program, reader);
   const definitions = definitionsIn(program, reader, invocations);

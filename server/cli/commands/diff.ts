@@ -6,6 +6,7 @@ import { runName } from "../../../shared/runs/lineage.ts";
 import type { Change } from "../../../shared/values/differences.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, type Piece, paint, table, WIDEST_COLUMN, write, writeJson } from "../terminal.ts";
+import { uncertainMachines } from "../uncertain.ts";
 
 const MOST_ROWS = 40;
 
@@ -50,7 +51,8 @@ export async function diff(first: string, second: string, options: CommonOptions
   };
   const rows = await facingRows(queries, sides, segments);
   const contexts = ends.map(({ id, context }) => section(`context of ${id}, at the ends`, context));
+  const doubts = uncertainMachines(json.uncertain?.a, "A") + uncertainMachines(json.uncertain?.b, "B");
   return write(
-    line(json.message) + line() + table([names, ...rows]) + section("input", json.input) + contexts.join(""),
+    line(json.message) + doubts + line() + table([names, ...rows]) + section("input", json.input) + contexts.join(""),
   );
 }

@@ -4,6 +4,7 @@ import { describeOrigin, statusText } from "../../../shared/runs/lineage.ts";
 import { timeText } from "../../../shared/values/amounts.ts";
 import { type CommonOptions, Session, warnOfProblems } from "../session.ts";
 import { type Piece, paint, table, warn, write, writeJson } from "../terminal.ts";
+import { uncertainLines } from "../uncertain.ts";
 
 const HEADINGS = ["RUN", "WORKFLOW", "STATUS", "ROWS", "TIME", "TOKENS", "STATE", "NOTE"];
 const DEEPEST_INDENT = 8;
@@ -18,7 +19,10 @@ function nameInTree({ run: { id, label }, depth }: ListedRun): string {
 function cellsOf(listed: ListedRun): Piece[] {
   const { run, usage } = listed;
   const { machines, attention } = listed.summary;
-  const states = machines.map(({ id, state }) => (machines.length > 1 ? `${id}: ${state}` : state));
+  const states = machines.map(({ id, state, uncertain }) => {
+    const marked = uncertain ? `${state} (uncertain)` : state;
+    return machines.length > 1 ? `${id}: ${marked}` : marked;
+  });
   return [
     nameInTree(listed),
     paint("dim", run.workflow?.replace(/^.*\//, "") ?? ""),
@@ -42,5 +46,7 @@ export async function runs(words: string[], options: CommonOptions): Promise<voi
   warnOfProblems(problems);
   if (options.json) return writeJson(json);
   if (listed.length === 0 && filter !== "") return warn(`No run fits the filter ${filter}`);
-  return write(table([HEADINGS.map((name) => paint("bold", name)), ...listed.map(cellsOf)]));
+  const reasons = listed.flatMap(({ summary }) => summary.machines.flatMap(({ uncertain = [] }) => uncertain));
+  const rows = table([HEADINGS.map((name) => paint("bold", name)), ...listed.map(cellsOf)]);
+  return write(rows + uncertainLines([...new Set(reasons)]));
 }

@@ -3,12 +3,18 @@ import { runName } from "../../../shared/runs/lineage.ts";
 import { errorLine, NO_MACHINE, refuseUnloaded } from "../run-errors.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, paint, table, warn, write, writeJson } from "../terminal.ts";
+import { uncertainLines } from "../uncertain.ts";
 
 function machineText({ json, text }: StateReport, id: string): string {
-  const { status, mounted } = json.machines[id];
+  const { status, mounted, uncertain } = json.machines[id];
   const notes = mounted === false ? `${status}, not mounted here` : status;
   const heading = line(`${id}: `, paint("blue", text[id].state), paint("dim", ` (${notes})`));
-  return line() + heading + table(text[id].values.map(([key, value]) => [paint("dim", `  ${key}`), value]));
+  return (
+    line() +
+    heading +
+    uncertainLines(uncertain) +
+    table(text[id].values.map(([key, value]) => [paint("dim", `  ${key}`), value]))
+  );
 }
 
 export async function state(name: string, options: CommonOptions & { at?: number; frame?: number }): Promise<void> {

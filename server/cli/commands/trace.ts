@@ -1,3 +1,5 @@
+import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
+import type { Doubts } from "../../../shared/analysis/uncertainty.ts";
 import type { Queries } from "../../../shared/queries/catalogue.ts";
 import { chooseMachines } from "../../../shared/queries/choose-machine.ts";
 import type { TraceBookmark } from "../../../shared/queries/commands/trace.ts";
@@ -8,6 +10,7 @@ import type { RunError } from "../../../shared/replay/run-error.ts";
 import { errorLine, NO_MACHINE, refuseUnloaded } from "../run-errors.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { type Colour, line, type Piece, paint, printableJson, table, warn, write } from "../terminal.ts";
+import { uncertainLines } from "../uncertain.ts";
 
 const LINES_AT_ONCE = 2000;
 const ROW_HEADINGS = ["SEQ", "KIND", "NAME", "PAYLOAD"];
@@ -106,15 +109,24 @@ function tablesOf({ machines, system, seqs }: RunView, wanted: string | undefine
   return tables.length > 0 ? tables : [{ machine: null, headings: ROW_HEADINGS, indexes: all }];
 }
 
+/** Why any of a machine's states is uncertain. */
+function reasonsOver({ seqs }: RunView, doubts: Doubts, machine: string | null): string[] {
+  if (machine === null || !Object.hasOwn(doubts, machine)) return [];
+  const positions = [...seqs.keys(), seqs.length];
+  return [...new Set(positions.flatMap((position) => uncertainAt(doubts, machine, position) ?? []))];
+}
+
 async function writeAsText(queries: Queries, run: string, machine: string | undefined): Promise<TraceEnd> {
   const view = await queries.open({ run });
   const { error } = view;
   const tables = tablesOf(view, machine);
   const hasMachine = tables[0].machine !== null;
+  const doubts = await queries.doubts({ run });
   for (const [index, wanted] of tables.entries()) {
     if (index > 0) await write(line());
     if (tables.length > 1) await write(line(paint("bold", `machine ${wanted.machine}`)));
     await writeTable(queries, run, wanted);
+    await write(uncertainLines(reasonsOver(view, doubts, wanted.machine)));
   }
   // An error that kept the file from loading ends the command, and is printed then.
   if (error && (error.seq !== undefined || hasMachine)) await write(line() + errorLine(error));

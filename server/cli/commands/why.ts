@@ -2,6 +2,7 @@ import { CALM_KINDS, type Finding, type FindingKind } from "../../../shared/repl
 import { refuseUnloaded } from "../run-errors.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { type Colour, line, paint, write, writeJson } from "../terminal.ts";
+import { uncertainMachines } from "../uncertain.ts";
 
 function colourOf(kind: FindingKind): Colour {
   if (kind === "final") return "green";
@@ -30,5 +31,7 @@ export async function why(name: string, options: CommonOptions): Promise<void> {
     return refuseUnloaded(error);
   }
   refuseUnloaded(error);
-  return write(findings.map((finding) => findingText(finding, hasSeveralMachines)).join(""));
+  return write(
+    uncertainMachines(json.uncertain) + findings.map((finding) => findingText(finding, hasSeveralMachines)).join(""),
+  );
 }

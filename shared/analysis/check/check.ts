@@ -33,7 +33,7 @@ function mismatch(render: Render, frame: Frame): { missing: string[]; extra: str
 }
 
 /** How many tasks are amiss. */
-function distance(render: Render, frame: Frame): number {
+export function distance(render: Render, frame: Frame): number {
   const { missing, extra } = mismatch(render, frame);
   return render.error === undefined ? missing.length + extra.length : Number.POSITIVE_INFINITY;
 }

@@ -4,6 +4,7 @@ import type { Change } from "../../values/differences.ts";
 import { errorOf } from "../../values/error.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import { compare, compareAt } from "../page/compare-queries.ts";
+import { uncertainAtEnd } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query } from "../query.ts";
 
 export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, async (context, { a, b, machine }) => {
@@ -27,8 +28,13 @@ export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, asy
   const { message, firstDifferentRow, segments } = comparison;
   const machines = Object.fromEntries(ids.map((id) => [id, comparison.machines[id]]));
   const input = comparison.input.map((change) => ({ path: change.path, a: change.a, b: change.b }));
+  const doubted = {
+    a: await uncertainAtEnd(context.reader, await context.replay(a), machine),
+    b: await uncertainAtEnd(context.reader, await context.replay(b), machine),
+  };
+  const uncertain = doubted.a || doubted.b ? doubted : undefined;
   return {
-    json: { a, b, message, firstDifferentRow, machines, input },
+    json: { a, b, message, firstDifferentRow, machines, input, uncertain },
     segments,
     /** How each machine's context differs at the two ends. */
     ends,

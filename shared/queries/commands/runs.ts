@@ -23,7 +23,7 @@ function parentJson({ parent }: Run): object | null {
 function runJson({ run, summary, usage: used = { ms: 0, tokens: NO_TOKENS } }: ListedRun): object {
   const { id, label, workflow, status, rows, origin } = run;
   const machines = Object.fromEntries(
-    summary.machines.map((each) => [each.id, { value: each.value, status: each.status }]),
+    summary.machines.map((each) => [each.id, { value: each.value, status: each.status, uncertain: each.uncertain }]),
   );
   return {
     id,

@@ -1,5 +1,6 @@
 import type { StateValue } from "xstate";
 import * as z from "zod/mini";
+import { uncertainAt } from "../../analysis/uncertain-at.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
@@ -10,6 +11,7 @@ import { FoldbackError } from "../../values/error.ts";
 import { toJson } from "../../values/json.ts";
 import { preview } from "../../values/preview.ts";
 import { chooseMachines } from "../choose-machine.ts";
+import { doubtsAbout } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
 import { stateText } from "../views/row-lines.ts";
 
@@ -22,6 +24,8 @@ export interface MachineState {
   error?: unknown;
   /** Present, and false, where the workflow doesn't mount the machine at this row. */
   mounted?: false;
+  /** Present where the state rests on a guess that no record confirms: the reasons. */
+  uncertain?: string[];
 }
 
 /** The result of `foldback state`: its JSON, and the same for a person to read. */
@@ -53,9 +57,15 @@ function previewsOf(cursor: Cursor): [string, string][] {
 }
 
 /** A machine that has failed by then is left out, and `error` says why. */
-function stateReport(replay: Replay, upTo: number | "end", machine: string | undefined): StateReport {
+async function stateReport(
+  reader: RunReader,
+  replay: Replay,
+  upTo: number | "end",
+  machine: string | undefined,
+): Promise<StateReport> {
   const position = upTo === "end" ? replay.rows.length : upTo;
   const render = replay.renderAt(position);
+  const doubts = await doubtsAbout(reader, replay, position);
   const seq = replay.seqAt(position);
   const report: StateReport = { json: { run: replay.scope.runId, seq, machines: {} }, text: {} };
   const error = replay.error();
@@ -64,6 +74,8 @@ function stateReport(replay: Replay, upTo: number | "end", machine: string | und
     const cursor = upTo === "end" && !timeline.stop ? timeline.lastCursor() : timeline.cursorAt(position);
     if (!cursor) continue;
     report.json.machines[timeline.id] = machineState(cursor, render?.machines.includes(timeline.id) ?? true);
+    const uncertain = uncertainAt(doubts, timeline.id, position);
+    if (uncertain) report.json.machines[timeline.id].uncertain = uncertain;
     report.text[timeline.id] = { state: stateText(timeline, position), values: previewsOf(cursor) };
   }
   return report;
@@ -89,16 +101,18 @@ export const state = query(
   async (context, { run, machine, seq, frame }) => {
     const replay = await context.replay(run);
     refuseSeqPastEnd(replay, seq);
-    if (frame === undefined) return stateReport(replay, seq === undefined ? "end" : replay.positionOf(seq), machine);
+    if (frame === undefined)
+      return stateReport(context.reader, replay, seq === undefined ? "end" : replay.positionOf(seq), machine);
     const snapshot = await context.reader.frame(run, frame);
     if (!snapshot) throw await frameNotFound(context.reader, run, frame);
     const rows = replay.decode(snapshot.rows);
     // After a retry, a frame holds other rows than the run does today.
     const asToday = rows.every((row, index) => row.seq === replay.rows[index]?.seq && sameRow(row, replay.rows[index]));
     // Several frames can have the same rows and differ in a loop's round.
-    if (asToday && !replay.renderAt(rows.length)?.readsIterations) return stateReport(replay, rows.length, machine);
+    if (asToday && !replay.renderAt(rows.length)?.readsIterations)
+      return stateReport(context.reader, replay, rows.length, machine);
     const atFrame = replay.withRows(rows);
     atFrame.lastIterations = snapshot.iterations;
-    return stateReport(atFrame.settle(), rows.length, machine);
+    return stateReport(context.reader, atFrame.settle(), rows.length, machine);
   },
 );

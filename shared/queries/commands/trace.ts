@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
 import { explain } from "../../analysis/explain/explain.ts";
+import { uncertainAt } from "../../analysis/uncertain-at.ts";
+import type { Doubts } from "../../analysis/uncertainty.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
 import { FATE_NUMBERS, FATES } from "../../replay/fate.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
@@ -9,6 +11,7 @@ import { remembered } from "../../values/groups.ts";
 import { toJson } from "../../values/json.ts";
 import { textOf } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
+import { doubtsAbout } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
 
 // A long run's trace is large, so it is answered as JSON text, a piece at a time. The pieces joined are one object:
@@ -62,7 +65,11 @@ function isStart(timeline: MachineTimeline, position: number): boolean {
 }
 
 /** Writes states as JSON. Most rows leave the value or the context as it was, so their texts are kept. */
-function stateWriter(replay: Replay, timeline: MachineTimeline): (position: number, cursor: Cursor) => string {
+function stateWriter(
+  replay: Replay,
+  timeline: MachineTimeline,
+  doubts: Doubts,
+): (position: number, cursor: Cursor) => string {
   const valueTexts = new Map<Configuration, string>();
   const folded = timeline.refusal ? undefined : replay.folded.get(timeline.id)?.result;
   const breached = new Set(folded?.fold ? folded.breaches().map(({ seq }) => seq) : []);
@@ -80,14 +87,16 @@ function stateWriter(replay: Replay, timeline: MachineTimeline): (position: numb
     if (configuration.status === "error" && replay.system) fields += `,"error":${json(toJson(result))}`;
     const needsExplaining = fate !== undefined && (fate > FATE_NUMBERS.updated || breached.has(seq));
     if (needsExplaining) fields += `,"explanation":${json(explanationText(replay, timeline, position))}`;
+    const uncertain = uncertainAt(doubts, timeline.id, position);
+    if (uncertain) fields += `,"uncertain":${json(uncertain)}`;
     return `{${fields}}`;
   };
 }
 
-function stateItems(replay: Replay, timeline: MachineTimeline, from: number): ListPiece {
+function stateItems(replay: Replay, timeline: MachineTimeline, from: number, doubts: Doubts): ListPiece {
   const [root] = replay.timelines.values();
   const listsOnlyOwnRows = replay.system !== undefined && timeline !== root;
-  const writeState = stateWriter(replay, timeline);
+  const writeState = stateWriter(replay, timeline, doubts);
   const items: string[] = [];
   let size = 0;
   const lastWritten = timeline.scan(from, replay.rows.length, (position, cursor) => {
@@ -112,7 +121,8 @@ export const trace = query({ ...RUN, ...ONLY_MACHINE, bookmark: z.optional(BOOKM
   const { run, machine, bookmark: { list, from } = { list: 0, from: 0 } } = input;
   const replay = await context.replay(run);
   const timelines = chooseMachines(replay.timelines.values(), machine);
-  const { items, next } = list === 0 ? rowItems(replay, from) : stateItems(replay, timelines[list - 1], from);
+  const doubts = list === 0 ? {} : await doubtsAbout(context.reader, replay);
+  const { items, next } = list === 0 ? rowItems(replay, from) : stateItems(replay, timelines[list - 1], from, doubts);
   const error = replay.error();
   const piece = (text: string, following?: TraceBookmark) => ({
     text,

@@ -1,6 +1,6 @@
 import type { Finding } from "../../replay/finding.ts";
 import { chooseMachines } from "../choose-machine.ts";
-import { findings as allFindings } from "../page/run-queries.ts";
+import { findings as allFindings, uncertainAtEnd } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
 
 function findingJson({ text: _, location, ...finding }: Finding): object {
@@ -13,7 +13,11 @@ export const why = query({ ...RUN, ...ONLY_MACHINE }, async (context, { run, mac
   const all = replay.system?.findings({ only: machine }) ?? (await allFindings.answer(context, { run }));
   const findings = all.filter((finding) => finding.machine === null || chosen.includes(finding.machine));
   return {
-    json: { run, findings: findings.map(findingJson) },
+    json: {
+      run,
+      findings: findings.map(findingJson),
+      uncertain: await uncertainAtEnd(context.reader, replay, machine),
+    },
     findings,
     // A recording's findings start with their actor's name.
     hasSeveralMachines: replay.folded.size > 1,

@@ -5,7 +5,7 @@ import { isLoadFailure } from "../../replay/run-error.ts";
 import { errorOf } from "../../values/error.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
-import { checkRun, findings, history } from "../page/run-queries.ts";
+import { checkRun, doubts, findings, history } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
 import { refuseLongReport, writeReport } from "./write-report.ts";
 
@@ -51,6 +51,7 @@ export const report = query(
       history: await history.answer(context, { run }),
       findings: await findings.answer(context, { run }),
       check: await checkRun.answer(context, { run }),
+      doubts: await doubts.answer(context, { run }),
     };
     const locator = await held.replay.file?.locator();
     return writeReport(held.replay, { ...options, answers, locator, runHistory: await held.history() });

@@ -1,5 +1,6 @@
 import type { CheckResult } from "../../analysis/check/check.ts";
 import type { SearchedMachine } from "../../analysis/search/search-rows.ts";
+import type { Doubts } from "../../analysis/uncertainty.ts";
 import type { LocatedFinding } from "../../lint/finding.ts";
 import type { Finding } from "../../replay/finding.ts";
 import type { HistoryView } from "../views/history-view.ts";
@@ -27,5 +28,6 @@ export interface Report {
   history: HistoryView;
   findings: Finding[];
   check: CheckResult;
+  doubts: Doubts;
   machines: ReportedMachine[];
 }

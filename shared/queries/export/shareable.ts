@@ -4,6 +4,7 @@
 import type { CheckResult } from "../../analysis/check/check.ts";
 import type { Explanation } from "../../analysis/explain/explain.ts";
 import type { GuardTrial, Verdict } from "../../analysis/explain/verdict.ts";
+import type { Doubt, Doubts } from "../../analysis/uncertainty.ts";
 import type { LocatedFinding } from "../../lint/finding.ts";
 import type { Chart, ChartAction, ChartGuard, ChartState, ChartTransition } from "../../machine/chart.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
@@ -74,6 +75,11 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     description: text,
   });
   const chart = fields<Chart>({ states: each(chartState), transitions: each(transition), spawnable: keep });
+
+  const doubt = ({ reasons, confirmed }: Doubt): Doubt => ({
+    reasons: reasons.map(text),
+    confirmed: Object.fromEntries(Object.entries(confirmed).map(([position, left]) => [position, left.map(text)])),
+  });
 
   const run = fields<Run>({
     id: keep,
@@ -176,6 +182,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       brief: text,
     }),
     history: fields<HistoryView>({ frames: keep, marks: each(fields<HistoryMark>({ text })), inherited: keep }),
+    doubts: (doubts: Doubts): Doubts => Object.fromEntries(Object.entries(doubts).map(([id, one]) => [id, doubt(one)])),
     check: fields<CheckResult>({ run: keep, message: text }),
     finding: fields<Finding>({
       machine: keep,

@@ -47,6 +47,7 @@ export function storedQueries(report: Report): Queries {
     history: async () => report.history,
     findings: async () => report.findings,
     checkRun: async () => report.check,
+    doubts: async () => report.doubts,
     lintFindings: async (address) => machineOf(address).lintFindings,
     locate: async () => null,
     moment: async (address) => machineOf(address).moments[positionOf(address)],

@@ -25,7 +25,7 @@ export interface ReportParts {
   keepSecrets: boolean;
   locator: Locator | undefined;
   runHistory: RunHistory;
-  answers: Pick<Report, "history" | "findings" | "check">;
+  answers: Pick<Report, "history" | "findings" | "check" | "doubts">;
 }
 
 export function refuseLongReport(rows: number): void {
@@ -53,7 +53,7 @@ function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], p
     if (path) censor.hide(path, "…");
   }
   censor.learn(setting?.values);
-  for (const value of replay.file?.host.platform.env.values() ?? []) {
+  for (const value of replay.file?.host.platform.privateValues() ?? []) {
     if (typeof value === "string") censor.hide(value);
   }
   for (const timeline of timelines) {
@@ -102,6 +102,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     history: share.history(answers.history),
     findings: (replay.system?.findings({ valueText }) ?? answers.findings).map(share.finding),
     check: share.check({ ...answers.check, ...replay.system?.check(valueText) }),
+    doubts: share.doubts(answers.doubts),
     machines: timelines.map(reportMachine),
   };
   return JSON.stringify(report, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value));

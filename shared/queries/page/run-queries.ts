@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
 import { type CheckResult, check } from "../../analysis/check/check.ts";
+import { uncertainAt } from "../../analysis/uncertain-at.ts";
+import { type Doubts, doubtsOf } from "../../analysis/uncertainty.ts";
 import { why } from "../../analysis/why/why.ts";
 import type { FindingKind } from "../../replay/finding.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -9,7 +11,7 @@ import { MACHINE, query, RUN } from "../query.ts";
 import { failedSummary } from "../views/failed-summary.ts";
 import { historyView } from "../views/history-view.ts";
 import { machineView, runView } from "../views/run-view.ts";
-import { summarise } from "../views/summary.ts";
+import { type Summary, summarise } from "../views/summary.ts";
 
 /** The run with at least `rows` rows loaded; without that, all. Ask again, for more, until it is `loaded`. */
 export const open = query({ ...RUN, rows: z.optional(z.number()) }, async ({ runs }, { run, rows }) => {
@@ -68,9 +70,44 @@ export const checkRun = query(RUN, async ({ runs, reader }, { run }) => {
   return checkReplay(reader, held.replay, (await held.history()).frames);
 });
 
+/** Why the replay's states may not be what happened: all of them, or only those at one position. */
+export function doubtsAbout(reader: RunReader, replay: Replay, position?: number): Promise<Doubts> {
+  async function matchingFrames(): Promise<Frame[]> {
+    if (!replay.record.run.hasFrames) return [];
+    const { frames } = await reader.history(replay.scope.runId);
+    const { verdict } = await checkReplay(reader, replay, frames);
+    return verdict === "matches" ? frames : [];
+  }
+  return doubtsOf(replay, matchingFrames, position);
+}
+
+export const doubts = query(RUN, async (context, { run }) => doubtsAbout(context.reader, await context.replay(run)));
+
+/** The reasons of each machine whose last state is uncertain. Undefined where there is none. */
+export async function uncertainAtEnd(
+  reader: RunReader,
+  replay: Replay,
+  machine?: string,
+): Promise<Record<string, string[]> | undefined> {
+  const found = await doubtsAbout(reader, replay, replay.rows.length);
+  const timelines = [...replay.timelines.values()].filter(({ id }) => machine === undefined || id === machine);
+  const entries = timelines.map(({ id, lastPosition }) => [id, uncertainAt(found, id, lastPosition)]);
+  const uncertain = entries.filter(([, reasons]) => reasons !== undefined);
+  return uncertain.length > 0 ? Object.fromEntries(uncertain) : undefined;
+}
+
+async function summaryOf(reader: RunReader, replay: Replay): Promise<Summary> {
+  const made = summarise(replay);
+  const uncertain = await uncertainAtEnd(reader, replay);
+  for (const machine of uncertain ? made.machines : []) machine.uncertain = uncertain?.[machine.id];
+  return made;
+}
+
 /** The summary of a run that is open anyway. */
-export const summary = query(RUN, async (context, { run }) => summarise(await context.replay(run)));
+export const summary = query(RUN, async (context, { run }) => summaryOf(context.reader, await context.replay(run)));
 
 export const summaries = query({ runs: z.array(z.string()) }, (context, { runs }) =>
-  context.mapRuns(runs, "runs", ({ id, replay }) => (replay ? summarise(replay) : failedSummary(id, ""))),
+  context.mapRuns(runs, "runs", ({ id, replay }) =>
+    replay ? summaryOf(context.reader, replay) : failedSummary(id, ""),
+  ),
 );

@@ -20,6 +20,8 @@ export interface MachineSummary {
   /** The names of the active states, without the root. */
   names: string[];
   counts: Counts;
+  /** Why that state may not be what happened. */
+  uncertain?: string[];
 }
 
 /** A run in a list. */

@@ -4,7 +4,16 @@ import type { CodeDrift, FrameSnapshot, RunHistory, RunRecord } from "../../runs
 import type { RunList, RunReader, WholeRun } from "../../runs/run-reader.ts";
 import type { RowPage, RunDigest } from "../../runs/run-source.ts";
 import type { TaskReader } from "../../runs/task-reader.ts";
-import type { Bundle, BundleRequest, CodeReader, EnvAnswer, FileAnswer } from "../../sandbox/code-reader.ts";
+import type {
+  Bundle,
+  BundleRequest,
+  CodeReader,
+  EnvFileAnswer,
+  EnvValues,
+  FileAnswer,
+  PureModuleName,
+  SystemFact,
+} from "../../sandbox/code-reader.ts";
 
 type TaskRoutes = {
   [Route in keyof TaskReader]: (query: Parameters<TaskReader[Route]>[0]) => Awaited<ReturnType<TaskReader[Route]>>;
@@ -27,7 +36,10 @@ export interface ReadRoutes extends TaskRoutes {
 /** Asked while the user's code runs, so answered at once. */
 export interface SyncRoutes {
   file(query: { path: string; content: boolean }): FileAnswer;
-  env(query: { name: string }): EnvAnswer;
+  env(query: object): EnvValues;
+  envFile(query: { path: string }): EnvFileAnswer;
+  system(query: { fact: SystemFact }): unknown;
+  pureModule(query: { name: PureModuleName }): string;
 }
 
 /** Carries reads as JSON text: over HTTP in a browser, and across the sandbox's edge in Node. */
@@ -83,6 +95,9 @@ export function readerOver(transport: Transport): RunReader & CodeReader {
     outline: (request) => read("outline", request),
     origins: (request, frames) => read("origins", { ...request, frames }),
     file: (path, content) => readSync("file", { path, content }),
-    env: (name) => readSync("env", { name }),
+    env: () => readSync("env", {}),
+    envFile: (path) => readSync("envFile", { path }),
+    system: (fact) => readSync("system", { fact }),
+    pureModule: (name) => readSync("pureModule", { name }),
   };
 }

@@ -1,6 +1,7 @@
 import { type ReactElement, useRef } from "react";
 import { UnknownMachine } from "./unknown-machine.tsx";
 import "./run-chart.css";
+import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
 import type { StateView } from "../../../shared/queries/views/moment.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
 import { say } from "../../../shared/values/sentence.ts";
@@ -41,6 +42,7 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
   const moment = useSession(session, (state) => state.moment);
   const error = useSession(session, ({ view }) => view?.error);
   const problem = useSession(session, (state) => state.problem);
+  const doubts = useSession(session, (state) => state.doubts);
   const lastGood = useRef(machine);
   if (machine || !error) lastGood.current = machine;
   const shown = lastGood.current;
@@ -64,11 +66,17 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
   if (!shown) return <NoMachine session={session} />;
   const { state } = moment;
   const note = noteOver(machine, state);
+  const uncertain = state && uncertainAt(doubts, shown.id, moment.position);
   return (
     <div className="chart-pane column">
       {note && (
         <p className="card chart-note" data-tone={state ? undefined : "bad"} role={machine ? "status" : "alert"}>
           {note}
+        </p>
+      )}
+      {uncertain && (
+        <p className="strip" data-tone="warn" role="status">
+          <b className="warn">Uncertain.</b> {uncertain.join(" ")}
         </p>
       )}
       <div className={machine ? "grow" : "grow stale"}>

@@ -19,7 +19,8 @@ import { arrange } from "./arrange.ts";
 const useFilter = create(() => ({ query: "" }));
 
 function stateOf(run: Run, summary: Summary | undefined): string {
-  if (summary) return summary.machines.map((machine) => machine.state).join("; ");
+  if (summary)
+    return summary.machines.map(({ state, uncertain }) => (uncertain ? `${state} (uncertain)` : state)).join("; ");
   return run.rows > LONGEST_UNASKED ? "long: open it for its state" : "…";
 }
 

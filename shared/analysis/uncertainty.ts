@@ -10,6 +10,8 @@ import { frameConfirms } from "./check/confirm.ts";
 /** Why one machine's states may not be what happened. */
 export interface Doubt {
   reasons: string[];
+  /** The first position that is in doubt, where that isn't the start. */
+  from?: number;
   /** What is left of them at each position whose state a frame confirms. */
   confirmed: Record<number, string[]>;
 }
@@ -36,9 +38,14 @@ function holdsData(timeline: FoldedTimeline, position: number): boolean {
 
 /** With `only`, no other position is tried against the frames. */
 export async function doubtsOf(replay: Replay, matchingFrames: MatchingFrames, only?: number): Promise<Doubts> {
+  if (replay.system) {
+    const ofWhatIf = replay.system
+      .doubts()
+      .map(({ actor, reason, from }) => [actor, { reasons: [reason], from, confirmed: {} }]);
+    return Object.fromEntries(ofWhatIf);
+  }
   const guesses = [...new Set(replay.file?.host.guesses.names().map(describe))];
-  // A recorded system's states are its record.
-  const folded = replay.system ? [] : [...replay.folded.values()];
+  const folded = [...replay.folded.values()];
   if (guesses.length === 0 || folded.length === 0) return {};
   const reasons = guesses.map((guess) => `The state may depend on ${guess}.`);
   const aboutContext = guesses.map((guess) => `The frames confirm the state, but its context may depend on ${guess}.`);

@@ -92,6 +92,12 @@ export interface MachineCoverage {
   counts: Counts;
 }
 
+export interface ActorDoubt {
+  actor: string;
+  from: number;
+  reason: string;
+}
+
 /** Lets an export hide secrets, as `Mask` does for an explanation. */
 export type ValueText = (value: unknown, path: (string | number)[]) => string;
 
@@ -108,8 +114,8 @@ export interface ActorSystem {
   /** Why each actor is where it is, or only the one with that address. */
   findings(options?: { only?: string; valueText?: ValueText }): Finding[];
   coverage(): MachineCoverage[];
-  /** Why the actor's state at that position rests on a guess. */
-  doubts(address: string, position: number): string[];
+  /** The actors whose states in a what-if rest on a guess, each from a position on. A record is never in doubt. */
+  doubts(): ActorDoubt[];
   /** Why a what-if can't replay the actor, if it can't. */
   refusalToReplay(address: string): string | undefined;
 }

@@ -67,6 +67,11 @@ export class ActorReplay {
     this.job = jobOf(replay.scope.runId, actor.address);
   }
 
+  /** What the machine's file read, as it loaded, that a replay can't know. */
+  get importGuesses(): string[] {
+    return this.replay.file?.host.guesses.names() ?? [];
+  }
+
   compare(index: number): Comparison {
     if (!this.comparisons[index]) {
       this.moveTo(index - 1);

@@ -51,7 +51,8 @@ function watchStep({ before, event }: Trial): { calls: Call[]; missed: Excuse | 
 }
 
 /** What the trial read that a replay doesn't have, if anything. */
-export function missingInputOf({ actor, machine }: ActorReplay, trial: Trial): Excuse | undefined {
+export function missingInputOf(replay: ActorReplay, trial: Trial): Excuse | undefined {
+  const { actor, machine } = replay;
   const { impurity, before, event, error } = trial;
   if (impurity) {
     const brief = /Date|performance/.test(impurity) ? "read the clock" : "read random numbers";
@@ -60,6 +61,9 @@ export function missingInputOf({ actor, machine }: ActorReplay, trial: Trial): E
   if (!before && holdsStandIn(event.input)) {
     return { brief: READ_UNKEPT, text: say`starts from an input that a recording can't keep whole` };
   }
+  const [atImport] = before ? [] : replay.importGuesses;
+  if (atImport)
+    return { brief: "read its surroundings", text: say`may depend on ${code(atImport)}, which a replay can't know` };
   const { calls, missed } = watchStep(trial);
   if (missed) return missed;
   if (error?.call) calls.push(error.call);

@@ -1,6 +1,7 @@
 import { chartOf } from "../../machine/chart-of.ts";
 import type { MachineNote, Note, Recording, RowRecord, StartNote, StateChange } from "../../machine/recording.ts";
 import type {
+  ActorDoubt,
   ActorSystem,
   MachineCoverage,
   RecordedRow,
@@ -23,7 +24,7 @@ import { recordedRow, recordOf } from "./recorded-row.ts";
 import { RecordedTimeline, type TimelineSetting } from "./recorded-timeline.ts";
 import { plainValueText, SystemReplays } from "./system-replays.ts";
 import { systemCoverage, systemView } from "./system-view.ts";
-import { addTrial, type Doubt, notReplayable, whatIfDoubts } from "./what-if-steps.ts";
+import { addTrial, notReplayable, type StepTrouble, whatIfDoubts } from "./what-if-steps.ts";
 
 /** A recording, read: its actors, and what each row did to them. */
 export class RecordedSystem implements ActorSystem {
@@ -113,9 +114,8 @@ export class RecordedSystem implements ActorSystem {
     return systemCoverage(this);
   }
 
-  doubts(address: string, position: number): string[] {
-    const actor = this.byAddress.get(address);
-    return actor ? whatIfDoubts(this, actor, position) : [];
+  doubts(): ActorDoubt[] {
+    return whatIfDoubts(this);
   }
 
   refusalToReplay(address: string): string | undefined {
@@ -165,13 +165,13 @@ export class RecordedSystem implements ActorSystem {
     if (this.timelineOf(actor)?.stop || actor.last.configuration.status !== "active") return;
     const seq = this.replay.seqAt(position);
     const replay = this.replays.of(actor);
-    const doubt: Doubt = replay
+    const trouble: StepTrouble = replay
       ? addTrial(replay, replay.tryRow(actor.entries.length - 1, position), position, seq)
       : { failure: notReplayable(actor.address, seq, this.replays.sayNoCode(actor)) };
-    this.noteDoubt(actor, position, doubt);
+    this.noteTrouble(actor, position, trouble);
   }
 
-  private noteDoubt(actor: RecordedActor, position: number, { failure, guess }: Doubt): void {
+  private noteTrouble(actor: RecordedActor, position: number, { failure, guess }: StepTrouble): void {
     const timeline = this.timelineOf(actor);
     if (timeline && failure) timeline.stop = { position, failure };
     if (guess) actor.firstGuess ??= { position, guess };
@@ -207,7 +207,7 @@ export class RecordedSystem implements ActorSystem {
     if (machineNote) this.replay.timelines.set(actor.address, new RecordedTimeline(actor, this.setting));
 
     const replay = !parent && this.isReplayedAt(actor.address, -1) ? this.replays.of(actor) : undefined;
-    if (replay) this.noteDoubt(actor, 0, addTrial(replay, replay.tryStart(this.replay.scope.input), 0, -1));
+    if (replay) this.noteTrouble(actor, 0, addTrial(replay, replay.tryStart(this.replay.scope.input), 0, -1));
     if (actor.entries.length === 0) actor.add(position, note.state, "", note.microsteps);
   }
 

@@ -107,7 +107,8 @@ export class SystemReplays {
     const seq = this.replay.seqAt(position);
     const difference = sayDifference(replay, index, replay.compare(index), valueText);
     const where = say`At ${rowLink(seq)}, for ${code(replay.actor.address)}, ${difference}.`;
-    const causes = "Either the code was edited, or it reads something outside the machine.";
+    const outside = replay.importGuesses.length > 0 ? `, such as ${textOf(listOf(replay.importGuesses, "or", 2))}` : "";
+    const causes = `Either the code was edited, or it depends on something outside the machine${outside}.`;
     return { verdict: "differs", seq, message: `${textOf(where)} ${causes} ${sayTally(tally)}` };
   }
 

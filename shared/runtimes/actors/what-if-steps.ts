@@ -1,17 +1,17 @@
 import { FoldError } from "../../fold/fold-error.ts";
 import type { StateChange } from "../../machine/recording.ts";
 import { type Cursor, historyOf } from "../../machine/xstate/configuration.ts";
+import type { ActorDoubt } from "../../replay/actor-system.ts";
 import { messageOf } from "../../values/error.ts";
 import { keep } from "../../values/kept.ts";
 import { patchBetween } from "../../values/patch-between.ts";
 import { listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import type { ActorReplay, Trial } from "./actor-replay.ts";
 import { type Excuse, missingInputOf } from "./excuses.ts";
-import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
 
 /** A step that a what-if could not take, or took on a guess. */
-export interface Doubt {
+export interface StepTrouble {
   failure?: FoldError;
   guess?: Excuse;
 }
@@ -29,7 +29,7 @@ function changeTo({ configuration, context, result }: Cursor, keptBefore: unknow
 }
 
 /** Adds what today's code makes of an event as the actor's next entry, in the place of a record. */
-export function addTrial(replay: ActorReplay, trial: Trial, position: number, seq: number): Doubt {
+export function addTrial(replay: ActorReplay, trial: Trial, position: number, seq: number): StepTrouble {
   const { actor } = replay;
   const { after, step, error, before, event } = trial;
   const guess = missingInputOf(replay, trial);
@@ -44,15 +44,18 @@ export function addTrial(replay: ActorReplay, trial: Trial, position: number, se
   return { guess };
 }
 
-/** Why a what-if's state for the actor is no more than a guess at that position. */
-export function whatIfDoubts({ recording, replay }: RecordedSystem, actor: RecordedActor, position: number): string[] {
-  const replayed = Object.entries(recording.replayed ?? {});
-  const { firstGuess, address } = actor;
-  if (firstGuess && firstGuess.position <= position) {
-    return [textOf(say`At ${rowLink(replay.seqAt(firstGuess.position))} it ${firstGuess.guess.text}.`)];
-  }
-  const seq = replay.seqAt(position);
-  const begun = replayed.filter(([, from]) => from <= seq).map(([other]) => other);
-  if (begun.length === 0 || begun.includes(address)) return [];
-  return [`It is as recorded, since the what-if replays only ${textOf(listOf(begun))}.`];
+export function whatIfDoubts({ recording: { replayed }, replay, actors }: RecordedSystem): ActorDoubt[] {
+  if (!replayed) return [];
+  const edit = Math.min(...Object.values(replayed));
+  const afterEdit = edit < 0 ? 0 : replay.positionOf(edit - 1) + 1;
+  const asRecorded = `It is as recorded, since the what-if replays only ${textOf(listOf(Object.keys(replayed)))}.`;
+  return actors.flatMap(({ address, firstGuess, machineNote }): ActorDoubt[] => {
+    if (!Object.hasOwn(replayed, address))
+      return machineNote ? [{ actor: address, from: afterEdit, reason: asRecorded }] : [];
+    if (!firstGuess) return [];
+    const { position, guess } = firstGuess;
+    return [
+      { actor: address, from: position, reason: textOf(say`At ${rowLink(replay.seqAt(position))} it ${guess.text}.`) },
+    ];
+  });
 }

@@ -136,6 +136,7 @@ describe("the guards", () => {
     ".smithers/../.env",
   ])("no route reads %s", async (path) => {
     expect(JSON.parse((await read("file", { path, content: true })).body)).toEqual({ kind: "refused" });
+    expect((await read("envFile", { path })).body).not.toContain(SECRET);
     for (const route of ["bundle", "outline"]) {
       const { status, body } = await read(route, { file: path, without: [] });
       expect([status, body.includes(SECRET)]).toEqual([400, false]);
@@ -145,9 +146,9 @@ describe("the guards", () => {
   });
 
   test("credentials stay in the server", async () => {
-    for (const name of ["API_TOKEN", "STORE_URL"])
-      expect(JSON.parse((await read("env", { name })).body)).toEqual({ withheld: true });
-    expect(JSON.parse((await read("env", { name: "PLAIN" })).body)).toEqual({ value: "plain" });
+    const { body } = await read("env", {});
+    expect(JSON.parse(body)).toMatchObject({ API_TOKEN: null, STORE_URL: null, PLAIN: "plain" });
+    expect(body).not.toContain(SECRET);
   });
 
   test("only the worker may evaluate code, and it may only read", async () => {

@@ -25,8 +25,9 @@ export function inProcess(define, runs = {}) {
 
   async function importFile(path) {
     if (path !== "workflow.tsx") throw new FoldbackError("WORKFLOW_MISSING", `${path} is missing.`);
-    const bundle = { root: "/project", xstate: { version: "5", own: true } };
-    const host = new BundleHost(bundle, { reader: {}, monitor, standIns: STAND_INS });
+    const slice = { own: [], apart: [], words: [] };
+    const bundle = { code: "", root: "/project", xstate: { version: "5", own: true }, slice };
+    const host = new BundleHost(bundle, { reader: {}, monitor, standIns: STAND_INS, makeClock: () => ({}) });
     host.provide({ React: { ...React }, renderToStaticMarkup, z });
     host.loaded(define(host.standIn("smithers"), host));
     return { path, host, outline: async () => NO_OUTLINE };

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import os from "node:os";
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type {
   EnvFileAnswer,
   EnvValues,
@@ -26,7 +26,8 @@ export function envAnswer({ values, credentials }: Environment): EnvValues {
 
 /** The variables of a file that the code loads for itself: a `.env*` of the project, or a file that it could read. */
 export function envFileAnswer(root: string, asked: string): EnvFileAnswer {
-  const path = existsSync(asked) ? realpathSync(asked) : asked;
+  const named = resolve(root, asked);
+  const path = existsSync(named) ? realpathSync(named) : named;
   const mustBeReadable = /^\.env/i.test(basename(path)) ? dirname(path) : path;
   if (confine(root, mustBeReadable) === undefined) return "refused";
   const values = readEnvFile(path);

@@ -1,3 +1,4 @@
+import type { Recording, RowRecord } from "../../shared/machine/recording.ts";
 import type { OutputRow } from "../../shared/runs/row.ts";
 import type { RowDecoder } from "../../shared/runs/row-decoder.ts";
 import { RowLog } from "../../shared/runs/row-log.ts";
@@ -11,18 +12,27 @@ import type { OwnStore, RunBookmark } from "../sources/own/store.ts";
 interface DecodedRun {
   decoder: RowDecoder;
   scope: RowScope;
+  /** In a recording, the only actor whose rows are folded. */
+  root: string | undefined;
 }
 
 function startDecoding(record: RunRecord): DecodedRun {
   const decoder = decoderOf(record);
-  const scope = {
+  const { opening = [] }: Partial<Recording> = JSON.parse(record.recording ?? "{}");
+  const root = opening.find((note) => note.kind === "start");
+  const scope: RowScope = {
     runId: record.run.id,
     input: decoder.input(),
     log: new RowLog(),
     unsequenced: record.unsequenced.map((row) => decoder.row(row) as OutputRow),
     holdsEvents: record.run.holdsEvents,
   };
-  return { decoder, scope };
+  if (root?.restored) scope.unfoldable = { from: -1, reason: "its actor started from a snapshot" };
+  return { decoder, scope, root: root?.actor };
+}
+
+function hasGap({ before = [] }: RowRecord): boolean {
+  return before.some(({ kind }) => kind === "gap");
 }
 
 /** @internal The store behind each run, for `recordActor`. */
@@ -61,16 +71,23 @@ export class DurableRun {
 
   /**
    * The rows as they are now, other processes' included, or those up to the seq `at`: what `computeMachineState`
-   * folds. Only rows that are new since the last call are read, and a result doesn't change afterwards.
+   * folds. Only rows that are new since the last call are read, and a result doesn't change afterwards. Of a
+   * recording it has the root actor's rows.
    */
   ctx({ at }: { at?: number } = {}): RowWindow {
     const { bookmark, record, rows } = this.#own.readSince(this.id, this.#bookmark);
     if (record) this.#decoded = startDecoding(record);
-    const { decoder, scope } = this.#decoded as DecodedRun;
-    for (const row of rows) scope.log.append(decoder.row(row));
+    const { decoder, scope, root } = this.#decoded as DecodedRun;
+    let last = record ? -1 : (this.#bookmark as RunBookmark).top;
+    for (const row of rows) {
+      const followsGap = row.seq > last + 1 && row.record !== undefined && hasGap(JSON.parse(row.record));
+      if (followsGap) scope.unfoldable ??= { from: row.seq, reason: `rows were lost before row ${row.seq}` };
+      last = row.seq;
+      if (row.kind === "output" || row.actor === root) scope.log.append(decoder.row(row));
+    }
     this.#bookmark = bookmark;
-    if (at !== undefined) checkSeq("ctx's at", at, scope.log.top);
-    return new RowWindow(scope, at);
+    if (at !== undefined) checkSeq("ctx's at", at, bookmark.top);
+    return new RowWindow(scope, at ?? bookmark.top);
   }
 
   /** A new run with a copy of the rows up to the seq `at`. */

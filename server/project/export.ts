@@ -17,8 +17,8 @@ export async function exportJsonl(queries: Queries, id: string): Promise<JsonlEx
   const { record, input, rows, unsequenced = [] } = await queries.content({ run: id });
   const notes = replayNotesOf(record as SmithersRecord);
   return {
-    lines: exportLines(record.run, input, rows, { ...notes, unsequenced }),
-    findSecrets: () => secretPaths(input, [...unsequenced, ...rows], notes.auth),
+    lines: exportLines(record.run, input, rows, { ...notes, unsequenced, recording: record.recording }),
+    findSecrets: () => secretPaths(input, [...unsequenced, ...rows], notes.auth, record.recording),
   };
 }
 

@@ -46,6 +46,11 @@ export function computeMachineState<Machine extends AnyStateMachine>(
   options: MachineOptions,
 ): SnapshotFrom<Machine> {
   const own = ctx instanceof RowWindow ? ctx : undefined;
+  const unfoldable = own?.scope.unfoldable;
+  if (unfoldable && own.upTo >= unfoldable.from) {
+    const message = `Run ${ctx.runId} can't be folded, as ${unfoldable.reason}. \`foldback state\` shows its recorded state.`;
+    throw new FoldbackError("RUN_INVALID", message);
+  }
   const declaration = declare(ctx, machine, options, own ? EVERY_SIGNAL : []);
   introduceXState(machine.constructor, xstate);
   if (own && declaration.input === undefined) declaration.input = copyData(own.input);

@@ -95,7 +95,7 @@ export type Note = MachineNote | StartNote | StateNote | TimerNote | GapNote;
 export interface RowRecord {
   /** The seq of the row in which the event was sent, its timer set or its sender started; -1 for the run's start. */
   cause?: number;
-  /** The id of the timer that sent it. */
+  /** The id of the timer that sent it, which is one of the sender's. */
   timer?: string;
   /** Only those that took a transition. The ids are the chart's. */
   microsteps?: Microstep[];
@@ -134,4 +134,5 @@ export type RecordingStatus = "running" | "finished" | "failed" | "stopped" | "e
 export type RecordingMessage =
   | { kind: "open"; run: string; at: number; label: string | null; opening: Note[] }
   | ({ kind: "row"; run: string; at: number; seq: number } & RecordedEvent)
-  | { kind: "status"; run: string; at: number; status: RecordingStatus; closing: Note[] };
+  // `after` is the seq of the last row that was sent before it, or -1.
+  | { kind: "status"; run: string; at: number; status: RecordingStatus; after?: number; closing: Note[] };

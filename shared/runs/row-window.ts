@@ -45,6 +45,8 @@ export interface RowScope {
   unsequenced?: OutputRow[];
   /** Set by a store where the rows are the very events that a running machine took. */
   holdsEvents?: boolean;
+  /** From this seq on, the rows are not all that led to the machine's state. */
+  unfoldable?: { from: number; reason: string };
 }
 
 export function matchesNode(nodeId: string, filter: OutputFilter): boolean {

@@ -92,6 +92,7 @@ type RequestCode =
   | "REQUEST_REFUSED"
   | "ROW_INVALID"
   | "ROW_NOT_FOUND"
+  | "ACTOR_FAILED"
   | "RUN_AMBIGUOUS"
   | "RUN_EXISTS"
   | "RUN_INVALID"

@@ -3,6 +3,7 @@ import type { Run } from "../../../shared/runs/run.ts";
 import { type Container, formatPath, isObject, isPlain, type Path } from "../../../shared/values/entries.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { toJson } from "../../../shared/values/json.ts";
+import { keep } from "../../../shared/values/kept.ts";
 
 /** Turns a payload or an input into the text that is stored. */
 export type ValueEncoder = (value: unknown, name: "payload" | "input") => string;
@@ -58,8 +59,13 @@ export function encodeTagged(value: unknown): string {
   return JSON.stringify(toJson(value, true));
 }
 
+function encodeKept(value: unknown): string {
+  return JSON.stringify(keep(value));
+}
+
 /** An actor's events may hold anything. */
-export function encoderOf({ holdsEvents }: Pick<Run, "holdsEvents">): ValueEncoder {
+export function encoderOf({ holdsEvents, hasStates }: Pick<Run, "holdsEvents" | "hasStates">): ValueEncoder {
+  if (hasStates) return encodeKept;
   return holdsEvents ? encodeTagged : encodePlain;
 }
 
@@ -81,7 +87,15 @@ export function storedKeyOf(row: object): RowKey {
   const { kind, correlationId = null, iteration = 0 } = fields;
   if (kind === "signal") {
     if (correlationId !== null && typeof correlationId !== "string") refuseField("correlationId", "a string or null");
-    return { kind, signalName: nameIn(fields, "signalName"), correlationId };
+    const { actor, signalName } = fields;
+    if (actor === undefined) return { kind, signalName: nameIn(fields, "signalName"), correlationId };
+    // An actor takes an event of any type, even an empty one.
+    return {
+      kind,
+      signalName: signalName === "" ? "" : nameIn(fields, "signalName"),
+      correlationId,
+      actor: nameIn(fields, "actor"),
+    };
   }
   if (kind !== "output") refuseField("kind", '"signal" or "output"');
   if (typeof iteration !== "number" || !Number.isSafeInteger(iteration) || iteration < 0) {

@@ -51,6 +51,23 @@ const UPGRADES = [
     primary key (run, seq)
   );
   create unique index outputs on rows (run, name, node_id, iteration) where node_id is not null;`,
+  // Only a run whose `actor` is 2 uses these, so a file of format 1 can be read without being upgraded.
+  `alter table rows add column actor text;
+  alter table rows add column sender text;
+  alter table rows add column record text;
+  create table recordings (
+    run integer primary key,
+    -- JSON: the recording without its closing notes.
+    opening text not null
+  );
+  -- Apart from the above, which is large, as it changes with every row.
+  create table recording_ends (
+    run integer primary key,
+    closing text not null,
+    error text,
+    -- Of the rows' payloads and records.
+    bytes integer not null
+  );`,
 ];
 
 /** The file's format. Refuses a file that isn't ours, or is from a later release. */

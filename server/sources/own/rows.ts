@@ -13,9 +13,14 @@ type OwnRowColumns = [
   hypothetical: number,
   asCells: number,
   payload: string,
+  actor?: string | null,
+  sender?: string | null,
+  record?: string | null,
 ];
 
 const COLUMNS = "seq, at, name, correlation_id, node_id, iteration, hypothetical, as_cells, payload";
+const RECORDED_COLUMNS = `${COLUMNS}, actor, sender, record`;
+const INSERT_ROW = `insert into rows (run, ${RECORDED_COLUMNS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 
 function rowOf([
   seq,
@@ -27,12 +32,18 @@ function rowOf([
   hypothetical,
   asCells,
   json,
+  actor,
+  sender,
+  record,
 ]: OwnRowColumns): StoredRow {
   let row: StoredRow;
   if (nodeId === null) row = { seq, at, kind: "signal", signalName: name, correlationId, json };
   else if (asCells) row = { seq, at, kind: "output", table: name, nodeId, iteration, cells: JSON.parse(json) };
   else row = { seq, at, kind: "output", table: name, nodeId, iteration, json };
   if (hypothetical) row.hypothetical = true;
+  if (typeof actor === "string" && row.kind === "signal") row.actor = actor;
+  if (typeof sender === "string") row.sender = sender;
+  if (typeof record === "string") row.record = record;
   return row;
 }
 
@@ -42,10 +53,12 @@ export class RunRows {
     private readonly database: OpenDatabase,
     private readonly key: number,
     private readonly id: string,
+    private readonly hasStates: boolean,
   ) {}
 
   read(from: number, to: number): StoredRow[] {
-    const sql = `select ${COLUMNS} from rows where run = ? and seq >= ? and seq < ? order by seq`;
+    const columns = this.hasStates ? RECORDED_COLUMNS : COLUMNS;
+    const sql = `select ${columns} from rows where run = ? and seq >= ? and seq < ? order by seq`;
     return this.database.statement<OwnRowColumns>(sql).all(this.key, from, to).map(rowOf);
   }
 
@@ -63,17 +76,20 @@ export class RunRows {
   }
 
   weigh(from: number): Weight {
-    const sql = "select total(octet_length(payload)), max(octet_length(payload)) from rows where run = ? and seq >= ?";
+    const size = this.hasStates ? "octet_length(payload) + ifnull(octet_length(record), 0)" : "octet_length(payload)";
+    const sql = `select total(${size}), max(${size}) from rows where run = ? and seq >= ?`;
     const [bytes, largest] = this.database.statement(sql).get(this.key, from) as [number, number | null];
     return { bytes, largest: largest ?? 0 };
   }
 
-  insert(row: StoredRow): void {
+  /** Gives its size in bytes. */
+  insert(row: StoredRow): number {
     const payload = "json" in row ? row.json : JSON.stringify(row.cells);
-    checkLimits(this.id, { largest: Buffer.byteLength(payload) });
+    const bytes = Buffer.byteLength(payload) + Buffer.byteLength(row.record ?? "");
+    checkLimits(this.id, { largest: bytes });
     const isSignal = row.kind === "signal";
     this.database
-      .statement(`insert into rows (run, ${COLUMNS}) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+      .statement(INSERT_ROW)
       .run(
         this.key,
         row.seq,
@@ -85,7 +101,11 @@ export class RunRows {
         row.hypothetical ? 1 : 0,
         "json" in row ? 0 : 1,
         payload,
+        isSignal ? row.actor : null,
+        row.sender,
+        row.record,
       );
+    return bytes;
   }
 
   /** Deletes the rows with `from <= seq < to`, and gives their number. */

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Recording } from "../../../shared/machine/recording.ts";
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import type { Origin, Run, RunRecord } from "../../../shared/runs/run.ts";
 import { replayNotesOf, type SmithersNotes } from "../../../shared/runtimes/smithers/record.ts";
@@ -7,20 +8,27 @@ import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
 import type { OwnRun } from "./own-run.ts";
 import { RunRows } from "./rows.ts";
+import { recordingUpTo, StoredRecording } from "./stored-recording.ts";
 
 /** What it takes to decode rows that were copied from Smithers. */
 type DecodingNotes = SmithersNotes & Pick<RunRecord, "unsequenced">;
 
 export interface NewRun
   extends Partial<DecodingNotes>,
-    Partial<Pick<Run, "id" | "label" | "holdsEvents" | "machine" | "note" | "status">> {
+    Partial<Pick<Run, "id" | "label" | "holdsEvents" | "machine" | "note" | "status" | "error">> {
   workflow: string | null;
   origin: Origin;
   parent?: { runId: string; seq: number | null } | null;
   input: RunRecord["input"];
+  /** Makes it a run that has states. */
+  recording?: RunRecord["recording"];
   /** With distinct seqs, and distinct keys among the outputs. */
   rows?: Iterable<StoredRow>;
 }
+
+/** The column `actor`: the rows are a program's own, an actor's events, or those of a system with their records. */
+const CONTENT = { rows: 0, events: 1, states: 2 } as const;
+type RowContent = (typeof CONTENT)[keyof typeof CONTENT];
 
 // Rows come as arrays, which the driver makes much faster than objects, and every append reads its run.
 const SELECT_RUNS = `
@@ -38,7 +46,7 @@ type RunColumns = [
   workflow: string | null,
   status: string,
   origin: Origin,
-  actor: 0 | 1,
+  actor: RowContent,
   machine: string | null,
   note: string | null,
   parentId: string | null,
@@ -81,9 +89,9 @@ function runOf([
     parent: parentId === null ? null : { runId: parentId, frameNo: null, seq: parentSeq },
     origin,
     hasFrames: false,
-    hasStates: false,
-    holdsEvents: actor === 1,
-    actor: actor === 1,
+    hasStates: actor === CONTENT.states,
+    holdsEvents: actor !== CONTENT.rows,
+    actor: actor !== CONTENT.rows,
     machine,
     awaitsResume: null,
     note,
@@ -94,13 +102,18 @@ function runOf([
   };
 }
 
-/** What a fork or a what-if takes over from its parent. */
-export function inheritedFrom({ run, recorded: _recorded, ...record }: RunRecord): Omit<NewRun, "origin"> {
-  return { ...record, workflow: run.workflow, holdsEvents: run.holdsEvents, machine: run.machine };
+/** What a fork or a what-if takes over from its parent, whose rows it has up to `seq`. */
+export function inheritedFrom(
+  { run, recorded: _recorded, ...record }: RunRecord,
+  seq = Number.POSITIVE_INFINITY,
+): Omit<NewRun, "origin"> {
+  const recording = record.recording && JSON.stringify(recordingUpTo(JSON.parse(record.recording), seq));
+  return { ...record, recording, workflow: run.workflow, holdsEvents: run.holdsEvents, machine: run.machine };
 }
 
 export function listRuns(database: OpenDatabase): OwnRun[] {
-  return database.statement<RunColumns>(`${SELECT_RUNS} order by key desc`).all().map(runOf);
+  const all = database.statement<RunColumns>(`${SELECT_RUNS} order by key desc`).all();
+  return all.map((columns) => new StoredRun(database, columns).run);
 }
 
 /** Gives the new run's key. */
@@ -111,7 +124,7 @@ function insertRun(database: OpenDatabase, id: string, run: NewRun): number {
     workflow: run.workflow,
     status: run.status ?? FIRST_STATUS[run.origin] ?? "open",
     origin: run.origin,
-    actor: run.holdsEvents ? 1 : 0,
+    actor: run.recording ? CONTENT.states : run.holdsEvents ? CONTENT.events : CONTENT.rows,
     machine: run.machine,
     note: run.note,
     parentId: run.parent?.runId,
@@ -131,11 +144,13 @@ function insertRecord(database: OpenDatabase, key: number, run: NewRun): void {
 export class StoredRun {
   readonly run: OwnRun;
   readonly rows: RunRows;
+  /** Only of a run that has states. */
+  readonly recording: StoredRecording;
   /** Stays the same for as long as the run only gains rows at its end. */
   readonly epoch: string;
   private readonly key: number;
 
-  private constructor(
+  constructor(
     private readonly database: OpenDatabase,
     columns: RunColumns,
   ) {
@@ -143,7 +158,9 @@ export class StoredRun {
     this.run = runOf(columns);
     this.key = key;
     this.epoch = `${this.run.createdAt} ${key} ${rewrites}`;
-    this.rows = new RunRows(database, key, this.run.id);
+    this.rows = new RunRows(database, key, this.run.id, this.run.hasStates);
+    this.recording = new StoredRecording(database, key, this.run.id);
+    if (this.run.hasStates && this.run.status === "failed") this.run.error = this.recording.error();
   }
 
   static find(database: OpenDatabase, id: string): StoredRun | undefined {
@@ -166,6 +183,7 @@ export class StoredRun {
       checkLimits(id, { rows: ++count });
       stored.rows.insert(row);
     }
+    if (run.recording) stored.putRecording(JSON.parse(run.recording), run.error);
     stored.countChange({ rowsAdded: count });
     return id;
   }
@@ -174,7 +192,8 @@ export class StoredRun {
     const sql = "select input, decoding from records where run = ?";
     const [input, decoding] = this.database.statement(sql).get(this.key) as string[];
     const notes: DecodingNotes = JSON.parse(decoding);
-    return { run: this.run, input: JSON.parse(input), ...notes, recorded: null };
+    const recording = this.run.hasStates && { recording: JSON.stringify(this.recording.read()) };
+    return { run: this.run, input: JSON.parse(input), ...notes, ...recording, recorded: null };
   }
 
   /** Every change ends with this. A rewrite is one that did more than add rows at the end. */
@@ -189,15 +208,27 @@ export class StoredRun {
     this.countChange({});
   }
 
-  makeActor(input: RunRecord["input"], machine: string | null = null): void {
-    const sql = "update runs set actor = 1, machine = coalesce(machine, ?) where key = ?";
-    this.database.statement(sql).run(machine, this.key);
+  setStatus(status: string): void {
+    this.database.statement("update runs set status = ? where key = ?").run(status, this.key);
+  }
+
+  putRecording(recording: Recording, error: Run["error"] = null): void {
+    this.recording.put(recording, error, this.rows.weigh(0).bytes);
+  }
+
+  /** For a run without rows. */
+  makeRecording(root: string, input: RunRecord["input"], recording: Recording): void {
+    const sql = "update runs set actor = ?, status = 'running', machine = ? where key = ?";
+    this.database.statement(sql).run(CONTENT.states, root, this.key);
     this.database.statement("update records set input = ? where run = ?").run(JSON.stringify(input), this.key);
+    this.run.machine = root;
+    this.putRecording(recording);
     this.countChange({ isRewrite: true });
   }
 
   remove(): void {
     this.rows.remove(0);
+    this.recording.remove();
     this.database.statement("delete from records where run = ?").run(this.key);
     this.database.statement("delete from runs where key = ?").run(this.key);
   }

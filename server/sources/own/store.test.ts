@@ -46,10 +46,10 @@ test("a newer format is refused, and left as it is", async () => {
   const store = open();
   store.createRun(NEW_RUN);
   await store.close();
-  writerOf(store.file).exec("pragma user_version = 2").close();
+  writerOf(store.file).exec("pragma user_version = 3").close();
   const bytes = readFileSync(store.file);
   await expect(store.listRuns()).rejects.toMatchObject({ code: "STORE_TOO_NEW" });
-  expect(() => store.append("a", SIGNAL)).toThrow(/newer Foldback.*format 2/);
+  expect(() => store.append("a", SIGNAL)).toThrow(/newer Foldback.*format 3/);
   await store.close();
   expect(readFileSync(store.file).equals(bytes)).toBe(true);
 });

@@ -1,18 +1,29 @@
+import type { RecordingMessage } from "../../../shared/machine/recording.ts";
 import type { NewRow, StoredRow } from "../../../shared/runs/row.ts";
 import type { Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
 import { runNotFound } from "../../../shared/runs/run-not-found.ts";
+import { hasCode, type Problem, problemOf } from "../../../shared/values/error.ts";
+import { addToGroup } from "../../../shared/values/groups.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { checkSeq } from "./check-seq.ts";
 import { OwnDatabase, type Survives } from "./database.ts";
-import { encodeRow, encoderOf, encodeTagged } from "./encode.ts";
+import { encodeRow, encoderOf } from "./encode.ts";
+import { asImagined } from "./imagined-row.ts";
 import type { OwnRun } from "./own-run.ts";
+import { recordMessages } from "./record-messages.ts";
 import { inheritedFrom, listRuns, type NewRun, StoredRun } from "./runs.ts";
+import { recordingUpTo } from "./stored-recording.ts";
 
 /** How far a reader has followed a run. */
 export interface RunBookmark {
   epoch: string;
   top: number;
+}
+
+/** A run whose messages in a batch were not stored. */
+export interface RefusedRun extends Problem {
+  run: string;
 }
 
 /** Foldback's own runs. Each change is one transaction, and is safe beside other processes. */
@@ -38,7 +49,7 @@ export class OwnStore implements WatchedSource {
         const replacedSeq = encoded.kind === "output" ? stored.rows.seqOf(encoded) : undefined;
         if (replacedSeq === undefined) {
           checkLimits(id, { rows: stored.run.rows + 1 });
-          stored.rows.insert(encoded);
+          stored.rows.insert(stored.run.hasStates ? asImagined(stored, encoded) : encoded);
           stored.countChange({ rowsAdded: 1 });
           return encoded.seq;
         }
@@ -56,6 +67,10 @@ export class OwnStore implements WatchedSource {
     this.change(id, (stored) => {
       checkSeq("The seq to rewind to", seq, stored.rows.top());
       const removed = stored.rows.remove(seq + 1);
+      if (stored.run.hasStates) {
+        stored.putRecording(recordingUpTo(stored.recording.read(), seq));
+        if (stored.run.origin !== "what-if") stored.setStatus("open");
+      }
       stored.countChange({ rowsAdded: -removed, isRewrite: true });
     });
   }
@@ -68,7 +83,7 @@ export class OwnStore implements WatchedSource {
       const { origin } = stored.run;
       const isImagined = origin === "what-if" || origin === "simulation";
       return this.createRun({
-        ...inheritedFrom(stored.record()),
+        ...inheritedFrom(stored.record(), at),
         origin: isImagined ? origin : "fork",
         parent: { runId: id, seq: at },
         label,
@@ -87,9 +102,26 @@ export class OwnStore implements WatchedSource {
     this.change(id, (stored) => stored.remove());
   }
 
-  /** From now on the run's signals are the events of an actor that was started with `input`. Like them, it isn't synced. */
-  makeActor(id: string, input: unknown, machine?: string): void {
-    this.change(id, (stored) => stored.makeActor({ json: encodeTagged(input) }, machine), "kill");
+  /**
+   * Stores a recorder's messages in one transaction, which isn't synced. One that comes again changes nothing. A run
+   * whose messages don't follow on, or take it past a limit, stays as it was, and the others are stored all the same.
+   * Only a trusted sender may record into a run that was made otherwise, such as a fork.
+   */
+  record(messages: RecordingMessage[], { isTrusted = false } = {}): RefusedRun[] {
+    const byRun = new Map<string, RecordingMessage[]>();
+    for (const message of messages) addToGroup(byRun, message.run, message);
+    const refused: RefusedRun[] = [];
+    this.database.write((open) => {
+      for (const [run, ofRun] of byRun) {
+        try {
+          open.transaction(() => recordMessages(open, ofRun, isTrusted));
+        } catch (error) {
+          if (!hasCode(error, "RUN_NOT_RECORDABLE", "LIMIT_EXCEEDED")) throw error;
+          refused.push({ run, ...problemOf(error) });
+        }
+      }
+    }, "kill");
+    return refused;
   }
 
   /** All the changes that `work` makes, or none. */

@@ -102,9 +102,12 @@ export function outlineMicrostep(
   const isNew = (node: AnyStateNode): boolean => exited.has(node) || !from.active.includes(node);
   const histories = taken.flatMap(({ target = [] }) => target).filter(({ type }) => type === "history");
   // XState enters all that a history state restores, even what was never left.
-  const entered = inOrder(
-    active.filter((node) => isNew(node) || histories.some(({ parent }) => isBelow(node, parent))),
-  );
+  const isRestored = (node: AnyStateNode): boolean =>
+    histories.some((history) => {
+      const isInLine = (aim: AnyStateNode): boolean => aim === node || isBelow(aim, node) || isBelow(node, aim);
+      return isBelow(node, history.parent) && realTargets([history], to.historyValue).some(isInLine);
+    });
+  const entered = inOrder(active.filter((node) => isNew(node) || isRestored(node)));
   const isByDefault = (node: AnyStateNode): boolean => runsInitial(node, taken, to.historyValue);
   const last = to.status === "done" ? exitActions(active) : [];
   return {

@@ -3,6 +3,7 @@ import type { Chart } from "../../machine/chart.ts";
 import { chartOf } from "../../machine/chart-of.ts";
 import { isLoadFailure } from "../../replay/run-error.ts";
 import { errorOf } from "../../values/error.ts";
+import { keep } from "../../values/kept.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
 import { checkRun, doubts, findings, history } from "../page/run-queries.ts";
@@ -38,6 +39,10 @@ export const charts = query(
 /** The record with the decoded input and rows, for an export. */
 export const content = query(RUN, async (context, { run }) => {
   const { record, scope, rows } = await context.replay(run);
+  if (record.run.hasStates) {
+    // Stubs, links and instances would lose their classes on the way out of the worker.
+    return { record, input: keep(scope.input), rows: rows.map((row) => ({ ...row, payload: keep(row.payload) })) };
+  }
   return { record, input: scope.input, rows, unsequenced: scope.unsequenced };
 });
 

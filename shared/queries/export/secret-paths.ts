@@ -1,6 +1,8 @@
+import type { Note, Recording, RowRecord, StateChange } from "../../machine/recording.ts";
 import type { Row } from "../../runs/row.ts";
 import { formatPath } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
+import { revive } from "../../values/kept.ts";
 import { Censor } from "./censor.ts";
 import { findSecrets } from "./secrets-in-value.ts";
 
@@ -11,8 +13,13 @@ export interface SecretPath {
   seqs: number[];
 }
 
-/** Where a run's input, rows and `auth` hold what looks secret. The paths themselves are safe to print. */
-export function secretPaths(input: unknown, rows: Pick<Row, "seq" | "payload">[], auth?: unknown): SecretPath[] {
+/** Where a run's input, rows, recorded states and `auth` hold what looks secret. The paths themselves are safe to print. */
+export function secretPaths(
+  input: unknown,
+  rows: Pick<Row, "seq" | "payload" | "record">[],
+  auth?: unknown,
+  recording?: string,
+): SecretPath[] {
   const seqsByPath = new Map<string, Set<number>>();
   const secrets: unknown[] = [];
 
@@ -24,9 +31,33 @@ export function secretPaths(input: unknown, rows: Pick<Row, "seq" | "payload">[]
     });
   }
 
+  function searchState({ context = [], result }: StateChange = {}, seq?: number): void {
+    search(revive(result), "result", seq);
+    for (const step of context) {
+      if (step.length !== 2 && step.length !== 4) continue;
+      const inPlace = step[0].reduceRight((inner, key) => ({ [key]: inner }), revive(step.at(-1)));
+      search(inPlace, "context", seq);
+    }
+  }
+
+  function searchNotes(notes: Note[], seq?: number): void {
+    for (const note of notes) {
+      if ("input" in note) search(revive(note.input), "input", seq);
+      if ("state" in note) searchState(note.state, seq);
+    }
+  }
+
   search(auth, "auth");
   search(input, "input");
-  for (const { payload, seq } of rows) search(payload, "payload", seq);
+  const { opening = [], closing = [] }: Partial<Recording> = JSON.parse(recording ?? "{}");
+  searchNotes([...opening, ...closing]);
+  for (const { payload, record, seq } of rows) {
+    search(recording ? revive(payload) : payload, "payload", seq);
+    if (record === undefined) continue;
+    const { before = [], state, during = [] }: RowRecord = JSON.parse(record);
+    searchNotes([...before, ...during], seq);
+    searchState(state, seq);
+  }
   // A path may run through a key that is itself a secret.
   const censor = new Censor();
   censor.learn({ secrets });

@@ -3,6 +3,7 @@ import type { Cells, StoredRow } from "../../../../shared/runs/row.ts";
 import type { ColumnKinds } from "../../../../shared/runtimes/smithers/record.ts";
 import { encodePlain, storedKeyOf } from "../encode.ts";
 import { JSONL_FORMAT } from "../jsonl.ts";
+import { RECORDING, ROW_RECORD } from "../recording-schema.ts";
 import type { ImportedRun } from "./events.ts";
 import type { ImportItem } from "./import-item.ts";
 
@@ -11,7 +12,7 @@ import type { ImportItem } from "./import-item.ts";
 function formatProblem({ input: format }: { input?: unknown }): string {
   return Number(format) > JSONL_FORMAT
     ? `the file has format ${format}, and this release reads up to ${JSONL_FORMAT}. Upgrade Foldback`
-    : `"foldback" must be the format's version, the number ${JSONL_FORMAT}`;
+    : `"foldback" must be the format's version, a number from 1 to ${JSONL_FORMAT}`;
 }
 
 const TEXT = z.nullish(z.string({ error: ({ path }) => `"${String(path?.[0])}" must be a string` }));
@@ -29,7 +30,7 @@ const POSTGRES = z.object(
 );
 
 const HEADER = z.object({
-  foldback: z.literal(JSONL_FORMAT, { error: formatProblem }),
+  foldback: z.literal([1, JSONL_FORMAT], { error: formatProblem }),
   id: TEXT,
   label: TEXT,
   workflow: TEXT,
@@ -42,6 +43,8 @@ const HEADER = z.object({
   auth: z.optional(z.record(z.string(), z.unknown(), '"auth" must be an object')),
   rootDir: TEXT,
   postgres: z.optional(POSTGRES),
+  error: z.nullish(z.object({ code: z.literal("ACTOR_FAILED"), message: z.string() })),
+  recording: z.optional(RECORDING),
   rows: z.optional(z.int('"rows" must be a whole number')),
   input: z._default(z.unknown(), {}),
 });
@@ -57,18 +60,27 @@ const ROW = z.object({
   broken: z.optional(z.unknown()),
 });
 
+const RECORDED_ROW = z.object({
+  kind: z.literal("signal", "a recording holds only signals"),
+  actor: z.string('a recording\'s row needs the "actor" that took it'),
+  sender: z.optional(z.string()),
+  record: z.optional(ROW_RECORD),
+});
+
 const CELLS = z.record(z.string(), z.union([z.string(), z.number()]));
 
 export function isHeader({ fields }: ImportItem): boolean {
   return "foldback" in fields && !("type" in fields);
 }
 
-function readRow(item: ImportItem): StoredRow {
+function readRow(item: ImportItem, isRecorded: boolean): StoredRow {
   if (isHeader(item)) item.refuse("a second run starts here. Import one run at a time");
-  const key = item.blame(() => storedKeyOf(item.fields));
+  const key = item.blame(() => storedKeyOf(isRecorded ? item.fields : { ...item.fields, actor: undefined }));
   const { seq, at, payload, hypothetical, broken } = item.parse(ROW);
   if (seq < 0 && key.kind === "signal") item.refuse(BAD_SEQ);
-  const base = hypothetical === true ? { seq, at, hypothetical: true as const } : { seq, at };
+  const { sender, record } = isRecorded ? item.parse(RECORDED_ROW) : {};
+  const recorded = isRecorded && { sender, record: JSON.stringify(record) };
+  const base = { seq, at, ...recorded, ...(hypothetical === true && { hypothetical: true as const }) };
   // A broken row's payload is what was stored: a text, or the cells of an output.
   if (broken && typeof payload === "string") return { ...base, ...key, json: payload };
   if (broken && key.kind === "output" && CELLS.safeParse(payload).success) {
@@ -77,12 +89,12 @@ function readRow(item: ImportItem): StoredRow {
   return { ...base, ...key, json: item.blame(() => encodePlain(payload, "payload")) };
 }
 
-function readRows(items: Iterable<ImportItem>): StoredRow[] {
+function readRows(items: Iterable<ImportItem>, isRecorded: boolean): StoredRow[] {
   const rows: StoredRow[] = [];
   const seqs = new Set<number>();
   const outputs = new Set<string>();
   for (const item of items) {
-    const row = readRow(item);
+    const row = readRow(item, isRecorded);
     if (row.seq >= 0 && seqs.has(row.seq)) item.refuse(`an earlier row has the seq ${row.seq} too`);
     seqs.add(row.seq);
     if (row.kind === "output") {
@@ -109,7 +121,10 @@ function kindsOf(rows: StoredRow[]): ColumnKinds {
 /** What `exportLines` wrote. */
 export function readExportedRun(first: ImportItem, rest: Iterable<ImportItem>): ImportedRun {
   const header = first.parse(HEADER);
-  const rows = readRows(rest);
+  const { recording } = header;
+  const root = recording?.opening.find((note) => note.kind === "start");
+  if (recording && root?.parent !== null) first.refuse("the recording's opening starts no root actor");
+  const rows = readRows(rest, recording !== undefined);
   if (header.rows !== undefined && header.rows !== rows.length) {
     first.refuse(
       `the header announces ${header.rows} rows and the file has ${rows.length}. ` +
@@ -121,7 +136,9 @@ export function readExportedRun(first: ImportItem, rest: Iterable<ImportItem>): 
     label: header.label,
     workflow: header.workflow ?? null,
     status: header.status ?? undefined,
-    machine: header.machine,
+    machine: root?.actor ?? header.machine,
+    recording: JSON.stringify(recording),
+    error: header.error,
     note: header.note,
     holdsEvents: header.actor,
     input: { json: first.blame(() => encodePlain(header.input, "input")) },

@@ -60,8 +60,14 @@ test("rows without provenance and patches travel too", async () => {
 test("an actor's odd values survive, and a taken id gives a fresh one", async () => {
   const own = open();
   const payload = { when: new Date(5), big: 2n, literal: { $date: "text" } };
-  own.createRun({ id: "a", label: "mine", workflow: "a.ts", origin: "run", input: { json: "{}" } });
-  own.makeActor("a", undefined);
+  own.createRun({
+    id: "a",
+    label: "mine",
+    workflow: "a.ts",
+    origin: "run",
+    holdsEvents: true,
+    input: { json: '{"$undefined":true}' },
+  });
   own.append("a", { kind: "signal", signalName: "SET", correlationId: null, payload });
   const { id } = load(own, await exported(own, "a"), { taken: (other) => other === "import-1-a" });
   expect(own.find(id)).toMatchObject({ id: "import-2-a", label: "mine (import-2)", actor: true });
@@ -107,7 +113,7 @@ test.each([
   ["[]", /no run and no events/],
   ['{"foldback":1,"label":3}', /line 1: "label" must be a string/],
   ['{"type":"@statelyai.connected"}', /line 1: it is a raw capture of Stately's inspector/],
-  ['{"foldback":2}', /format 2.*Upgrade/],
+  ['{"foldback":3}', /format 3.*Upgrade/],
   ['{"foldback":1,"workflow":"../a.ts"}', /outside the project/],
   [`{"foldback":1,"rows":2}\n${ROW}`, /announces 2 rows and the file has 1/],
   [ROW, /line 1: .*first line is missing/],

@@ -1,4 +1,5 @@
 import { parse } from "node:path";
+import { leavesProject } from "../leaves-project.ts";
 import type { OwnStore } from "../store.ts";
 import { type ImportedRun, readEvents } from "./events.ts";
 import { isHeader, readExportedRun } from "./exported-run.ts";
@@ -16,11 +17,6 @@ interface ImportOptions {
 }
 
 const NAME_THE_WORKFLOW = "Name the file that exports the machine with --workflow";
-
-function leavesProject(path: string): boolean {
-  const isAbsolute = /^([\\/]|[a-z]:)/i.test(path);
-  return isAbsolute || path.split(/[\\/]/).includes("..");
-}
 
 function readRun(bytes: Buffer, { name, workflow }: ImportOptions): ImportedRun {
   const items = readItems(bytes, name);
@@ -61,7 +57,7 @@ export function importRuns(own: OwnStore, bytes: Buffer, options: ImportOptions)
       ...freeNames(wantedId, run.label ?? null, isTaken),
       origin: "import",
       workflow: options.workflow ?? run.workflow,
-      machine: options.machine ?? run.machine,
+      machine: run.recording ? run.machine : (options.machine ?? run.machine),
     }),
   );
   return { id, rows: run.rows.length };

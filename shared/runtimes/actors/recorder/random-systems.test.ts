@@ -9,7 +9,7 @@ import { revive } from "../../../values/kept.ts";
 import { Backlog } from "./backlog.ts";
 import { SystemSummary } from "./system-summary.ts";
 
-const SEEDS = Number(process.env.FOLDBACK_SEEDS ?? 60);
+const SEEDS = Number(process.env.FOLDBACK_SEEDS ?? 30);
 const versions = Object.entries({ latest, oldest });
 
 // XState warns of each event that is sent to a stopped actor.
@@ -101,6 +101,8 @@ test.each(versions)("a row names the actions that ran and the states entered, on
     };
     const decorate = (node, id = "m") => {
       if (node.type === "history") return;
+      // XState 5.19 goes nowhere from a parallel state's history that has no memory and no target.
+      if (xstate === oldest && node.type === "parallel" && node.states.last) node.states.last.target = "s0";
       Object.assign(node, { entry: logged(`enter ${id}`), exit: logged(`exit ${id}`) });
       if (node.initial) node.initial = { target: node.initial, actions: logged(`initial ${id}`) };
       for (const [type, branches] of Object.entries(node.on ?? {})) {

@@ -7,14 +7,21 @@ import { RecordedRun } from "./recorded-run.ts";
 import { type EarlierRecording, newRunId, RunWriter } from "./run-writer.ts";
 import { type SystemOwner, WatchedSystem } from "./watched-system.ts";
 
+/** The run that a root goes into, and where its messages go if not to the host. */
+export interface RunTarget {
+  id: string;
+  earlier?: EarlierRecording;
+  send?(message: RecordingMessage): void;
+}
+
 /** Where a recorder's runs go, and what is known there of the program. */
 export interface RecorderHost extends MachineFacts {
   /** Gets each run's messages in order. It must not change them. If it throws, that run is recorded no further. */
   send(message: RecordingMessage): void;
   /** Of the run that is starting, such as the name of the test. */
   label?(): string | null | undefined;
-  /** The run that a starting root goes into. By default a new one. */
-  runFor?(root: AnyActor): { id: string; earlier?: EarlierRecording } | undefined;
+  /** By default, each starting root gets a new run. */
+  runFor?(root: AnyActor): RunTarget;
   /** By default `console.warn`. */
   warn?(text: string): void;
 }
@@ -55,8 +62,9 @@ export function createRecorder(host: RecorderHost): Recorder {
     let weakRun: WeakRef<RecordedRun>;
     return {
       open(root, addresses, addressOf) {
-        const { id: given, earlier } = host.runFor?.(root.ref) ?? {};
-        id = given ?? newRunId();
+        const target: RunTarget = host.runFor?.(root.ref) ?? { id: newRunId() };
+        const { earlier, send = (message) => host.send(message) } = target;
+        id = target.id;
         if (earlier) addresses.continueFrom(root.ref, earlier.root, earlier.addresses);
         writer = new RunWriter(id, host.label?.() ?? null, send, earlier);
         const run = new RecordedRun(root, { writer, addresses, addressOf, machineNote, isContinued: Boolean(earlier) });
@@ -73,10 +81,6 @@ export function createRecorder(host: RecorderHost): Recorder {
         quietly(() => writer.abandon());
       },
     };
-  }
-
-  function send(message: RecordingMessage): void {
-    host.send(message);
   }
 
   function watch(root: AnyActor): WatchedSystem {

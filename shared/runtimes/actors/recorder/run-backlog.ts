@@ -57,7 +57,7 @@ export class RunBacklog {
       this.status = { message, characters };
     } else {
       this.held.push({ message, characters });
-      if (this.status) this.status.message = { ...this.status.message, closing: [] };
+      if (this.status) this.status.message = { ...this.status.message, after: message.seq, closing: [] };
     }
   }
 

@@ -42,6 +42,7 @@ export class RunWriter {
   private closing: Note[];
   private isClosingNew = false;
   private nextSeq: number;
+  private lastSent: number;
   private readonly machines: Set<string>;
   private status: RecordingStatus | undefined;
   private readonly startedAt = now();
@@ -56,6 +57,7 @@ export class RunWriter {
     this.status = earlier ? undefined : "running";
     this.closing = earlier?.closing ?? [];
     this.nextSeq = earlier?.nextSeq ?? 0;
+    this.lastSent = this.nextSeq - 1;
     this.machines = new Set(earlier?.machines);
   }
 
@@ -111,12 +113,16 @@ export class RunWriter {
     this.isClosingNew = false;
     this.status = status;
     if (opening) this.send({ kind: "open", run, at: this.startedAt, label, opening });
-    for (const row of held) this.send(row);
-    if (isNews) this.send({ kind: "status", run, at: now(), status, closing: [...this.closing] });
+    for (const row of held) {
+      this.send(row);
+      this.lastSent = row.seq;
+    }
+    if (isNews) this.send({ kind: "status", run, at: now(), status, after: this.lastSent, closing: [...this.closing] });
   }
 
   /** Says that no more will come. What is held may be incomplete, or follow a row that was lost, so it isn't sent. */
   abandon(): void {
-    if (!this.opening) this.send({ kind: "status", run: this.run, at: now(), status: "ended", closing: [] });
+    if (!this.opening)
+      this.send({ kind: "status", run: this.run, at: now(), status: "ended", after: this.lastSent, closing: [] });
   }
 }

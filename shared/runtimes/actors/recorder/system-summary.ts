@@ -16,9 +16,12 @@ export function isActive({ state }: ActorSummary): boolean {
 export class SystemSummary {
   /** In the order of their starts. */
   readonly actors = new Map<Address, ActorSummary>();
+  /** Their hashes. */
+  readonly machines = new Set<string>();
 
   addNotes(notes: Note[] = []): void {
     for (const note of notes) {
+      if (note.kind === "machine") this.machines.add(note.hash);
       if (note.kind === "machine" || note.kind === "gap") continue;
       if (note.kind === "start") {
         this.actors.set(note.actor, { start: note, state: { status: "active" }, timers: new Map() });

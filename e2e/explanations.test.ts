@@ -76,11 +76,11 @@ describe("fates", () => {
 });
 
 describe("why", () => {
-  test("only translate-stalled is stranded, and only early-sign-off missed an event", async () => {
+  test("only the runs that are stuck, broken or not resumed need attention", async () => {
     const flagged = {};
     for (const name of RECORDED.slice(0, 3)) {
       const { runs } = (await foldback(copyProject(name), ["runs", "--json"])).json;
-      for (const { id, attention } of runs) if (attention) flagged[id] = attention;
+      for (const { id, label, attention } of runs) if (attention) flagged[label ?? id] = attention;
     }
     expect(flagged).toEqual({
       "translate-stalled": "stranded",
@@ -88,6 +88,11 @@ describe("why", () => {
       "hotfix-lint-failure": "lint-failed",
       "guard-throws": "fold-failed",
       "mapper-throws": "fold-failed",
+      "rewound-not-resumed": "not-resumed",
+      "never-resumed": "not-resumed",
+      "override-never-resumed": "not-resumed",
+      "reset-node-never-resumed": "not-resumed",
+      "shapes-never-resumed": "not-resumed",
     });
   });
 
@@ -117,7 +122,7 @@ describe("why", () => {
     expect(await kindsOf(demo, "rewound")).toEqual(["final"]);
   });
 
-  test("suggests commands that a shell reads as meant, with a payload that the machine takes", async () => {
+  test("suggests commands that a shell reads as meant, with a placeholder for what only a person knows", async () => {
     const project = copyProject("release-desk");
     const id = `it's "$(touch pwned)" \`x\`\n\u001b`;
     const writer = smithersWriter(project);
@@ -125,9 +130,10 @@ describe("why", () => {
     for (const table of ["_smithers_output_provenance", "_smithers_signals", "research", "gate", "draft", '"check"']) {
       writer.db.prepare(`update ${table} set run_id = ? where run_id = 'awaiting-review'`).run(id);
     }
-    const [{ command, awaits }] = await findingsOf(project, id);
+    const [{ command, template, awaits }] = await findingsOf(project, id);
     expect(awaits.map(({ event }) => event)).toEqual(["REVISE", "SIGN_OFF", "REVIEW_TIMEOUT"]);
-    const [signal, resume] = wordsOf(command);
+    expect(command).toBeUndefined();
+    const [signal, resume] = wordsOf(template.replace("<reviewer>", "Kim"));
     expect(signal.slice(0, 4)).toEqual(["signal", id, "SIGN_OFF", "--data"]);
     expect(resume).toEqual(["up", RELEASE, "--run-id", id, "--resume", "true"]);
     writer.signal(id, 7, "SIGN_OFF", JSON.parse(signal[4]));

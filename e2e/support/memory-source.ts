@@ -135,5 +135,6 @@ export function readerOf(source: RunSource): RunReader {
     history: (id) => source.readHistory(id),
     frame: async (id, frameNo) => (await source.readFrame(id, frameNo)) ?? null,
     drift: async () => "unknown",
+    site: async () => ({ folder: null, workflow: "workflow.tsx", hasLostRoot: false, move: null }),
   };
 }

@@ -23,6 +23,7 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   history: RUN,
   frame: z.extend(RUN, { frameNo: z.number() }),
   drift: RUN,
+  site: RUN,
   tasks: RUN,
   usage: z.object({ runs: z.array(z.string()) }),
   exchange: ATTEMPT,

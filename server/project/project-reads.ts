@@ -2,6 +2,7 @@ import type { ReadRoutes, SyncRoutes, Transport } from "../../shared/queries/wor
 import type { CodeDrift, RunRecord } from "../../shared/runs/run.ts";
 import { runNotFound } from "../../shared/runs/run-not-found.ts";
 import type { RunList } from "../../shared/runs/run-reader.ts";
+import type { RunSite } from "../../shared/runs/run-site.ts";
 import type { RunDigest } from "../../shared/runs/run-source.ts";
 import { errorOf, FoldbackError } from "../../shared/values/error.ts";
 import { stampsOf } from "../bundler/file-stamps.ts";
@@ -38,6 +39,7 @@ export class ProjectReads implements Transport {
     exchange: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).exchange(query)),
     steps: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).steps(query)),
     matches: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).matches(query)),
+    site: async ({ run }) => json(await this.site(run)),
     bundle: (request) => this.project.bundles.bundleJson(request),
     outline: (request) => this.project.bundles.outlineJson(request),
     origins: async ({ frames, ...request }) => json(await this.project.bundles.origins(request, frames)),
@@ -100,6 +102,12 @@ export class ProjectReads implements Transport {
     const digest = await this.project.runFeed.digest(id);
     if (!digest) throw runNotFound(id);
     return digest;
+  }
+
+  private async site(id: string): Promise<RunSite | null> {
+    const { run } = await this.record(id);
+    const store = await this.project.runSources.storeOf(id);
+    return store.readSite?.(run) ?? null;
   }
 
   private async drift(id: string): Promise<CodeDrift> {

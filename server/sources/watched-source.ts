@@ -1,4 +1,5 @@
-import type { CodeDrift, RunRecord } from "../../shared/runs/run.ts";
+import type { CodeDrift, Run, RunRecord } from "../../shared/runs/run.ts";
+import type { RunSite } from "../../shared/runs/run-site.ts";
 import type { RunSource } from "../../shared/runs/run-source.ts";
 import type { TaskReader } from "../../shared/runs/task-reader.ts";
 
@@ -37,4 +38,6 @@ export interface WatchedSource extends RunSource {
    * it reaches by relative imports, relative to the project's root.
    */
   codeDrift?(record: RunRecord, importGraph: (file: string) => Promise<string[]>): Promise<CodeDrift>;
+  /** In a store whose runs commands can move. */
+  readSite?(run: Run): Promise<RunSite>;
 }

@@ -16,10 +16,21 @@ import type { SchemaIssue } from "../values/schema.ts";
  * was, whatever the user's callbacks change.
  */
 export function rehearse(rehearsal: Rehearsal, events: MachineEvent[], intercept?: Intercept): Step[] {
+  return advance(rehearsal, events, intercept).steps;
+}
+
+/** Like `rehearse`, and also gives the cursor after the steps. */
+export function advance(
+  rehearsal: Rehearsal,
+  events: MachineEvent[],
+  intercept?: Intercept,
+): { steps: Step[]; cursor: Cursor } {
   const { from, fold, stepper, monitor, job } = rehearsal;
   const steps: Step[] = [];
-  if (monitor.hangsOf(job).length > 0) return steps;
+  let reached = from;
+  if (monitor.hangsOf(job).length > 0) return { steps, cursor: reached };
   const takeEvents = (cursor: Cursor): void => {
+    reached = cursor;
     for (const event of events) {
       if (cursor.configuration.status !== "active") return;
       steps.push(intercept ? stepper.trace(cursor, event, intercept) : stepper.advance(cursor, event));
@@ -33,7 +44,7 @@ export function rehearse(rehearsal: Rehearsal, events: MachineEvent[], intercept
     // The steps so far are the answer.
   }
   monitor.takeImpurity();
-  return steps;
+  return { steps, cursor: reached };
 }
 
 export function hasEffect({ fate }: Step): boolean {
@@ -46,6 +57,8 @@ export interface Mapping {
   rejections: { source: number; issues: SchemaIssue[] }[];
   /** The sources whose mappers gave no event. */
   silent: number[];
+  /** A mapper threw. */
+  hasFailed: boolean;
 }
 
 /** The row need not be one of the run's. */
@@ -53,7 +66,7 @@ export function mapRow({ window, declaration, monitor }: FoldResult, row: Row): 
   const rejections: Mapping["rejections"] = [];
   const silent: number[] = [];
   const alone = new RowWindow({ ...window.scope, unsequenced: [], log: new RowLog([row]) });
-  const { events } = collect(alone, declaration.id, declaration.sources, monitor, {
+  const { events, failure } = collect(alone, declaration.id, declaration.sources, monitor, {
     begin: () => {},
     breached: () => {},
     mapped: (_, source, count) => {
@@ -61,5 +74,5 @@ export function mapRow({ window, declaration, monitor }: FoldResult, row: Row): 
     },
     rejected: (_, source, issues) => rejections.push({ source, issues: issues() }),
   });
-  return { events, rejections, silent };
+  return { events, rejections, silent, hasFailed: failure !== null };
 }

@@ -4,6 +4,7 @@ import type { MachineTimeline } from "../replay/machine-timeline.ts";
 import type { OpenRun } from "../replay/open-run.ts";
 import type { Replay } from "../replay/replay.ts";
 import { type ReplayOrError, RunCache } from "../replay/run-cache.ts";
+import type { RunAccess } from "../replay/runtime.ts";
 import type { RunReader } from "../runs/run-reader.ts";
 import { RUNTIMES } from "../runtimes/registry.ts";
 import type { ImportFile } from "../sandbox/sandbox.ts";
@@ -33,11 +34,13 @@ export class QueryContext {
   readonly reader: RunReader;
   readonly files: FileCache;
   readonly runs: RunCache;
+  readonly access: RunAccess;
 
   constructor(private readonly parts: ContextParts) {
     this.reader = parts.reader;
     this.files = new FileCache(parts.importFile, RUNTIMES, parts.monitor);
     this.runs = new RunCache(parts.reader, this.files);
+    this.access = { reader: parts.reader, replay: (run) => this.runs.readOnce(run) };
   }
 
   async replay(run: string): Promise<Replay> {

@@ -14,6 +14,23 @@ export interface MountedTask {
   loops: string[];
   /** It is inside a component that we don't know, which may not mount it. */
   maybe: boolean;
+  handling: TaskHandling;
+}
+
+/** The props that decide what the engine does with a task. */
+export interface TaskHandling {
+  isSkipped: boolean;
+  /** The run goes on if it fails. */
+  mayFail: boolean;
+  /** In a `try` with a `catch`, or else run only after a failure, as a `catch` or a compensation is. */
+  recovery: "caught" | "fallback" | null;
+  /** For an approval: it lets a task run, and its row is that task's. */
+  guardsWork: boolean;
+  onDeny: string;
+  onTimeout: string;
+  correlationId: string | null;
+  /** Of the innermost loop around it: whether its `until` holds, and the most rounds. */
+  loop: { ends: boolean; rounds: number } | null;
 }
 
 /** What one render of a workflow mounted. */
@@ -24,6 +41,8 @@ export interface Render {
   machines: string[];
   /** It has a component that mounts tasks of its own, with ids that we can't know. */
   opaque: boolean;
+  /** It hands over to a new run. */
+  continues?: boolean;
   /** It read a loop's iteration. */
   readsIterations: boolean;
   /** It looks past the run's last row, so it must be made again when another arrives. */

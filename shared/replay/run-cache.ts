@@ -59,6 +59,11 @@ export class RunCache {
     }
   }
 
+  /** The run as it is now, without holding it. Undefined where it can't be read. */
+  readOnce(id: string): Promise<Replay | undefined> {
+    return this.replayOnce(id, null).catch(() => undefined);
+  }
+
   clear(): void {
     this.runs.clear();
   }

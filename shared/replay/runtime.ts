@@ -1,9 +1,9 @@
 import type { Declaration } from "../fold/cached-fold.ts";
 import type { LintFinding } from "../lint/finding.ts";
-import type { NewRow } from "../runs/row.ts";
 import type { RowDecoder } from "../runs/row-decoder.ts";
 import type { RowWindow } from "../runs/row-window.ts";
-import type { Frame, Run, RunRecord } from "../runs/run.ts";
+import type { RunRecord } from "../runs/run.ts";
+import type { RunReader } from "../runs/run-reader.ts";
 import type { Edit } from "../runs/what-if.ts";
 import type { ImportedFile } from "../sandbox/sandbox.ts";
 import type { StandInMaker } from "../sandbox/stand-in.ts";
@@ -11,11 +11,12 @@ import type { Schema } from "../values/schema.ts";
 import type { Sentence } from "../values/sentence.ts";
 import type { ActorSystem } from "./actor-system.ts";
 import type { Definition } from "./definition.ts";
-import type { FindingDraft } from "./finding.ts";
+import type { Finding, FindingDraft } from "./finding.ts";
 import type { LoadedFile } from "./loaded-file.ts";
 import type { ReadLog } from "./read-log.ts";
 import type { MachineFolder, Render } from "./render.ts";
 import type { Replay } from "./replay.ts";
+import type { Remedy, Suggestion } from "./suggestion.ts";
 
 /** One way of running machines. It has only the parts that it needs, and the first runtime to answer wins. */
 export interface Runtime {
@@ -45,11 +46,11 @@ export interface Program {
   /** How to add a machine, as the start of a sentence. */
   machineHint: Sentence;
   /** What only this runtime can tell about the run. */
-  findings?(replay: Replay): FindingDraft[];
+  findings?(replay: Replay, facts: RunFacts): FindingDraft[];
   /** What the code is given besides rows and input. A shared file hides these paths, and the secrets in `values`. */
   setting?: { paths: string[]; values: unknown };
   /** Absent where no command can move the run. */
-  commands?: RunCommands;
+  commands?(replay: Replay, access: RunAccess): Promise<RunCommands>;
 }
 
 export interface RenderRequest {
@@ -85,24 +86,34 @@ export interface OutputTables {
   schemaOf(table: string): (Schema & { shape?: Record<string, unknown> }) | undefined;
 }
 
-/** Command lines that belong together. */
-export interface Recipe {
-  title: string;
-  lines: string[];
+/** Reads the project's other runs, such as a run's subflows and parents. */
+export interface RunAccess {
+  reader: RunReader;
+  /** As the run is now. Undefined where it can't be read. */
+  replay(run: string): Promise<Replay | undefined>;
 }
 
-/** A what-if's edit, with what a recipe needs to know of the row that it touches. */
+/** What findings and commands depend on, besides the run itself. */
+export interface RunFacts {
+  /** What an edit since the run last started does to it. Null where there is none, or none that could matter. */
+  edit: Sentence | null;
+  /** The findings of each subflow that it has not finished with, by run id. */
+  subflows: Map<string, Finding[]>;
+}
+
+/** A what-if, as far as the real run could be made to follow it. */
 export interface RecipeChange {
   edit: Edit;
-  approval: boolean;
-  nodeId?: string;
+  /** The payload that the user was given to edit. What is left of it is no value of theirs. */
+  sample?: unknown;
 }
 
-/** Commands for the user to run. Foldback never runs one. */
+/** Commands for the user to run on one run, each rehearsed. */
 export interface RunCommands {
-  resume(run: Run): string;
-  /** Undefined for a row that only a task can write. */
-  deliver(run: Run, row: NewRow, approval: boolean): string | undefined;
-  /** How to go back to `seq` and, given a change, how to go on from there. */
-  recipes(run: Run, frames: Frame[], seq: number, change?: RecipeChange): Recipe[];
+  /** What holds for every one of them. */
+  caveat: Sentence | undefined;
+  /** Undefined where the remedy doesn't apply to the run as it stands. */
+  suggest(remedy: Remedy, facts: RunFacts): Promise<Suggestion | undefined>;
+  /** How to go back to `seq` and, given a change, how to go on from there. The safest comes first. */
+  recipes(seq: number, change?: RecipeChange): Promise<Suggestion[]>;
 }

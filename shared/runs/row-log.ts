@@ -26,6 +26,22 @@ export class RowLog {
     }
   }
 
+  /** A log of the first `count` rows, that can grow apart from this one. */
+  copyOf(count: number): RowLog {
+    const top = this.seqAt(count);
+    const cut = <Kept extends Row>(rows: Kept[]): Kept[] =>
+      rows.slice(
+        0,
+        firstIndex(rows.length, (index) => rows[index].seq > top),
+      );
+    const copy = Object.assign(new RowLog(), { rows: cut(this.rows), signals: cut(this.signals) });
+    for (const [name, rows] of this.bySignal) copy.bySignal.set(name, cut(rows));
+    for (const [table, rows] of this.byTable) {
+      if (table === physicalName(table)) copy.byTable.set(table, cut(rows));
+    }
+    return copy;
+  }
+
   /** A schema key and its physical name are the same table. */
   outputs(table: string): OutputRow[] {
     let rows = this.byTable.get(table);

@@ -1,6 +1,7 @@
 import type { Problem } from "../values/error.ts";
 import type { StoredRow } from "./row.ts";
 import type { CodeDrift, FrameSnapshot, Run, RunHistory, RunRecord } from "./run.ts";
+import type { RunSite } from "./run-site.ts";
 import type { RowPage, RunDigest } from "./run-source.ts";
 import type { TaskReader } from "./task-reader.ts";
 
@@ -28,4 +29,6 @@ export interface RunReader extends TaskReader {
   history(run: string): Promise<RunHistory>;
   frame(run: string, frameNo: number): Promise<FrameSnapshot | null>;
   drift(run: string): Promise<CodeDrift>;
+  /** Null for a run that no command can move. */
+  site(run: string): Promise<RunSite | null>;
 }

@@ -9,7 +9,7 @@ export interface RunSource {
   readRows(id: string, from: number, to: number): Promise<StoredRow[]>;
   readHistory(id: string): Promise<RunHistory>;
   readFrame(id: string, frameNo: number): Promise<FrameSnapshot | undefined>;
-  /** Opaque. Changes with every commit, and when the database is replaced. */
+  /** Opaque. Changes with every commit, when the database is replaced, and when time alone changes a run's standing. */
   version(): Promise<string>;
   close(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Problem } from "../values/error.ts";
 import type { StoredInput, StoredRow } from "./row.ts";
+import type { Standing } from "./standing.ts";
 
 /** How a run came to be. */
 export type Origin = "run" | "fork" | "replay" | "continuation" | "subflow" | "what-if" | "simulation" | "import";
@@ -28,10 +29,12 @@ export interface Run {
   note: string | null;
   /** The error that the store recorded for the run. */
   error: Problem | null;
+  /** What its engine has yet to finish. Absent without an engine, and where the run finished with nothing cut short. */
+  standing?: Standing;
   createdAt: number;
   /** The latest of its start, its finish and its last signal. A heartbeat doesn't move it. */
   updatedAt: number;
-  /** Opaque. Changes when the run's rows or status do, and not for a heartbeat. */
+  /** Opaque. Changes when the run's rows, status or standing do, and not for a heartbeat. */
   stamp: string;
 }
 

@@ -8,7 +8,9 @@ export type Span =
   /** A link to a state of the chart, by its id. */
   | { state: string; text: string }
   /** A link to a row. */
-  | { seq: number; text: string };
+  | { seq: number; text: string }
+  /** A link to a task, by its id. */
+  | { task: string; text: string };
 
 export type Sentence = Span[];
 
@@ -44,6 +46,10 @@ export function rowLink(seq: number): Span {
   return { seq, text: seq < 0 ? "the start" : `row ${seq}` };
 }
 
+export function taskLink(id: string): Span {
+  return { task: id, text: id };
+}
+
 /** "a, b and c", or "a, b, c" where `word` is null. Past `most`, the rest are counted. */
 export function listOf(items: (Span | Sentence)[], word: string | null = "and", most = 5): Sentence {
   const isLong = items.length > most + 1;
@@ -56,6 +62,29 @@ export function listOf(items: (Span | Sentence)[], word: string | null = "and", 
     append(sentence, item);
   });
   return sentence;
+}
+
+function withFirstLetter([first, ...rest]: Sentence, change: (letter: string) => string): Sentence {
+  if (typeof first !== "string") return first ? [first, ...rest] : [];
+  return [first.replace(/^./, change), ...rest];
+}
+
+export function capitalised(clause: Sentence): Sentence {
+  return withFirstLetter(clause, (letter) => letter.toUpperCase());
+}
+
+export function withoutFullStop(sentence: Sentence): Sentence {
+  const last = sentence.at(-1);
+  return typeof last === "string" ? [...sentence.slice(0, -1), last.replace(/\.$/, "")] : sentence;
+}
+
+/** The sentence as a part of another one, about another run, to which its links would lead astray. */
+export function asClause(sentence: Sentence): Sentence {
+  const unlinked = sentence.map((span): Span => {
+    if (typeof span === "string" || !("text" in span)) return span;
+    return "seq" in span ? span.text : code(span.text);
+  });
+  return withFirstLetter(unlinked, (letter) => letter.toLowerCase());
 }
 
 function textOfSpan(span: Span): string {

@@ -1,5 +1,6 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactElement, useState } from "react";
+import { numbered } from "./numbered.ts";
 import { toastFailure } from "./toast.tsx";
 
 export function CopyButton({ what, text }: { what: string; text(): string | Promise<string> }): ReactElement {
@@ -22,10 +23,15 @@ export function CopyButton({ what, text }: { what: string; text(): string | Prom
   );
 }
 
-export function CommandLine({ command }: { command: string }): ReactElement {
+const PLACEHOLDER = /(<[^<>]+>)/;
+
+export function CommandLine({ command, isTemplate }: { command: string; isTemplate?: boolean }): ReactElement {
+  const pieces = numbered(isTemplate ? command.split(PLACEHOLDER) : [command]);
   return (
     <div className="row code-block command">
-      <code className="grow">{command}</code>
+      <code className="grow">
+        {pieces.map(({ item, key }) => (key % 2 === 1 ? <mark key={key}>{item}</mark> : item))}
+      </code>
       <CopyButton what="the command" text={() => command} />
     </div>
   );

@@ -12,6 +12,7 @@ function SpanText({ span }: { span: Span }): ReactElement | string {
   const { toRow, toState } = useContext(Links);
   if (typeof span === "string") return span;
   if ("code" in span) return <code>{span.code}</code>;
+  if ("task" in span) return <code>{span.task}</code>;
   if ("command" in span) return <code>{span.command}</code>;
   return (
     <button type="button" className="link" onClick={() => ("seq" in span ? toRow(span.seq) : toState(span.state))}>

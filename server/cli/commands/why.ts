@@ -1,25 +1,30 @@
-import { CALM_KINDS, type Finding, type FindingKind } from "../../../shared/replay/finding.ts";
+import { type Finding, needsAttention } from "../../../shared/replay/finding.ts";
+import { isLoadFailure } from "../../../shared/replay/run-error.ts";
+import type { Suggestion } from "../../../shared/replay/suggestion.ts";
+import { textOf } from "../../../shared/values/sentence.ts";
 import { refuseUnloaded } from "../run-errors.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { type Colour, line, paint, write, writeJson } from "../terminal.ts";
 import { uncertainMachines } from "../uncertain.ts";
 
-function colourOf(kind: FindingKind): Colour {
-  if (kind === "final") return "green";
-  return CALM_KINDS.includes(kind) ? "blue" : "yellow";
+function colourOf(finding: Finding): Colour {
+  if (finding.kind === "final") return "green";
+  return needsAttention(finding) ? "yellow" : "blue";
 }
 
-function findingText(
-  { kind, machine, message, command, awaits = [], location }: Finding,
-  namesMachine: boolean,
-): string {
+function suggestionText({ title, command, template, outcome }: Suggestion): string {
+  const typed = command ?? template;
+  const heading = template === undefined ? title : `${title}, with the <placeholders> filled in`;
+  const told = line("  ", paint("bold", `${heading}:`), " ", textOf(outcome));
+  return typed === undefined ? told : told + line(`    ${typed}`);
+}
+
+function findingText(finding: Finding, namesMachine: boolean): string {
+  const { kind, machine, message, suggestions = [], location } = finding;
   const label = namesMachine && machine !== null ? `${kind} (${machine})` : kind;
-  let text = line(paint(colourOf(kind), label), ": ", message);
-  if (location) text += line(paint("dim", `  at ${location.file}:${location.line}`));
-  for (const each of new Set([command, ...awaits.map((awaited) => awaited.command)])) {
-    if (each !== undefined) text += line(`  ${each}`);
-  }
-  return text;
+  const heading = line(paint(colourOf(finding), label), ": ", message);
+  const place = location ? line(paint("dim", `  at ${location.file}:${location.line}`)) : "";
+  return heading + place + suggestions.map(suggestionText).join("");
 }
 
 export async function why(name: string, options: CommonOptions): Promise<void> {
@@ -30,8 +35,10 @@ export async function why(name: string, options: CommonOptions): Promise<void> {
     await writeJson(json);
     return refuseUnloaded(error);
   }
+  // What the record says is worth printing even where the workflow won't load.
+  const shown = findings.filter(({ kind }) => kind !== "workflow-failed" || !error || !isLoadFailure(error));
+  const caveat = findings.find((finding) => finding.caveat)?.caveat;
+  const texts = shown.map((finding) => findingText(finding, hasSeveralMachines));
+  await write(uncertainMachines(json.uncertain) + texts.join("") + (caveat ? line(paint("dim", textOf(caveat))) : ""));
   refuseUnloaded(error);
-  return write(
-    uncertainMachines(json.uncertain) + findings.map((finding) => findingText(finding, hasSeveralMachines)).join(""),
-  );
 }

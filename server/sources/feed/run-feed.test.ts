@@ -11,7 +11,7 @@ import { closing, copyRecording, longRunSql } from "../testing/projects.ts";
 import { RunFeed } from "./run-feed.ts";
 
 const ROWS = 6 * PAGE_SEQS - 2;
-const HEARTBEAT = "update _smithers_runs set heartbeat_at_ms = coalesce(heartbeat_at_ms, 0) + 1 where run_id = 'long';";
+const HEARTBEAT = "update _smithers_runs set heartbeat_at_ms = heartbeat_at_ms + 1 where run_id = 'long';";
 const edit = (seq) => `update tally set n = n + 1 where iteration = ${seq};`;
 const append = (seq, id = "long") =>
   `insert into _smithers_signals (run_id, seq, signal_name, payload_json, received_at_ms) values ('${id}', ${seq}, 'TICK', '{}', 1);`;

@@ -3,6 +3,8 @@ import { unresumedForks } from "./fork.ts";
 import type { DatabaseReader } from "./reader.ts";
 import { outermostSeq } from "./rows.ts";
 import { RUN_COLUMNS } from "./runs.ts";
+import type { Alarm } from "./standing/alarm.ts";
+import { readStandings, stampOf } from "./standing/standing.ts";
 
 // A mark is the text of a few cheap queries' results, which changes when what they sum up does.
 
@@ -29,7 +31,7 @@ const PULSE = [
    where status = 'running'`,
 ];
 
-export async function readStamps(reader: DatabaseReader, id: string): Promise<RunStamps | undefined> {
+export async function readStamps(reader: DatabaseReader, id: string, alarm: Alarm): Promise<RunStamps | undefined> {
   const columns = reader.catalog.columns("_smithers_runs", [...RUN_COLUMNS, "workflow_hash"]);
   const [run] = await reader.query(`select ${columns} from _smithers_runs where run_id = $1`, id);
   if (!run) return undefined;
@@ -41,10 +43,11 @@ export async function readStamps(reader: DatabaseReader, id: string): Promise<Ru
   }
   const createdAt = run[RUN_COLUMNS.indexOf("created_at_ms")];
   const forkSnapshots = await unresumedForks(reader, id);
+  const standing = (await readStandings(reader, alarm, id)).get(id);
   return {
     top: (await outermostSeq(reader, id, "max", 0)) ?? -1,
-    record: await mark(run, HISTORY, id),
+    record: await mark([run, stampOf(standing)], HISTORY, id),
     rewrites: await mark([createdAt, forkSnapshots], REWRITES, id),
-    routine: await mark(null, PULSE),
+    routine: await mark(alarm.count(), PULSE),
   };
 }

@@ -68,7 +68,8 @@ export async function readRuns(
   const rewinds = await selection.byRun<[rewoundAt: number, renderedAt: number | null]>(
     "max(timestamp_ms), (select max(created_at_ms) from _smithers_frames f where f.run_id = a.run_id)",
     "_smithers_time_travel_audit a",
-    `and result = 'success' ${grouped}`,
+    // A rewind to the last frame succeeds, and changes nothing.
+    `and result = 'success' and from_frame_no <> to_frame_no ${grouped}`,
   );
   const outputs = await countOutputs(selection);
   const unresumed = new Set<string>();

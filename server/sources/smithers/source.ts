@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import type { CodeDrift, FrameSnapshot, Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
+import type { RunSite } from "../../../shared/runs/run-site.ts";
 import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { Catalog } from "./catalog.ts";
 import { codeDrift } from "./code-drift.ts";
@@ -11,7 +12,10 @@ import { DatabaseReader } from "./reader.ts";
 import { readRecord } from "./record.ts";
 import { outermostSeq, readRows, weigh } from "./rows.ts";
 import { readRuns } from "./runs.ts";
+import { readSite } from "./site.ts";
 import type { SnapshotCache } from "./snapshots.ts";
+import { Alarm } from "./standing/alarm.ts";
+import { withStandings } from "./standing/standing.ts";
 import { taskReaderOver } from "./tasks/task-reader.ts";
 
 function snapshotCache(): SnapshotCache {
@@ -24,6 +28,7 @@ export class SmithersSource implements WatchedSource {
   private readonly horizons = snapshotCache();
   private readonly forkSizes = snapshotCache();
   readonly tasks = taskReaderOver((work) => this.read(work));
+  private readonly alarm = new Alarm();
 
   constructor(
     private readonly connection: Connection,
@@ -42,13 +47,17 @@ export class SmithersSource implements WatchedSource {
     return codeDrift(this.root, record, importGraph);
   }
 
+  readSite(run: Run): Promise<RunSite> {
+    return this.read((reader) => readSite(reader, run, this.root));
+  }
+
   listRuns(): Promise<Run[]> {
-    return this.read((reader) => readRuns(reader, this.root, this.forkSizes));
+    return this.read((reader) => this.readRuns(reader));
   }
 
   readRun(id: string): Promise<RunRecord | undefined> {
     return this.read(async (reader) => {
-      const [run] = await readRuns(reader, this.root, this.forkSizes, id);
+      const [run] = await this.readRuns(reader, id);
       return run && readRecord(reader, run);
     });
   }
@@ -66,7 +75,7 @@ export class SmithersSource implements WatchedSource {
   }
 
   readStamps(id: string): Promise<RunStamps | undefined> {
-    return this.read((reader) => readStamps(reader, id));
+    return this.read((reader) => readStamps(reader, id, this.alarm));
   }
 
   weigh(id: string, from: number): Promise<Weight> {
@@ -77,12 +86,16 @@ export class SmithersSource implements WatchedSource {
     return this.read((reader) => outermostSeq(reader, id, "min", from));
   }
 
-  version(): Promise<string> {
-    return this.connection.version();
+  async version(): Promise<string> {
+    return `${await this.connection.version()} ${this.alarm.count()}`;
   }
 
   close(): Promise<void> {
     return this.connection.close();
+  }
+
+  private async readRuns(reader: DatabaseReader, id?: string): Promise<Run[]> {
+    return withStandings(reader, this.alarm, await readRuns(reader, this.root, this.forkSizes, id), id);
   }
 
   private read<T>(work: (reader: DatabaseReader) => Promise<T>): Promise<T> {

@@ -27,7 +27,8 @@ export function longRunSql(id: string, rows: number): string {
   return `
     create table if not exists tally (run_id text, node_id text, iteration bigint, n bigint,
       primary key (run_id, node_id, iteration));
-    insert into _smithers_runs (run_id, workflow_name, status, created_at_ms) values ('${id}', 'long', 'running', 1);
+    insert into _smithers_runs (run_id, workflow_name, status, created_at_ms, heartbeat_at_ms)
+      values ('${id}', 'long', 'running', 1, ${Date.now() + 3_600_000});
     ${seqs} insert into _smithers_signals (run_id, seq, signal_name, payload_json, received_at_ms)
       select '${id}', seq, 'TICK', '{"n":' || seq || '}', seq from n where seq % 2 = 0;
     ${seqs} insert into _smithers_output_provenance (run_id, output_table, node_id, iteration, seq)

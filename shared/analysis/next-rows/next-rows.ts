@@ -14,7 +14,6 @@ import { type ProbedNextRow, probeNextRows } from "./probe.ts";
 export interface RehearsedNextRow extends NextRow {
   /** Whether the machine would take it as it stands. */
   taken: boolean;
-  approval: boolean;
   /** The types of the events that a source made of it. */
   events: string[];
 }
@@ -41,7 +40,6 @@ function labelled(probed: ProbedNextRow): RehearsedNextRow {
     kind: KINDS[origin],
     row,
     taken,
-    approval: origin === "approval",
     events,
   };
 }
@@ -73,7 +71,7 @@ function unreadResults(replay: Replay, position: number, probed: ProbedNextRow[]
 export function nextRowsAt(replay: Replay, timeline: MachineTimeline, position: number): RehearsedNextRow[] {
   const cursor = timeline.cursorAt(position);
   if (!cursor) return [];
-  const asTaken = (next: NextRow): RehearsedNextRow => ({ ...next, taken: true, approval: false, events: [] });
+  const asTaken = (next: NextRow): RehearsedNextRow => ({ ...next, taken: true, events: [] });
   const hasSources = timeline instanceof FoldedTimeline && timeline.declaration.sources !== EVERY_SIGNAL;
   const actor = replay.system && timeline.id;
   if (!hasSources) return nextEvents(timeline, cursor.configuration, actor).map(asTaken);

@@ -4,16 +4,19 @@ import type { Awaited, FindingDraft } from "../../replay/finding.ts";
 import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { NextRow } from "../../replay/next-row.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { Remedy } from "../../replay/suggestion.ts";
 import { rowName } from "../../runs/row.ts";
-import type { Approval } from "../../runs/run.ts";
-import { code, listOf, type Sentence, say } from "../../values/sentence.ts";
+import { openTasksOf, type Standing } from "../../runs/standing.ts";
+import { clockTime } from "../../values/clock-time.ts";
+import { isPlain } from "../../values/entries.ts";
+import { code, listOf, type Sentence, say, taskLink } from "../../values/sentence.ts";
 import { matchesDescriptor, openTransitions, sayLeaves } from "../active-states.ts";
 import { declaredNextRows } from "../next-rows/next-rows.ts";
 import { type ProbedNextRow, probeNextRows } from "../next-rows/probe.ts";
 
 /** An event that the machine handles now, with the best row that was seen to give it. */
 interface AwaitedRow {
-  awaited: Awaited;
+  awaited: Awaited & { remedy?: Remedy };
   next: ProbedNextRow | undefined;
 }
 
@@ -31,32 +34,27 @@ function bestRowFor(descriptor: string, probed: ProbedNextRow[]): ProbedNextRow 
   return giving.sort((a, b) => rank(b) - rank(a))[0];
 }
 
-/** An approval that has its answer, and gets its row only at the next resume. */
-function decidedApproval(approvals: Approval[], probed: ProbedNextRow[]): Approval | undefined {
-  const gates = probed.filter(({ origin, task }) => origin === "approval" && task?.loops.length === 0);
-  return approvals.find(
-    ({ nodeId, status }) => status !== "requested" && gates.some(({ task }) => task?.id === nodeId),
-  );
+/** Undefined for a row that only a task can write. */
+function remedyFor({ origin, row, task }: ProbedNextRow): Remedy | undefined {
+  if (row.kind === "signal") return { do: "signal", signalName: row.signalName, correlationId: row.correlationId };
+  if (origin !== "approval" || !task) return undefined;
+  return { do: isPlain(row.payload) && row.payload.approved === false ? "deny" : "approve", nodeId: task.id };
 }
 
-function commandFor({ program, record }: Replay, next: ProbedNextRow): string | undefined {
-  const { commands } = program;
-  const deliver = commands?.deliver(record.run, next.row, next.origin === "approval" && next.task !== undefined);
-  return deliver && `${deliver} && ${commands?.resume(record.run)}`;
-}
-
-function sayOrigin({ origin, row, task }: ProbedNextRow, event: string): Sentence {
+function sayOrigin({ origin, row, task }: ProbedNextRow, event: string, standing: Standing | undefined): Sentence {
   const name = rowName(row);
   if (origin === "signal") return name === event ? say`a signal` : say`the signal ${code(name)}`;
   if (!task && row.kind === "output") return say`a row in ${code(row.table)}`;
-  return say`${ORIGIN_NAMES[origin]} ${code(name)}`;
+  const listener = openTasksOf(standing, "signal").find(({ nodeId }) => nodeId === task?.id);
+  const when = origin === "timeout" && listener?.deadline ? `, at ${clockTime(listener.deadline.at)}` : "";
+  return say`${ORIGIN_NAMES[origin]} ${task ? taskLink(task.id) : code(name)}${when}`;
 }
 
-function sayAwaited({ awaited, next }: AwaitedRow, hasTasks: boolean): Sentence {
+function sayAwaited({ awaited, next }: AwaitedRow, hasTasks: boolean, standing: Standing | undefined): Sentence {
   if (!next) return [code(awaited.event)];
   const absent = hasTasks && !isDeliverable(next) ? ", which no mounted task writes" : "";
   const blocked = awaited.blocked ? ", though a guard refuses the samples tried" : "";
-  return say`${code(awaited.event)} (${sayOrigin(next, awaited.event)}${absent}${blocked})`;
+  return say`${code(awaited.event)} (${sayOrigin(next, awaited.event, standing)}${absent}${blocked})`;
 }
 
 function sayUnexplained(timeline: FoldedTimeline, rows: AwaitedRow[], silentSources: string[]): Sentence {
@@ -66,11 +64,11 @@ function sayUnexplained(timeline: FoldedTimeline, rows: AwaitedRow[], silentSour
   return say` No source gave ${listOf(events, "or")} for the recorded and sample payloads${doubt}.`;
 }
 
-/** Of several commands, the best to suggest is the one that sends the signal which the run is parked on. */
-function bestCommand(rows: AwaitedRow[], parkedOn: string | null | undefined): string | undefined {
-  const usable = rows.filter(({ awaited }) => awaited.command && !awaited.blocked);
-  const parked = usable.find(({ next }) => next?.row.kind === "signal" && next.row.signalName === parkedOn);
-  return (parked ?? usable[0])?.awaited.command;
+/** The signal that the run is parked on comes first. */
+function remediesOf(rows: AwaitedRow[], parkedOn: string | null | undefined): Remedy[] {
+  const remedies = rows.flatMap(({ awaited }) => (awaited.blocked ? [] : (awaited.remedy ?? [])));
+  const rank = (remedy: Remedy): number => Number(remedy.do === "signal" && remedy.signalName === parkedOn);
+  return remedies.sort((a, b) => rank(b) - rank(a));
 }
 
 function waitingForDeclared(where: Sentence, nextRows: NextRow[]): FindingDraft {
@@ -82,41 +80,30 @@ function waitingForDeclared(where: Sentence, nextRows: NextRow[]): FindingDraft 
 }
 
 /** What an active machine at the end of its run is waiting for. */
-export function waitingFor(
-  replay: Replay,
-  timeline: FoldedTimeline,
-  configuration: Configuration,
-  approvals: Approval[],
-): FindingDraft {
+export function waitingFor(replay: Replay, timeline: FoldedTimeline, configuration: Configuration): FindingDraft {
   const end = replay.rows.length;
   const where = say`Waiting in ${sayLeaves(timeline, configuration)}`;
   const declared = declaredNextRows(replay, timeline, end)?.filter(({ kind }) => kind !== "reject");
   if (declared?.length) return waitingForDeclared(where, declared);
 
   const { probed, silentSources } = probeNextRows(replay, timeline, end);
-  const decided = decidedApproval(approvals, probed);
   const labels = new Map(openTransitions(timeline.chart, configuration).map(({ event, label }) => [event, label]));
   const rows = Array.from(labels, ([descriptor, label]): AwaitedRow => {
     const next = bestRowFor(descriptor, probed);
-    const isAnswered = decided !== undefined && next?.origin === "approval";
-    const command = next && !isAnswered ? commandFor(replay, next) : undefined;
-    return { awaited: { event: label, source: next?.source ?? null, blocked: next?.taken === false, command }, next };
+    const remedy = next && remedyFor(next);
+    return { awaited: { event: label, source: next?.source ?? null, blocked: next?.taken === false, remedy }, next };
   });
 
   const tasks = replay.renderAt(end)?.tasks;
   const events = listOf(
-    rows.map((row) => sayAwaited(row, tasks !== undefined)),
+    rows.map((row) => sayAwaited(row, tasks !== undefined, replay.record.run.standing)),
     "or",
     MOST_NAMED,
   );
-  const answer = decided
-    ? say` ${code(decided.nodeId)} was ${decided.status}, and gets its row at the next resume.`
-    : [];
   const text =
     rows.length > 0
-      ? say`${where} for ${events}.${sayUnexplained(timeline, rows, silentSources)}${answer}`
+      ? say`${where} for ${events}.${sayUnexplained(timeline, rows, silentSources)}`
       : say`${where}, where no event is handled.`;
   const parkedOn = tasks?.find(({ kind }) => kind === "wait")?.event;
-  const command = decided ? replay.program.commands?.resume(replay.record.run) : bestCommand(rows, parkedOn);
-  return { kind: "waiting", text, awaits: rows.map(({ awaited }) => awaited), command };
+  return { kind: "waiting", text, awaits: rows.map(({ awaited }) => awaited), remedies: remediesOf(rows, parkedOn) };
 }

@@ -1,10 +1,20 @@
 import type { Finding } from "../../replay/finding.ts";
+import { textOf } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import { findings as allFindings, uncertainAtEnd } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
 
-function findingJson({ text: _, location, ...finding }: Finding): object {
-  return location ? { ...finding, file: location.file, line: location.line } : finding;
+/** The first suggestion's line is also given by itself. */
+function findingJson({ text: _, caption: __, location, suggestions, caveat, ...finding }: Finding): object {
+  return {
+    ...finding,
+    file: location?.file,
+    line: location?.line,
+    command: suggestions?.[0].command,
+    template: suggestions?.[0].template,
+    suggestions: suggestions?.map((suggestion) => ({ ...suggestion, outcome: textOf(suggestion.outcome) })),
+    caveat: caveat && textOf(caveat),
+  };
 }
 
 export const why = query({ ...RUN, ...ONLY_MACHINE }, async (context, { run, machine }) => {

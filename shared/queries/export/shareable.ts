@@ -10,6 +10,7 @@ import type { Chart, ChartAction, ChartGuard, ChartState, ChartTransition } from
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { ActorView, RecordedRow, RowCause, RowCheck, SharedChart, SystemView } from "../../replay/actor-system.ts";
 import type { Awaited, Finding } from "../../replay/finding.ts";
+import type { Suggestion } from "../../replay/suggestion.ts";
 import type { RowKey } from "../../runs/row.ts";
 import type { Attempt, Run } from "../../runs/run.ts";
 import type { Surroundings } from "../../sandbox/bundle-host.ts";
@@ -39,9 +40,17 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
   const span: Rewrite<Span> = (piece) => {
     if (typeof piece === "string") return text(piece);
     if ("code" in piece) return { code: text(piece.code) };
+    if ("task" in piece) return { code: text(piece.task) };
     return "command" in piece ? { command: text(piece.command) } : piece;
   };
   const sentence: Rewrite<Sentence> = each(span);
+  const suggestion = fields<Suggestion>({
+    title: text,
+    command,
+    template: command,
+    outcome: sentence,
+    leadsTo: () => undefined,
+  });
   const problem = fields<Problem>({ message: text, text: sentence });
   const noExcerpt = (): CodeLocation["excerpt"] => ({ firstLine: 0, lines: [] });
   const location = fields<CodeLocation>({ file: text, excerpt: noExcerpt });
@@ -82,6 +91,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
   });
 
   const run = fields<Run>({
+    standing: () => undefined,
     id: keep,
     status: keep,
     parent: keep,
@@ -181,7 +191,12 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       events: text,
       brief: text,
     }),
-    history: fields<HistoryView>({ frames: keep, marks: each(fields<HistoryMark>({ text })), inherited: keep }),
+    history: fields<HistoryView>({
+      frames: keep,
+      frameOfSeq: keep,
+      marks: each(fields<HistoryMark>({ text })),
+      inherited: keep,
+    }),
     doubts: (doubts: Doubts): Doubts => Object.fromEntries(Object.entries(doubts).map(([id, one]) => [id, doubt(one)])),
     check: fields<CheckResult>({ run: keep, message: text }),
     finding: fields<Finding>({
@@ -189,8 +204,12 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       code: keep,
       text: sentence,
       message: text,
-      command,
-      awaits: each(fields<Awaited>({ event: keep, source: text, command })),
+      caption: text,
+      task: text,
+      subflow: keep,
+      suggestions: (all) => (keepsCommands ? all.map(suggestion) : undefined),
+      caveat: () => undefined,
+      awaits: each(fields<Awaited>({ event: keep, source: text, command, template: command })),
       location,
     }),
     lintFinding: fields<LocatedFinding>({

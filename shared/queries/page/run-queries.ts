@@ -3,8 +3,8 @@ import { type CheckResult, check } from "../../analysis/check/check.ts";
 import { uncertainAt } from "../../analysis/uncertain-at.ts";
 import { type Doubts, doubtsOf } from "../../analysis/uncertainty.ts";
 import { why } from "../../analysis/why/why.ts";
-import type { FindingKind } from "../../replay/finding.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { RunAccess } from "../../replay/runtime.ts";
 import type { Frame } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
 import { MACHINE, query, RUN } from "../query.ts";
@@ -40,20 +40,8 @@ export const history = query(RUN, async ({ runs, reader }, { run }) => {
   return historyView(held.replay, await held.history(), inherited);
 });
 
-/** The findings that point to a line of code. */
-const LOCATED_KINDS: FindingKind[] = ["lint-failed", "fold-failed", "rule-broken"];
-
-/** Why the run is where it is. The history and the code's outline are read only where a finding needs them. */
-export const findings = query(RUN, async ({ runs }, { run }) => {
-  const held = await runs.getWhole(run);
-  const { replay } = held;
-  const needsLocator = why(replay).some(({ kind }) => LOCATED_KINDS.includes(kind));
-  const needsApprovals = replay.renderAt(replay.rows.length)?.tasks.some(({ kind }) => kind === "approval");
-  return why(replay, {
-    approvals: needsApprovals ? (await held.history()).approvals : [],
-    locator: needsLocator ? await replay.file?.locator() : undefined,
-  });
-});
+/** Why the run is where it is, with the commands that would move it. */
+export const findings = query(RUN, async (context, { run }) => why(await context.replay(run), context.access, true));
 
 export function checkReplay(reader: RunReader, replay: Replay, frames: Frame[]): Promise<CheckResult> {
   const { runId } = replay.scope;
@@ -96,18 +84,18 @@ export async function uncertainAtEnd(
   return uncertain.length > 0 ? Object.fromEntries(uncertain) : undefined;
 }
 
-async function summaryOf(reader: RunReader, replay: Replay): Promise<Summary> {
-  const made = summarise(replay);
-  const uncertain = await uncertainAtEnd(reader, replay);
+async function summaryOf(access: RunAccess, replay: Replay): Promise<Summary> {
+  const made = await summarise(replay, access);
+  const uncertain = await uncertainAtEnd(access.reader, replay);
   for (const machine of uncertain ? made.machines : []) machine.uncertain = uncertain?.[machine.id];
   return made;
 }
 
 /** The summary of a run that is open anyway. */
-export const summary = query(RUN, async (context, { run }) => summaryOf(context.reader, await context.replay(run)));
+export const summary = query(RUN, async (context, { run }) => summaryOf(context.access, await context.replay(run)));
 
 export const summaries = query({ runs: z.array(z.string()) }, (context, { runs }) =>
   context.mapRuns(runs, "runs", ({ id, replay }) =>
-    replay ? summaryOf(context.reader, replay) : failedSummary(id, ""),
+    replay ? summaryOf(context.access, replay) : failedSummary(id, ""),
   ),
 );

@@ -14,12 +14,11 @@ export const checkEdit = query({ ...RUN, edit: EDIT }, async (context, { run, ed
   return checkedEdit(await context.replay(run), edit);
 });
 
-const CHANGE = z.object({ edit: EDIT, approval: z.boolean(), nodeId: z.optional(z.string()) });
+const CHANGE = z.object({ edit: EDIT, sample: z.optional(z.unknown()) });
 
 /** The commands that take the real run back to a seq and, given a change, on from there. */
-export const recipes = query({ ...RUN, seq: z.number(), change: z.optional(CHANGE) }, async ({ runs }, input) => {
-  const held = await runs.getWhole(input.run);
-  const { program, record } = held.replay;
-  const { frames } = await held.history();
-  return program.commands?.recipes(record.run, frames, input.seq, input.change) ?? [];
+export const recipes = query({ ...RUN, seq: z.number(), change: z.optional(CHANGE) }, async (context, input) => {
+  const replay = await context.replay(input.run);
+  const commands = await replay.program.commands?.(replay, context.access);
+  return { suggestions: (await commands?.recipes(input.seq, input.change)) ?? [], caveat: commands?.caveat };
 });

@@ -3,5 +3,5 @@ import type { Summary } from "./summary.ts";
 
 /** For a run that can't be read. */
 export function failedSummary(run: string, stamp: string): Summary {
-  return { run, stamp, machines: [], attention: "workflow-failed" };
+  return { run, stamp, machines: [], attention: "workflow-failed", waitsForPerson: false, caption: "workflow failed" };
 }

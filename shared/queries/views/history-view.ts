@@ -1,3 +1,4 @@
+import { framesOfTodaysRows } from "../../analysis/frames.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { rowName, sameRow } from "../../runs/row.ts";
 import type { Attempt, Frame, FrameSnapshot, RunHistory } from "../../runs/run.ts";
@@ -11,6 +12,8 @@ export interface HistoryMark {
 /** What the engine did around the rows, for the timeline. */
 export interface HistoryView {
   frames: Frame[];
+  /** By a row's seq, the frame that holds the rows up to it as they are today. */
+  frameOfSeq: Record<number, number>;
   marks: HistoryMark[];
   /** A branch has its parent's rows up to this seq, but for `except`. */
   inherited: { upTo: number; except: number[] };
@@ -57,6 +60,11 @@ function inheritedRows(replay: Replay, firstSnapshot: FrameSnapshot | null): His
 export function historyView(replay: Replay, history: RunHistory, firstSnapshot: FrameSnapshot | null): HistoryView {
   return {
     frames: history.frames.map((frame) => ({ ...frame, mountedTaskIds: [] })),
+    frameOfSeq: Object.fromEntries(
+      framesOfTodaysRows(history)
+        .toReversed()
+        .map(({ horizon, frameNo }) => [horizon, frameNo]),
+    ),
     marks: [...rewindMarks(replay, history), ...retryMarks(replay, history.attempts)],
     inherited: inheritedRows(replay, firstSnapshot),
   };

@@ -3,9 +3,11 @@ import { leavesOf, statesOf } from "../../analysis/active-states.ts";
 import { why } from "../../analysis/why/why.ts";
 import { stateName } from "../../machine/chart.ts";
 import type { MachineCoverage } from "../../replay/actor-system.ts";
-import { CALM_KINDS, type FindingKind } from "../../replay/finding.ts";
+import { type FindingKind, needsAttention } from "../../replay/finding.ts";
 import type { Counts, MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { RunAccess } from "../../replay/runtime.ts";
+import { hasEnded } from "../../runs/run.ts";
 import { stateText } from "./row-lines.ts";
 
 /** A machine at its last state. */
@@ -34,6 +36,10 @@ export interface Summary {
   /** Of a recording, for each machine that any of its actors ran. */
   coverage?: MachineCoverage[];
   attention: FindingKind | null;
+  /** Nothing is wrong, and it waits for a decision or an answer. */
+  waitsForPerson: boolean;
+  /** What is wrong, or else what it waits for, in a few words. */
+  caption: string | null;
 }
 
 function summariseMachine(timeline: MachineTimeline): MachineSummary {
@@ -51,9 +57,20 @@ function summariseMachine(timeline: MachineTimeline): MachineSummary {
   };
 }
 
-export function summarise(replay: Replay): Summary {
-  const { id, stamp } = replay.record.run;
+export async function summarise(replay: Replay, access: RunAccess): Promise<Summary> {
+  const { run } = replay.record;
   const machines = [...replay.timelines.values()].slice(0, replay.system && 1).map(summariseMachine);
-  const pressing = why(replay).find(({ kind }) => !CALM_KINDS.includes(kind));
-  return { run: id, stamp, machines, coverage: replay.system?.coverage(), attention: pressing?.kind ?? null };
+  // Someone chose to stop a cancelled run, whatever else is true of it.
+  const findings = hasEnded(run) && run.status === "cancelled" ? [] : await why(replay, access, false);
+  const pressing = findings.find(needsAttention);
+  const waiting = findings.find(({ kind }) => kind === "waiting");
+  return {
+    run: run.id,
+    stamp: run.stamp,
+    machines,
+    coverage: replay.system?.coverage(),
+    attention: pressing?.kind ?? null,
+    waitsForPerson: !pressing && waiting?.waitsForPerson === true,
+    caption: (pressing ? (pressing.caption ?? pressing.kind.replaceAll("-", " ")) : waiting?.caption) ?? null,
+  };
 }

@@ -2,6 +2,7 @@ import type { Outline } from "../../machine/locate/outline.ts";
 import type { StoredRow } from "../../runs/row.ts";
 import type { CodeDrift, FrameSnapshot, RunHistory, RunRecord } from "../../runs/run.ts";
 import type { RunList, RunReader, WholeRun } from "../../runs/run-reader.ts";
+import type { RunSite } from "../../runs/run-site.ts";
 import type { RowPage, RunDigest } from "../../runs/run-source.ts";
 import type { TaskReader } from "../../runs/task-reader.ts";
 import type {
@@ -28,6 +29,7 @@ export interface ReadRoutes extends TaskRoutes {
   history(query: { run: string }): RunHistory;
   frame(query: { run: string; frameNo: number }): FrameSnapshot | null;
   drift(query: { run: string }): CodeDrift;
+  site(query: { run: string }): RunSite | null;
   bundle(query: BundleRequest): Bundle;
   outline(query: BundleRequest): Outline;
   origins(query: BundleRequest & { frames: number[][] }): { file: string; line: number }[];
@@ -91,6 +93,7 @@ export function readerOver(transport: Transport): RunReader & CodeReader {
     exchange: (query) => read("exchange", query),
     steps: (query) => read("steps", query),
     matches: (query) => read("matches", query),
+    site: (run) => read("site", { run }),
     bundle: (request) => read("bundle", request),
     outline: (request) => read("outline", request),
     origins: (request, frames) => read("origins", { ...request, frames }),

@@ -1,6 +1,6 @@
 import type * as ReactModule from "react";
 import type { ReactNode } from "react";
-import type { MountedTask } from "../../replay/render.ts";
+import type { MountedTask, TaskHandling } from "../../replay/render.ts";
 import { physicalName } from "../../runs/row.ts";
 import type { MountedLoop, RenderPass } from "./render-pass.ts";
 
@@ -17,6 +17,10 @@ interface ComponentProps {
   event?: string;
   tagged?: boolean;
   timeoutMs?: number;
+  onTimeout?: string;
+  correlationId?: string;
+  onDeny?: string;
+  continueOnFail?: boolean;
   when?: unknown;
   needsApproval?: boolean;
   deps?: Record<string, unknown>;
@@ -36,12 +40,34 @@ const DEFAULT_ROUNDS = 5;
 
 type Component = (props: ComponentProps) => ReactNode;
 
+/** What the components around a task mean for it. */
+interface Enclosure {
+  loops: MountedLoop[];
+  maybe: boolean;
+  recovery: TaskHandling["recovery"];
+}
+
+function handlingOf(props: ComponentProps, { loops, recovery }: Enclosure): TaskHandling {
+  const loop = loops.at(-1);
+  const { onDeny = "fail", onTimeout = "fail" } = props;
+  return {
+    isSkipped: Boolean(props.skipIf),
+    mayFail: Boolean(props.continueOnFail) || onTimeout !== "fail",
+    recovery,
+    guardsWork: Boolean(props.needsApproval),
+    onDeny,
+    onTimeout,
+    correlationId: props.correlationId?.trim?.() || null,
+    loop: loop ? { ends: loop.ends, rounds: loop.rounds } : null,
+  };
+}
+
 /** Smithers' components, as ones that run nothing and note what is mounted. `Opaque` stands for all the others. */
 export function createComponents(
   { createContext, createElement, Fragment, isValidElement, useContext }: typeof ReactModule,
   pass: () => RenderPass,
 ): { known: Record<string, unknown>; Opaque: Component } {
-  const Around = createContext<{ loops: MountedLoop[]; maybe: boolean }>({ loops: [], maybe: false });
+  const Around = createContext<Enclosure>({ loops: [], maybe: false, recovery: null });
   const all = (...children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
   const skippable =
     (component: Component): Component =>
@@ -51,7 +77,8 @@ export function createComponents(
   function useMount(kind: MountedTask["kind"], props: ComponentProps): null {
     const { ctx, render } = pass();
     const table = ctx.window.tableOf(props.output);
-    const { loops, maybe } = useContext(Around);
+    const around = useContext(Around);
+    const { loops, maybe } = around;
     const task = {
       id: String(props.id),
       kind,
@@ -61,6 +88,7 @@ export function createComponents(
       timesOut: kind === "wait" && props.timeoutMs !== undefined,
       loops: loops.map(({ id }) => id),
       maybe,
+      handling: handlingOf(props, around),
     };
     render.tasks.push(task);
     if (!props.skipIf) loops.at(-1)?.tasks.push(task);
@@ -106,17 +134,29 @@ export function createComponents(
     return all(wait, row && (props.children as (row: unknown) => ReactNode)(props.schema?.parse(row)));
   });
 
+  function Recovering({ recovery, children }: Pick<Enclosure, "recovery"> & ComponentProps): ReactNode {
+    return createElement(Around, { value: { ...useContext(Around), recovery } }, children);
+  }
+  const caught = (tasks: ReactNode): ReactNode => createElement(Recovering, { recovery: "caught" }, tasks);
+  const fallback = (tasks: ReactNode): ReactNode => createElement(Recovering, { recovery: "fallback" }, tasks);
+  const SagaStep: Component = ({ children, compensation }) => all(children, fallback(compensation));
+
   const Saga = skippable(({ steps, children }) =>
-    steps?.length ? all(...steps.flatMap(({ action, compensation }) => [action, compensation])) : children,
+    steps?.length ? all(...steps.flatMap(({ action, compensation }) => [action, fallback(compensation)])) : children,
   );
+
+  const ContinueAsNew: Component = () => {
+    pass().render.continues = true;
+    return null;
+  };
 
   const known = {
     Task,
     Loop,
     Ralph: Loop,
     Signal,
-    Saga: Object.assign(Saga, { Step: (props: ComponentProps) => all(props.children, props.compensation) }),
-    SagaStep: (props: ComponentProps) => all(props.children, props.compensation),
+    Saga: Object.assign(Saga, { Step: SagaStep }),
+    SagaStep,
     Workflow({ name, children }: ComponentProps) {
       pass().render.name ??= name;
       return children;
@@ -126,7 +166,8 @@ export function createComponents(
     TryCatchFinally: skippable((props) => {
       // A `catch` function's tasks are mounted only after a failure, which rows don't show.
       if (typeof props.catch === "function") pass().render.opaque = true;
-      return all(props.try, typeof props.catch === "function" ? null : (props.catch as ReactNode), props.finally);
+      const handler = typeof props.catch === "function" ? null : fallback(props.catch as ReactNode);
+      return all(props.catch ? caught(props.try) : props.try, handler, props.finally);
     }),
     Approval: leaf("approval"),
     WaitForEvent: leaf("wait"),
@@ -137,7 +178,9 @@ export function createComponents(
     ...Object.fromEntries(
       ["Sequence", "Parallel", "MergeQueue", "Worktree", "Aspects", "Memory"].map((name) => [name, group]),
     ),
-    ...Object.fromEntries(["ContinueAsNew", "continueAsNew", "UI", "TUI"].map((name) => [name, nothing])),
+    ...Object.fromEntries(["UI", "TUI"].map((name) => [name, nothing])),
+    ContinueAsNew,
+    continueAsNew: () => createElement(ContinueAsNew),
   };
   return { known, Opaque };
 }

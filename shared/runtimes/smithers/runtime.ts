@@ -1,12 +1,11 @@
-import type { FindingDraft } from "../../replay/finding.ts";
 import type { LoadedFile } from "../../replay/loaded-file.ts";
 import type { Program, Runtime } from "../../replay/runtime.ts";
-import type { Run } from "../../runs/run.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { code, say } from "../../values/sentence.ts";
 import { durableProgram } from "../durable/runtime.ts";
-import { COMMANDS } from "./commands.ts";
+import { smithersCommands } from "./commands/commands.ts";
 import { SmithersDecoder } from "./decoder.ts";
+import { smithersFindings } from "./findings/findings.ts";
 import { isFromSmithers, type SmithersRecord } from "./record.ts";
 import { SMITHERS_STAND_IN } from "./stand-in.ts";
 import { SmithersWorkflow } from "./workflow.ts";
@@ -28,14 +27,6 @@ function workflowOfRun(main: SmithersWorkflow, record: SmithersRecord): Smithers
   );
 }
 
-function notResumed(run: Run): FindingDraft[] {
-  const { awaitsResume, status } = run;
-  if (!awaitsResume) return [];
-  const what = awaitsResume === "fork" ? "fork" : "run since its rewind";
-  const text = say`Nobody has resumed this ${what}, though its status says ${status}.`;
-  return [{ kind: "not-resumed", text, command: COMMANDS.resume(run) }];
-}
-
 function programOf(record: SmithersRecord, file: LoadedFile | undefined): Program | undefined {
   const main = file?.workflow instanceof SmithersWorkflow ? file.workflow : undefined;
   if (!main && !isFromSmithers(record)) return undefined;
@@ -46,9 +37,9 @@ function programOf(record: SmithersRecord, file: LoadedFile | undefined): Progra
     engineName: "Smithers",
     decoder: new SmithersDecoder(record, workflow?.tables.fields),
     // A copy in our own store is not Smithers' to move.
-    commands: record.run.hasFrames ? COMMANDS : undefined,
+    commands: record.run.hasFrames ? smithersCommands : undefined,
     setting: { paths: record.rootDir ? [record.rootDir] : [], values: record.auth },
-    findings: (replay) => notResumed(replay.record.run),
+    findings: smithersFindings,
   };
   if (!workflow) return program;
   return { ...program, workflow, machines: () => [], machineHint: say`Call ${code("useSmithersMachine()")} in it` };

@@ -65,10 +65,7 @@ function ActiveStates({ chart, active }: { chart: Chart; active: string[] }): Re
 export function MomentDetail({ session }: { session: RunSession }): ReactElement | null {
   const moment = useSession(session, (state) => state.moment);
   const machine = useMachine(session);
-  const frame = useSession(
-    session,
-    ({ history, moment: now }) => history?.frames.find(({ horizon }) => horizon === now?.seq)?.frameNo,
-  );
+  const frame = useSession(session, ({ history, moment: now }) => now && history?.frameOfSeq[now.seq]);
   if (!moment) return null;
   const { seq, row, state, explanation, tasks } = moment;
   const changes = explanation?.changes ?? [];

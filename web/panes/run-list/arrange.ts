@@ -1,32 +1,45 @@
 import { passesFilter } from "../../../shared/queries/views/run-filter.ts";
 import type { Summary } from "../../../shared/queries/views/summary.ts";
 import { type Branch, workflowName } from "../../../shared/runs/lineage.ts";
+import type { Run } from "../../../shared/runs/run.ts";
+import { remembered } from "../../../shared/values/groups.ts";
 import { plural } from "../../../shared/values/preview.ts";
 
 export type ListItem = { heading: string } | Branch;
 
-/** Families of runs, under headings: first those that need attention, then each workflow's. */
+interface RunGroup {
+  name: string;
+  branches: Branch[];
+}
+
+/**
+ * Runs under headings: those that need attention, those that wait for a person, then each workflow's. A branch stays
+ * under its parent unless it has a reason of its own to be elsewhere.
+ */
 export function arrange(branches: Branch[], summaries: Map<string, Summary>, query: string): ListItem[] {
-  const families: Branch[][] = [];
-  for (const branch of branches) {
-    if (branch.depth === 0) families.push([]);
-    const isListed = query === "" || passesFilter(branch.run, summaries.get(branch.run.id), query);
-    if (isListed) families[families.length - 1].push(branch);
-  }
-  const urgent: Branch[] = [];
-  const byWorkflow = new Map<string, Branch[]>();
-  for (const family of families.filter(({ length }) => length > 0)) {
+  const urgent: RunGroup = { name: "Needs attention", branches: [] };
+  const forPerson: RunGroup = { name: "Waiting for you", branches: [] };
+  const byWorkflow = new Map<string, RunGroup>();
+
+  function ownGroupOf(run: Run): RunGroup | undefined {
     // A what-if that ends badly is an answer, not a fault.
-    const needsAttention = family.some(
-      ({ run }) => run.origin !== "what-if" && (summaries.get(run.id)?.attention ?? run.status === "failed"),
-    );
-    const name = workflowName(family[0].run);
-    const group = needsAttention ? urgent : (byWorkflow.get(name) ?? []);
-    if (!needsAttention) byWorkflow.set(name, group);
-    for (const branch of family) group.push(query === "" ? branch : { ...branch, depth: 0 });
+    if (run.origin === "what-if") return undefined;
+    const summary = summaries.get(run.id);
+    if (summary ? summary.attention : run.status === "failed" || run.awaitsResume) return urgent;
+    return summary?.waitsForPerson ? forPerson : undefined;
   }
-  const groups: [string, Branch[]][] = [["Needs attention", urgent], ...byWorkflow];
-  return groups.flatMap(([name, group]): ListItem[] =>
-    group.length > 0 ? [{ heading: `${name} · ${plural(group.length, "run")}` }, ...group] : [],
+
+  /** By depth, where the present run's ancestors went. */
+  const ancestors: { group: RunGroup; depth: number }[] = [];
+  for (const { run, depth } of branches) {
+    const parent = depth > 0 ? ancestors[depth - 1] : undefined;
+    const name = workflowName(run);
+    const group = ownGroupOf(run) ?? parent?.group ?? remembered(byWorkflow, name, () => ({ name, branches: [] }));
+    ancestors[depth] = { group, depth: parent?.group === group ? parent.depth + 1 : 0 };
+    if (query === "") group.branches.push({ run, depth: ancestors[depth].depth });
+    else if (passesFilter(run, summaries.get(run.id), query)) group.branches.push({ run, depth: 0 });
+  }
+  return [urgent, forPerson, ...byWorkflow.values()].flatMap(({ name, branches: listed }): ListItem[] =>
+    listed.length > 0 ? [{ heading: `${name} · ${plural(listed.length, "run")}` }, ...listed] : [],
   );
 }

@@ -30,7 +30,7 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
   const age = Date.now() - run.updatedAt;
   const state = stateOf(run, summary);
   const trouble = [
-    summary?.attention?.replaceAll("-", " "),
+    summary?.attention && summary.caption,
     differs && summary?.attention !== "workflow-failed" && "replay differs",
   ]
     .filter(Boolean)
@@ -38,14 +38,17 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
   const kind = ["subflow", "continuation", "replay", "import"].includes(run.origin)
     ? describeOrigin(run).split(" at ")[0]
     : "";
-  const noState = trouble ? "" : "no machine";
-  const details = [kind, state || noState].filter(Boolean).join(" · ");
+  const awaited = summary?.attention ? null : summary?.caption;
+  const noState = trouble || awaited ? "" : "no machine";
+  const details = [kind, awaited, state || noState].filter(Boolean).join(" · ");
   return (
     <Link
       to={{ screen: "run", run: run.id }}
       className="side-item run-item"
       aria-current={current ? "page" : undefined}
-      title={[run.id, workflowName(run), statusOf(run).text, describeOrigin(run), state].filter(Boolean).join("\n")}
+      title={[run.id, workflowName(run), statusOf(run).text, describeOrigin(run), summary?.caption, state]
+        .filter(Boolean)
+        .join("\n")}
       style={{ paddingLeft: 10 + Math.min(depth, 5) * 16 }}
     >
       <span className="row">

@@ -1,19 +1,18 @@
 import { type ReactElement, useState } from "react";
 import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
-import type { RecipeChange } from "../../../shared/replay/runtime.ts";
 import type { Edit } from "../../../shared/runs/what-if.ts";
 import { Form } from "../../controls/form.tsx";
 import { JsonField, parseJson } from "../../controls/json-field.tsx";
+import { SuggestionList } from "../../controls/suggestion.tsx";
 import type { RunSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { apply, carriesOn, isSimulated } from "./branch.ts";
-import { RecipeList } from "./recipes.tsx";
 
 /** What the form starts from. `json` is the text to edit. */
 export type EditDraft =
-  | { op: "insert"; nextRow: Pick<RehearsedNextRow, "row" | "approval">; named?: boolean; json: string }
+  | { op: "insert"; nextRow: Pick<RehearsedNextRow, "row">; named?: boolean; json: string }
   | { op: "replace" | "input"; json: string }
   | { op: "drop"; json?: undefined };
 
@@ -50,23 +49,15 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
   const decision =
     edit?.op === "replace" && row?.kind === "approval" ? (edit.payload as { approved?: boolean }) : undefined;
 
-  /** Where the real run would have to go back to, and what it would then be given. */
-  function realChange(made: Edit, seqs: Float64Array): { seq: number; change: RecipeChange } {
-    if (made.op === "replace" && row) {
-      // To have had another row, the run must go back to before it.
-      const before = seqs[position - 2] ?? -1;
-      const instead: Edit = { op: "insert", after: before, row: { ...row.key, payload: made.payload } };
-      return { seq: before, change: { edit: instead, approval: row.kind === "approval" } };
-    }
-    const approval = draft.op === "insert" && draft.nextRow.approval;
-    const nodeId = row?.key.kind === "output" ? row.key.nodeId : undefined;
+  function askForRecipes(made: Edit): ReturnType<typeof queries.recipes> {
     const keepsAllRows = made.op === "input" && seq < 0 && keepLater;
-    return { seq: keepsAllRows ? (seqs.at(-1) ?? -1) : seq, change: { edit: made, approval, nodeId } };
+    const sample = draft.op === "insert" ? draft.nextRow.row.payload : undefined;
+    const from = keepsAllRows ? (view?.seqs.at(-1) ?? -1) : seq;
+    return queries.recipes({ run: moment.run, seq: from, change: { edit: made, sample } });
   }
 
-  const asked = view?.engine.hasCommands && edit ? { run: moment.run, ...realChange(edit, view.seqs) } : undefined;
-  const { value: real = [] } = useAnswer(moment.run, JSON.stringify(asked), async () =>
-    asked ? queries.recipes(asked) : [],
+  const { value: real } = useAnswer(moment.run, JSON.stringify([edit, keepLater]), async () =>
+    view?.engine.hasCommands && edit ? askForRecipes(edit) : undefined,
   );
   const keep = hasLater && (
     <label className="row">
@@ -123,10 +114,10 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
           recorded one.
         </p>
       )}
-      {real.length > 0 && (
+      {real && (
         <details className="card">
           <summary>Do it for real in {view?.engine.name}</summary>
-          <RecipeList recipes={real} />
+          <SuggestionList {...real} />
         </details>
       )}
     </Form>

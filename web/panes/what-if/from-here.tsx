@@ -3,13 +3,13 @@ import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-r
 import type { Moment, StateView } from "../../../shared/queries/views/moment.ts";
 import { Dialog } from "../../controls/dialog.tsx";
 import { Section } from "../../controls/section.tsx";
+import { SuggestionList } from "../../controls/suggestion.tsx";
 import { toastFailure } from "../../controls/toast.tsx";
 import { can } from "../../state/abilities.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { apply, branch, isSimulated } from "./branch.ts";
-import { RecipeList } from "./recipes.tsx";
 import { askDrop, askEdit, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
 
 function useSimulated(session: RunSession): boolean {
@@ -101,8 +101,7 @@ function GoBackForReal({ session, onClose }: { session: RunSession; onClose(): v
   return (
     <Dialog title={`Go back to here in ${engine}`} onClose={onClose}>
       <div className="stack dialog-body">
-        {found && <RecipeList recipes={found} />}
-        {found?.length === 0 && <p>{engine} goes back only to a frame, and this run has none by this row.</p>}
+        {found ? <SuggestionList {...found} /> : <p className="muted">Looking for the frame…</p>}
       </div>
     </Dialog>
   );

@@ -52,7 +52,7 @@ export async function askWhatIf(moment: Moment, wanted?: (nextRow: RehearsedNext
     {
       label: "Send another signal",
       description: null,
-      draft: { op: "insert", nextRow: { row, approval: false }, named: true, json: "{}" },
+      draft: { op: "insert", nextRow: { row }, named: true, json: "{}" },
     },
     { label: "Change the input", description: "Folds every row again", draft: { op: "input", json: input } },
   ];

@@ -1,10 +1,10 @@
 import { memo, type ReactElement, type ReactNode, useState } from "react";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
-import type { Finding } from "../../../shared/replay/finding.ts";
-import { CALM_KINDS, type FindingKind } from "../../../shared/replay/finding.ts";
-import { CommandLine } from "../../controls/copy.tsx";
+import { type Finding, type FindingKind, needsAttention } from "../../../shared/replay/finding.ts";
+import { Link } from "../../controls/link.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
+import { SuggestionList } from "../../controls/suggestion.tsx";
 import { InTimeButton } from "../../panes/what-if/from-here.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
@@ -13,27 +13,29 @@ const TITLES: Partial<Record<FindingKind, string>> = {
   "workflow-failed": "Workflow failed",
   "lint-failed": "Lint failed",
   "fold-failed": "Fold failed",
+  denied: "Denied",
+  "task-failed": "Task failed",
+  orphaned: "Orphaned",
+  "out-of-quota": "Out of quota",
+  overdue: "Overdue",
   stranded: "Stranded",
   "task-id-reused": "Task id reused",
   "not-resumed": "Not resumed",
   "missed-event": "Missed event",
   "rule-broken": "Rule broken",
   "run-failed": "Failed",
+  "workflow-changed": "Workflow changed",
 };
 
-function toneOf(kind: FindingKind): string | undefined {
-  if (CALM_KINDS.includes(kind)) return undefined;
-  return kind.endsWith("failed") ? "bad" : "warn";
+function toneOf(finding: Finding): string | undefined {
+  const { kind } = finding;
+  if (!needsAttention(finding)) return undefined;
+  return kind.endsWith("failed") || kind === "denied" ? "bad" : "warn";
 }
 
-function commandsOf({ command, awaits = [] }: Finding): string[] {
-  const commands = [command, ...awaits.map((awaited) => awaited.command)];
-  return [...new Set(commands)].filter((each) => each !== undefined);
-}
-
-/** How many findings and commands are folded away, when only the first of each is shown. */
+/** How many findings and suggestions are folded away, when only the first of each is shown. */
 function hiddenCount([first, ...others]: Finding[]): number {
-  return first ? others.length + commandsOf(first).slice(1).length : 0;
+  return others.length + (first?.suggestions?.slice(1).length ?? 0);
 }
 
 interface ItemProps {
@@ -41,38 +43,39 @@ interface ItemProps {
   finding: Finding;
   /** Whether to say which machine it is about. */
   named: boolean;
-  commands: string[];
+  showsAll: boolean;
   children?: ReactNode;
 }
 
-function Item({
-  run,
-  finding: { kind, machine, text, seq, inTimeAfter },
-  named,
-  commands,
-  children,
-}: ItemProps): ReactElement {
+function Item({ run, finding, named, showsAll, children }: ItemProps): ReactElement {
+  const { kind, machine, text, seq, inTimeAfter, subflow, suggestions = [], caveat } = finding;
   return (
     <li className="stack">
       <div className="row">
         <p className="grow">
           {named && machine && <code className="muted">{machine}: </code>}
-          {TITLES[kind] && <b className={toneOf(kind)}>{TITLES[kind]}. </b>}
+          {TITLES[kind] && <b className={toneOf(finding)}>{TITLES[kind]}. </b>}
           <SentenceText text={text} />
         </p>
         {seq !== undefined && inTimeAfter !== undefined && <InTimeButton run={run} seq={seq} after={inTimeAfter} />}
+        {subflow !== undefined && (
+          <Link to={{ screen: "run", run: subflow }} className="button small">
+            Open the subflow
+          </Link>
+        )}
         {children}
       </div>
-      {commands.map((command) => (
-        <CommandLine key={command} command={command} />
-      ))}
+      <SuggestionList suggestions={showsAll ? suggestions : suggestions.slice(0, 1)} caveat={caveat} />
     </li>
   );
 }
 
 /** Why the run is where it is. The most pressing finding leads, and the rest are a click away. */
 export const Banner = memo(function Banner({ session, view }: { session: RunSession; view: RunView }): ReactElement {
-  const findings = useSession(session, ({ why }) => why);
+  // The chart's pane says that there is no machine.
+  const findings = useSession(session, ({ why }) => why)?.filter(
+    ({ kind }, index) => index === 0 || kind !== "no-machine",
+  );
   const check = useSession(session, (state) => state.check);
   const problem = useSession(session, (state) => state.problem);
   const [all, setAll] = useState(false);
@@ -114,7 +117,7 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
         className="strip banner"
         aria-label="Why"
         data-whole={all || undefined}
-        data-tone={findings?.[0] && toneOf(findings[0].kind)}
+        data-tone={findings?.[0] && toneOf(findings[0])}
       >
         <ul>
           {!findings?.length && (
@@ -125,13 +128,7 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
             </li>
           )}
           {numbered(findings?.slice(0, all ? undefined : 1) ?? []).map(({ item, key }) => (
-            <Item
-              key={key}
-              run={session.run}
-              finding={item}
-              named={view.machines.length > 1}
-              commands={commandsOf(item).slice(0, all ? undefined : 1)}
-            >
+            <Item key={key} run={session.run} finding={item} named={view.machines.length > 1} showsAll={all}>
               {key === 0 && more > 0 && (
                 <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
                   {all ? "Less" : `${more} more`}

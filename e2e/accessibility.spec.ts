@@ -34,6 +34,21 @@ for (const colorScheme of ["light", "dark"]) {
       await page.keyboard.press("Escape");
     }
   });
+
+  test(`axe finds nothing serious among tasks in the ${colorScheme} theme`, async ({ page, serve }) => {
+    const server = await serve(copyProject("night-shift"));
+    await page.emulateMedia({ colorScheme });
+    await page.goto(server.url("/runs/sweep-failed?task=code-T-103"));
+    await expect(page.getByRole("list", { name: "Steps" })).toBeVisible();
+    await expectAccessible(page, "a failed task");
+    await page.goto(server.url("/runs/sweep-shipped?at=4&task=code-T-101::1"));
+    await button(page, "Compare with round 1").click();
+    await expect(page.locator("ins")).toBeVisible();
+    await expectAccessible(page, "two rounds");
+    await page.goto(server.url("/compare/sweep-shipped/sweep-failed?task=plan"));
+    await expect(page.locator("ins")).toBeVisible();
+    await expectAccessible(page, "two runs");
+  });
 }
 
 test("a run can be opened, branched and compared without the mouse", async ({ page, serve }) => {

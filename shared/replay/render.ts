@@ -38,6 +38,8 @@ export interface Render {
   /** The name that the workflow gave itself. */
   name: string | undefined;
   tasks: MountedTask[];
+  /** `ends` says that its `until` holds, and `rounds` is its limit. */
+  loops: { id: string; ends: boolean; rounds: number }[];
   machines: string[];
   /** It has a component that mounts tasks of its own, with ids that we can't know. */
   opaque: boolean;

@@ -1,4 +1,4 @@
-import type { TaskId } from "./task.ts";
+import { type TaskId, taskName } from "./task.ts";
 
 export interface AttemptAddress extends TaskId {
   run: string;
@@ -66,10 +66,22 @@ const BEFORE_MATCH = 30;
 const AFTER_MATCH = 90;
 
 /** The words around the first place where `text` has `wanted`, in any case. */
-export function excerptAround(text: string, wanted: string): string | undefined {
+function excerptAround(text: string, wanted: string): string | undefined {
   const at = text.toLowerCase().indexOf(wanted.toLowerCase());
   if (at < 0) return undefined;
   const from = Math.max(0, at - BEFORE_MATCH);
   const words = text.slice(from, at + wanted.length + AFTER_MATCH).replace(/\s+/g, " ");
   return from > 0 ? `…${words}` : words;
+}
+
+/** The matches in one attempt, each under a key that the task's other attempts share, so that the last one is kept. */
+export function matchesIn(
+  address: AttemptAddress,
+  { prompt, response }: Exchange,
+  wanted: string,
+): [string, TextMatch][] {
+  return (["prompt", "answer"] as const).flatMap((where): [string, TextMatch][] => {
+    const excerpt = excerptAround((where === "prompt" ? prompt : response)?.text ?? "", wanted);
+    return excerpt ? [[`${where} ${taskName(address)}`, { ...address, where, excerpt }]] : [];
+  });
 }

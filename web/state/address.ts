@@ -1,10 +1,19 @@
 // How a route is written in the browser's address, and read back.
 
+export type RunViewName = "chart" | "tasks";
+
+/** What is shown of a run's tasks. Without `attempt`, the task's last is. */
+interface TaskSelection {
+  view?: RunViewName;
+  task?: string;
+  attempt?: number;
+}
+
 /** Without `at`, the last row is shown. `atB` is set where two runs are scrubbed apart. */
 export type Route =
   | { screen: "home" }
-  | { screen: "run"; run: string; at?: number; machine?: string }
-  | { screen: "compare"; a: string; b: string; at?: number; atB?: number; machine?: string }
+  | ({ screen: "run"; run: string; at?: number; machine?: string } & TaskSelection)
+  | ({ screen: "compare"; a: string; b: string; at?: number; atB?: number; machine?: string } & TaskSelection)
   | { screen: "machines"; file?: string; machine?: string };
 
 export interface AddressFormat {
@@ -14,10 +23,10 @@ export interface AddressFormat {
 }
 
 /** The fields of a route that are written as parameters, in this order. */
-const PARAMETERS = ["file", "at", "atB", "machine"];
+const PARAMETERS = ["file", "at", "atB", "machine", "view", "task", "attempt"];
 
 function parametersOf(route: Route): string {
-  const fields: Record<string, string | number | undefined> = route;
+  const fields: Record<string, string | number | undefined> = { ...route };
   const parameters = new URLSearchParams();
   for (const name of PARAMETERS) {
     if (fields[name] !== undefined) parameters.set(name, String(fields[name]));
@@ -34,8 +43,23 @@ function seqIn(parameters: URLSearchParams, name: string): number | undefined {
   return /^-?\d+$/.test(text) ? Number(text) : undefined;
 }
 
+function selectionIn(parameters: URLSearchParams): TaskSelection {
+  const view = parameters.get("view");
+  return {
+    view: view === "chart" || view === "tasks" ? view : undefined,
+    task: textIn(parameters, "task"),
+    attempt: seqIn(parameters, "attempt"),
+  };
+}
+
 function runRoute(run: string, parameters: URLSearchParams): Route {
-  return { screen: "run", run, at: seqIn(parameters, "at"), machine: textIn(parameters, "machine") };
+  return {
+    screen: "run",
+    run,
+    at: seqIn(parameters, "at"),
+    machine: textIn(parameters, "machine"),
+    ...selectionIn(parameters),
+  };
 }
 
 function segmentsOf(route: Route): string[] {
@@ -52,7 +76,15 @@ export const pathAddresses: AddressFormat = {
     const machine = textIn(parameters, "machine");
     if (screen === "runs" && a) return runRoute(a, parameters);
     if (screen === "compare" && b) {
-      return { screen, a, b, machine, at: seqIn(parameters, "at"), atB: seqIn(parameters, "atB") };
+      return {
+        screen,
+        a,
+        b,
+        machine,
+        at: seqIn(parameters, "at"),
+        atB: seqIn(parameters, "atB"),
+        ...selectionIn(parameters),
+      };
     }
     if (screen === "machines") return { screen, machine, file: textIn(parameters, "file") };
     return { screen: "home" };

@@ -6,6 +6,7 @@ import type { Run } from "../../shared/runs/run.ts";
 import { PAGE_SEQS } from "../../shared/runs/run-source.ts";
 import { latest, sleep } from "./latest.ts";
 import { useProject } from "./project.ts";
+import { needsUsage, readUsages } from "./usages.ts";
 import { background } from "./worker/queries.ts";
 
 // Fills in what the list shows of each run, in the background: first what is on screen, and long runs last.
@@ -89,8 +90,10 @@ function startNext(): Promise<void> | undefined {
   const isLoading = [...opened.values()].some(({ loading }) => loading);
   if (!listing || trouble || isLoading) return undefined;
 
-  const shown = visible.flatMap((id) => byId.get(id) ?? []).filter(isShort);
+  const onScreen = visible.flatMap((id) => byId.get(id) ?? []);
+  const shown = onScreen.filter(isShort);
   if (shown.some(needsSummary)) return summarise(shown.filter(needsSummary).slice(0, BATCH));
+  if (onScreen.some(needsUsage)) return readUsages(onScreen.filter(needsUsage));
   if (shown.some(needsCheck)) return check(shown.filter(needsCheck));
 
   const others = listing.runs.filter(needsSummary);

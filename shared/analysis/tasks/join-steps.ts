@@ -22,10 +22,10 @@ function joinText(start: TextStep, later: TextStep): TextStep {
 /** Past this length, printed text starts a new step, so that an endless stream can be shown piece by piece. */
 const LONGEST_JOINED = 4000;
 
-function continues(last: AgentStep | undefined, part: TextStep): last is TextStep {
+function continues(last: AgentStep | undefined, part: TextStep, longest: number): last is TextStep {
   if (last?.kind !== part.kind || last.omitted > 0) return false;
   return isPrinted(part)
-    ? last.text.length < LONGEST_JOINED || !last.text.endsWith("\n")
+    ? last.text.length < longest || !last.text.endsWith("\n")
     : part.id !== null && part.id === last.id;
 }
 
@@ -47,13 +47,13 @@ function isEcho(step: AgentStep, index: number, steps: AgentStep[]): boolean {
 }
 
 /** Puts the parts of each step together: a call with its result, and text that came in pieces. */
-export function joinSteps(parts: AgentStep[]): AgentStep[] {
+export function joinSteps(parts: AgentStep[], longest = LONGEST_JOINED): AgentStep[] {
   const steps: AgentStep[] = [];
   const openCalls = new Map<string | null, number>();
   for (const part of parts) {
     const last = steps.at(-1);
     if (part.kind !== "tool") {
-      if (continues(last, part)) steps[steps.length - 1] = joinText(last, part);
+      if (continues(last, part, longest)) steps[steps.length - 1] = joinText(last, part);
       else steps.push(part);
       continue;
     }

@@ -1,6 +1,7 @@
 import type { Replay } from "../../replay/replay.ts";
 import type { OutputRow } from "../../runs/row.ts";
 import { type Task, taskName } from "../../runs/task.ts";
+import { countUpTo } from "../../values/sorted.ts";
 import { barsOf } from "./bars.ts";
 
 /** A task with its place among the run's rows. */
@@ -30,18 +31,6 @@ export function rowTimes({ rows }: Replay): number[] {
   return times;
 }
 
-/** How many rows there were at that time. */
-function positionAt(times: number[], time: number): number {
-  let low = 0;
-  let high = times.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (times[middle] <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 export function placeTasks(replay: Replay, tasks: Task[]): PlacedTask[] {
   const times = rowTimes(replay);
   const written = new Map<string, number>();
@@ -50,14 +39,14 @@ export function placeTasks(replay: Replay, tasks: Task[]): PlacedTask[] {
   }
   return tasks.map((task) => {
     const bars = barsOf(task);
-    const starts = bars.map(({ from }) => positionAt(times, from));
+    const starts = bars.map(({ from }) => countUpTo(times, from));
     const index = written.get(taskName(task));
     if (index !== undefined) {
       const beforeItsRow = starts.length > 0 ? starts.map((start) => Math.min(start, index)) : [index];
       return { ...task, seq: replay.rows[index].seq, starts: beforeItsRow, end: index + 1 };
     }
     const last = bars.at(-1);
-    const end = last && !last.isOpen ? Math.max(positionAt(times, last.to), starts[0] + 1) : null;
+    const end = last && !last.isOpen ? Math.max(countUpTo(times, last.to), starts[0] + 1) : null;
     return { ...task, seq: null, starts, end: end !== null && end <= times.length ? end : null };
   });
 }

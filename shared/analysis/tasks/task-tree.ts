@@ -1,5 +1,5 @@
 import { outerLoopsOf } from "../../runs/node-id.ts";
-import { NO_TOKENS, sumTokens, type Task, type TaskGroup, type Tokens, taskName } from "../../runs/task.ts";
+import { sumTokens, type Task, type TaskGroup, type Tokens, taskName } from "../../runs/task.ts";
 import { remembered } from "../../values/groups.ts";
 import { mergePeriods, type Period, timeCovered } from "../../values/periods.ts";
 import { plural } from "../../values/preview.ts";
@@ -91,16 +91,21 @@ function nodesOf({ key, members }: Branch, run: string): TaskNode[] {
   });
 }
 
-export function totalOf(nodes: TaskNode[]): Pick<TaskNode, "periods" | "ms" | "tokens"> {
+function totalOf(nodes: TaskNode[]): Pick<TaskNode, "periods" | "ms" | "tokens"> {
   const own = nodes.filter((node) => !isInherited(node));
   const periods = mergePeriods(own.flatMap((node) => node.periods));
-  const tokens = own.length > 0 ? sumTokens(own.map((node) => node.tokens)) : NO_TOKENS;
+  const tokens = sumTokens(own.map((node) => node.tokens));
   return { periods, ms: timeCovered(periods), tokens };
 }
 
 /** The tasks of `run` in their loops, rounds, groups and subflows. */
 export function taskTree(run: string, tasks: Task[]): TaskNode[] {
   return nodesOf(branchesOf(tasks, ""), run);
+}
+
+/** The tasks, each followed by those of its subflow. */
+export function withSubflows(tasks: Task[]): Task[] {
+  return tasks.flatMap((task) => (task.subflow ? [task, ...withSubflows(task.subflow.tasks)] : task));
 }
 
 export interface TreeLine {

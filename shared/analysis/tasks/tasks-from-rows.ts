@@ -1,9 +1,11 @@
-import type { MountedTask } from "../../replay/render.ts";
+import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { bareId, nodeIdIn, outerLoopsOf } from "../../runs/node-id.ts";
+import { bareId, type LoopRound, nodeIdIn } from "../../runs/node-id.ts";
 import type { OutputRow } from "../../runs/row.ts";
 import { isUnderWay, newTask, type Task, type TaskId, taskName } from "../../runs/task.ts";
+import { remembered } from "../../values/groups.ts";
 import { nameOfWriter } from "./placed-task.ts";
+import { roundsOf } from "./task-tree.ts";
 
 // A what-if or an import has rows, and no record of attempts. Its tasks are those that wrote the rows, and those that
 // today's code mounts after the last one. The tasks of the run that a what-if came from fill in the rest.
@@ -26,18 +28,31 @@ function knownLooks(replay: Replay, ancestors: Task[]): Map<string, TaskLooks> {
   return looks;
 }
 
-function innermostLoop({ groups }: TaskLooks): string | undefined {
-  return groups.findLast(({ kind }) => kind === "loop")?.key;
+/** The round of each of the loops, outermost first: the latest that has a row, or the next once that is complete. */
+function currentRounds(render: Render, loops: string[], done: Task[]): LoopRound[] {
+  const rounds: LoopRound[] = [];
+  let inside = done;
+  for (const [depth, loop] of loops.entries()) {
+    const members = render.tasks.filter((task) => task.loops[depth] === loop);
+    const ids = new Set(members.map(({ id }) => id));
+    inside = inside.filter(({ id }) => ids.has(bareId(id)));
+    const latest = inside.reduce((most, task) => Math.max(most, roundsOf(task)[depth] ?? 0), 0);
+    inside = inside.filter((task) => roundsOf(task)[depth] === latest);
+    // Whether a round with a loop of its own is complete is more than its rows can tell.
+    const isComplete = inside.length >= members.length && members.every((task) => task.loops.length === depth + 1);
+    const goesOn = render.loops.some(({ id, ends, rounds: most }) => id === loop && !ends && latest + 1 < most);
+    rounds.push([loop, isComplete && goesOn ? latest + 1 : latest]);
+  }
+  return rounds;
 }
 
-/** The tasks that the last render mounts, each in the latest round of its loop. */
-function mountedAtEnd(replay: Replay, done: Task[], looks: Map<string, TaskLooks>): TaskId[] {
-  const latestByLoop = new Map(done.map((task) => [innermostLoop(task), task]));
-  const mounted = replay.renderAt(replay.rows.length)?.tasks ?? [];
-  return mounted.map(({ id }) => {
-    const loop = innermostLoop(looks.get(id) as TaskLooks);
-    const latest = loop === undefined ? undefined : latestByLoop.get(loop);
-    return latest ? { id: nodeIdIn(id, outerLoopsOf(latest.id)), iteration: latest.iteration } : { id, iteration: 0 };
+/** The tasks that the last render mounts, each in its loop's round. */
+function mountedAtEnd(replay: Replay, done: Task[]): TaskId[] {
+  const render = replay.renderAt(replay.rows.length);
+  const known = new Map<string, LoopRound[]>();
+  return (render?.tasks ?? []).map(({ id, loops }) => {
+    const rounds = remembered(known, JSON.stringify(loops), () => currentRounds(render as Render, loops, done));
+    return { id: nodeIdIn(id, rounds.slice(0, -1)), iteration: rounds.at(-1)?.[1] ?? 0 };
   });
 }
 
@@ -58,7 +73,7 @@ export function tasksFromRows(replay: Replay, ancestors: Task[]): Task[] {
   for (const row of replay.rows) {
     if (row.kind === "output") tasks.set(nameOfWriter(row), writerOf(row));
   }
-  for (const id of mountedAtEnd(replay, [...tasks.values()], looks)) {
+  for (const id of mountedAtEnd(replay, [...tasks.values()])) {
     if (!tasks.has(taskName(id))) tasks.set(taskName(id), make(id));
   }
   return [...tasks.values()];

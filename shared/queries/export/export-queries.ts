@@ -7,7 +7,9 @@ import { keep } from "../../values/kept.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
 import { checkRun, doubts, findings, history } from "../page/run-queries.ts";
+import { taskTable } from "../page/task-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
+import { readReportedTasks } from "./report-tasks.ts";
 import { refuseLongReport, writeReport } from "./write-report.ts";
 
 export interface NamedChart {
@@ -57,6 +59,7 @@ export const report = query(
       findings: await findings.answer(context, { run }),
       check: await checkRun.answer(context, { run }),
       doubts: await doubts.answer(context, { run }),
+      tasks: await readReportedTasks(context.reader, await taskTable.answer(context, { run })),
     };
     const locator = await held.replay.file?.locator();
     return writeReport(held.replay, { ...options, answers, locator, runHistory: await held.history() });

@@ -7,6 +7,7 @@ import type { HistoryView } from "../views/history-view.ts";
 import type { Moment } from "../views/moment.ts";
 import type { RowLine } from "../views/row-line.ts";
 import type { RunView } from "../views/run-view.ts";
+import type { ReportedTasks } from "./report-tasks.ts";
 
 /** The stored answers about one machine. Those of a run without a machine have the id null. */
 export interface ReportedMachine {
@@ -30,4 +31,5 @@ export interface Report {
   check: CheckResult;
   doubts: Doubts;
   machines: ReportedMachine[];
+  tasks: ReportedTasks;
 }

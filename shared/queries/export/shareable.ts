@@ -12,13 +12,14 @@ import type { ActorView, RecordedRow, RowCause, RowCheck, SharedChart, SystemVie
 import type { Awaited, Finding } from "../../replay/finding.ts";
 import type { Suggestion } from "../../replay/suggestion.ts";
 import type { RowKey } from "../../runs/row.ts";
-import type { Attempt, Run } from "../../runs/run.ts";
+import type { Run } from "../../runs/run.ts";
 import type { Surroundings } from "../../sandbox/bundle-host.ts";
 import type { Problem } from "../../values/error.ts";
 import type { Sentence, Span } from "../../values/sentence.ts";
 import type { ValueNode } from "../../values/tree.ts";
 import type { HistoryMark, HistoryView } from "../views/history-view.ts";
-import type { Moment, StateView, TaskView } from "../views/moment.ts";
+import type { Moment, StateView } from "../views/moment.ts";
+import type { TaskView } from "../views/mounted-tasks.ts";
 import type { RecordedMoment } from "../views/recorded-moment.ts";
 import type { RowLine } from "../views/row-line.ts";
 import type { MachineView, RunView } from "../views/run-view.ts";
@@ -145,7 +146,6 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     key.kind === "signal"
       ? { ...key, signalName: text(key.signalName), correlationId: key.correlationId && text(key.correlationId) }
       : { ...key, table: text(key.table), nodeId: text(key.nodeId) };
-  const attempt = fields<Attempt>({ nodeId: text, state: keep, error: problem });
   const moment = fields<Moment>({
     run: keep,
     machine: keep,
@@ -174,7 +174,9 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       actionLocations: each((place) => place && location(place)),
       check: fields<RowCheck>({ text: sentence, excuse: keep }),
     }),
-    tasks: each(fields<TaskView>({ id: text, event: text, attempts: each(attempt) })),
+    tasks: each(
+      fields<TaskView>({ id: text, name: text, event: text, attempts: each(fields({ state: keep, error: problem })) }),
+    ),
   });
 
   return {

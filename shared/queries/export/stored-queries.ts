@@ -9,6 +9,7 @@ import { queriesOver } from "../queries-over.ts";
 import type { MachineAddress, MomentAddress } from "../query.ts";
 import type { ValueRoot } from "../views/moment.ts";
 import type { Report, ReportedMachine } from "./report.ts";
+import { storedTaskQueries } from "./stored-tasks.ts";
 
 function valuesAt({ values }: ReportedMachine, position: number): Record<ValueRoot, unknown> {
   const [payload, context, output] = fromJson(values[position]) as unknown[];
@@ -42,6 +43,7 @@ export function storedQueries(report: Report): Queries {
   const positionOf = ({ seq }: MomentAddress): number => countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY);
 
   const stored: Partial<Queries> = {
+    ...storedTaskQueries(report.tasks),
     open: async () => view,
     pause: async () => {},
     history: async () => report.history,

@@ -16,6 +16,7 @@ import { rowLine } from "../views/row-lines.ts";
 import { runView } from "../views/run-view.ts";
 import { Censor } from "./censor.ts";
 import type { Report, ReportedMachine } from "./report.ts";
+import { shareableTasks, textsOf } from "./report-tasks.ts";
 import { shareable } from "./shareable.ts";
 
 export interface ReportParts {
@@ -25,7 +26,7 @@ export interface ReportParts {
   keepSecrets: boolean;
   locator: Locator | undefined;
   runHistory: RunHistory;
-  answers: Pick<Report, "history" | "findings" | "check" | "doubts">;
+  answers: Pick<Report, "history" | "findings" | "check" | "doubts" | "tasks">;
 }
 
 export function refuseLongReport(rows: number): void {
@@ -56,6 +57,7 @@ function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], p
   for (const value of replay.file?.host.platform.privateValues() ?? []) {
     if (typeof value === "string") censor.hide(value);
   }
+  for (const text of textsOf(parts.answers.tasks)) censor.learn(text);
   for (const timeline of timelines) {
     for (const position of positionsOf(replay)) censor.learn(valuesAt(replay, timeline, position));
     if (!timeline) continue;
@@ -104,6 +106,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     check: share.check({ ...answers.check, ...replay.system?.check(valueText) }),
     doubts: share.doubts(answers.doubts),
     machines: timelines.map(reportMachine),
+    tasks: shareableTasks(censor)(answers.tasks),
   };
   return JSON.stringify(report, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value));
 }

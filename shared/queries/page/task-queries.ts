@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { type Task, taskName } from "../../runs/task.ts";
+import { withSubflows } from "../../analysis/tasks/task-tree.ts";
+import { taskName } from "../../runs/task.ts";
 import type { TextMatch } from "../../runs/transcript.ts";
 import { query, RUN } from "../query.ts";
 import { taskList } from "../views/task-list.ts";
@@ -30,13 +31,12 @@ export const steps = query({ ...ATTEMPT, cursor: z.int() }, ({ reader }, address
   reader.steps({ ...address, most: LONGEST_STEP }),
 );
 
-function withSubflows(tasks: Task[]): Task[] {
-  return tasks.flatMap((task) => [task, ...withSubflows(task.subflow?.tasks ?? [])]);
-}
-
 /** The prompts and answers that hold the text, those of inherited tasks and of subflows included. */
 export const searchTasks = query({ ...RUN, text: z.string() }, async (context, { run, text }): Promise<TextMatch[]> => {
-  const { tasks } = await taskList(context.reader, await context.replay(run));
+  const replay = await context.replay(run);
+  const { tasks } = await (replay.record.run.hasFrames
+    ? context.reader.tasks({ run })
+    : taskList(context.reader, replay));
   const attempted = withSubflows(tasks).filter(({ attempts }) => attempts.length > 0);
   const shown = new Set(attempted.map((task) => `${task.run} ${taskName(task)}`));
   const matches: TextMatch[] = [];

@@ -1,12 +1,15 @@
 import * as z from "zod/mini";
 import { checkedEdit } from "../../analysis/next-rows/checked-edit.ts";
 import { nextRowsAt } from "../../analysis/next-rows/next-rows.ts";
+import { taskResultsAt } from "../../analysis/next-rows/task-results.ts";
 import { EDIT } from "../../runs/what-if.ts";
 import { MOMENT, query, RUN } from "../query.ts";
+import { taskList } from "../views/task-list.ts";
 
 export const nextRows = query(MOMENT, async (context, address) => {
   const { replay, timeline, position } = await context.find(address);
-  return timeline ? nextRowsAt(replay, timeline, position) : [];
+  if (timeline) return nextRowsAt(replay, timeline, position);
+  return taskResultsAt(replay, (await taskList(context.reader, replay)).tasks, position);
 });
 
 /** The edit as it would be stored. Fails where one of the workflow's schemas rejects it. */

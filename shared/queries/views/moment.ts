@@ -3,22 +3,14 @@ import { blame } from "../../analysis/explain/blame.ts";
 import { type ExplainOptions, type Explanation, explain, unmasked } from "../../analysis/explain/explain.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
-import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { bareId } from "../../runs/node-id.ts";
 import { keyOfRow, type Row, type RowKey, rowName } from "../../runs/row.ts";
-import type { Attempt, RunHistory } from "../../runs/run.ts";
-import { addToGroup, remembered } from "../../values/groups.ts";
+import type { RunHistory } from "../../runs/run.ts";
 import { type Opened, treeOf, type ValueNode } from "../../values/tree.ts";
+import { type TaskView, taskViews } from "./mounted-tasks.ts";
 import { type RecordedMoment, recordedMoment } from "./recorded-moment.ts";
 import type { RowLine } from "./row-line.ts";
 import { kindOf } from "./row-lines.ts";
-
-export interface TaskView extends Pick<MountedTask, "id" | "kind" | "event"> {
-  /** The row that it had written by then. */
-  seq: number | null;
-  attempts: Attempt[];
-}
 
 export interface StateView {
   active: string[];
@@ -56,29 +48,6 @@ export interface MomentOptions extends ExplainOptions {
   history?: RunHistory;
   /** Whether to find the row that last changed each value. It takes a pass over the run. */
   blames: boolean;
-}
-
-const MOST_TASKS = 100;
-const MOST_ATTEMPTS = 10;
-const attemptsByTask = new WeakMap<RunHistory, Map<string, Attempt[]>>();
-
-function attemptsOf(history: RunHistory, id: string): Attempt[] {
-  const byTask = remembered(attemptsByTask, history, () => {
-    const groups = new Map<string, Attempt[]>();
-    for (const attempt of history.attempts) addToGroup(groups, bareId(attempt.nodeId), attempt);
-    return groups;
-  });
-  return byTask.get(id)?.slice(-MOST_ATTEMPTS) ?? [];
-}
-
-function taskViews(replay: Replay, position: number, render: Render, history: RunHistory | undefined): TaskView[] {
-  return render.tasks.slice(0, MOST_TASKS).map((task) => ({
-    id: task.id,
-    kind: task.kind,
-    event: task.event,
-    seq: replay.rowOfTask(task, position)?.seq ?? null,
-    attempts: history ? attemptsOf(history, task.id) : [],
-  }));
 }
 
 function acceptedEvents(timeline: MachineTimeline, configuration: Configuration): StateView["accepts"] {

@@ -99,15 +99,17 @@ export class SmithersStandIn implements StandIn {
   render(workflow: BuiltWorkflow, ctx: WorkflowCtx, fold: MachineFolder): RenderPass {
     const { monitor, libraries } = this.tools;
     const { runId, upTo } = ctx.window;
+    const loops: RenderPass["loops"] = [];
     const render: Render = {
       name: undefined,
       tasks: [],
+      loops,
       machines: [],
       opaque: false,
       readsIterations: false,
       error: undefined,
     };
-    const pass = { render, ctx, fold, loops: [], lent: new MutationGuard([ctx.window.input]), isBuilt: false };
+    const pass = { render, ctx, fold, loops, lent: new MutationGuard([ctx.window.input]), isBuilt: false };
     const job = jobOf(runId);
     this.pass = pass;
     try {

@@ -7,6 +7,8 @@ import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
 import { SentenceText } from "../../controls/sentence.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { hasTasks } from "../../state/run-tasks.ts";
+import { RowWriter } from "../tasks/row-writer.tsx";
 import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
 import { MountedTask } from "./mounted-task.tsx";
 import { ValueTree } from "./value-tree.tsx";
@@ -66,6 +68,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
   const moment = useSession(session, (state) => state.moment);
   const machine = useMachine(session);
   const frame = useSession(session, ({ history, moment: now }) => now && history?.frameOfSeq[now.seq]);
+  const isOfWorkflow = useSession(session, hasTasks);
   if (!moment) return null;
   const { seq, row, state, explanation, tasks } = moment;
   const changes = explanation?.changes ?? [];
@@ -80,6 +83,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
           {when}
         </span>
       </div>
+      {row?.key.kind === "output" && isOfWorkflow && <RowWriter session={session} row={row.key} />}
       {row?.broken && (
         <p className="card" data-tone="bad">
           This row holds broken JSON, shown below as stored: {row.broken}

@@ -1,21 +1,29 @@
 import type { ReactElement } from "react";
-import type { TaskView } from "../../../shared/queries/views/moment.ts";
+import { stateWords } from "../../../shared/analysis/tasks/describe-task.ts";
+import type { TaskView } from "../../../shared/queries/views/mounted-tasks.ts";
+import type { TaskState } from "../../../shared/runs/task.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { jump } from "../../state/route.ts";
+import { TaskLink } from "../tasks/task-link.tsx";
 
 const LONGEST_ERROR = 600;
+const MOST_ERRORS = 10;
 
-export function MountedTask({ task: { id, kind, event, seq, attempts } }: { task: TaskView }): ReactElement {
+export function MountedTask({ task }: { task: TaskView }): ReactElement {
+  const { id, name, kind, event, round, seq, attempts } = task;
   const last = attempts.at(-1);
   return (
     <li className="stack" style={{ gap: 2 }}>
       <span style={{ overflowWrap: "anywhere" }}>
-        <code>{id}</code>
+        <TaskLink name={name}>
+          <code>{id}</code>
+        </TaskLink>
         <span className="muted">
           {" · "}
           {event === null ? kind : `waits for ${event}`}
+          {round !== null && ` · round ${round}`}
           {last && ` · ${plural(attempts.length, "attempt")}`}
-          {last && seq === null && last.state !== "finished" && `, ${last.state}`}
+          {last && seq === null && last.state !== "finished" && `, ${stateWords(last.state as TaskState)}`}
           {seq !== null && " · "}
         </span>
         {seq !== null && (
@@ -24,10 +32,10 @@ export function MountedTask({ task: { id, kind, event, seq, attempts } }: { task
           </button>
         )}
       </span>
-      {attempts.map(
-        ({ nodeId, iteration, attempt, error }) =>
+      {attempts.slice(-MOST_ERRORS).map(
+        ({ attempt, error }) =>
           error && (
-            <p key={`${nodeId} ${iteration} ${attempt}`} className="code-block bad">
+            <p key={attempt} className="code-block bad">
               Attempt {attempt}: {error.message.slice(0, LONGEST_ERROR)}
             </p>
           ),

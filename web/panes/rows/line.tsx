@@ -24,7 +24,7 @@ export const Line = memo(function Line({ seq, line, current, tag }: LineProps): 
       className="row-line"
       aria-current={current || undefined}
       tabIndex={current ? 0 : -1}
-      onClick={() => shift({ at: seq })}
+      onClick={() => shift({ at: seq, task: undefined, attempt: undefined })}
     >
       <span className="muted">{seq}</span>
       <span className="muted">{line?.kind}</span>

@@ -1,4 +1,6 @@
 import { type CSSProperties, memo, type ReactElement, useMemo, useRef, useState } from "react";
+import { hasTasks, useTasks } from "../../state/run-tasks.ts";
+import { TextMatches } from "../tasks/text-matches.tsx";
 import { Lines } from "./lines.tsx";
 import "./rows.css";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
@@ -7,7 +9,7 @@ import { countUpTo } from "../../../shared/values/sorted.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { useCommands } from "../../state/commands.ts";
 import { shift } from "../../state/route.ts";
-import { type RunSession, useMachine } from "../../state/run-session.ts";
+import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 
@@ -32,10 +34,20 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
   const { value: matches } = useAnswer(isFiltered ? `${session.run} ${machine?.id}` : null, question, () =>
     queries.search({ run: session.run, machine: machine?.id ?? null, filter: question.filter }),
   );
+  const isOfWorkflow = useSession(session, hasTasks);
+  const hasTexts = Boolean(useTasks(session).list) || view.run.hasFrames;
+  const { value: texts = [] } = useAnswer(
+    hasTexts && text.trim() !== "" ? session.run : null,
+    question,
+    () => queries.searchTasks({ run: session.run, text: text.trim() }),
+    1,
+  );
+  const [prefersTexts, setPrefersTexts] = useState(false);
+  const showsTexts = texts.length > 0 && (prefersTexts || matches?.length === 0);
   const seqWidth = { "--seq-width": `${Math.max(2, String(view.seqs.at(-1)).length)}ch` } as CSSProperties;
 
   return (
-    <section className="column pane" aria-label="Rows" style={seqWidth}>
+    <section className="column pane" aria-label="Rows" data-plain={!machine || undefined} style={seqWidth}>
       <div className="rows-bar row">
         <h2>Rows</h2>
         <button type="button" className="button small" aria-pressed={fate === ""} onClick={() => setFate("")}>
@@ -75,12 +87,22 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
             <option key={each}>{each}</option>
           ))}
         </select>
+        {texts.length > 0 && (
+          <button
+            type="button"
+            className="button small"
+            aria-pressed={showsTexts}
+            onClick={() => setPrefersTexts(!showsTexts)}
+          >
+            in prompts and answers {texts.length}
+          </button>
+        )}
         <input
           ref={search}
           className="field small"
           type="search"
-          aria-label="Search rows and payloads"
-          placeholder="Search rows and payloads  /"
+          aria-label={isOfWorkflow ? "Search rows and payloads, prompts and answers" : "Search rows and payloads"}
+          placeholder={isOfWorkflow ? "Search rows, prompts, answers  /" : "Search rows and payloads  /"}
           value={text}
           onChange={({ target }) => setText(target.value)}
           onKeyDown={({ key, currentTarget }) => {
@@ -91,7 +113,9 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
           }}
         />
       </div>
-      {view.seqs.length === 0 ? (
+      {showsTexts ? (
+        <TextMatches session={session} matches={texts} />
+      ) : view.seqs.length === 0 ? (
         <Notice title="No rows">Nothing has been written to this run.</Notice>
       ) : matches?.length === 0 ? (
         <Notice title="No row matches">Change the search or the filters.</Notice>

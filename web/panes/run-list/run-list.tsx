@@ -2,6 +2,7 @@ import { CornerDownRight } from "lucide-react";
 import { memo, type ReactElement, useCallback, useDeferredValue, useMemo } from "react";
 import { create } from "zustand";
 import { workflowName } from "../../../shared/runs/lineage.ts";
+import { RunUsage } from "./run-usage.tsx";
 import "./run-list.css";
 import type { Summary } from "../../../shared/queries/views/summary.ts";
 import { type Branch, describeOrigin, lineage, runName } from "../../../shared/runs/lineage.ts";
@@ -57,10 +58,13 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
         <span className="grow clip">{runName(run)}</span>
         <time className="muted">{age < 60_000 ? "now" : duration(age)}</time>
       </span>
-      <span className="run-state mono clip muted">
-        {trouble && <span className="warn">{trouble}</span>}
-        {trouble && details && " · "}
-        {details}
+      <span className="run-facts muted" data-troubled={Boolean(trouble) || undefined}>
+        <span className="run-state mono clip">
+          {trouble && <span className="warn">{trouble}</span>}
+          {trouble && details && " · "}
+          {details}
+        </span>
+        <RunUsage run={run.id} />
       </span>
     </Link>
   );

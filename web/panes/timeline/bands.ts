@@ -1,7 +1,9 @@
 // What the timeline shows, and where on its canvas.
+import type { PlacedTask } from "../../../shared/analysis/tasks/placed-task.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
 import { type Lane, lanesOf } from "./lanes.ts";
 import type { Axis, Range } from "./scale.ts";
+import { type TaskBlock, taskLanesOf } from "./task-lanes.ts";
 
 export interface Note {
   seq: number;
@@ -12,6 +14,7 @@ export interface Note {
 /** One line of the timeline. */
 export type Band = { name: string; view: RunView } & (
   | { kind: "lane"; machine: MachineView; lane: Lane }
+  | { kind: "tasks"; blocks: TaskBlock[] }
   | { kind: "rows"; machine: MachineView | undefined }
   | { kind: "frames"; horizons: number[]; notes: Note[] }
 );
@@ -43,10 +46,18 @@ export function coordinateAt({ range, width }: Pick<PlotScene, "range" | "width"
   return range.from + ((x - INSET) / (width - 2 * INSET)) * (range.to - range.from);
 }
 
-/** A run's lanes, and then its rows. */
-export function bandsOf(view: RunView, machine: MachineView | undefined, prefix = ""): Band[] {
-  const rows: Band = { kind: "rows", name: `${prefix}rows`, view, machine };
-  if (!machine) return [rows];
-  const lanes = lanesOf(machine).map((lane): Band => ({ kind: "lane", name: prefix + lane.name, view, machine, lane }));
-  return [...lanes, rows];
+/** A run's lanes of states, its lanes of tasks, and then its rows. */
+export function bandsOf(
+  view: RunView,
+  machine: MachineView | undefined,
+  tasks: PlacedTask[] = [],
+  prefix = "",
+): Band[] {
+  const states = machine
+    ? lanesOf(machine).map((lane): Band => ({ kind: "lane", name: prefix + lane.name, view, machine, lane }))
+    : [];
+  const taskLanes = taskLanesOf(tasks).map(
+    (blocks, index): Band => ({ kind: "tasks", name: index === 0 ? `${prefix}tasks` : "", view, blocks }),
+  );
+  return [...states, ...taskLanes, { kind: "rows", name: `${prefix}rows`, view, machine }];
 }

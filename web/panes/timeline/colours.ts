@@ -11,6 +11,8 @@ export function coloursOf(canvas: HTMLCanvasElement): Record<string, string> {
     name,
     resolve(`var(--${name})`),
   ]);
-  const hues = HUES.map((hue, index) => [index, resolve(`light-dark(hsl(${hue} 55% 84%), hsl(${hue} 36% 25%))`)]);
-  return Object.fromEntries([...tones, ...hues, ["first", resolve("var(--accent)")]]);
+  const tint = (hue: number): string => resolve(`light-dark(hsl(${hue} 55% 84%), hsl(${hue} 36% 25%))`);
+  const hues = HUES.map((hue, index) => [index, tint(hue)]);
+  const taskLooks = Object.entries({ work: tint(212), wait: tint(40), failed: tint(0) });
+  return Object.fromEntries([...tones, ...hues, ...taskLooks, ["first", resolve("var(--accent)")]]);
 }

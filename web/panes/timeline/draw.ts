@@ -16,6 +16,7 @@ export function draw(canvas: HTMLCanvasElement, scene: PlotScene): void {
   scene.bands.forEach((band, index) => {
     const top = AXIS_HEIGHT + index * BAND_HEIGHT;
     if (band.kind === "lane") painter.lane(band, top);
+    else if (band.kind === "tasks") painter.tasks(band, top);
     else if (band.kind === "rows") painter.rows(band, top);
     else painter.frames(band, top);
   });

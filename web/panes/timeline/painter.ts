@@ -74,6 +74,27 @@ export class Painter {
     });
   }
 
+  tasks({ view, blocks }: Band & { kind: "tasks" }, top: number): void {
+    const { pen, scene } = this;
+    let lastPixel = Number.NaN;
+    for (const { label, look, start, end, period } of blocks) {
+      const isTimed = scene.axis === "time" && period !== undefined;
+      const byRow = (position: number): number =>
+        position > view.seqs.length ? this.end(view) : this.x(view, position);
+      const left = Math.max(0, isTimed ? xOf(scene, period.from) : byRow(start));
+      const right = Math.min(scene.width, isTimed ? xOf(scene, period.to) : byRow(end));
+      // Of the many tasks that a long run has in one pixel, one is enough.
+      if (right < left || (Math.floor(right) === lastPixel && right - left < 1)) continue;
+      lastPixel = Math.floor(right);
+      const width = Math.max(1, right - left - 1.5);
+      pen.fillStyle = this.colours[look];
+      pen.beginPath();
+      pen.roundRect(left, top + 1, width, BAND_HEIGHT - 3, 3);
+      pen.fill();
+      if (width > 20) this.label(label, left + 6, top, width - 9, "text");
+    }
+  }
+
   rows({ view, machine }: Band & { kind: "rows" }, top: number): void {
     const { pen, scene } = this;
     const [first, last] = this.visible(view);

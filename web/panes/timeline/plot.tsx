@@ -1,5 +1,6 @@
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from "react";
 import { FATES } from "../../../shared/replay/fate.ts";
+import { listOf, textOf } from "../../../shared/values/sentence.ts";
 import { AXIS_HEIGHT, BAND_HEIGHT, type Band, coordinateAt, type Shade, xOf } from "./bands.ts";
 import { draw } from "./draw.ts";
 import { type Axis, coordinateOf, coordinateOfSeq, nearestPosition, type Range } from "./scale.ts";
@@ -38,7 +39,7 @@ function useLook(): number {
 function describe(bands: Band[], { view }: Band, position: number): string[] {
   const seq = position === 0 ? -1 : view.seqs[position - 1];
   const own = bands.filter((band) => band.view === view);
-  const machine = own.find((band) => band.kind !== "frames")?.machine;
+  const machine = own.find((band) => band.kind === "rows")?.machine;
   const fate = FATES[machine?.fates[position - 1] ?? -1];
   const states = own.flatMap((band) => {
     if (band.kind !== "lane") return [];
@@ -48,10 +49,13 @@ function describe(bands: Band[], { view }: Band, position: number): string[] {
   const frames = own.flatMap((band) =>
     band.kind === "frames" ? band.notes.filter((note) => note.seq === seq).map(({ text }) => text) : [],
   );
+  const running = own.flatMap((band) => (band.kind === "tasks" ? band.blocks : []));
+  const tasks = running.filter(({ start, end }) => start <= position && position < end).map(({ label }) => label);
   const time = position > 0 ? new Date(view.times[position - 1]).toLocaleTimeString() : undefined;
   return [
     [position === 0 ? "The start" : `Row ${seq}`, fate, time].filter(Boolean).join(" · "),
     states.join(", "),
+    textOf(listOf(tasks)),
     ...frames,
   ].filter(Boolean);
 }

@@ -36,11 +36,11 @@ export function nearestPosition(view: RunView, axis: Axis, coordinate: number): 
   return right < left ? after : before;
 }
 
-/** All of the runs, with room after the last row for the state that it left. */
-export function extentOf(views: RunView[], axis: Axis): Range {
+/** All of the runs, with room after the last row for the state that it left. Tasks may go on `until` a later time. */
+export function extentOf(views: RunView[], axis: Axis, until: number): Range {
   const from = Math.min(...views.map((view) => coordinateOf(view, axis, 0)));
   const last = Math.max(...views.map((view) => coordinateOf(view, axis, view.seqs.length)));
-  return { from, to: last + Math.max(1, (last - from) / 16) };
+  return { from, to: Math.max(last + Math.max(1, (last - from) / 16), axis === "time" ? until : 0) };
 }
 
 /** The range resized about a point and moved, as far as the extent allows. */

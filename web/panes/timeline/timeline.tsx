@@ -54,7 +54,11 @@ export function Timeline({
   const [zoom, setZoom] = useState<Range>();
   const [playing, setPlaying] = useState(false);
   const views = useMemo(() => [...new Set(bands.map(({ view }) => view))], [bands]);
-  const extent = useMemo(() => extentOf(views, axis), [views, axis]);
+  const extent = useMemo(() => {
+    const blocks = bands.flatMap((band) => (band.kind === "tasks" ? band.blocks : []));
+    const until = blocks.reduce((latest, { period }) => Math.max(latest, period?.to ?? 0), 0);
+    return extentOf(views, axis, until);
+  }, [views, bands, axis]);
   const range = zoom ?? extent;
   const top = Math.max(...views.map(({ seqs }) => seqs.at(-1) ?? -1));
   const [seq] = playheads;

@@ -5,16 +5,19 @@ import { Links, ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { Split } from "../../controls/split.tsx";
 import { type ChartTarget, createChartLink } from "../../panes/chart/statechart.tsx";
 import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
+import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
 import { bandsOf, type Shade } from "../../panes/timeline/bands.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
 import { useCommands } from "../../state/commands.ts";
 import { jump, type Route, shift, useRoute } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { hasTasks, useRunView, useShownTasks } from "../../state/run-tasks.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { AlignedRows } from "./aligned-rows.tsx";
 import { SideChart } from "./side-chart.tsx";
 import { type Both, SIDES, type Side } from "./sides.ts";
+import { TaskComparison } from "./task-comparison.tsx";
 import { ValuesPane } from "./values-pane.tsx";
 
 export type CompareRoute = Route & { screen: "compare" };
@@ -38,6 +41,10 @@ export function Compared({ route, sessions, views }: ComparedProps): ReactElemen
   const [link] = useState(createChartLink);
   const [selected, setSelected] = useState<ChartTarget | null>(null);
   const [steered, setSteered] = useState<Side>("a");
+  const ownViews = [useRunView(sessions.a), useRunView(sessions.b)];
+  const haveTasks = [useSession(sessions.a, hasTasks), useSession(sessions.b, hasTasks)].includes(true);
+  const showsTasks = route.view === "tasks" ? haveTasks : ownViews.every((view) => view === "tasks");
+  const shown = showsTasks ? "tasks" : "chart";
   const linked = route.atB === undefined;
   const { value: comparison, problem } = useAnswer<Comparison>(
     views.a.loaded && views.b.loaded ? "runs" : null,
@@ -52,10 +59,12 @@ export function Compared({ route, sessions, views }: ComparedProps): ReactElemen
     }),
     [],
   );
-  const bands = useMemo(
-    () => [...bandsOf(views.a, machines.a, "A "), ...bandsOf(views.b, machines.b, "B ")],
-    [views, machines.a, machines.b],
+  const tasks = { a: useShownTasks(sessions.a, shown), b: useShownTasks(sessions.b, shown) };
+  const bandsBySide = useMemo(
+    () => ({ a: bandsOf(views.a, machines.a, tasks.a, "A "), b: bandsOf(views.b, machines.b, tasks.b, "B ") }),
+    [views, machines.a, machines.b, tasks.a, tasks.b],
   );
+  const bands = useMemo(() => [...bandsBySide.a, ...bandsBySide.b], [bandsBySide]);
   const first = comparison?.firstDifferentRow ?? null;
   const shades = useMemo(
     (): Shade[] => (first === null ? [] : [{ from: -1, to: first, text: "first difference", tone: "second" }]),
@@ -80,20 +89,30 @@ export function Compared({ route, sessions, views }: ComparedProps): ReactElemen
   }
   function sideOfBand(band: number | undefined): Side {
     if (band === undefined) return steered;
-    return bands[band].name.startsWith("A") ? "a" : "b";
+    return band < bandsBySide.a.length ? "a" : "b";
   }
 
+  const machineIds = [...new Set(SIDES.flatMap((side) => views[side].machines.map(({ id }) => id)))];
+  const machineTabs = !showsTasks && <MachineTabs ids={machineIds} current={machine} />;
+  const hint = showsTasks && (
+    <span className="view-note clip muted">Pick a task to compare its prompts and answers</span>
+  );
   const charts = (
     <div className="column">
-      <MachineTabs
-        ids={[...new Set(SIDES.flatMap((side) => views[side].machines.map(({ id }) => id)))]}
-        current={machine}
-      />
+      {haveTasks ? (
+        <ViewTabs current={shown}>
+          {machineTabs}
+          {hint}
+        </ViewTabs>
+      ) : (
+        machineTabs
+      )}
       <div className="compare-charts grow">
         {SIDES.map((side) => (
           <SideChart
             key={side}
             side={side}
+            showsTasks={showsTasks}
             run={views[side].run}
             seq={seqs[side]}
             machine={route.machine}
@@ -106,7 +125,12 @@ export function Compared({ route, sessions, views }: ComparedProps): ReactElemen
       </div>
     </div>
   );
-  const values = <ValuesPane views={views} machines={ids} seqs={seqs} input={comparison?.input} />;
+  const values =
+    route.task !== undefined ? (
+      <TaskComparison sessions={sessions} name={route.task} />
+    ) : (
+      <ValuesPane views={views} machines={ids} seqs={seqs} input={comparison?.input} />
+    );
   const rows = comparison ? (
     <AlignedRows segments={comparison.segments} {...{ views, machines: ids, seqs, onSeek }} />
   ) : (

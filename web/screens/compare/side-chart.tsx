@@ -5,13 +5,16 @@ import { Link } from "../../controls/link.tsx";
 import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import type { StatechartProps } from "../../panes/chart/statechart.tsx";
 import { RunChart } from "../../panes/run-chart/run-chart.tsx";
+import { TaskTable } from "../../panes/tasks/task-table.tsx";
 import type { RunSession } from "../../state/run-session.ts";
+import { useTotalsText } from "../../state/run-tasks.ts";
 import type { Side } from "./sides.ts";
 
 const TONES = { a: "first", b: "second" } as const;
 
 interface SideChartProps extends Pick<StatechartProps, "link" | "selected" | "onSelect"> {
   side: Side;
+  showsTasks: boolean;
   run: Run;
   seq: number;
   /** The machine that the address names. */
@@ -19,9 +22,18 @@ interface SideChartProps extends Pick<StatechartProps, "link" | "selected" | "on
   session: RunSession;
 }
 
-/** One run's name, status and chart. */
-export function SideChart({ side, run, seq, machine, session, ...chartProps }: SideChartProps): ReactElement {
+/** One run's name, status and totals, over its chart or its tasks. */
+export function SideChart({
+  side,
+  showsTasks,
+  run,
+  seq,
+  machine,
+  session,
+  ...chartProps
+}: SideChartProps): ReactElement {
   const letter = side.toUpperCase();
+  const totals = useTotalsText(session);
   return (
     <section className="column" aria-label={`Run ${letter}`}>
       <h2 className="side-name row">
@@ -29,12 +41,17 @@ export function SideChart({ side, run, seq, machine, session, ...chartProps }: S
           {letter} {runName(run)}
         </Link>
         <StatusIcon run={run} />
-        <span className="muted" style={{ fontWeight: 400 }}>
+        <span className="muted clip" style={{ fontWeight: 400, flexShrink: 8 }}>
           {statusOf(run).text} · {seq < 0 ? "start" : `row ${seq}`}
+          {totals && ` · ${totals}`}
         </span>
       </h2>
       <div className="grow">
-        <RunChart session={session} tone={TONES[side]} {...chartProps} />
+        {showsTasks ? (
+          <TaskTable session={session} />
+        ) : (
+          <RunChart session={session} tone={TONES[side]} {...chartProps} />
+        )}
       </div>
     </section>
   );

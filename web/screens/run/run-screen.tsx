@@ -1,4 +1,8 @@
 import { memo, type ReactElement, useMemo } from "react";
+import { StateTasks } from "../../panes/tasks/state-tasks.tsx";
+import { TaskDetail } from "../../panes/tasks/task-detail.tsx";
+import { hasTasks } from "../../state/run-tasks.ts";
+import { RunViews } from "./run-views.tsx";
 import "./run.css";
 import type { LocatedFinding } from "../../../shared/lint/finding.ts";
 import { Links } from "../../controls/sentence.tsx";
@@ -9,7 +13,6 @@ import { FindingList } from "../../panes/detail/finding-list.tsx";
 import { MomentDetail } from "../../panes/detail/moment-detail.tsx";
 import { usePicked } from "../../panes/detail/use-picked.ts";
 import { RowList } from "../../panes/rows/row-list.tsx";
-import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { RunChart } from "../../panes/run-chart/run-chart.tsx";
 import { RunList } from "../../panes/run-list/run-list.tsx";
 import { FromHere } from "../../panes/what-if/from-here.tsx";
@@ -17,7 +20,7 @@ import { OwnRunStrip } from "../../panes/what-if/own-run.tsx";
 import { WhatIfDialog } from "../../panes/what-if/what-if-dialog.tsx";
 import { can } from "../../state/abilities.ts";
 import { useProject } from "../../state/project.ts";
-import { jump, type Route } from "../../state/route.ts";
+import { jump, type Route, useRoute } from "../../state/route.ts";
 import { type RunSession, useMachine, useRunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
@@ -36,6 +39,8 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const unopened = useSession(session, (state) => !state.view && state.problem !== undefined);
   const machine = useMachine(session);
   const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
+  const isOfWorkflow = useSession(session, hasTasks);
+  const task = useRoute(({ route }) => (isOfWorkflow && "task" in route ? route.task : undefined));
   const chartKey = JSON.stringify([run, machine?.id]);
   const { target, finding, pick } = usePicked(chartKey);
   const subject = { run, machine: machine?.id };
@@ -47,7 +52,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   );
   const links = useMemo(
     () => ({
-      toRow: (at: number) => jump({ at }),
+      toRow: (at: number) => jump({ at, task: undefined }),
       toState: (id: string) => pick({ target: { kind: "state", id } }),
     }),
     [pick],
@@ -60,17 +65,19 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
       {listed && <OwnRunStrip run={listed} />}
       {view && <Banner session={session} view={view} />}
       {listed && can.browse && <Relatives run={listed} />}
-      <MachineTabs ids={view?.machines.map(({ id }) => id) ?? []} current={machine?.id} />
-      <div className="grow">
-        <RunChart
-          session={session}
-          findings={findings}
-          focusedFinding={finding}
-          onFinding={onFinding}
-          selected={target}
-          onSelect={(next) => pick({ target: next })}
-        />
-      </div>
+      <RunViews
+        session={session}
+        chart={
+          <RunChart
+            session={session}
+            findings={findings}
+            focusedFinding={finding}
+            onFinding={onFinding}
+            selected={target}
+            onSelect={(next) => pick({ target: next })}
+          />
+        }
+      />
     </div>
   );
   const rows = view ? <RowList key={run} session={session} view={view} /> : <div className="column pane" />;
@@ -79,11 +86,14 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
       {machine && target && (
         <DefinitionCard chart={machine.chart} target={target} subject={subject} onClose={() => pick({})}>
           <Visits session={session} machine={machine} target={target} />
+          {isOfWorkflow && target.kind === "state" && (
+            <StateTasks session={session} machine={machine} stateId={target.id} />
+          )}
         </DefinitionCard>
       )}
       {machine?.refused && findingList}
-      <MomentDetail session={session} />
-      {!machine?.refused && findingList}
+      {task === undefined ? <MomentDetail session={session} /> : <TaskDetail session={session} name={task} />}
+      {!machine?.refused && task === undefined && findingList}
     </DetailPane>
   );
   const middle = [

@@ -11,14 +11,15 @@ import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { shift, useRoute } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { useRunView, useShownTasks } from "../../state/run-tasks.ts";
 import { jumpCommands, toWhere } from "./jumps.ts";
 
-/** JumpToWhere the branch left its parent. */
+/** Where the branch left its parent. */
 function forkSeqOf({ parent }: Run, frames: HistoryView["frames"]): number | null | undefined {
   return parent?.seq ?? frames.find(({ frameNo }) => frameNo === parent?.frameNo)?.horizon;
 }
 
-/** JumpToWhere the run was rewound or retried, and where branches left it. Those at one row share a note. */
+/** Where the run was rewound or retried, and where branches left it. Those at one row share a note. */
 function notesOf({ frames, marks }: HistoryView, branches: Run[]): Note[] {
   const notes = new Map<number, Note>();
   function add(note: Note): void {
@@ -83,13 +84,14 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
   const unseen = useUnseenRows(view, seq);
   useCommands(() => jumpCommands(session, view, machine));
 
+  const tasks = useShownTasks(session, useRunView(session));
   const bands = useMemo((): Band[] => {
     const horizons = history?.frames.flatMap(({ horizon }) => horizon ?? []) ?? [];
     const branches = runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? [];
     const notes = history ? notesOf(history, branches) : [];
     const name = view.run.hasFrames ? "frames" : "branches";
-    return [...bandsOf(view, machine), { kind: "frames", name, view, horizons, notes }];
-  }, [view, machine, history, runs]);
+    return [...bandsOf(view, machine, tasks), { kind: "frames", name, view, horizons, notes }];
+  }, [view, machine, tasks, history, runs]);
   const shades = useMemo((): Shade[] => {
     const upTo = history?.inherited.upTo ?? -1;
     const inherited: Shade[] = upTo >= 0 ? [{ from: -1, to: upTo + 0.5, text: "inherited", tone: "muted" }] : [];

@@ -1,9 +1,8 @@
-import { taskName } from "../../../../shared/runs/task.ts";
 import {
   type AttemptAddress,
   clip,
   type Exchange,
-  excerptAround,
+  matchesIn,
   type TextMatch,
 } from "../../../../shared/runs/transcript.ts";
 import type { DatabaseReader } from "../reader.ts";
@@ -56,11 +55,7 @@ export async function findMatches(reader: DatabaseReader, run: string, wanted: s
     if (matches.size >= MOST_MATCHES) break;
     const address = { run, id, iteration, attempt };
     const exchange = await readExchange(reader, address, Number.MAX_SAFE_INTEGER);
-    for (const where of ["prompt", "answer"] as const) {
-      const searched = where === "prompt" ? exchange?.prompt : exchange?.response;
-      const excerpt = searched && excerptAround(searched.text, wanted);
-      if (excerpt) matches.set(`${where} ${taskName(address)}`, { ...address, where, excerpt });
-    }
+    for (const [key, match] of exchange ? matchesIn(address, exchange, wanted) : []) matches.set(key, match);
   }
   return [...matches.values()];
 }

@@ -1,0 +1,133 @@
+import { ChevronDown, ChevronRight } from "lucide-react";
+import type { CSSProperties, MouseEvent, ReactElement } from "react";
+import { barsOf, type TaskBar } from "../../../shared/analysis/tasks/bars.ts";
+import { doerOf, stateWords, tokensText } from "../../../shared/analysis/tasks/describe-task.ts";
+import { isInherited, type TaskNode, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
+import type { TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
+import { bareId } from "../../../shared/runs/node-id.ts";
+import type { Task } from "../../../shared/runs/task.ts";
+import { timeText } from "../../../shared/values/amounts.ts";
+import type { Period } from "../../../shared/values/periods.ts";
+import { plural } from "../../../shared/values/preview.ts";
+import { TaskMark, toneOfState } from "./task-mark.tsx";
+
+interface TaskLineProps extends TreeLine {
+  axis: TimeAxis;
+  /** The task as it stands at the run's end. What the playhead has yet to reach is drawn faintly. */
+  whole: Task | undefined;
+  isOpen: boolean;
+  isCurrent: boolean;
+  isTabStop: boolean;
+  onPick(node: TaskNode, attempt?: number): void;
+  onToggle(node: TaskNode): void;
+}
+
+const MOST_BARS = 200;
+
+export function placeOn(axis: TimeAxis, { from, to }: Period): CSSProperties {
+  const left = axis.placeOf(from);
+  return { left: `${left * 100}%`, width: `${(axis.placeOf(to) - left) * 100}%` };
+}
+
+function barTitle({ attempt, state, from, to }: TaskBar): string {
+  const what = attempt === null ? "Waited for a person" : `Attempt ${attempt}: ${stateWords(state)}`;
+  return `${what}, ${timeText(to - from)} from ${new Date(from).toLocaleTimeString()}`;
+}
+
+function Track({ node, axis, whole }: Pick<TaskLineProps, "node" | "axis" | "whole">): ReactElement {
+  const span = node.periods.length > 0 && { from: node.periods[0].from, to: node.periods[node.periods.length - 1].to };
+  const later = whole && whole !== node.task ? barsOf(whole) : [];
+  const bars = node.task ? barsOf(node.task) : [];
+  return (
+    <span className="task-track">
+      {!node.task && span && <i className="task-span" style={placeOn(axis, span)} />}
+      {later.slice(-MOST_BARS).map((bar) => (
+        <i key={bar.attempt} className="task-bar" data-tone="later" style={placeOn(axis, bar)} />
+      ))}
+      {bars.slice(-MOST_BARS).map((bar) => (
+        <i
+          key={bar.attempt}
+          className="task-bar"
+          data-tone={bar.waits && bar.state !== "failed" ? "warn" : toneOfState(bar.state)}
+          data-open={bar.isOpen || undefined}
+          data-attempt={bar.attempt ?? undefined}
+          title={barTitle(bar)}
+          style={placeOn(axis, bar)}
+        />
+      ))}
+    </span>
+  );
+}
+
+function TaskName({ node, task }: { node: TaskNode; task: Task }): ReactElement {
+  const retries = task.attempts.length > 1 && plural(task.attempts.length, "attempt");
+  return (
+    <>
+      <TaskMark state={task.state} />
+      <code className="clip" title={task.label ?? task.id}>
+        {bareId(task.id)}
+      </code>
+      {retries && <span className={`task-note ${task.state === "failed" ? "bad" : "warn"}`}>{retries}</span>}
+      {isInherited(node) && <span className="task-note muted">inherited</span>}
+    </>
+  );
+}
+
+function byText(task: Task): string {
+  const doer = doerOf(task);
+  if (task.state === "finished" || task.state === "failed") return doer;
+  const hasBegun = task.attempts.length > 0 || task.decision !== null;
+  return [stateWords(task.state), hasBegun && doer].filter(Boolean).join(" · ");
+}
+
+export function TaskLine(props: TaskLineProps): ReactElement {
+  const { node, depth, isOpen, isCurrent, isTabStop, onPick, onToggle } = props;
+  const { task, children, periods } = node;
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  const by = task ? byText(task) : "";
+
+  function onClick({ target }: MouseEvent): void {
+    const clicked = target as HTMLElement;
+    if (!task || clicked.closest(".task-toggle")) onToggle(node);
+    else onPick(node, Number(clicked.dataset.attempt) || undefined);
+  }
+
+  return (
+    <div
+      className="task-line"
+      role="treeitem"
+      aria-level={depth + 1}
+      aria-selected={isCurrent}
+      aria-expanded={children.length > 0 ? isOpen : undefined}
+      tabIndex={isTabStop ? 0 : -1}
+      data-faint={
+        isInherited(node) || (task !== null && periods.length === 0 && task.state !== "finished") || undefined
+      }
+      data-inherited={isInherited(node) || undefined}
+      onClick={onClick}
+      onKeyDown={({ key }) => {
+        if (key !== "Enter") return;
+        if (children.length > 0) onToggle(node);
+        else onPick(node);
+      }}
+    >
+      <span className="task-name row" style={{ paddingLeft: Math.min(depth, 8) * 14 }}>
+        {children.length > 0 && <Chevron className="task-toggle muted" size={13} />}
+        {task ? (
+          <TaskName node={node} task={task} />
+        ) : (
+          <>
+            <span className={node.note ? "task-group clip" : "clip"}>{node.name}</span>
+            <span className="task-note muted">{node.note}</span>
+          </>
+        )}
+      </span>
+      <span className="task-by clip muted" title={by}>
+        {by}
+      </span>
+      <Track {...props} />
+      <span className="task-number">{periods.length > 0 && timeText(node.ms)}</span>
+      <span className="task-number">{tokensText(node.tokens)}</span>
+    </div>
+  );
+}

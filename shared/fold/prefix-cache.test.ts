@@ -6,10 +6,12 @@ import { z } from "zod";
 import { randomEvents, randomMachine } from "../../e2e/support/random-machine.ts";
 import { RowLog } from "../runs/row-log.ts";
 import { RowWindow } from "../runs/row-window.ts";
+import { CachedFold } from "./cached-fold.ts";
 import { STRETCH } from "./fold.ts";
 import { PrefixCache } from "./prefix-cache.ts";
 import { eventReceived } from "./sources.ts";
 import { Stepper } from "./stepper.ts";
+import { UserCodeMonitor } from "./user-code-monitor.ts";
 
 const { assign, createMachine } = xstate;
 const sources = [eventReceived("E", null, {}, (event) => event)];
@@ -167,13 +169,18 @@ describe("the cache", () => {
     expect(cache.snapshot(foreignCtx(events), declare(machine)).context.n).toBe(2);
   });
 
-  test("folds the past from the rows that it is shown, and not from older objects that have changed since", () => {
-    const cache = new PrefixCache();
+  test("folds the past from the events that it is shown, and not from older ones that have changed since", () => {
+    const cached = new CachedFold(new UserCodeMonitor({ sandboxed: true }));
     const machine = adder(1);
+    function sumOf(events) {
+      const source = eventReceived("E", null, {}, (index) => events[index]);
+      const { count } = cached.sync(foreignCtx([...events.keys()]), declare(machine, { sources: [source] }));
+      return cached.fold.at(count).context.sum;
+    }
     const older = [add(1), add(2), add(4)];
-    cache.snapshot(foreignCtx(older), declare(machine));
+    expect(sumOf(older)).toBe(7);
     older[0].data.n = 100;
-    expect(cache.snapshot(foreignCtx([add(1), add(2)]), declare(machine)).context.sum).toBe(3);
+    expect(sumOf([add(1), add(2)])).toBe(3);
   });
 
   test.each([

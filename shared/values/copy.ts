@@ -29,7 +29,7 @@ class TooDeep {}
 function copyTree(value: object, depth: number): unknown {
   if (depth > DEEPEST_TREE) throw new TooDeep();
   if (Array.isArray(value)) return value.map((item) => (isObject(item) ? copyTree(item, depth + 1) : item));
-  if (Object.getPrototypeOf(value) !== Object.prototype) return deepCopy(value);
+  if (value.constructor !== Object) return deepCopy(value);
   const copy: Container = { ...value };
   for (const key in copy) {
     const field = copy[key];

@@ -7,7 +7,7 @@ import { sandboxModules } from "./sandbox-modules.mjs";
 
 const watch = process.argv.includes("--watch");
 
-/** The lint seldom parses a function, so what folds gets a copy of acorn that is set up on its first call. */
+/** The lint seldom parses a function, so the worker gets a copy of acorn that is set up on its first call. */
 const lazyAcorn = {
   name: "lazy-acorn",
   setup(build) {
@@ -35,13 +35,15 @@ const builds = [
     ...modules,
     chunkNames: "library/[name]-[hash]",
     packages: "external",
-    plugins: [lazyAcorn],
+    alias: { acorn: "#acorn" },
+    external: ["#acorn"],
     entryPoints: {
       xstate: "shared/library/xstate.ts",
       solmyr: "shared/library/solmyr.ts",
       definitions: "shared/library/definitions.ts",
       smithers: "server/library/smithers.ts",
       store: "server/library/store.ts",
+      "lazy-acorn": "server/library/lazy-acorn.ts",
     },
   },
   // What runs beside workflow code, in Node and in the browser.
@@ -65,7 +67,7 @@ if (watch) {
   chmodSync("dist/cli.js", 0o755);
   await (await import("vite")).build({ logLevel: "warn" });
   copyFileSync("node_modules/elkjs/LICENSE.md", "dist/web/elk-license.md");
-  copyFileSync("node_modules/acorn/LICENSE", "dist/library/acorn-license.txt");
+  copyFileSync("node_modules/acorn/LICENSE", "dist/acorn-license.txt");
   if (!process.argv.includes("--no-types")) {
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.library.json"], {
       stdio: "inherit",

@@ -23,7 +23,7 @@ const ABANDONED = Symbol();
 const UNNAMED = "\0";
 
 /** One step to try. Guards answer as `verdicts` says, and then no. The first step has no `snapshot`. */
-interface Trial {
+interface StepTrial {
   from: number;
   snapshot?: AnyMachineSnapshot;
   event: string;
@@ -31,8 +31,8 @@ interface Trial {
 }
 
 /** How far the present trial has come. */
-interface Progress {
-  trial: Trial;
+interface TrialProgress {
+  trial: StepTrial;
   at: number;
   snapshot: AnyMachineSnapshot | undefined;
   answers: boolean[];
@@ -46,10 +46,10 @@ class Exploration implements Paths {
   /** The vertices of the microsteps that enter each state. */
   private readonly entries = new Map<string, number[]>();
   private readonly transitions: Map<string, ChartTransition>;
-  private readonly trials: Trial[] = [{ from: this.graph.add(), event: "", verdicts: [] }];
+  private readonly trials: StepTrial[] = [{ from: this.graph.add(), event: "", verdicts: [] }];
   /** Undefined where XState's internals, which exploring needs, can't be used. */
   private readonly machine: FastMachine | undefined;
-  private progress!: Progress;
+  private progress!: TrialProgress;
   private spent = 0;
 
   constructor({ machine, chart }: Subject) {
@@ -84,7 +84,7 @@ class Exploration implements Paths {
   }
 
   /** Gives false where XState itself fails, as it does on a `stateIn` that names no state. */
-  private attempt(machine: FastMachine, trial: Trial): boolean {
+  private attempt(machine: FastMachine, trial: StepTrial): boolean {
     const { from, snapshot, event } = trial;
     this.progress = { trial, at: from, snapshot, answers: [], entered: [], abandoned: false };
     let end: AnyMachineSnapshot;

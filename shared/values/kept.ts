@@ -93,9 +93,9 @@ class Keeper {
   }
 
   private child(item: unknown, key: Key): unknown {
-    if (typeof item !== "object" && typeof item !== "string") return this.value(item);
+    const isField = this.path.length === 0;
+    if (!isField && typeof item !== "object") return this.value(item);
     this.path.push(key);
-    const isField = this.path.length === 1;
     const kept = isField ? this.within(KEPT_LIMITS.field, item, () => this.value(item)) : this.value(item);
     this.path.pop();
     return kept;

@@ -52,12 +52,14 @@ const TRANSITION = z.looseObject({
   description: MAYBE_TEXT,
 });
 
-/** So that walking up or down from any state comes to an end. */
+/** Each state comes after its parent and before its children, and transitions name no others. */
 function isTree({ states, transitions }: Chart): boolean {
   const order = new Map(states.map(({ id }, index) => [id, index]));
+  // XState lets two states share an id.
+  const first = new Map(states.map(({ id }, index) => [id, index] as const).reverse());
   const isKnown = (id: string): boolean => order.has(id);
   const isPlaced = states.every(({ parent, children }, index) => {
-    const hasParent = parent === null ? index === 0 : (order.get(parent) ?? index) < index;
+    const hasParent = parent === null ? index === 0 : (first.get(parent) ?? index) < index;
     return hasParent && children.every((child) => (order.get(child) ?? index) > index);
   });
   return isPlaced && transitions.every(({ source, targets }) => isKnown(source) && targets.every(isKnown));

@@ -146,6 +146,7 @@ export class RecordedSystem implements ActorSystem {
     const record = recordOf(row);
     this.takeNotes(record.before, position);
     const actor = this.byAddress.get(row.actor);
+    if (record.timer !== undefined) this.byAddress.get(row.sender)?.timers.delete(record.timer);
     if (actor && this.isReplayedAt(actor.address, row.seq)) this.replayRow(actor, position);
     else if (actor) this.takeRecord(actor, position, row.signalName, record);
     const step = actor?.entries[actor.indexOfRow(position)]?.step;
@@ -157,7 +158,6 @@ export class RecordedSystem implements ActorSystem {
   }
 
   private takeRecord(actor: RecordedActor, position: number, type: string, record: RowRecord): void {
-    if (record.timer !== undefined) actor.timers.delete(record.timer);
     actor.add(position, record.state ?? {}, type, record.microsteps);
   }
 

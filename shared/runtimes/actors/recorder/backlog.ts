@@ -3,6 +3,8 @@ import { RunBacklog } from "./run-backlog.ts";
 
 export const BACKLOG_LIMITS = { rows: 10_000, characters: 32 * 1024 * 1024, runs: 1000 };
 
+const MOST_RESTING = 1000;
+
 /**
  * Holds a recorder's messages until a receiver takes them. Every message must pass through, also while there is a
  * receiver. Past its limits it drops the oldest rows of the longest run, whose next row then notes the gap and every
@@ -12,6 +14,8 @@ export class Backlog {
   private readonly runs = new Map<string, RunBacklog>();
   /** Those with something to take, the oldest first. */
   private readonly waiting = new Set<RunBacklog>();
+  /** The ids of those that are over and have been taken, the oldest first. A stopped one may yet start again. */
+  private readonly resting = new Set<string>();
   private rows = 0;
   private characters = 0;
 
@@ -24,6 +28,7 @@ export class Backlog {
   add(message: RecordingMessage): void {
     const run = this.runs.get(message.run) ?? new RunBacklog();
     this.runs.set(message.run, run);
+    this.resting.delete(message.run);
     if (run.isDropped) return;
     this.waiting.add(run);
     this.counting(run, () => run.add(message));
@@ -38,10 +43,21 @@ export class Backlog {
       while (!run.isEmpty) {
         if (messages.length > 0 && before - this.characters >= characters) return messages;
         this.counting(run, () => messages.push(run.take()));
+        this.forgetIfOver(messages[messages.length - 1]);
       }
       this.waiting.delete(run);
     }
     return messages;
+  }
+
+  private forgetIfOver(taken: RecordingMessage): void {
+    if (taken.kind !== "status" || taken.status === "running") return;
+    this.resting.add(taken.run);
+    if (this.resting.size <= MOST_RESTING) return;
+    const [oldest] = this.resting;
+    this.resting.delete(oldest);
+    // The children of a crashed root run on.
+    if (!this.runs.get(oldest)?.hasActiveActors) this.runs.delete(oldest);
   }
 
   private counting(run: RunBacklog, change: () => void): void {

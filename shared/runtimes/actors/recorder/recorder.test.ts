@@ -157,6 +157,16 @@ test("an actor without XState 5's internals gets one message", () => {
   expect(warnings).toEqual([expect.stringContaining("XState 6")]);
 });
 
+test("a row's size follows what changed, among 1,000 actors", () => {
+  const add = assign({ all: ({ context, spawn }) => [...context.all, spawn(counter)] });
+  const { inspect, runs } = recording();
+  const actor = createActor(createMachine({ context: { all: [] }, on: { ADD: { actions: add } } }), {
+    inspect,
+  }).start();
+  for (let i = 0; i < 1000; i++) actor.send({ type: "ADD" });
+  expect(runs()[0].rows[999].record.length).toBeLessThan(500);
+});
+
 test("a backlog of too many runs drops the oldest whole", () => {
   const backlog = new Backlog({ rows: 100, characters: 1e6, runs: 2 });
   const { inspect } = createRecorder({ send: (message) => backlog.add(message) });

@@ -33,6 +33,9 @@ export class RunBacklog {
   private status: Held<RecordingMessage & { kind: "status" }> | undefined;
   private system = new SystemSummary();
   private gap: Gap | undefined;
+  /** As last reported. */
+  private closing: Note[] = [];
+  private pruneAt = 2 * MOST_ENDED;
 
   get rows(): number {
     return this.held.length;
@@ -40,6 +43,14 @@ export class RunBacklog {
 
   get isEmpty(): boolean {
     return !this.open && !this.status && this.held.length === 0;
+  }
+
+  get hasActiveActors(): boolean {
+    const activity = new Map(Array.from(this.system.actors, ([address, actor]) => [address, isActive(actor)]));
+    for (const note of this.closing) {
+      if ("state" in note) activity.set(note.actor, (note.state.status ?? "active") === "active");
+    }
+    return [...activity.values()].includes(true);
   }
 
   get isUnopened(): boolean {
@@ -55,6 +66,7 @@ export class RunBacklog {
     } else if (message.kind === "status") {
       this.characters -= this.status?.characters ?? 0;
       this.status = { message, characters };
+      this.closing = message.closing;
     } else {
       this.held.push({ message, characters });
       if (this.status) this.status.message = { ...this.status.message, after: message.seq, closing: [] };
@@ -80,8 +92,17 @@ export class RunBacklog {
     const bridge = this.gap && this.bridge(this.gap);
     this.gap = undefined;
     this.system.addRow(row);
+    if (this.system.actors.size > this.pruneAt) this.prune();
     if (!bridge) return row;
     return { ...row, record: { ...row.record, before: [...bridge, ...(row.record.before ?? [])] } };
+  }
+
+  /** Forgets actors that ended long ago, which the receiver knows of. */
+  private prune(): void {
+    const { actors } = this.system;
+    const ended = [...actors].filter(([, actor]) => !isActive(actor));
+    for (const [address] of ended.slice(0, -MOST_ENDED)) actors.delete(address);
+    this.pruneAt = 2 * Math.max(actors.size, MOST_ENDED);
   }
 
   dropRow(): void {

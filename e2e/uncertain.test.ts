@@ -28,6 +28,10 @@ const EXEC = "child_process.execSync()";
 const KEY = "process.env.API_KEY";
 
 const GUESSED = {
+  worktree: [
+    "ctx.worktreePath()",
+    { top: "const OK = true; const { useCtx } = createSmithers({});", input: '{ in: useCtx().worktreePath("t") }' },
+  ],
   comparison: [EXEC, 'const OK = execSync("git branch").toString().trim() === "main";'],
   conversion: [EXEC, 'const OK = Number(execSync("nproc")) > 2;'],
   parse: [EXEC, 'const { OK } = JSON.parse(execSync("cat x"));'],

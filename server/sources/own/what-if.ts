@@ -4,9 +4,10 @@ import { type Edit, WHAT_IF, type WhatIf } from "../../../shared/runs/what-if.ts
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { parseInput } from "../parse-input.ts";
 import { checkSeq } from "./check-seq.ts";
-import { encodeRow, encoderOf, type ValueEncoder } from "./encode.ts";
+import { encodePlain, encodeRow } from "./encode.ts";
 import { freeLabel } from "./free-label.ts";
 import { inheritedFrom, type NewRun } from "./runs.ts";
+import { replayedRecording } from "./what-if-recording.ts";
 
 function refuse(problem: string): never {
   throw new FoldbackError("WHAT_IF_INVALID", `The what-if was not saved: ${problem}.`);
@@ -45,13 +46,14 @@ function describeTarget(after: number): string {
   return after < 0 ? "to the start" : `after row ${after}`;
 }
 
-function applyEdit(rows: StoredRow[], edit: Edit, encode: ValueEncoder): EditedRun {
+/** An edit comes as JSON, with the tags that its run is stored with. */
+function applyEdit(rows: StoredRow[], edit: Edit): EditedRun {
   const top = rows.at(-1)?.seq ?? -1;
   const rowAt = (seq: number): StoredRow => rows.find((row) => row.seq === seq) ?? refuse(`the run has no row ${seq}`);
   switch (edit.op) {
     case "insert": {
       checkSeq("edit.after", edit.after, top);
-      const added = encodeRow(edit.row, encode, 0, Date.now());
+      const added = encodeRow(edit.row, encodePlain, 0, Date.now());
       const others = rows.filter((row) => !sameOutput(row, added));
       const name = rowName(added);
       const note = `Added ${name} ${describeTarget(edit.after)}`;
@@ -59,7 +61,7 @@ function applyEdit(rows: StoredRow[], edit: Edit, encode: ValueEncoder): EditedR
     }
     case "replace": {
       const old = rowAt(edit.seq);
-      const row = encodeRow({ ...old, payload: edit.payload }, encode, old.seq, old.at);
+      const row = encodeRow({ ...old, payload: edit.payload }, encodePlain, old.seq, old.at);
       return {
         rows: rows.map((each) => (each === old ? { ...row, hypothetical: true } : each)),
         at: old.seq,
@@ -81,7 +83,7 @@ function applyEdit(rows: StoredRow[], edit: Edit, encode: ValueEncoder): EditedR
       return { rows: insertAfter(others, old, edit.after), at: edit.after + 1, label: `${rowName(old)} moved`, note };
     }
     case "input": {
-      const input = { json: encode(edit.input, "input") };
+      const input = { json: encodePlain(edit.input, "input") };
       return { rows, at: -1, label: "input edited", note: "Changed the input", input };
     }
   }
@@ -96,10 +98,12 @@ function lastSharedSeq(rows: StoredRow[], parentRows: StoredRow[]): number {
 
 /** The run that a what-if makes of its parent. Unless it is given a label, it gets one that none of `others` has. */
 export function whatIfRun(whatIf: WhatIf, parent: RunRecord, parentRows: StoredRow[], others: Run[]): NewRun {
-  const edited = applyEdit(parentRows, whatIf.edit, encoderOf(parent.run));
+  const replayed = parent.run.hasStates ? replayedRecording(parent, parentRows, whatIf.edit) : undefined;
+  const edited = applyEdit(replayed?.rows ?? parentRows, replayed?.edit ?? whatIf.edit);
   const rows = whatIf.keepLater ? edited.rows : edited.rows.filter(({ seq }) => seq <= edited.at);
   return {
     ...inheritedFrom(parent),
+    recording: replayed?.recording,
     label: whatIf.label?.trim() || freeLabel(edited.label, others),
     origin: "what-if",
     parent: { runId: parent.run.id, seq: lastSharedSeq(rows, parentRows) },

@@ -7,6 +7,7 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { ABSENT, valueAt } from "../../values/entries.ts";
 import { toJson } from "../../values/json.ts";
+import { keep } from "../../values/kept.ts";
 import { MACHINE, MOMENT, query } from "../query.ts";
 import { momentAt, valuesAt } from "../views/moment.ts";
 import { rowLine } from "../views/row-lines.ts";
@@ -35,7 +36,8 @@ export const valueText = query(
     const { replay, timeline, position } = await context.find(address);
     const value = valueAt(valuesAt(replay, timeline, position), path);
     const keepsTags = path[0] === "payload" && replay.program.decoder.tagged;
-    return JSON.stringify(toJson(value === ABSENT ? null : value, keepsTags), null, 2);
+    const present = value === ABSENT ? null : value;
+    return JSON.stringify(keepsTags && replay.system ? keep(present) : toJson(present, keepsTags), null, 2);
   },
 );
 

@@ -2,6 +2,7 @@ import type { ReadLog } from "../../replay/read-log.ts";
 import { bareId, hasOuterLoops, outerLoopsOf } from "../../runs/node-id.ts";
 import type { OutputRow, Row } from "../../runs/row.ts";
 import type { OutputFilter, RowWindow, SignalFilter } from "../../runs/row-window.ts";
+import type { Guesses } from "../../sandbox/guesses.ts";
 import { copyData } from "../../values/copy.ts";
 import { isObject } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
@@ -25,6 +26,8 @@ export interface CtxSetting {
   auth?: object;
   /** The folder that worktree paths start from. */
   rootDir: string;
+  /** Hears of each answer that only the engine could give. */
+  guesses: Guesses;
 }
 
 /** Smithers' `ctx` over some rows. It notes each read that makes the render depend on them. */
@@ -76,8 +79,8 @@ export class WorkflowCtx {
       },
       iterationCount: (target: unknown, nodeId: string) => this.rowsOfNode(target, nodeId).length,
       latestArray,
-      boundStale: () => false,
-      worktreePath: () => undefined,
+      boundStale: () => this.guess("ctx.boundStale()", false),
+      worktreePath: () => this.guess("ctx.worktreePath()", undefined),
       resolveWorktreePath: (path: unknown) => resolveWorktreePath(setting.rootDir, path),
     };
   }
@@ -91,6 +94,11 @@ export class WorkflowCtx {
     const first = takesFirst ? rows[0] : undefined;
     const row = rows.find((candidate) => candidate.iteration === wanted) ?? first;
     return row && this.fieldsOf(row);
+  }
+
+  private guess<Answer>(name: string, answer: Answer): Answer {
+    this.setting.guesses.note(name);
+    return answer;
   }
 
   private latest(target: unknown, nodeId: string): OutputRow | undefined {

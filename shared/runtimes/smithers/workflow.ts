@@ -58,7 +58,15 @@ export class SmithersWorkflow implements Workflow {
     const { window, reads } = request;
     const { patches = {}, auth, rootDir = this.file.host.platform.root }: SmithersRecord = request.record;
     return renderWithRounds(request, fold, (loops, foldInPass) => {
-      const ctx = new WorkflowCtx(window, { schemas: this.tables, reads, loops, patches, auth, rootDir });
+      const ctx = new WorkflowCtx(window, {
+        schemas: this.tables,
+        reads,
+        loops,
+        patches,
+        auth,
+        rootDir,
+        guesses: this.file.host.guesses,
+      });
       return this.standIn.render(this.built, ctx, foldInPass);
     });
   }
@@ -68,7 +76,14 @@ export class SmithersWorkflow implements Workflow {
     const reads = new ReadLog();
     const loops = (): Iterations => ({ iteration: 0, iterations: {} });
     const rootDir = this.file.host.platform.root;
-    const ctx = new WorkflowCtx(new RowWindow(scope), { schemas: this.tables, reads, loops, patches: {}, rootDir });
+    const ctx = new WorkflowCtx(new RowWindow(scope), {
+      schemas: this.tables,
+      reads,
+      loops,
+      patches: {},
+      rootDir,
+      guesses: this.file.host.guesses,
+    });
     const { render } = this.standIn.render(this.built, ctx, fold);
     return { render, readsRows: reads.all.rows.length > 0 };
   }

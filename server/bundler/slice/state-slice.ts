@@ -33,7 +33,9 @@ function apartIn(node: AnyNode, needed: Set<AnyNode>): AnyNode[] {
 
 /** `code` is an unminified esbuild bundle. `isOwn` is asked with each path of its source map. */
 export function stateSliceOf(code: string, sourceMap: string, isOwn: (path: string) => boolean): StateSlice {
-  const paths = sourcePaths(JSON.parse(sourceMap), code);
+  // Nearly all of a map comes after its list of sources.
+  const head = sourceMap.slice(0, sourceMap.indexOf(',\n  "sourcesContent"'));
+  const paths = sourcePaths(JSON.parse(`${head}}`), code);
   const tree = new SyntaxTree(parseBundle(ownCode(code, paths, isOwn)));
   const needs = new Needs(tree, RULES);
   for (const call of tree.index.calls) {

@@ -13,8 +13,12 @@ export interface MemberChain {
 }
 
 export function childrenOf(node: AnyNode): AnyNode[] {
-  const values = Object.values(node).flat();
-  return values.filter((value) => typeof value?.type === "string");
+  const children: AnyNode[] = [];
+  for (const value of Object.values(node)) {
+    if (value?.type !== undefined) children.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (item) children.push(item);
+  }
+  return children;
 }
 
 export function memberKey({ property, computed }: MemberExpression): string | undefined {

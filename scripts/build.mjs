@@ -46,6 +46,15 @@ const builds = [
       "lazy-acorn": "server/library/lazy-acorn.ts",
     },
   },
+  // What `foldback record` loads into a program. Only CommonJS can be loaded first in every process and thread.
+  {
+    ...common,
+    format: "cjs",
+    platform: "node",
+    outExtension: { ".js": ".cjs" },
+    entryPoints: { "record-preload": "server/recording/preload.ts" },
+  },
+  { ...modules, splitting: false, entryPoints: { "record-loader": "server/recording/loader.ts" } },
   // What runs beside workflow code, in Node and in the browser.
   {
     ...common,

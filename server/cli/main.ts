@@ -77,6 +77,13 @@ withServer(program)
 withServer(program.command("demo").description("open the inspector on a copy of the bundled example")).action(
   async (options) => (await import("./commands/inspect.ts")).demo(options),
 );
+program
+  .command("record <command...>")
+  .usage("[options] -- <command...>")
+  .description("run a Node program or its tests, and record every XState actor")
+  .option("--project <dir>", "the project to record into (default: the nearest one)")
+  .passThroughOptions()
+  .action(async (words, options) => (await import("./commands/record.ts")).record(words, options));
 command("runs [filter...]", "list runs with lineage, state, time and tokens")
   .addHelpText("after", "\nA filter is text, or status:, workflow: or state: and a name. Every word must fit.")
   .action(async (filter, options) => (await import("./commands/runs.ts")).runs(filter, options));

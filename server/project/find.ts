@@ -45,6 +45,11 @@ export function nearest(from: string, markers: string[]): string | undefined {
 const projectAround = (folder: string): string | undefined =>
   nearest(folder, [".smithers", "smithers.db", ".foldback"]);
 
+/** The project that a program in this folder is recorded into. */
+export function recordingRootOf(folder: string): string {
+  return projectAround(folder) ?? nearest(folder, ["package.json"]) ?? folder;
+}
+
 /** What the user pointed at, as real paths. `db` may be a Postgres URL. */
 interface NamedPaths {
   folder: string | undefined;

@@ -7,6 +7,7 @@ import { command, say } from "../../shared/values/sentence.ts";
 import { BundleCache } from "../bundler/bundle-cache.ts";
 import { RunFeed } from "../sources/feed/run-feed.ts";
 import { openRunSources } from "../sources/open-sources.ts";
+import { storeAbandoned } from "../sources/own/incoming/spooled-sender.ts";
 import type { RunSources } from "../sources/run-sources.ts";
 import type { ProjectConfig } from "./find.ts";
 import { machineFiles } from "./machine-files.ts";
@@ -23,12 +24,14 @@ export class Project {
   constructor(readonly config: ProjectConfig) {
     this.name = basename(config.root);
     this.runSources = openRunSources(config);
+    storeAbandoned(this.runSources.own);
     this.runFeed = new RunFeed(this.runSources);
     this.bundles = new BundleCache(config.root);
   }
 
   /** The runs of every store that can be read, and why the others can't. */
   async listRuns(): Promise<RunList> {
+    storeAbandoned(this.runSources.own);
     const { runs, problems } = await this.runSources.list();
     const others = problems.filter((problem) => !hasCode(problem, "STORE_MISSING"));
     if (others.length === problems.length) this.hadDatabase = true;

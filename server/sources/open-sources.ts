@@ -5,9 +5,13 @@ import { RunSources } from "./run-sources.ts";
 import { isPostgresUrl, openPostgresSource } from "./smithers/postgres.ts";
 import { openSqliteSource } from "./smithers/sqlite.ts";
 
+export function ownStoreOf(root: string): OwnStore {
+  return new OwnStore(join(root, ".foldback", "foldback.db"));
+}
+
 /** `db` is the path of a Smithers database or of a store of ours, a Postgres URL, or null where there is none. */
 export function openRunSources({ root, db }: { root: string; db: string | null }): RunSources {
-  const own = new OwnStore(join(root, ".foldback", "foldback.db"));
+  const own = ownStoreOf(root);
   if (db === null || db === own.file) return new RunSources([own]);
   if (isPostgresUrl(db)) return new RunSources([own, openPostgresSource(db, root)]);
   if (isOwnFile(db)) return new RunSources([new OwnStore(db)]);

@@ -124,6 +124,20 @@ export class OwnStore implements WatchedSource {
     return refused;
   }
 
+  /** Says whether the sender of these recordings is still there. It only moves them between `running` and `ended`. */
+  setSenderPresent(ids: string[], isPresent: boolean): void {
+    const [from, to] = isPresent ? ["ended", "running"] : ["running", "ended"];
+    const isDue = (id: string): boolean => this.find(id)?.status === from;
+    for (const id of ids.filter(isDue)) {
+      const move = (stored: StoredRun): void => {
+        if (stored.run.status !== from) return;
+        stored.setStatus(to);
+        stored.countChange({});
+      };
+      this.change(id, move, "kill");
+    }
+  }
+
   /** All the changes that `work` makes, or none. */
   transaction<T>(work: () => T): T {
     return this.database.write(() => work());

@@ -87,3 +87,14 @@ export function ownTransitions(node: AnyStateNode): OwnTransition[] {
     })),
   );
 }
+
+/** The names for which `machine` has another implementation than `original`, which was made from the same config. */
+export function replacedNames(
+  machine: AnyStateMachine,
+  original: AnyStateMachine,
+  kind: "guards" | "actions",
+): string[] {
+  const before: Record<string, unknown> = original.implementations[kind];
+  const entries = Object.entries(machine.implementations[kind]);
+  return entries.filter(([name, implementation]) => implementation !== before[name]).map(([name]) => name);
+}

@@ -25,7 +25,12 @@ function watchLive() {
   }
 
   function hook(actor) {
-    const take = actor._process;
+    const { start, _process: take } = actor;
+    actor.start = () => {
+      start.call(actor);
+      if (actor.getSnapshot().status !== "active" && !ended.has(actor)) ended.set(actor, stateOf(actor));
+      return actor;
+    };
     actor._process = (event) => {
       const isRow = !/^xstate\.(init|stop|promise|observable)/.test(event.type);
       const entry = { actor: addresses.get(actor), type: event.type };

@@ -47,7 +47,7 @@ test.each([false, true])("a report holds no code (keepSecrets: %s)", async (keep
     [signal("SET", {}), signal("TRY", {}), signal("GO", {})],
     keepSecrets,
   );
-  expect(JSON.stringify(await live.open({ run: "run" })).match(/CODE \w+/g)).toHaveLength(5);
+  expect(new Set(JSON.stringify(await live.open({ run: "run" })).match(/CODE \w+/g)).size).toBe(5);
   expect(json).not.toMatch(/CODE|=>/);
   const [{ steps }] = (await momentAt(2)).explanation.verdicts;
   expect(textOf(steps[0].text)).toBe("GO [isOpen and not inline guard] in drafting → review");

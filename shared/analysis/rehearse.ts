@@ -62,7 +62,10 @@ export interface Mapping {
 }
 
 /** The row need not be one of the run's. */
-export function mapRow({ window, declaration, monitor }: FoldResult, row: Row): Mapping {
+export function mapRow(
+  { window, declaration, monitor }: Pick<FoldResult, "window" | "declaration" | "monitor">,
+  row: Row,
+): Mapping {
   const rejections: Mapping["rejections"] = [];
   const silent: number[] = [];
   const alone = new RowWindow({ ...window.scope, unsequenced: [], log: new RowLog([row]) });

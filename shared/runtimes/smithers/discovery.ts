@@ -20,6 +20,8 @@ export interface Probe extends SampleRender {
   machine: string;
   state: string;
   snapshot: AnyMachineSnapshot;
+  /** The same render, with another snapshot of that machine. */
+  renderAs(snapshot: AnyMachineSnapshot): SampleRender;
 }
 
 export interface Discovery {
@@ -80,8 +82,8 @@ export function discover(workflow: SmithersWorkflow): Discovery {
         break;
       }
       const snapshot = inState(declaration.machine, state.path, start.context);
-      const forced = new Map(mountedUnder).set(id, snapshot);
-      probes.push({ machine: id, state: state.id, snapshot, ...renderWith(forced) });
+      const renderAs = (forced: AnyMachineSnapshot): SampleRender => renderWith(new Map(mountedUnder).set(id, forced));
+      probes.push({ machine: id, state: state.id, snapshot, renderAs, ...renderAs(snapshot) });
     }
   }
   const machines = [...found.values()].map(({ declaration }) => {

@@ -16,6 +16,7 @@ import { SmithersDecoder } from "./decoder.ts";
 import { type Discovery, discover, type SampleRender } from "./discovery.ts";
 import { mountFactsOf } from "./lint/mount-facts.ts";
 import { lintMount } from "./lint/mount-lint.ts";
+import { lintSpentTasks } from "./lint/spent-tasks.ts";
 import type { Iterations } from "./loop-rounds.ts";
 import { lintMisplacedHook } from "./misplaced-hook.ts";
 import type { SmithersRecord } from "./record.ts";
@@ -121,7 +122,8 @@ export class SmithersWorkflow implements Workflow {
       const errors = [this.discover().firstError, ...lastRenders.map((render) => render?.error)];
       return lintMisplacedHook(fold.id, fold.machine, errors);
     }
-    return lintMount(fold.id, chartOf(fold.machine), mountFactsOf(this, fold, replays));
+    const ofMounts = lintMount(fold.id, chartOf(fold.machine), mountFactsOf(this, fold, replays));
+    return [...lintSpentTasks(this, fold), ...ofMounts];
   }
 
   /** Code that never ends is remembered by its run, so each file has a sample run of its own. */

@@ -7,21 +7,21 @@ import { setTimeout } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { ROOT } from "./stage.mjs";
 
+const FAILED = 1;
 const PARKED = 3;
 const LONGEST_COMMAND_MS = 180_000;
 
-/** A copy of the release desk, without its runs, that real Smithers drives. Its workflows import `hook`. */
+/** A copy of one of the repository's projects, without its runs, that real Smithers drives. */
 export class Project {
   /** All that Smithers has printed. */
   log = "";
 
-  constructor(stage, name, hook) {
+  constructor(stage, name, source) {
     this.stage = stage;
     this.folder = join(stage, name);
     for (const part of [".smithers", "package.json", "tsconfig.json"]) {
-      cpSync(join(ROOT, "examples/release-desk", part), join(this.folder, part), { recursive: true });
+      cpSync(join(ROOT, source, part), join(this.folder, part), { recursive: true });
     }
-    for (const workflow of ["release", "hotfix"]) this.edit(workflow, '"smithers-orchestrator/xstate"', `"${hook}"`);
   }
 
   workflow(name) {
@@ -36,13 +36,13 @@ export class Project {
   }
 
   /** The command gets a process group of its own, so that `kill` also ends the engine that it starts. */
-  start(args) {
+  start(args, program = "smithers", cwd = this.folder) {
     const bin = join(this.stage, "node_modules/.bin");
     const off = ["DAEMON", "REPORT", "SKILL_REFRESH", "UPDATE_CHECK"].map((name) => [`SMITHERS_NO_${name}`, "1"]);
     const env = { ...Object.fromEntries(off), SMITHERS_POST_FAILURE: "0", HOME: this.stage };
     env.PATH = bin + delimiter + process.env.PATH;
-    const child = spawn(join(bin, "smithers"), args, { cwd: this.folder, env, detached: true, stdio: "pipe" });
-    child.stdin.end();
+    const child = spawn(program, args, { cwd, env, detached: true, stdio: "pipe" });
+    if (program !== "script") child.stdin.end();
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (this.log += text));
     const kill = () => process.kill(-child.pid, "SIGKILL");
     const timer = globalThis.setTimeout(kill, LONGEST_COMMAND_MS);
@@ -54,6 +54,17 @@ export class Project {
     const from = this.log.length;
     const [code] = await this.start(args).ended;
     assert.ok(accepted.includes(code), `smithers ${args.join(" ")} exited with ${code}:\n${this.log.slice(from)}`);
+  }
+
+  /** Runs a line in a shell. With an `answer`, it gets a terminal, and that is typed at its question. */
+  async shell(line, { folder, answer, fails = false } = {}) {
+    const from = this.log.length;
+    const inTerminal =
+      process.platform === "linux" ? ["-qec", line, "/dev/null"] : ["-q", "/dev/null", "sh", "-c", line];
+    const { child, ended } = answer ? this.start(inTerminal, "script", folder) : this.start(["-c", line], "sh", folder);
+    if (answer) child.stdout.on("data", (text) => text.includes("[y/N]") && child.stdin.write(`${answer}\n`));
+    const [code] = await ended;
+    assert.ok((fails ? [FAILED] : [0, PARKED]).includes(code), `${line} exited with ${code}:\n${this.log.slice(from)}`);
   }
 
   /** Kills the command while that task is running. */

@@ -115,10 +115,16 @@ const STEPS = [
   },
 ];
 
+function releaseDesk(stage, name, hook) {
+  const project = new Project(stage, name, "examples/release-desk");
+  for (const workflow of ["release", "hotfix"]) project.edit(workflow, '"smithers-orchestrator/xstate"', `"${hook}"`);
+  return project;
+}
+
 /** Takes the release workflow through the same steps on both hooks, and compares what Smithers stores. */
 export async function checkRelease(stage, passed) {
-  const theirs = new Project(stage, "theirs", "smithers-orchestrator/xstate");
-  const ours = new Project(stage, "ours", "foldback/smithers");
+  const theirs = releaseDesk(stage, "theirs", "smithers-orchestrator/xstate");
+  const ours = releaseDesk(stage, "ours", "foldback/smithers");
   for (const { name, act, expected, has = [] } of STEPS) {
     const outcomes = await Promise.allSettled([ours, theirs].map(async (on) => on.observe((await act(on)) ?? "main")));
     for (const { status, reason } of outcomes) if (status === "rejected") throw reason;

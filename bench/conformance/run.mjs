@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { installSmithers } from "../install.mjs";
+import { checkCommands } from "./commands.mjs";
 import { checkRelease } from "./release.mjs";
 import { createStage, ROOT } from "./stage.mjs";
 
@@ -29,4 +30,5 @@ if (postgresUrl) passed(await decoding.compareOnPostgres(stage, ROOT, postgresUr
 else console.log("skipped  Postgres: set FOLDBACK_CONFORMANCE_POSTGRES_URL to the admin URL of PostgreSQL 16 or later");
 
 await checkRelease(stage, passed);
+await checkCommands(stage, passed);
 rmSync(stage, { recursive: true });

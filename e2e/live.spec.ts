@@ -145,3 +145,19 @@ test("a worker that crashes is replaced", async ({ page, serve }) => {
   await page.keyboard.press("Home");
   await expectLit(page, "release", "researching");
 });
+
+test("a run becomes orphaned as time passes, with no commit, and the list follows", async ({ page, serve }) => {
+  const project = copyProject("night-shift");
+  const { db } = smithersWriter(project);
+  const beat = (ago) =>
+    db.exec(`update _smithers_runs set heartbeat_at_ms = ${Date.now() - ago} where run_id = 'killed'`);
+  beat(-3_600_000);
+  await page.goto((await serve(project)).url("/runs/killed"));
+  const item = page.locator(".run-item").filter({ hasText: "killed" });
+  await expect(banner(page)).toContainText("code-0, which is running");
+  await expect(item).toContainText("running code-0");
+  await expect(page.getByRole("heading", { name: "Waiting for you · 1 run" })).toBeVisible();
+  beat(28_000);
+  await expect(banner(page)).toContainText(/Orphaned.*--resume true --force/s);
+  await expect(item).toContainText("orphaned");
+});

@@ -9,7 +9,7 @@ export type Span =
   | { state: string; text: string }
   /** A link to a row. */
   | { seq: number; text: string }
-  /** A link to a task, by its id. */
+  /** A link to a task, by its id and, after a loop's first round, its iteration. */
   | { task: string; text: string };
 
 export type Sentence = Span[];
@@ -46,8 +46,8 @@ export function rowLink(seq: number): Span {
   return { seq, text: seq < 0 ? "the start" : `row ${seq}` };
 }
 
-export function taskLink(id: string): Span {
-  return { task: id, text: id };
+export function taskLink(id: string, iteration = 0): Span {
+  return { task: iteration > 0 ? `${id}::${iteration}` : id, text: id };
 }
 
 /** "a, b and c", or "a, b, c" where `word` is null. Past `most`, the rest are counted. */

@@ -2,17 +2,28 @@ import { createContext, createElement, type ReactElement, useContext } from "rea
 import type { Problem } from "../../shared/values/error.ts";
 import type { Sentence, Span } from "../../shared/values/sentence.ts";
 
-/** What a click on a state's or a row's name does on this screen. */
-export const Links = createContext<{ toRow(seq: number): void; toState(id: string): void }>({
+/** What a click on a state's, a row's or a task's name does on this screen. */
+export const Links = createContext<{
+  toRow(seq: number): void;
+  toState(id: string): void;
+  toTask?(name: string): void;
+}>({
   toRow() {},
   toState() {},
 });
 
 function SpanText({ span }: { span: Span }): ReactElement | string {
-  const { toRow, toState } = useContext(Links);
+  const { toRow, toState, toTask } = useContext(Links);
   if (typeof span === "string") return span;
   if ("code" in span) return <code>{span.code}</code>;
-  if ("task" in span) return <code>{span.task}</code>;
+  if ("task" in span) {
+    if (!toTask) return <code>{span.text}</code>;
+    return (
+      <button type="button" className="link" onClick={() => toTask(span.task)}>
+        <code>{span.text}</code>
+      </button>
+    );
+  }
   if ("command" in span) return <code>{span.command}</code>;
   return (
     <button type="button" className="link" onClick={() => ("seq" in span ? toRow(span.seq) : toState(span.state))}>

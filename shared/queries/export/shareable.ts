@@ -41,7 +41,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
   const span: Rewrite<Span> = (piece) => {
     if (typeof piece === "string") return text(piece);
     if ("code" in piece) return { code: text(piece.code) };
-    if ("task" in piece) return { code: text(piece.task) };
+    if ("task" in piece) return { code: text(piece.text) };
     return "command" in piece ? { command: text(piece.command) } : piece;
   };
   const sentence: Rewrite<Sentence> = each(span);

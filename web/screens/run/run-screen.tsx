@@ -53,6 +53,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const links = useMemo(
     () => ({
       toRow: (at: number) => jump({ at, task: undefined }),
+      toTask: (name: string) => jump({ task: name, attempt: undefined }),
       toState: (id: string) => pick({ target: { kind: "state", id } }),
     }),
     [pick],

@@ -44,7 +44,7 @@ function sayWhyNothingIsLeft({ render, settled }: Halt): Sentence {
   if (listener) return say`it uses up the listener ${taskLink(listener.id)}, and no other is mounted`;
   if (ids.length === 0) return say`the workflow mounts no task there`;
   const finished = ids.length === 1 ? "has finished" : "have finished";
-  return say`${listOf(ids.map(taskLink))} ${finished}, and Smithers never runs a task again`;
+  return say`${listOf(ids.map((id) => taskLink(id)))} ${finished}, and Smithers never runs a task again`;
 }
 
 /** What a command does to `subject`, such as "the run". It follows "It". `before` is the replay, where that is the run's own. */

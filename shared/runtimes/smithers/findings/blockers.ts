@@ -11,7 +11,7 @@ type Blocker = Omit<FindingDraft, "kind">;
 
 function blockerOf(task: OpenTask): Blocker | undefined {
   const { nodeId } = task;
-  const link = taskLink(nodeId);
+  const link = taskLink(nodeId, task.iteration);
   switch (task.kind) {
     case "approval": {
       if (task.decision) return undefined;

@@ -4,11 +4,12 @@ import type { Replay } from "../../../replay/replay.ts";
 import type { RunFacts } from "../../../replay/runtime.ts";
 import { hasEnded } from "../../../runs/run.ts";
 import { openTasksOf } from "../../../runs/standing.ts";
-import { code, listOf, say, taskLink } from "../../../values/sentence.ts";
+import { code, say } from "../../../values/sentence.ts";
 import { blockerFindings } from "./blockers.ts";
 import { failureFindings } from "./failures.ts";
 import { stallFindings } from "./stalls.ts";
 import { subflowFindings } from "./subflows.ts";
+import { sayDuring } from "./wording.ts";
 
 function neverResumed({ record: { run } }: Replay): FindingDraft {
   const what = run.awaitsResume === "fork" ? "fork" : "run since its rewind";
@@ -17,9 +18,12 @@ function neverResumed({ record: { run } }: Replay): FindingDraft {
 }
 
 function cancelled(replay: Replay): FindingDraft {
-  const tasks = openTasksOf(replay.record.run.standing, "cancelled").map(({ nodeId }) => nodeId);
-  const during = tasks.length > 0 ? say` during ${listOf(tasks.map(taskLink))}` : [];
-  return { kind: "ended", text: inSetting(replay, say`the run was cancelled${during}.`), task: tasks[0] };
+  const tasks = openTasksOf(replay.record.run.standing, "cancelled");
+  return {
+    kind: "ended",
+    text: inSetting(replay, say`the run was cancelled${sayDuring(tasks)}.`),
+    task: tasks[0]?.nodeId,
+  };
 }
 
 /** A machine says for itself how it ended. */

@@ -5,8 +5,8 @@ import type { Replay } from "../../../replay/replay.ts";
 import type { SignalRow } from "../../../runs/row.ts";
 import type { OpenTask, OpenTaskOf, Owner } from "../../../runs/standing.ts";
 import { clockTime, shortClockTime } from "../../../values/clock-time.ts";
-import { code, listOf, rowLink, type Sentence, say, taskLink } from "../../../values/sentence.ts";
-import { sayApproval, sayQuestion } from "./wording.ts";
+import { code, rowLink, type Sentence, say, taskLink } from "../../../values/sentence.ts";
+import { sayApproval, sayDuring, sayQuestion } from "./wording.ts";
 
 // A parked run has no process, so nothing notices a signal, a decision or the time until someone resumes it.
 
@@ -21,17 +21,16 @@ function orphaned(
   tasks: OpenTask[],
   { lastSeenAt }: Owner & { state: "gone" | "silent" },
 ): FindingDraft {
-  const running = tasks.filter(({ kind }) => kind === "running").map(({ nodeId }) => nodeId);
-  const during = running.length > 0 ? say` during ${listOf(running.map(taskLink))}` : [];
+  const running = tasks.filter(({ kind }) => kind === "running");
   const when = lastSeenAt === null ? "" : `, after a last heartbeat at ${clockTime(lastSeenAt)}`;
-  const clause = say`nothing is running this run, though its status says running: its process died${during}${when}.`;
-  return stall(replay, clause, { kind: "orphaned", task: running[0] });
+  const clause = say`nothing is running this run, though its status says running: its process died${sayDuring(running)}${when}.`;
+  return stall(replay, clause, { kind: "orphaned", task: running[0]?.nodeId });
 }
 
-function outOfQuota(replay: Replay, { nodeId, deadline, error }: OpenTaskOf<"quota">): FindingDraft {
+function outOfQuota(replay: Replay, { nodeId, iteration, deadline, error }: OpenTaskOf<"quota">): FindingDraft {
   const facts = { kind: "out-of-quota", task: nodeId, atMs: deadline?.at } as const;
   const ending: Sentence = error === null ? ["."] : say`: ${error}`;
-  const task = say`the task ${taskLink(nodeId)}`;
+  const task = say`the task ${taskLink(nodeId, iteration)}`;
   if (!deadline) return stall(replay, say`${task} waits for its provider's quota, with no time given${ending}`, facts);
   const until = clockTime(deadline.at);
   if (deadline.hasPassed) {
@@ -43,7 +42,7 @@ function outOfQuota(replay: Replay, { nodeId, deadline, error }: OpenTaskOf<"quo
 }
 
 function overdue(replay: Replay, task: OpenTaskOf<"timer" | "signal">, at: number): FindingDraft {
-  const link = taskLink(task.nodeId);
+  const link = taskLink(task.nodeId, task.iteration);
   const isTimer = task.kind === "timer";
   const what = isTimer ? say`the timer ${link} was due` : say`the wait ${link} for ${code(task.signalName)} timed out`;
   const caption = isTimer ? "timer overdue" : "timeout overdue";

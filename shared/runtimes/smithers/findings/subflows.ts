@@ -25,7 +25,7 @@ export function subflowFindings(replay: Replay, { subflows }: RunFacts): Finding
     const { kind, caption, atMs, waitsForPerson, suggestions, caveat } = cause;
     const subflow = cause.subflow ?? task.subflow?.runId;
     const facts = { kind, caption, atMs, waitsForPerson, suggestions, caveat, subflow, task: task.nodeId };
-    const name = say`the subflow ${taskLink(task.nodeId)}`;
+    const name = say`the subflow ${taskLink(task.nodeId, task.iteration)}`;
     const clause = asClause(cause.text);
     if (kind === "waiting") {
       const namesBlocker = cause.task !== undefined || cause.awaits !== undefined;

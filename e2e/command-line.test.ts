@@ -41,7 +41,7 @@ describe("bad input", () => {
   ])("%j", (args, message) => expectRefusal(demo, args, message));
 
   test("a folder with no database and no machine", async () => {
-    for (const args of [["--no-open"], ["runs"], ["lint"]])
+    for (const args of [["runs"], ["lint"]])
       await expectRefusal(scratchProject({}), args, /no database.*no machine.*foldback demo/);
   });
 

@@ -43,6 +43,7 @@ const builds = [
       definitions: "shared/library/definitions.ts",
       smithers: "server/library/smithers.ts",
       store: "server/library/store.ts",
+      vite: "server/library/vite.ts",
       "lazy-acorn": "server/library/lazy-acorn.ts",
     },
   },
@@ -55,6 +56,14 @@ const builds = [
     entryPoints: { "record-preload": "server/recording/preload.ts" },
   },
   { ...modules, splitting: false, entryPoints: { "record-loader": "server/recording/loader.ts" } },
+  // What records in a page.
+  { ...common, format: "esm", target: "es2022", minify: true, entryPoints: { record: "shared/library/record.ts" } },
+  {
+    ...common,
+    format: "iife",
+    globalName: "foldback",
+    entryPoints: { "vite-page": "shared/runtimes/actors/senders/vite-page.ts" },
+  },
   // What runs beside workflow code, in Node and in the browser.
   {
     ...common,

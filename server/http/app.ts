@@ -7,6 +7,7 @@ import type { Project } from "../project/project.ts";
 import { ownOriginOnly, protectiveHeaders, tokenRequired, workerPolicy, wrongTokenDropped } from "./guards.ts";
 import { Listing } from "./listing.ts";
 import { readRoutes } from "./read-routes.ts";
+import { recordPath, recordRoute } from "./record-route.ts";
 import { writeRoutes } from "./write-routes.ts";
 
 const PAGES = ["/", "/runs", "/runs/:id", "/compare/:a/:b", "/machines"];
@@ -32,8 +33,10 @@ function statusOf(error: unknown): 400 | 404 | 500 {
 }
 
 export function createApp(project: Project, token: string): Hono {
-  const listing = new Listing(project);
-  const app = new Hono().use(protectiveHeaders, ownOriginOnly);
+  const listing = new Listing(project, recordPath(token, project));
+  const app = new Hono().use(protectiveHeaders);
+  app.route("/record", recordRoute(project, token));
+  app.use(ownOriginOnly);
   app.use("/api/*", tokenRequired(token));
   app.route("/api", readRoutes(project, listing));
   app.route("/api/write", writeRoutes(project.runSources, listing));

@@ -17,6 +17,8 @@ const PAGE_POLICY = [
 
 /** Any port, as a tunnel may forward another one to ours. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
+const LOCAL_ORIGIN = /^https?:\/\/(127(\.\d+){3}|\[::1\]|([\w-]+\.)*localhost)(:\d+)?$/;
+const WRONG_HOST = "Foldback answers only at 127.0.0.1 or localhost.";
 const WORKER_ROUTES = "/api/read/";
 /** Release 0.1 set it for a year, and browsers send it to every port of the host. */
 const OLD_COOKIE = "foldback_token";
@@ -51,13 +53,23 @@ function isForeign(c: Context, host: string): boolean {
 /** Lets in only requests for a loopback Host, from our own Origin. */
 export const ownOriginOnly: MiddlewareHandler = async (c, next) => {
   const host = c.req.header("host") ?? "";
-  if (!LOOPBACK_HOST.test(host)) return c.text("Foldback answers only at 127.0.0.1 or localhost.", 403);
+  if (!LOOPBACK_HOST.test(host)) return c.text(WRONG_HOST, 403);
   if (isForeign(c, host)) return c.text("Foldback answers only its own pages.", 403);
   return next();
 };
 
+/** Lets in only requests for a loopback Host, from a program or from a page that this computer serves. */
+export const localOriginsOnly: MiddlewareHandler = async (c, next) => {
+  if (!LOOPBACK_HOST.test(c.req.header("host") ?? "")) return c.text(WRONG_HOST, 403);
+  const origin = c.req.header("origin");
+  if (origin === undefined) return next();
+  if (!LOCAL_ORIGIN.test(origin)) return c.text("Foldback takes recordings only from pages on localhost.", 403);
+  c.header("Access-Control-Allow-Origin", origin);
+  return next();
+};
+
 /** Takes the same time wherever they differ. */
-function isSame(a: string, b: string): boolean {
+export function isSame(a: string, b: string): boolean {
   const [left, right] = [a, b].map((text) => createHash("sha256").update(text).digest());
   return timingSafeEqual(left, right);
 }

@@ -10,7 +10,10 @@ export class Listing {
   private latest: Promise<ProjectListing> | undefined;
   private staleAt = 0;
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly recordPath: string,
+  ) {}
 
   get(): Promise<ProjectListing> {
     if (!this.latest || performance.now() >= this.staleAt) {
@@ -32,7 +35,7 @@ export class Listing {
       const stamps = runs.map(({ id, stamp, label, status }) => id + stamp + label + status);
       const version = hashOf([problems, stamps]);
       const { file, run = null } = this.project.config;
-      return { name: this.project.name, file, run, runs, problems, version };
+      return { name: this.project.name, file, run, runs, problems, recordPath: this.recordPath, version };
     } finally {
       const ended = performance.now();
       this.staleAt = ended + KEEP_FACTOR * (ended - started);

@@ -60,7 +60,7 @@ export class Project {
     const found = hasMachines ? "no database (smithers.db)" : "no database (smithers.db) and no machine";
     const next = hasMachines
       ? say`${command("foldback")} shows its machines, and ${command("foldback lint")} checks them.`
-      : say`Run foldback in a Smithers project, name a database or a machine file, or try ${command("foldback demo")}.`;
+      : say`Record a program with ${command("foldback record -- COMMAND")}, name a database or a machine file, or try ${command("foldback demo")}.`;
     const elsewhere = "If the runs are kept elsewhere, name their database with --db.";
     return new FoldbackError("NOTHING_TO_OPEN", say`Found ${found} in ${this.config.root}. ${elsewhere} ${next}`);
   }

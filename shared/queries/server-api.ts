@@ -17,6 +17,8 @@ export interface ProjectListing {
   file: string | null;
   /** The run to open first, where one is better than the latest. */
   run: string | null;
+  /** The path of the URL for `recordTo`. */
+  recordPath: string;
   version: string;
 }
 

@@ -51,6 +51,7 @@ export function App(): ReactElement {
     { title: "Find a state", keys: ["f"], run: () => chartCommand("search") },
     { title: "List the keys", keys: ["?"], run: () => useOverlay.setState({ shown: "keys" }) },
     ...(can.browse ? [{ title: "Go to the machines", run: () => go({ screen: "machines" }) }] : []),
+    ...(can.save ? [{ title: "Record an app", run: () => useOverlay.setState({ shown: "record" }) }] : []),
     ...THEMES.map((theme) => ({ title: `Use the ${theme} theme`, run: () => setTheme(theme) })),
   ]);
   return (

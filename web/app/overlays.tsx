@@ -2,6 +2,7 @@ import { Fragment, type ReactElement, useMemo } from "react";
 import { runName } from "../../shared/runs/lineage.ts";
 import { Dialog } from "../controls/dialog.tsx";
 import { Picker } from "../controls/picker.tsx";
+import { WaysToRecord } from "../controls/ways-to-record.tsx";
 import { currentCommands, useOverlay } from "../state/commands.ts";
 import { useProject } from "../state/project.ts";
 import { go } from "../state/route.ts";
@@ -57,8 +58,18 @@ function Keys(): ReactElement {
   );
 }
 
+function HowToRecord(): ReactElement {
+  const path = useProject((state) => state.listing?.recordPath);
+  return (
+    <Dialog title="Record an app" wide onClose={close}>
+      <div className="dialog-body">{path && <WaysToRecord path={path} />}</div>
+    </Dialog>
+  );
+}
+
 export function Overlays(): ReactElement | null {
   const shown = useOverlay((state) => state.shown);
   if (shown === null) return null;
+  if (shown === "record") return <HowToRecord />;
   return shown === "palette" ? <Palette /> : <Keys />;
 }

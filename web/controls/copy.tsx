@@ -3,6 +3,13 @@ import { type ReactElement, useState } from "react";
 import { numbered } from "./numbered.ts";
 import { toastFailure } from "./toast.tsx";
 
+interface CommandLineProps {
+  command: string;
+  isTemplate?: boolean;
+  /** What the copy button calls it. */
+  what?: string;
+}
+
 export function CopyButton({ what, text }: { what: string; text(): string | Promise<string> }): ReactElement {
   const [copied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
@@ -25,14 +32,14 @@ export function CopyButton({ what, text }: { what: string; text(): string | Prom
 
 const PLACEHOLDER = /(<[^<>]+>)/;
 
-export function CommandLine({ command, isTemplate }: { command: string; isTemplate?: boolean }): ReactElement {
+export function CommandLine({ command, isTemplate, what = "the command" }: CommandLineProps): ReactElement {
   const pieces = numbered(isTemplate ? command.split(PLACEHOLDER) : [command]);
   return (
     <div className="row code-block command">
       <code className="grow">
         {pieces.map(({ item, key }) => (key % 2 === 1 ? <mark key={key}>{item}</mark> : item))}
       </code>
-      <CopyButton what="the command" text={() => command} />
+      <CopyButton what={what} text={() => command} />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { Link } from "../controls/link.tsx";
 import { Notice } from "../controls/notice.tsx";
 import { numbered } from "../controls/numbered.ts";
 import { ProblemText } from "../controls/sentence.tsx";
+import { WaysToRecord } from "../controls/ways-to-record.tsx";
 import { Header } from "../panes/header/header.tsx";
 import { useProject } from "../state/project.ts";
 import { shift, useRoute } from "../state/route.ts";
@@ -20,7 +21,7 @@ function openFirstScreen({ runs, file, run }: ProjectListing): void {
   }
 }
 
-function NoRuns({ problems }: Pick<ProjectListing, "problems">): ReactElement {
+function NoRuns({ problems, recordPath }: ProjectListing): ReactElement {
   const toMachines = (
     <Link to={{ screen: "machines" }} className="button primary">
       See the machines
@@ -28,7 +29,15 @@ function NoRuns({ problems }: Pick<ProjectListing, "problems">): ReactElement {
   );
   if (problems.length === 0) {
     return (
-      <Notice title="No runs yet" action={toMachines}>
+      <Notice
+        title="No runs yet"
+        action={
+          <>
+            {toMachines}
+            <WaysToRecord path={recordPath} />
+          </>
+        }
+      >
         A run appears here as soon as it starts. You can also simulate a machine, or bring a run with{" "}
         <code>foldback import</code>.
       </Notice>
@@ -56,7 +65,7 @@ export function HomeScreen(): ReactElement {
     <div className="column">
       <Header title={isEmpty ? "No runs" : "Runs"} />
       <main className="grow">
-        {isEmpty ? <NoRuns problems={listing.problems} /> : <Notice kind="loading" title="Reading the project" />}
+        {isEmpty ? <NoRuns {...listing} /> : <Notice kind="loading" title="Reading the project" />}
       </main>
     </div>
   );

@@ -25,7 +25,7 @@ export function useCommands(commands: () => Command[]): void {
   }, []);
 }
 
-export const useOverlay = create<{ shown: "palette" | "keys" | null }>(() => ({ shown: null }));
+export const useOverlay = create<{ shown: "palette" | "keys" | "record" | null }>(() => ({ shown: null }));
 
 function onKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;

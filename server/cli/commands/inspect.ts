@@ -15,11 +15,10 @@ export interface InspectOptions extends ProjectOptions {
   open: boolean;
 }
 
-/** Fails where the page would have nothing to show. */
+/** Fails where the runs can't be read. A project that has none yet is opened, as it may be about to be recorded. */
 function checkSomethingToOpen(project: Project, { runs, problems }: RunList): void {
   if (runs.length > 0 || project.config.file !== null) return;
   if (problems.length > 0) throw errorOf(problems[0]);
-  if (!project.hasStore() && project.files([]).length === 0) throw project.nothingToOpen();
 }
 
 /** The file that the page will ask for first. */
@@ -45,8 +44,9 @@ export async function inspect(path: string | undefined, options: InspectOptions,
   const list = await project.listRuns();
   checkSomethingToOpen(project, list);
   for (const { message } of list.problems) warn(`foldback: ${message}`);
-  const address = await listen(project, options.port);
+  const { page: address, record } = await listen(project, options.port);
   await write(`${address}\n`);
+  warn(`To record an actor from any app, give it inspect: recordTo("${record}") from foldback/record.`);
   if (process.stderr.isTTY) warn(`Foldback is showing ${project.name}. Ctrl-C stops it.`);
   // It is bundled while the browser starts. If that fails, the page will say why.
   const file = likelyFile(project.config, list.runs);

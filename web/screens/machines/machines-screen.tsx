@@ -1,7 +1,8 @@
-import { type ReactElement, useEffect, useState } from "react";
+import { type ReactElement, useEffect, useRef, useState } from "react";
 import "./machines.css";
 import { Notice } from "../../controls/notice.tsx";
 import { Split } from "../../controls/split.tsx";
+import { WaysToRecord } from "../../controls/ways-to-record.tsx";
 import type { ChartTarget } from "../../panes/chart/statechart.tsx";
 import { DefinitionCard } from "../../panes/detail/definition-card.tsx";
 import { DetailPane } from "../../panes/detail/detail-pane.tsx";
@@ -48,6 +49,13 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   useEffect(() => {
     if (file === undefined && files?.length) shift({ file: files[0] });
   }, [file, files]);
+  const awaitedRun = file === undefined && files?.length === 0 ? listing?.runs[0]?.id : undefined;
+  const hadNoRuns = useRef(false);
+  if (listing?.runs.length === 0) hadNoRuns.current = true;
+  useEffect(() => {
+    // The page was waiting for a first recording.
+    if (awaitedRun !== undefined && hadNoRuns.current) shift({ screen: "run", run: awaitedRun });
+  }, [awaitedRun]);
   const onSelect = (next: ChartTarget | null): void => pick({ target: next });
   const onFinding = (index: number): void => {
     setMode("Lint");
@@ -57,7 +65,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   function chartPane(): ReactElement {
     if (file === undefined && files?.length === 0) {
       return (
-        <Notice title="No machines found">
+        <Notice title="No machines found" action={listing && <WaysToRecord path={listing.recordPath} />}>
           Nothing here exports an XState machine or a Solmyr workflow. Name a file with <code>foldback FILE</code>.
         </Notice>
       );

@@ -2,16 +2,11 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { RecordingMessage } from "../../../../shared/machine/recording.ts";
+import type { Refusal } from "../../../../shared/machine/recording-post.ts";
 import { FoldbackError, messageOf } from "../../../../shared/values/error.ts";
 import { addToGroup } from "../../../../shared/values/groups.ts";
 import type { OwnStore } from "../store.ts";
 import { makeSenderFolder, RUNS_FILE } from "./folders.ts";
-
-/** `run` is the sender's id for it. */
-export interface Refusal {
-  run: string;
-  message: string;
-}
 
 /**
  * A run is stored under a hash of the id that its sender made up. That id is shown nowhere, so only the sender can

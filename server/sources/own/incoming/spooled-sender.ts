@@ -8,7 +8,7 @@ export class SpooledSender {
   readonly intake: Intake;
   isOver = false;
   private readonly reader: SpoolReader;
-  private readonly refused = new Set<string>();
+  private readonly refused = new Set<string | null>();
 
   constructor(
     store: OwnStore,

@@ -56,6 +56,7 @@ export const SIMULATION: z.ZodMiniType<NewSimulation> = z.object({
   holdsEvents: z._default(z.boolean(), false),
   input: z._default(z.unknown(), {}),
 });
+export const SIMULATION_MACHINE = z.object({ run: someText("run"), machine: someText("machine") });
 export const APPEND = z.object({ run: someText("run"), row: NEW_ROW });
 export const RENAME = z.object({ run: someText("run"), label: someText("name") });
 export const REMOVE = z.object({ run: someText("run") });

@@ -6,7 +6,7 @@ import { freeLabel } from "../sources/own/free-label.ts";
 import type { RunSources } from "../sources/run-sources.ts";
 import { saveWhatIf } from "../sources/save-what-if.ts";
 import type { Listing } from "./listing.ts";
-import { APPEND, jsonOfRequest, parseRequest, REMOVE, RENAME, SIMULATION } from "./requests.ts";
+import { APPEND, jsonOfRequest, parseRequest, REMOVE, RENAME, SIMULATION, SIMULATION_MACHINE } from "./requests.ts";
 
 /** The largest payload, and room for the fields around it. */
 const LARGEST_BODY = LIMITS.payloadBytes + 2 ** 16;
@@ -42,6 +42,16 @@ export function writeRoutes(sources: RunSources, listing: Listing): Hono {
       input: { json: JSON.stringify(input) },
     });
     return c.json(id);
+  });
+
+  routes.post("/simulation-machine", async (c) => {
+    const { run, machine } = parseRequest(SIMULATION_MACHINE, await bodyOf(c));
+    const origin = (await sources.readRun(run))?.run.origin;
+    if (origin !== "simulation" && origin !== "what-if") {
+      throw new FoldbackError("BAD_REQUEST", `${run} is no simulation, so it stays with its machine.`);
+    }
+    sources.own.setMachine(run, machine);
+    return c.json(null);
   });
 
   routes.post("/append", async (c) => {

@@ -8,14 +8,11 @@ import type { FoldedTimeline } from "../replay/folded-timeline.ts";
 import type { LoadedFile } from "../replay/loaded-file.ts";
 import type { MachineTimeline } from "../replay/machine-timeline.ts";
 import type { Replay } from "../replay/replay.ts";
-import { toJson } from "../values/json.ts";
 
 export interface MachineReport {
   id: string;
   chart: Chart;
   findings: LocatedFinding[];
-  /** How a simulation of it starts. `input` is a sample, or null where the machine reads none. */
-  simulation: { holdsEvents: boolean; input: unknown };
 }
 
 function definitionOf({ declaration }: FoldedTimeline): Definition {
@@ -49,15 +46,6 @@ function locatedFindings(
   return ["error", "warning"].flatMap((severity) => all.filter((finding) => finding.severity === severity));
 }
 
-function simulationOf(file: LoadedFile, definition: Definition): MachineReport["simulation"] {
-  // A format that knows its next rows has sources to map them, and starts without an input.
-  if (asWritten(file, definition).nextRows) return { holdsEvents: false, input: null };
-  const { machine, input } = definition.fold;
-  const { context } = machine.config;
-  const readsInput = typeof context === "function" && /\binput\b/.test(String(context));
-  return { holdsEvents: true, input: readsInput ? toJson(input ?? {}) : null };
-}
-
 /** Every machine of a file, with those that only the given runs mount. */
 function machinesSeen(file: LoadedFile, replays: Replay[]): Definition[] {
   const machines = file.machines();
@@ -78,7 +66,6 @@ export function reportMachines(file: LoadedFile, runs: Replay[], locator: Locato
     id: definition.fold.id,
     chart: chartOf(definition.fold.machine),
     findings: locatedFindings(file, definition, file.workflow?.lint(definition, replays) ?? [], locator),
-    simulation: simulationOf(file, definition),
   }));
 }
 

@@ -1,5 +1,6 @@
 import type { AnyStateMachine, StateValue } from "xstate";
 import type { MachineEvent } from "../machine/event.ts";
+import { splitAnswers } from "../machine/guard-answers.ts";
 import { type Intercept, type MachineStart, ObservedMachine, StepError } from "../machine/observed-machine.ts";
 import type { Step } from "../machine/step.ts";
 import type { StepRules } from "../machine/step-rules.ts";
@@ -44,7 +45,7 @@ export class Stepper {
 
   private constructor(
     machine: AnyStateMachine,
-    rules: StepRules,
+    private readonly rules: StepRules,
     private readonly monitor: UserCodeMonitor,
   ) {
     // A running actor holds its snapshot from before the event. A durable fold has no such actor.
@@ -60,7 +61,9 @@ export class Stepper {
 
   start(input: unknown, intercept: Intercept = this.runCall): MachineStart {
     this.moving = undefined;
-    return this.observed.start(input, intercept);
+    if (this.rules !== "live") return this.observed.start(input, intercept);
+    const { value, answers } = splitAnswers(input);
+    return this.observed.start(value, intercept, answers);
   }
 
   /** Throws where the machine has no such states. */
@@ -74,6 +77,7 @@ export class Stepper {
     const { index } = cursor.configuration;
     if (index === undefined) return this.trace(cursor, event, this.runCall);
     this.moving = cursor;
+    this.observed.cause = event;
     let { context } = cursor;
     let plan = this.plans[index]?.get(event.type);
     let last: StepPlan | undefined;

@@ -42,6 +42,34 @@ describe("Solmyr", () => {
     expect(place("meta", "smithersTaskId")).toBe(lineOf(text, '"invoke"'));
   });
 
+  test("the undefined guards that the start may meet are known", () => {
+    const always = (guard, target) => ({ always: [{ guard, target }] });
+    const states = {
+      a: always("vip", "b"),
+      b: always("known", "c"),
+      c: always("rich", "d"),
+      d: { on: { GO: "e" } },
+      e: always("late", "a"),
+    };
+    const workflow = { guards: { known: "true" }, machine: { initial: "a", states } };
+    expect(readJsonDefinition(JSON.stringify({ workflow }), "w").firstGuards).toEqual(["vip", "rich"]);
+  });
+
+  test.each([
+    ["context.a >", "it ends too soon"],
+    ["context.a[0", "it ends too soon"],
+    ["context.a,", "it ends too soon"],
+    ["context.a]", "Unexpected token ']'"],
+    ["context.a > > 1", "Unexpected token '>'"],
+  ])("the guard %s is blamed on what was written", (g, reason) => {
+    const workflow = {
+      guards: { g },
+      machine: { initial: "a", states: { a: { on: { GO: { guard: "g", target: "a" } } } } },
+    };
+    const { findings } = readJsonDefinition(JSON.stringify({ workflow }), "w");
+    expect(findings.find(({ code }) => code === "SOLMYR_GUARD_INVALID").message).toContain(`can't be read: ${reason}.`);
+  });
+
   test("a lone State's targets are drawn, with a warning on each arrow", () => {
     const definition = readDefinition(lookingUp, "lookUp");
     expect(keysOf(definition)).toEqual(["lookUp", "lookUp", "helping", "greeting"]);

@@ -2,7 +2,7 @@ import { defineFold, isFoldDefinition } from "../fold/define-fold.ts";
 import { machineFromJson } from "../machine/from-json.ts";
 import type { Definition } from "../replay/definition.ts";
 import { foldOf, workflowOf } from "../runtimes/solmyr/fold-of.ts";
-import { nextRowsOf } from "../runtimes/solmyr/next-rows.ts";
+import { firstGuardsOf, nextRowsOf } from "../runtimes/solmyr/next-rows.ts";
 import { findingsOf } from "../runtimes/solmyr/origin.ts";
 import { readWorkflow } from "../runtimes/solmyr/read-workflow.ts";
 import { isSolmyr } from "../runtimes/solmyr/recognise.ts";
@@ -12,7 +12,12 @@ import { FoldbackError } from "../values/error.ts";
 import { JsonText } from "../values/json-text.ts";
 
 function definitionOf(workflow: SolmyrWorkflow, fold = foldOf(workflow)): Definition {
-  return { fold, findings: findingsOf(workflow), nextRows: (snapshot) => nextRowsOf(workflow, snapshot) };
+  return {
+    fold,
+    findings: findingsOf(workflow),
+    nextRows: (snapshot) => nextRowsOf(workflow, snapshot),
+    firstGuards: firstGuardsOf(workflow),
+  };
 }
 
 /** A module's export, if it is a Solmyr definition or the result of `fromSolmyr`. */

@@ -1,6 +1,8 @@
 import type { AnyMachineSnapshot, MachineContext } from "xstate";
+import type { Container } from "../values/entries.ts";
 import { FoldbackError } from "../values/error.ts";
 import type { MachineEvent } from "./event.ts";
+import type { GuardAnswers } from "./guard-answers.ts";
 import type { Step } from "./step.ts";
 import type { Cursor } from "./xstate/configuration.ts";
 import type { Call, InstrumentedMachine, InstrumentHost, TransitionTaken } from "./xstate/instrumented-machine.ts";
@@ -67,6 +69,8 @@ class StepNotes {
 /** Has XState take steps on an instrumented machine, and writes down what each did. */
 export class ObservedMachine {
   readonly instrumented: InstrumentedMachine;
+  /** What set the current step off. Its `$guards` also answer in the events that it raises. */
+  cause: Container | undefined;
   private notes!: StepNotes;
 
   constructor(
@@ -84,10 +88,12 @@ export class ObservedMachine {
       entered: (state) => this.notes.entered.push(state),
       microstep: (transitions) => this.noteMicrostep(transitions),
       ownSnapshot: listener.ownSnapshot,
+      answers: () => this.cause?.$guards as GuardAnswers | undefined,
     });
   }
 
-  start(input: unknown, intercept: Intercept): MachineStart {
+  start(input: unknown, intercept: Intercept, answers?: GuardAnswers): MachineStart {
+    this.cause = { $guards: answers };
     const notes = new StepNotes(intercept);
     const { snapshot, step } = this.observe(notes, () => this.instrumented.start(input));
     const result = snapshot.output ?? snapshot.error;
@@ -98,6 +104,7 @@ export class ObservedMachine {
 
   /** Moves the cursor by one event, from `context`. Throws a `StepError`, and then leaves the cursor where it was. */
   step(cursor: Cursor, event: MachineEvent, intercept: Intercept, context = cursor.context): Step {
+    this.cause = event;
     const from = { ...cursor.configuration.template, context } as AnyMachineSnapshot;
     const { snapshot, step } = this.observe(new StepNotes(intercept), () => this.instrumented.step(from, event));
     cursor.configuration = step.to;

@@ -17,7 +17,7 @@ import { file, forget, lintFindings, locate, prepare } from "./page/file-queries
 import { lines, moment, search, seqTouching, seqWhere, valueText } from "./page/row-queries.ts";
 import { checkRun, doubts, findings, history, machine, open, pause, summaries, summary } from "./page/run-queries.ts";
 import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
-import { checkEdit, nextRows, recipes } from "./page/what-if-queries.ts";
+import { checkEdit, checkSimulation, nextRows, recipes, simulationStart } from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
 
 /** Every question that the page, an export or the command line can ask. */
@@ -27,7 +27,7 @@ const CATALOGUE = {
   ...{ open, machine, pause, history, findings, checkRun, doubts, summary, summaries },
   ...{ moment, lines, valueText, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
-  ...{ compare, compareAt, nextRows, checkEdit, recipes },
+  ...{ compare, compareAt, nextRows, checkEdit, recipes, simulationStart, checkSimulation },
   ...{ prepare, forget, file, lintFindings, locate },
 };
 

@@ -10,6 +10,8 @@ export interface Definition {
   findings: LintFinding[];
   /** Where the format knows for itself which rows can come next. Otherwise they are found by trying. */
   nextRows?(snapshot: AnyMachineSnapshot): NextRow[];
+  /** In such a format, the guards without code that the start may meet. */
+  firstGuards?: string[];
 }
 
 /** Readers of machines in other formats. They are bundled with the file, so that they use its XState. */

@@ -7,4 +7,6 @@ export interface NextRow {
   kind: "event" | "resolve" | "reject" | "timer";
   /** Its payload is a sample to edit. */
   row: NewRow;
+  /** The machine reads the payload whole, so that an empty sample doesn't mean that it needs none. */
+  takesAnyField?: boolean;
 }

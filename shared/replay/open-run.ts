@@ -20,7 +20,7 @@ export interface Revision {
 function replaysAlike(a: RunRecord, b: RunRecord): boolean {
   const decisive = ({ run, recording: _, ...rest }: RunRecord): unknown => {
     // Only a recording's closing notes can change, and those are read afresh.
-    return [run.workflow, run.holdsEvents, run.hasStates && run.createdAt, rest];
+    return [run.workflow, run.machine, run.holdsEvents, run.hasStates && run.createdAt, rest];
   };
   return deepEqual(decisive(a), decisive(b));
 }

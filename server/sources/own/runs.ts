@@ -208,6 +208,11 @@ export class StoredRun {
     this.countChange({});
   }
 
+  setMachine(machine: string): void {
+    this.database.statement("update runs set machine = ? where key = ?").run(machine, this.key);
+    this.countChange({});
+  }
+
   setStatus(status: string): void {
     this.database.statement("update runs set status = ? where key = ?").run(status, this.key);
   }

@@ -97,6 +97,11 @@ export class OwnStore implements WatchedSource {
     this.change(id, (stored) => stored.rename(label.trim() || null));
   }
 
+  /** For a simulation whose machine has a new id. */
+  setMachine(id: string, machine: string): void {
+    this.change(id, (stored) => stored.setMachine(machine));
+  }
+
   /** Its children have their own rows, and stay. */
   remove(id: string): void {
     this.change(id, (stored) => stored.remove());

@@ -1,17 +1,18 @@
-import type { ChartTransition } from "../../machine/chart.ts";
+import { type ChartState, type ChartTransition, stateName } from "../../machine/chart.ts";
+import { allYes, withAnswers } from "../../machine/guard-answers.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import { resolve } from "../../machine/xstate/implementations.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { NextRow } from "../../replay/next-row.ts";
+import type { Container } from "../../values/entries.ts";
 import { addToGroup } from "../../values/groups.ts";
 import { openTransitions } from "../active-states.ts";
+import { needsOfEvent } from "./step-needs.ts";
 
 // Where each row is an event, the next rows are simply the events that the active states handle.
 
-type Fields = Record<string, unknown>;
-
-/** With no schema to go by, an event's fields are those that its handlers' code reads. */
-function fieldsReadBy(timeline: MachineTimeline, handlers: ChartTransition[]): Fields {
+/** The fields that the handlers' code spells out. A trial misses those on a path that its blank event doesn't take. */
+function fieldsNamedBy(timeline: MachineTimeline, handlers: ChartTransition[]): Container {
   const targets = handlers.flatMap((handler) => handler.targets);
   const entryActions = targets.flatMap((id) => timeline.states.get(id)?.entry ?? []);
   const actions = [...handlers.flatMap((handler) => handler.actions), ...entryActions];
@@ -23,46 +24,51 @@ function fieldsReadBy(timeline: MachineTimeline, handlers: ChartTransition[]): F
   return Object.fromEntries(Array.from(reads, ([, field]) => [field, ""]));
 }
 
-/** A yes for each guard without code that the event may meet. */
-function guardAnswers(timeline: MachineTimeline, handlers: ChartTransition[]): Fields {
-  const eventless = timeline.chart.transitions.filter(({ kind }) => kind === "always");
-  const names = [...handlers, ...eventless].flatMap(({ guard }) => guard?.missing ?? []);
-  return names.length > 0 ? { $guards: Object.fromEntries(names.map((name) => [name, true])) } : {};
+interface EventOffer extends Pick<NextRow, "kind" | "label"> {
+  /** A sample of the fields that a person may choose. */
+  usual: Container;
+  fixed?: Container;
 }
 
-function describeEvent(
-  timeline: MachineTimeline,
-  handlers: ChartTransition[],
-): Pick<NextRow, "kind" | "label"> & { fields: Fields } {
+function offerOf(timeline: MachineTimeline, handlers: ChartTransition[]): EventOffer {
   const [{ event, kind, label, source }] = handlers;
   const actorId = event.replace(/^xstate\.(done|error)\.actor\./, "");
-  const invoked = timeline.states.get(source)?.invokes.find(({ id }) => id === actorId)?.src ?? actorId;
+  const invoked = timeline.states.get(source)?.invokes.find(({ id }) => id === actorId)?.name ?? actorId;
   switch (kind) {
     case "resolved":
-      return { kind: "resolve", label: `Finish ${invoked}`, fields: { output: {}, actorId } };
+      return { kind: "resolve", label: `Finish ${invoked}`, usual: { output: {} }, fixed: { actorId } };
     case "rejected":
-      return { kind: "reject", label: `Fail ${invoked}`, fields: { error: { message: "failed" }, actorId } };
+      return { kind: "reject", label: `Fail ${invoked}`, usual: { error: { message: "failed" } }, fixed: { actorId } };
     case "after":
-      return { kind: "timer", label: `Fire ${label}`, fields: {} };
+      return { kind: "timer", label: `Fire ${label}`, usual: {} };
     default:
-      return { kind: "event", label: event, fields: fieldsReadBy(timeline, handlers) };
+      return { kind: "event", label, usual: fieldsNamedBy(timeline, handlers) };
   }
 }
 
-export function nextEvents(timeline: MachineTimeline, configuration: Configuration, actor?: string): NextRow[] {
+export function nextEvents(
+  timeline: MachineTimeline,
+  configuration: Configuration,
+  position: number,
+  actor?: string,
+): NextRow[] {
   const byEvent = new Map<string, ChartTransition[]>();
   for (const transition of openTransitions(timeline.chart, configuration))
     addToGroup(byEvent, transition.event, transition);
-  return Array.from(byEvent, ([event, handlers]) => {
-    const { kind, label, fields } = describeEvent(timeline, handlers);
-    const payload = { ...fields, ...guardAnswers(timeline, handlers) };
-    const row = {
-      kind: "signal",
-      signalName: event.replace("*", "any"),
-      correlationId: null,
-      payload,
-      ...(actor && { actor }),
-    } as const;
-    return { label, description: handlers[0].description, kind, row };
+  const offers = Array.from(byEvent.values(), (handlers) => ({ first: handlers[0], ...offerOf(timeline, handlers) }));
+  const rehearsal = timeline.rehearsalAfter(position);
+  return offers.map(({ first, kind, label, usual, fixed }): NextRow => {
+    const signalName = first.event.replace("*", "any");
+    const needs = rehearsal && needsOfEvent(rehearsal, { ...fixed, type: signalName });
+    const fields = { ...((needs?.blank.sample(usual) ?? usual) as Container), ...fixed };
+    const payload = withAnswers(fields, allYes(needs?.guards ?? []));
+    const hasTwin = offers.filter((other) => other.label === label).length > 1;
+    return {
+      label: hasTwin ? `${label} in ${stateName(timeline.states.get(first.source) as ChartState)}` : label,
+      description: first.description,
+      kind,
+      row: { kind: "signal", signalName, correlationId: null, payload, ...(actor && { actor }) },
+      takesAnyField: needs?.blank.isTakenWhole,
+    };
   });
 }

@@ -74,7 +74,7 @@ export function nextRowsAt(replay: Replay, timeline: MachineTimeline, position: 
   const asTaken = (next: NextRow): RehearsedNextRow => ({ ...next, taken: true, events: [] });
   const hasSources = timeline instanceof FoldedTimeline && timeline.declaration.sources !== EVERY_SIGNAL;
   const actor = replay.system && timeline.id;
-  if (!hasSources) return nextEvents(timeline, cursor.configuration, actor).map(asTaken);
+  if (!hasSources) return nextEvents(timeline, cursor.configuration, position, actor).map(asTaken);
   const declared = declaredNextRows(replay, timeline, position);
   if (declared) return declared.map(asTaken);
 

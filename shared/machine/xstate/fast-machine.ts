@@ -13,6 +13,7 @@ import {
   type InstrumentHost,
   refuseSpawn,
   type TransitionTaken,
+  withAnsweredGuards,
 } from "./instrumented-machine.ts";
 
 // The instrumented machine that uses XState's internals. Each of the user's functions is replaced by a guard or an
@@ -68,6 +69,7 @@ export class FastMachine implements InstrumentedMachine {
       if (taken) host.microstep(taken, seen.snapshot);
     });
     this.copy = original.provide({}) as AnyStateMachine;
+    this.copy.implementations.guards = withAnsweredGuards(this.copy.implementations.guards, host, rules);
     this.rewireInitializer();
     for (const node of stateNodes(this.copy.root)) this.rewire(node);
   }
@@ -161,7 +163,7 @@ export class FastMachine implements InstrumentedMachine {
     const readParams = paramsReader(params);
     const run: Call["run"] = implementation
       ? (context, event) => implementation({ context, event }, readParams(context, event))
-      : (_, event) => answerForMissingGuard(name as string, event, this.rules);
+      : () => answerForMissingGuard(name as string, this.host, this.rules);
     const call = this.define({ role: "guard", name, functions: [implementation], state }, run);
     return (_, { context, event }) => Boolean(this.host.call(call, context, event));
   }

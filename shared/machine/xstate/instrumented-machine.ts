@@ -2,6 +2,7 @@ import type { AnyMachineSnapshot, AnyStateMachine, MachineContext } from "xstate
 import { FoldbackError } from "../../values/error.ts";
 import type { Callback } from "../callback.ts";
 import type { MachineEvent } from "../event.ts";
+import type { GuardAnswers } from "../guard-answers.ts";
 import type { StepRules } from "../step-rules.ts";
 import type { Configuration } from "./configuration.ts";
 
@@ -24,6 +25,8 @@ export interface InstrumentHost {
   microstep(transitions: TransitionTaken[], snapshot?: AnyMachineSnapshot): void;
   /** What `self.getSnapshot()` gives to the user's functions. */
   ownSnapshot(): unknown;
+  /** The answers that came with this step's event, or with the input. */
+  answers?(): GuardAnswers | undefined;
 }
 
 export interface TransitionTaken {
@@ -49,9 +52,23 @@ export function refuseSpawn(): never {
   );
 }
 
-/** In a simulation, the event carries the user's answer for a guard that has no code. */
-export function answerForMissingGuard(name: string, event: MachineEvent, rules: StepRules): unknown {
-  const answers = rules === "live" ? (event.$guards as Record<string, unknown> | undefined) : undefined;
-  if (answers?.[name] === undefined) throw new Error("it is not implemented");
-  return answers[name];
+/** In a simulation, the user answers for a guard that has no code. */
+export function answerForMissingGuard(name: string, host: InstrumentHost, rules: StepRules): unknown {
+  const answer = rules === "live" ? host.answers?.()?.[name] : undefined;
+  if (answer === undefined) throw new Error("it is not implemented");
+  return answer;
+}
+
+/** `enqueueActions` looks its guards up by name as it runs, so no config lists those that need an answer. */
+export function withAnsweredGuards<Guards extends object>(
+  guards: Guards,
+  host: InstrumentHost,
+  rules: StepRules,
+): Guards {
+  if (rules !== "live") return guards;
+  const answered = (name: string): unknown => {
+    const answer = host.answers?.()?.[name];
+    return answer === undefined ? undefined : () => answer;
+  };
+  return new Proxy(guards, { get: (_, name) => Reflect.get(guards, name) ?? answered(String(name)) });
 }

@@ -14,6 +14,7 @@ import {
   type InstrumentHost,
   refuseSpawn,
   type TransitionTaken,
+  withAnsweredGuards,
 } from "./instrumented-machine.ts";
 import type { XStateExports } from "./xstate-exports.ts";
 
@@ -62,7 +63,8 @@ export class PublicMachine implements InstrumentedMachine {
     this.guards = Object.fromEntries(named.map(([name, guard]) => [name, this.reported(guard, name, root)]));
     const { context, options } = original.config as { context?: unknown; options?: unknown };
     const config = { ...this.stateConfig(original.root), context, options };
-    this.copy = machineLike(original, config, { ...original.implementations, guards: this.guards });
+    const guards = withAnsweredGuards(this.guards, host, rules);
+    this.copy = machineLike(original, config, { ...original.implementations, guards });
   }
 
   start(input: unknown): AnyMachineSnapshot {
@@ -138,7 +140,7 @@ export class PublicMachine implements InstrumentedMachine {
     const { guard, target, reenter } = definition;
     this.transitionCount++;
     for (const name of (guard && describeGuard(original, guard)?.missing) || []) {
-      const answer: ProbeFunction = ({ event }) => answerForMissingGuard(name, event, this.rules);
+      const answer: ProbeFunction = () => answerForMissingGuard(name, host, this.rules);
       this.guards[name] ??= this.reported(answer, name, state);
     }
     const before = transitionProbe(({ event }) => {

@@ -1,8 +1,11 @@
 import * as z from "zod/mini";
 import { checkedEdit } from "../../analysis/next-rows/checked-edit.ts";
 import { nextRowsAt } from "../../analysis/next-rows/next-rows.ts";
+import { refuseFailingEdit, refuseFailingStart } from "../../analysis/next-rows/refuse-failure.ts";
+import { startOfSimulation } from "../../analysis/next-rows/simulation-start.ts";
 import { taskResultsAt } from "../../analysis/next-rows/task-results.ts";
 import { EDIT } from "../../runs/what-if.ts";
+import { FoldbackError } from "../../values/error.ts";
 import { MOMENT, query, RUN } from "../query.ts";
 import { taskList } from "../views/task-list.ts";
 
@@ -12,10 +15,28 @@ export const nextRows = query(MOMENT, async (context, address) => {
   return taskResultsAt(replay, (await taskList(context.reader, replay)).tasks, position);
 });
 
-/** The edit as it would be stored. Fails where one of the workflow's schemas rejects it. */
-export const checkEdit = query({ ...RUN, edit: EDIT }, async (context, { run, edit }) => {
-  return checkedEdit(await context.replay(run), edit);
+/** The edit as it would be stored. Fails where a schema rejects it, and with `mustFold` where the fold fails on it. */
+export const checkEdit = query({ ...RUN, edit: EDIT, mustFold: z.optional(z.boolean()) }, async (context, input) => {
+  const replay = await context.replay(input.run);
+  const edit = checkedEdit(replay, input.edit);
+  if (input.mustFold) await refuseFailingEdit(context.files, replay, edit);
+  return edit;
 });
+
+const MACHINE_OF_FILE = { file: z.string(), machine: z.string() };
+
+export const simulationStart = query(MACHINE_OF_FILE, async ({ files }, { file, machine }) => {
+  const loaded = await files.load(file);
+  const definition = loaded.machines().find(({ fold }) => fold.id === machine);
+  if (!definition) throw new FoldbackError("MACHINE_NOT_FOUND", `${file} has no machine "${machine}" to simulate.`);
+  return startOfSimulation(loaded, definition);
+});
+
+/** Fails where the machine would not start. */
+export const checkSimulation = query(
+  { ...MACHINE_OF_FILE, holdsEvents: z.boolean(), input: z.unknown() },
+  ({ files }, simulation) => refuseFailingStart(files, simulation),
+);
 
 const CHANGE = z.object({ edit: EDIT, sample: z.optional(z.unknown()) });
 

@@ -8,13 +8,22 @@ import type { RunRecord } from "../../runs/run.ts";
 import { code, say } from "../../values/sentence.ts";
 import { libraryExports } from "./stand-in.ts";
 
+function soleMachine(file: LoadedFile): FoldDefinition[] {
+  const offered = file.workflow ? file.machines() : file.defaults;
+  return offered.length === 1 ? [offered[0].fold] : [];
+}
+
 /** The machines of the file that a run belongs to. It may name one by its fold's id, or by the machine's own. */
 export function machinesOfRun({ run }: RunRecord, file: LoadedFile | undefined): FoldDefinition[] {
   if (!file) return [];
   if (run.machine === null) return (file.workflow ? file.machines() : file.defaults).map(({ fold }) => fold);
   const folds = file.machines().map(({ fold }) => fold);
   const named = folds.filter(({ id }) => id === run.machine);
-  return named.length > 0 ? named : folds.filter(({ machine }) => machine.id === run.machine);
+  if (named.length > 0) return named;
+  const byOwnId = folds.filter(({ machine }) => machine.id === run.machine);
+  // Rows that a person made up are no record of one machine, so they go on under the machine's new id.
+  const isImagined = run.origin === "simulation" || run.origin === "what-if";
+  return byOwnId.length === 0 && isImagined ? soleMachine(file) : byOwnId;
 }
 
 export function durableProgram(record: RunRecord, file: LoadedFile | undefined): Program {
@@ -22,7 +31,10 @@ export function durableProgram(record: RunRecord, file: LoadedFile | undefined):
     engineName: "Foldback",
     decoder: new JsonDecoder(record),
     isLinted: true,
-    machineHint: say`Export a machine or ${code("defineFold()")} from it`,
+    machineHint:
+      record.run.machine === null
+        ? say`Export a machine or ${code("defineFold()")} from it`
+        : say`Export one with that id from it`,
     machines: (runInput) =>
       machinesOfRun(record, file).map(({ id, machine, input, events }) => {
         return { id, machine, input: input ?? runInput, sources: events ?? EVERY_SIGNAL };

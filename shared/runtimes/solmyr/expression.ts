@@ -1,3 +1,4 @@
+import { messageOf } from "../../values/error.ts";
 import type { CompiledGuard } from "./workflow.ts";
 
 const TYPE = String.raw`[\w$.]+(?:<[^<>()]*>)?(?:\[\])*`;
@@ -9,9 +10,27 @@ const ASSERTION = new RegExp(
 
 const FUNCTION_START = /^(?:async\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*(?::[^=?]*)?=>)/;
 
+function syntaxErrorIn(code: string): string | undefined {
+  try {
+    new Function(`"use strict"; return ${code}`);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Throws unless the expression parses between the brackets, and never blames one of those. */
+function checkBetween(open: string, expression: string, close: string): void {
+  const message = syntaxErrorIn(`${open}${expression}\n${close}`);
+  if (message === undefined) return;
+  // A complaint that changes with what follows the expression is about what follows it.
+  const isAboutEnd = (syntaxErrorIn(`${open}${expression}\n;`) ?? message) !== message;
+  throw new SyntaxError(isAboutEnd ? "it ends too soon" : message);
+}
+
 function compile(expression: string): CompiledGuard {
   // Text such as `a) || (b` parses in round brackets. Only one whole expression parses in square ones too.
-  new Function(`"use strict"; return [${expression}\n]`);
+  checkBetween("[", expression, "]");
+  checkBetween("(", expression, ")");
   // A line comment would swallow the closing bracket.
   const end = expression.includes("//") ? "\n" : "";
   return new Function(`"use strict"; return ({ context, event }) => (${expression}${end})`)();

@@ -1,4 +1,5 @@
 import type { AnyMachineSnapshot } from "xstate";
+import { allYes, withAnswers } from "../../machine/guard-answers.ts";
 import type { NextRow } from "../../replay/next-row.ts";
 import type { Container } from "../../values/entries.ts";
 import { sampleOf } from "../../values/sample.ts";
@@ -6,23 +7,34 @@ import { DECIDE, needsDecision, schemaOf } from "./rows.ts";
 import { activeStates, awaitedTools, choices } from "./waiting.ts";
 import { lineageOf, type SolmyrWorkflow, type State, type Transition } from "./workflow.ts";
 
-/** A yes for each undefined guard of these transitions, and of the `always` transitions that may follow them. */
-function passingVerdicts({ guards }: SolmyrWorkflow, first: Transition[], active: State[]): Container {
+/** The state, and those that are entered with it. */
+function withInitials(state: State | null | undefined): State[] {
+  return state ? [state, ...withInitials(state.initial)] : [];
+}
+
+/** The undefined guards of these transitions, and of the `always` transitions that may follow them. */
+function undefinedGuards({ guards }: SolmyrWorkflow, first: Transition[], active: State[]): string[] {
   const transitions = new Set(first);
   const states = new Set(active);
   const eventless = (state: State): Transition[] => state.transitions.filter(({ kind }) => kind === "always");
   for (const transition of active.flatMap(eventless)) transitions.add(transition);
   // The set grows as it is walked.
   for (const { target } of transitions) {
-    const entered = lineageOf(target ?? null);
-    for (let child = target?.initial; child; child = child.initial) entered.push(child);
+    const entered = [...lineageOf(target ?? null), ...withInitials(target?.initial)];
     for (const state of entered.filter((state) => !states.has(state))) {
       states.add(state);
       for (const transition of eventless(state)) transitions.add(transition);
     }
   }
-  const names = [...transitions].flatMap(({ guard }) => (guard && !guards.has(guard) ? [guard] : []));
-  return names.length > 0 ? { $guards: Object.fromEntries(names.map((name) => [name, true])) } : {};
+  return [...transitions].flatMap(({ guard }) => (guard && !guards.has(guard) ? [guard] : []));
+}
+
+export function firstGuardsOf(workflow: SolmyrWorkflow): string[] {
+  return undefinedGuards(workflow, [], withInitials(workflow.root));
+}
+
+function passingVerdicts(workflow: SolmyrWorkflow, first: Transition[], active: State[]): Container {
+  return withAnswers({}, allYes(undefinedGuards(workflow, first, active))) as Container;
 }
 
 /** A tool's result has no schema. The fields that the guards read, as they are now, are the ones worth editing. */

@@ -9,11 +9,13 @@ import { Notice } from "../../controls/notice.tsx";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { Statechart, type StatechartProps } from "../chart/statechart.tsx";
+import { MissingMachine } from "../what-if/missing-machine.tsx";
 
 type RunChartProps = { session: RunSession } & Omit<StatechartProps, "chart" | "label">;
 
 function NoMachine({ session }: { session: RunSession }): ReactElement {
-  const { machines, engine } = useSession(session, ({ view }) => view) as RunView;
+  const { run, machines, engine } = useSession(session, ({ view }) => view) as RunView;
+  if (machines.length === 0 && run.machine !== null) return <MissingMachine session={session} run={run} />;
   if (machines.length === 0) {
     return (
       <Notice title="This workflow has no machine">

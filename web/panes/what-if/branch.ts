@@ -18,12 +18,11 @@ export function isSimulated(run: Run): boolean {
 
 /** Saves the edit as a branch of the run, and opens it. */
 export async function branch(parent: string, edit: Edit, keepLater: boolean, machine?: string): Promise<void> {
-  const run = await post<string>("what-if", {
-    parent,
-    edit: await queries.checkEdit({ run: parent, edit }),
-    keepLater,
-  });
-  go({ screen: "run", run, machine });
+  await saveBranch(parent, await queries.checkEdit({ run: parent, edit }), keepLater, machine);
+}
+
+async function saveBranch(parent: string, edit: Edit, keepLater: boolean, machine?: string): Promise<void> {
+  go({ screen: "run", run: await post<string>("what-if", { parent, edit, keepLater }), machine });
 }
 
 /** Whether the edit simply carries a simulation on, and so needs no branch. */
@@ -33,9 +32,13 @@ export function carriesOn(session: RunSession, edit: Pick<Edit, "op"> & { after?
 }
 
 export async function apply(session: RunSession, edit: Edit, keepLater: boolean): Promise<void> {
-  if (!carriesOn(session, edit)) return branch(session.run, edit, keepLater, session.playhead.machine ?? undefined);
-  const { row } = (await queries.checkEdit({ run: session.run, edit })) as Edit & { op: "insert" };
-  await post("append", { run: session.run, row });
+  const { run, playhead, store } = session;
+  const { view } = store.getState();
+  const goesOn = carriesOn(session, edit);
+  // That a real run would have failed is an answer. In a simulation, it is a move to correct.
+  const checked = await queries.checkEdit({ run, edit, mustFold: view && isSimulated(view.run) });
+  if (!goesOn || checked.op !== "insert") return saveBranch(run, checked, keepLater, playhead.machine ?? undefined);
+  await post("append", { run, row: checked.row });
   shift({ at: undefined });
   session.sync();
 }

@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from "react";
 import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
+import { type GuardAnswers, splitAnswers, withAnswers } from "../../../shared/machine/guard-answers.ts";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
 import type { Edit } from "../../../shared/runs/what-if.ts";
 import { Form } from "../../controls/form.tsx";
@@ -9,6 +10,7 @@ import type { RunSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { apply, carriesOn, isSimulated } from "./branch.ts";
+import { GuardQuestions } from "./guard-questions.tsx";
 
 /** What the form starts from. `json` is the text to edit. */
 export type EditDraft =
@@ -23,11 +25,20 @@ interface EditFormProps {
   onDone(): void;
 }
 
+/** The answers for guards get buttons of their own, and the rest stays text. */
+function fieldsOf({ json = "" }: EditDraft): { json: string; answers: GuardAnswers } {
+  if (!json.includes('"$guards"')) return { json, answers: {} };
+  const { value, answers } = splitAnswers(parseJson(json));
+  return { json: JSON.stringify(value, null, 2), answers };
+}
+
 export function EditForm({ session, moment, draft, onDone }: EditFormProps): ReactElement {
   const { view } = session.store.getState();
   const { seq, position, row } = moment;
   const simulated = view !== undefined && isSimulated(view.run);
-  const [json, setJson] = useState(draft.json ?? "");
+  const [first] = useState(() => fieldsOf(draft));
+  const [json, setJson] = useState(first.json);
+  const [answers, setAnswers] = useState(first.answers);
   const [key, setKey] = useState(draft.op === "insert" ? draft.nextRow.row : undefined);
   const [keepLater, setKeepLater] = useState(!simulated);
   const goesOn = carriesOn(session, { op: draft.op, after: seq });
@@ -35,7 +46,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
 
   function editOf(): Edit {
     if (draft.op === "drop") return { op: "drop", seq };
-    const payload = parseJson(json);
+    const payload = withAnswers(parseJson(json), answers);
     if (key) return { op: "insert", after: seq, row: { ...key, payload } };
     return draft.op === "input" ? { op: "input", input: payload } : { op: "replace", seq, payload };
   }
@@ -108,6 +119,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
       {draft.op !== "drop" && (
         <JsonField label={draft.op === "input" ? "Input" : "Payload"} value={json} onChange={setJson} />
       )}
+      <GuardQuestions answers={answers} onChange={setAnswers} />
       {!goesOn && (
         <p className="muted">
           This makes a hypothetical branch, and leaves the run as it is. No task runs: any output that is kept is the

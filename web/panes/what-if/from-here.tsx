@@ -10,6 +10,7 @@ import { type RunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { apply, branch, isSimulated } from "./branch.ts";
+import { useOneAtATime } from "./use-one-at-a-time.ts";
 import { askDrop, askEdit, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
 
 function useSimulated(session: RunSession): boolean {
@@ -37,8 +38,10 @@ function NextRows({ session }: { session: RunSession }): ReactElement {
   const { value: nextRows } = useAnswer(JSON.stringify([run, machine, seq]), null, () =>
     queries.nextRows({ run, machine, seq }),
   );
+  const alone = useOneAtATime();
   const take = async (nextRow: RehearsedNextRow): Promise<void> => {
-    if (JSON.stringify(nextRow.row.payload) !== "{}") askOnly(moment, nextRow.label, draftOf(nextRow));
+    const needsPayload = nextRow.takesAnyField || JSON.stringify(nextRow.row.payload) !== "{}";
+    if (needsPayload) askOnly(moment, nextRow.label, draftOf(nextRow));
     else await apply(session, { op: "insert", after: seq, row: nextRow.row }, false);
   };
   return (
@@ -51,7 +54,7 @@ function NextRows({ session }: { session: RunSession }): ReactElement {
             type="button"
             className="button primary chip"
             title={nextRow.description ?? undefined}
-            onClick={() => take(nextRow).catch(toastFailure)}
+            onClick={() => alone(() => take(nextRow))()}
           >
             <span className="clip">{nextRow.label}</span>
           </button>

@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from "react";
+import type { MachineView } from "../../../shared/queries/views/run-view.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { Dialog } from "../../controls/dialog.tsx";
@@ -20,8 +21,15 @@ function describe(run: Run, parent: Run | undefined): [string, string] {
   ];
 }
 
+/** Says so where the run is shown under another id than the one that it was made with. */
+function renamingOf(run: Run, machine: MachineView | undefined): string | null {
+  if (!machine || run.hasStates || run.machine === null) return null;
+  if ([machine.id, machine.chart.states[0].id].includes(run.machine)) return null;
+  return `It was made with "${run.machine}", and the file's only machine is now "${machine.id}".`;
+}
+
 /** Marks a run that was made in Foldback as such, and lets the user rename or delete it. */
-export function OwnRunStrip({ run }: { run: Run }): ReactElement | null {
+export function OwnRunStrip({ run, machine }: { run: Run; machine: MachineView | undefined }): ReactElement | null {
   const parent = useProject(({ byId }) => byId.get(run.parent?.runId ?? ""));
   const [asked, setAsked] = useState<"rename" | "delete">();
   const [label, setLabel] = useState(runName(run));
@@ -35,7 +43,7 @@ export function OwnRunStrip({ run }: { run: Run }): ReactElement | null {
   return (
     <div className="strip row" data-tone="second">
       <p className="grow">
-        <b className="second">{word}</b> {text}
+        <b className="second">{word}</b> {text} {renamingOf(run, machine)}
       </p>
       {parent && (
         <Link className="button small" to={{ screen: "compare", a: parent.id, b: run.id }}>

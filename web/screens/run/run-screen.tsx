@@ -63,7 +63,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
 
   const chart = (
     <div key={run} className="column">
-      {listed && <OwnRunStrip run={listed} />}
+      {listed && <OwnRunStrip run={listed} machine={machine} />}
       {view && <Banner session={session} view={view} />}
       {listed && can.browse && <Relatives run={listed} />}
       <RunViews

@@ -1,0 +1,90 @@
+import { type Container, isPlain } from "../../values/entries.ts";
+
+const DEEPEST = 5;
+/** A method tells the kind of value that it is called on. One that strings and lists share counts as a string's. */
+const KINDS: unknown[] = ["", [], 0];
+
+/**
+ * A value that nobody has given yet. The user's code is run on its `standIn`, which has every field, and `sample` then
+ * shows the shape that the code took it to have.
+ */
+export class Blank {
+  readonly standIn: Container;
+  /** Whether all its fields were taken at once, as by a spread, so that their names are unknown. */
+  isTakenWhole = false;
+  private readonly fields = new Map<string, Blank>();
+  /** A value of the kind that it was used as. */
+  private kind: unknown;
+
+  /** The stand-in gives its `known` fields as they are. `onRead` hears whenever another is read. */
+  constructor(
+    private readonly onRead: () => void,
+    known: Container = {},
+    private readonly depth = 0,
+    /** What calling it does, where it may be a method of its owner. */
+    call?: (args: unknown[]) => unknown,
+  ) {
+    this.standIn = new Proxy(call ? () => {} : known, {
+      get: (_, key) => (key in known ? known[key as string] : this.read(key)),
+      has: (_, key) => key in known || (typeof key === "string" && this.read(key) !== undefined),
+      apply: (_, _this, args) => call?.(args),
+      ownKeys: () => {
+        this.isTakenWhole = true;
+        return Reflect.ownKeys(known);
+      },
+    }) as Container;
+  }
+
+  get isUsed(): boolean {
+    return this.fields.size > 0 || this.isTakenWhole || this.kind !== undefined;
+  }
+
+  /** Where `later` is a part of it and has taken the place of `earlier`, that part is likely of the same kind. */
+  noteReplacement(earlier: unknown, later: unknown): void {
+    if (later !== this.standIn) {
+      for (const field of this.fields.values()) field.noteReplacement(earlier, later);
+    } else if (["number", "boolean", "string"].includes(typeof earlier)) {
+      this.kind ??= earlier;
+    } else if (Array.isArray(earlier) || isPlain(earlier)) {
+      this.kind ??= Array.isArray(earlier) ? [] : {};
+    }
+  }
+
+  /** `usual` fills in for the parts whose use says nothing about them. */
+  sample(usual?: unknown): unknown {
+    if (this.fields.size === 0) return this.kind ?? usual ?? (this.isTakenWhole ? {} : "");
+    const usualFields = isPlain(usual) ? usual : {};
+    const fields = Array.from(this.fields, ([key, field]) => [key, field.sample(usualFields[key])] as const);
+    if (this.depth > 0 && fields.every(([key]) => /^\d+$/.test(key))) return fields.map(([, sample]) => sample);
+    return { ...usualFields, ...Object.fromEntries(fields) };
+  }
+
+  private read(key: string | symbol): unknown {
+    if (key === Symbol.toPrimitive) return (hint: string) => this.usedAs(hint === "string" ? "" : 0);
+    if (key === Symbol.iterator) return () => this.usedAs([]).values();
+    if (key === "toJSON") return () => null;
+    if (typeof key === "symbol" || this.depth === DEEPEST) return undefined;
+    this.onRead();
+    if (key === "length" && this.depth > 0) return this.usedAs("").length;
+    return this.field(key).standIn;
+  }
+
+  private field(key: string): Blank {
+    const owner = KINDS.find((kind) => typeof Object(kind)[key] === "function");
+    const callMethod = (args: unknown[]): unknown => {
+      this.fields.delete(key);
+      return Object(this.usedAs(structuredClone(owner)))[key](...args);
+    };
+    const call = owner === undefined ? undefined : callMethod;
+    const field = this.fields.get(key) ?? new Blank(this.onRead, {}, this.depth + 1, call);
+    this.fields.set(key, field);
+    return field;
+  }
+
+  /** Use as a list is the surest sign, as a string has `length` and `includes` too. */
+  private usedAs<Kind>(kind: Kind): Kind {
+    if (Array.isArray(kind)) this.kind = [];
+    else this.kind ??= kind;
+    return kind;
+  }
+}

@@ -13,7 +13,7 @@ import { why } from "./commands/why.ts";
 import type { QueryContext } from "./context.ts";
 import { charts, content, report } from "./export/export-queries.ts";
 import { compare, compareAt } from "./page/compare-queries.ts";
-import { file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
+import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
 import { lines, moment, search, seqTouching, seqWhere, valueText } from "./page/row-queries.ts";
 import { checkRun, doubts, findings, history, machine, open, pause, summaries, summary } from "./page/run-queries.ts";
 import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
@@ -28,7 +28,7 @@ const CATALOGUE = {
   ...{ moment, lines, valueText, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
   ...{ compare, compareAt, nextRows, checkEdit, recipes, simulationStart, checkSimulation },
-  ...{ prepare, forget, file, lintFindings, locate },
+  ...{ prepare, forget, file, lintFindings, locate, childChart },
 };
 
 type Catalogue = typeof CATALOGUE;

@@ -4,10 +4,13 @@ import { lintInRun, type MachineReport, reportMachines } from "../../analysis/ma
 import { chartOf } from "../../machine/chart-of.ts";
 import { statePlace, transitionPlace } from "../../machine/config-path.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
+import { childMachine } from "../../machine/xstate/implementations.ts";
 import type { LoadedFile } from "../../replay/loaded-file.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { Surroundings } from "../../sandbox/bundle-host.ts";
+import { FoldbackError } from "../../values/error.ts";
 import { chooseMachine } from "../choose-machine.ts";
+import type { QueryContext } from "../context.ts";
 import { MACHINE, query } from "../query.ts";
 
 export interface FileReport {
@@ -56,14 +59,33 @@ async function locateIn(loaded: LoadedFile, machine: AnyStateMachine, id: string
 
 const MACHINE_OF_RUN_OR_FILE = z.union([z.object(MACHINE), z.object({ ...FILE, machine: z.string() })]);
 
-/** Where the state or the transition with that id is defined. */
-export const locate = query({ of: MACHINE_OF_RUN_OR_FILE, id: z.string() }, async (context, { of, id }) => {
+/** `within` leads down to a child machine, by each one's `src`. */
+const MACHINE_OR_CHILD = { of: MACHINE_OF_RUN_OR_FILE, within: z.optional(z.array(z.string())) };
+
+async function findMachine(
+  context: QueryContext,
+  of: z.output<typeof MACHINE_OF_RUN_OR_FILE>,
+  within: string[] = [],
+): Promise<{ loaded: LoadedFile | undefined; machine: AnyStateMachine | undefined }> {
+  const descend = (top: AnyStateMachine | undefined): AnyStateMachine | undefined =>
+    within.reduce((parent, src) => parent && childMachine(parent, src), top);
   if ("run" in of) {
     const { replay, timeline } = await context.findSoFar(of);
-    return replay.file && timeline?.machine ? locateIn(replay.file, timeline.machine, id) : null;
+    return { loaded: replay.file, machine: descend(timeline?.machine) };
   }
   const loaded = await context.files.load(of.file);
   const folds = loaded.machines().map(({ fold }) => fold);
-  const fold = chooseMachine(folds, of.machine);
-  return fold ? locateIn(loaded, fold.machine, id) : null;
+  return { loaded, machine: descend(chooseMachine(folds, of.machine)?.machine) };
+}
+
+/** Where the state or the transition with that id is defined. */
+export const locate = query({ ...MACHINE_OR_CHILD, id: z.string() }, async (context, { of, within, id }) => {
+  const { loaded, machine } = await findMachine(context, of, within);
+  return loaded && machine ? locateIn(loaded, machine, id) : null;
+});
+
+export const childChart = query(MACHINE_OR_CHILD, async (context, { of, within }) => {
+  const { machine } = await findMachine(context, of, within);
+  if (!machine) throw new FoldbackError("MACHINE_NOT_FOUND", "Today's code no longer has this child machine.");
+  return chartOf(machine);
 });

@@ -1,31 +1,42 @@
 import type { ReactElement } from "react";
-import { type Badge, useControls, useMarks } from "./marks.ts";
+import type { FindingPlace } from "./finding-groups.ts";
+import { useControls, useMarks } from "./marks.ts";
 import "./chips.css";
 
-const MOST_BADGES = 4;
-
-function Badges({ badges }: { badges: Badge[] }): ReactElement {
+/** Stands for the findings of one rule. Each click goes to the next of them. */
+function Badge({ places }: { places: FindingPlace[] }): ReactElement | null {
   const { pickFinding } = useControls();
-  const { focused } = useMarks(({ lint }) => ({ focused: lint.focused }));
-  const shown = badges.filter(({ index }, at) => at < MOST_BADGES || index === focused);
+  const { findings, focused } = useMarks(({ lint }) => ({ findings: lint.findings, focused: lint.focused }));
+  const [{ index, rule }] = places;
+  // The layout of earlier findings stays on show while the next is made.
+  const finding = findings[index];
+  if (!finding) return null;
+  const at = places.findIndex((place) => place.index === focused);
+  const text = finding.message + (places.length > 1 ? ` And ${places.length - 1} more here.` : "");
   return (
-    <>
-      {shown.map(({ index, finding }) => (
-        <button
-          key={index}
-          type="button"
-          className="chart-badge"
-          data-severity={finding.severity}
-          aria-pressed={index === focused}
-          aria-label={`Finding ${index + 1}, ${finding.severity}: ${finding.message}`}
-          title={finding.message}
-          onClick={() => pickFinding(index)}
-        >
-          {index + 1}
-        </button>
+    <button
+      type="button"
+      className="chart-badge"
+      data-severity={finding.severity}
+      aria-pressed={at >= 0}
+      aria-label={`Finding ${rule}, ${finding.severity}: ${text}`}
+      title={text}
+      onClick={() => pickFinding(places[(at + 1) % places.length].index)}
+    >
+      {rule}
+    </button>
+  );
+}
+
+/** The layout has made room for these inside their state or pill. */
+export function Badges({ badges }: { badges: FindingPlace[][] }): ReactElement | null {
+  if (badges.length === 0) return null;
+  return (
+    <span className="chart-badges">
+      {badges.map((places) => (
+        <Badge key={places[0].rule} places={places} />
       ))}
-      {badges.length > shown.length && <span className="chart-chip">+{badges.length - shown.length}</span>}
-    </>
+    </span>
   );
 }
 
@@ -33,17 +44,15 @@ interface ChipsProps {
   /** Null where the count isn't shown. */
   count: number | null;
   parked?: number;
-  badges: Badge[] | undefined;
 }
 
-/** The counts and numbered findings on the top right corner of a state or pill. They take no room in the layout. */
-export function Chips({ count, parked = 0, badges }: ChipsProps): ReactElement | null {
-  if (count === null && parked === 0 && !badges) return null;
+/** The counts on the top right corner of a state or an arrow's pill, and at the end of a listed handler. */
+export function Chips({ count, parked = 0 }: ChipsProps): ReactElement | null {
+  if (count === null && parked === 0) return null;
   return (
     <span className="chart-chips">
       {parked > 0 && <span className="chart-chip chart-parked">{parked} here</span>}
       {count !== null && <span className={count > 0 ? "chart-chip" : "chart-chip chart-never"}>×{count}</span>}
-      {badges && <Badges badges={badges} />}
     </span>
   );
 }

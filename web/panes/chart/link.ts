@@ -1,6 +1,9 @@
 import type { Viewport } from "@xyflow/react";
 import { createStore, type StoreApi } from "zustand";
+import { preferences } from "../../state/preferences.ts";
 import type { Size } from "./layout/box.ts";
+
+const ACTIONS_KEY = "chart-actions";
 
 interface View {
   /** The size of pane that the layout is made for. It follows the real one only in large steps. */
@@ -10,13 +13,21 @@ interface View {
   /** Null until the view is moved, and the chart fits its pane till then. */
   viewport: Viewport | null;
   following: boolean;
+  showsActions: boolean;
 }
 
 /** How a chart is being looked at. Charts that share one have the same layout, collapsed states, pan and zoom. */
 export type ChartLink = StoreApi<View>;
 
 export function createChartLink(): ChartLink {
-  return createStore<View>(() => ({ shape: null, opened: new Map(), viewport: null, following: true }));
+  const showsActions = preferences.getItem(ACTIONS_KEY) !== "hidden";
+  return createStore<View>(() => ({ shape: null, opened: new Map(), viewport: null, following: true, showsActions }));
+}
+
+/** The next chart starts with the same choice. */
+export function showActions(link: ChartLink, showsActions: boolean): void {
+  preferences.setItem(ACTIONS_KEY, showsActions ? "shown" : "hidden");
+  link.setState({ showsActions, viewport: null });
 }
 
 export function setOpen(link: ChartLink, ids: readonly string[], open: boolean): void {

@@ -5,21 +5,16 @@ import { type StoreApi, useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import type { LintFinding } from "../../../shared/lint/finding.ts";
 import type { Layout } from "./layout/lay-out.ts";
-import type { ChartOutline, ChartTarget } from "./outline.ts";
-
-export interface Badge {
-  index: number;
-  finding: LintFinding;
-}
+import type { ChartChild, ChartOutline, ChartTarget } from "./outline.ts";
 
 /** Findings by the id of the visible thing that they are drawn on. */
 interface LintMarks {
   /** The worst severity of a state's findings, those on its arrows and those that it hides included. */
   severities: Map<string, LintFinding["severity"]>;
-  stateBadges: Map<string, Badge[]>;
-  transitionBadges: Map<string, Badge[]>;
+  pillSeverities: Map<string, LintFinding["severity"]>;
   cycleStates: Map<string, LintFinding["severity"]>;
   cycleTransitions: Map<string, LintFinding["severity"]>;
+  findings: readonly LintFinding[];
   focused: number | null;
 }
 
@@ -33,6 +28,7 @@ export interface ChartMarks {
   parked: Record<string, number> | undefined;
   selected: ChartTarget | null;
   lint: LintMarks;
+  opensChildren: boolean;
 }
 
 export interface ChartControls {
@@ -43,6 +39,7 @@ export interface ChartControls {
   focus(target: ChartTarget): void;
   toggle(id: string, open: boolean): void;
   pickFinding(index: number): void;
+  openChild(child: ChartChild): void;
 }
 
 export const ControlsContext = createContext<ChartControls | null>(null);
@@ -73,10 +70,10 @@ export function lintMarks(
 ): LintMarks {
   const marks: LintMarks = {
     severities: new Map(),
-    stateBadges: new Map(),
-    transitionBadges: new Map(),
+    pillSeverities: new Map(),
     cycleStates: new Map(),
     cycleTransitions: new Map(),
+    findings,
     focused,
   };
   if (!layout || findings.length === 0) return marks;
@@ -93,8 +90,7 @@ export function lintMarks(
   findings.forEach((finding, index) => {
     const state = shownAs(finding.state);
     const pill = finding.transition === null ? undefined : pillOf.get(finding.transition);
-    const [badges, id] = pill ? [marks.transitionBadges, pill] : [marks.stateBadges, state];
-    badges.set(id, [...(badges.get(id) ?? []), { index, finding }]);
+    if (pill) worsen(marks.pillSeverities, pill, finding);
     worsen(marks.severities, state, finding);
     if (focused !== null && focused !== index) return;
     for (const each of finding.cycle?.states ?? []) worsen(marks.cycleStates, shownAs(each), finding);

@@ -2,6 +2,15 @@ import type { Chart, ChartState, ChartTransition } from "../../../shared/machine
 
 export type ChartTarget = { kind: "state" | "transition"; id: string };
 
+/** A machine that the chart's own invokes or may spawn. */
+export interface ChartChild {
+  /** What the parent's machine knows it by. */
+  src: string;
+  name: string;
+  /** The id of its invoke, which its actor gets. Null where no state invokes it. */
+  id: string | null;
+}
+
 /** A chart with more states than this starts with its deeper levels collapsed. */
 const MOST_AT_FIRST = 50;
 
@@ -12,6 +21,8 @@ export class ChartOutline {
   readonly transitions: Map<string, ChartTransition>;
   /** The states that can be collapsed. */
   readonly containers: ChartState[];
+  /** Whether hiding actions could change what is drawn. */
+  readonly hasActions: boolean;
   /** Equal for charts with equal content. */
   readonly key: string;
 
@@ -21,6 +32,9 @@ export class ChartOutline {
     this.states = new Map(chart.states.map((state) => [state.id, state]));
     this.transitions = new Map(chart.transitions.map((transition) => [transition.id, transition]));
     this.containers = chart.states.filter(({ parent, children }) => parent !== null && children.length > 0);
+    this.hasActions =
+      chart.transitions.some(({ actions }) => actions.some(({ named }) => named)) ||
+      chart.states.some(({ entry, exit, initialActions }) => entry.length + exit.length + initialActions.length > 0);
   }
 
   /** The state's id, then its ancestors'. Empty for an id that the chart lacks. */

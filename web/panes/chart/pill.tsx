@@ -1,7 +1,7 @@
 import { type CSSProperties, memo, type ReactElement } from "react";
 import type { LintFinding } from "../../../shared/lint/finding.ts";
 import { type ChartTransition, stateName } from "../../../shared/machine/chart.ts";
-import { Chips } from "./chips.tsx";
+import { Badges, Chips } from "./chips.tsx";
 import type { Point } from "./layout/box.ts";
 import type { Pill } from "./layout/captions.ts";
 import { type ChartMarks, countIn, useControls, useMarks } from "./marks.ts";
@@ -23,7 +23,7 @@ export function emphasisOf(pill: Pill, marks: ChartMarks): Emphasis {
   const { id } = pill.transitions[0];
   if (pill.transitions.some((each) => marks.taken.has(each.id))) return "taken";
   if (pill.transitions.some((each) => marks.refused.has(each.id))) return "refused";
-  const lint = marks.lint.cycleTransitions.get(id) ?? marks.lint.transitionBadges.get(id)?.[0].finding.severity;
+  const lint = marks.lint.cycleTransitions.get(id) ?? marks.lint.pillSeverities.get(id);
   if (lint) return lint;
   if (isSelected(pill, marks)) return "selected";
   return marks.parked && usesOf(pill, marks) === 0 ? "unused" : undefined;
@@ -50,11 +50,10 @@ const MOST_SENTENCES = 8;
 export const PillLabel = memo(function PillLabel({ pill, at }: { pill: Pill; at?: Point }): ReactElement {
   const { outline, select, focus } = useControls();
   const [first] = pill.transitions;
-  const { emphasis, selected, count, badges } = useMarks((marks) => ({
+  const { emphasis, selected, count } = useMarks((marks) => ({
     emphasis: emphasisOf(pill, marks),
     selected: isSelected(pill, marks),
     count: marks.parked ? usesOf(pill, marks) : null,
-    badges: marks.lint.transitionBadges.get(first.id),
   }));
   const target: ChartTarget = { kind: "transition", id: first.id };
   const sentences = pill.transitions.slice(0, MOST_SENTENCES).map((each) => sentenceOf(each, outline));
@@ -69,17 +68,19 @@ export const PillLabel = memo(function PillLabel({ pill, at }: { pill: Pill; at?
         data-taken={emphasis === "taken" || undefined}
         data-refused={emphasis === "refused" || undefined}
         aria-pressed={selected}
+        style={{ paddingRight: pill.kept }}
         aria-label={title}
         title={title}
         onClick={() => select(target)}
         onKeyUp={({ key }) => key === "Tab" && focus(target)}
       >
-        {pill.lines.map(({ event, guard }, line) => (
+        {pill.lines.map(({ event, guard, actions }, line) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a pill's lines never change.
           <span key={line} className="chart-pill-line">
             {line === 0 && pill.order && <span className="chart-order">{pill.order}</span>}
             {event && <span className="chart-event">{event}</span>}
             {guard && <span className="chart-guard">{guard}</span>}
+            {actions && <span className="chart-actions">{actions}</span>}
           </span>
         ))}
       </button>
@@ -88,7 +89,8 @@ export const PillLabel = memo(function PillLabel({ pill, at }: { pill: Pill; at?
           ✕
         </span>
       )}
-      <Chips count={count} badges={badges} />
+      <Chips count={count} />
+      <Badges badges={pill.badges} />
     </div>
   );
 });

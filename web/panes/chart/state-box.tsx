@@ -1,11 +1,12 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { type ChartState, stateName } from "../../../shared/machine/chart.ts";
-import { Chips } from "./chips.tsx";
+import { Badges, Chips } from "./chips.tsx";
 import type { Point } from "./layout/box.ts";
 import { dutiesOf } from "./layout/captions.ts";
 import type { Figure } from "./layout/lay-out.ts";
 import { type ChartMarks, countIn, useControls, useMarks } from "./marks.ts";
+import { Notes } from "./notes.tsx";
 import type { ChartOutline, ChartTarget } from "./outline.ts";
 import { PillLabel } from "./pill.tsx";
 import "./state-box.css";
@@ -16,7 +17,8 @@ const LEAST_REMARK = 70;
 function summaryOf(state: ChartState): string {
   const kind = state.history ? `${state.history} history` : state.type;
   const tags = state.tags.length > 0 ? `Tags: ${state.tags.join(", ")}` : null;
-  return [`${stateName(state)} (${kind})`, state.description, ...dutiesOf(state), tags].filter(Boolean).join("\n");
+  const duties = dutiesOf(state).map(({ text }) => text);
+  return [`${stateName(state)} (${kind})`, state.description, ...duties, tags].filter(Boolean).join("\n");
 }
 
 function activeInside({ id, path }: ChartState, { active, innermost }: ChartMarks, outline: ChartOutline): string {
@@ -61,7 +63,6 @@ export const StateBox = memo(function StateBox(props: {
       selected: marks.selected?.kind === "state" && marks.selected.id === id,
       severity: marks.lint.severities.get(id),
       cycle: marks.lint.cycleStates.get(id),
-      badges: marks.lint.stateBadges.get(id),
     };
   });
   const target: ChartTarget = { kind: "state", id };
@@ -112,9 +113,10 @@ export const StateBox = memo(function StateBox(props: {
           <span>{face.name}</span>
         </button>
         {face.aside && <span className="chart-aside">{face.aside}</span>}
+        <Badges badges={face.badges} />
         {face.remark && clearWidth - face.width > LEAST_REMARK && <span className="chart-remark">{face.remark}</span>}
       </div>
-      {face.notes.length > 0 && <div className="chart-notes">{face.notes.join("\n")}</div>}
+      <Notes notes={face.notes} />
       {hidden > 0 && (
         <div className="chart-notes chart-inside">
           {look.inside ? `in ${look.inside}` : `${hidden} ${hidden === 1 ? "state" : "states"}`}
@@ -127,7 +129,7 @@ export const StateBox = memo(function StateBox(props: {
           ))}
         </div>
       )}
-      <Chips count={look.count} parked={look.parked} badges={look.badges} />
+      <Chips count={look.count} parked={look.parked} />
       {children.map((child) => (
         <StateBox key={child.state.id} figure={child} origin={box} region={state.type === "parallel"} />
       ))}

@@ -3,9 +3,10 @@ import { createStore, useStore } from "zustand";
 import type { LintFinding } from "../../../shared/lint/finding.ts";
 import type { Chart } from "../../../shared/machine/chart.ts";
 import { Canvas } from "./canvas.tsx";
+import { placesOf } from "./finding-groups.ts";
 import { type ChartLink, createChartLink, setOpen } from "./link.ts";
 import { activeMarks, type ChartControls, type ChartMarks, ControlsContext, lintMarks } from "./marks.ts";
-import { ChartOutline, type ChartTarget } from "./outline.ts";
+import { type ChartChild, ChartOutline, type ChartTarget } from "./outline.ts";
 import { Toolbar } from "./toolbar.tsx";
 import { useCamera } from "./use-camera.ts";
 import { useLayout, usePane } from "./use-layout.ts";
@@ -13,7 +14,7 @@ import { useStable } from "./use-stable.ts";
 import "./statechart.css";
 
 export { type ChartLink, createChartLink } from "./link.ts";
-export type { ChartTarget } from "./outline.ts";
+export type { ChartChild, ChartTarget } from "./outline.ts";
 
 export interface StatechartProps {
   /** Laid out again only if its content changes. */
@@ -29,7 +30,7 @@ export interface StatechartProps {
   counts?: { states: Record<string, number>; transitions: Record<string, number> };
   /** The runs that are in each state now. Given this, the chart shows every count, and what was never used. */
   parked?: Record<string, number>;
-  /** Numbered from 1 in this order. */
+  /** Their rules are numbered from 1 in this order. */
   findings?: readonly LintFinding[];
   /** An index into `findings`. The chart moves to it, and shows only its cycle. */
   focusedFinding?: number | null;
@@ -37,6 +38,8 @@ export interface StatechartProps {
   /** The chart moves to it if it is out of view. */
   selected?: ChartTarget | null;
   onSelect?(target: ChartTarget | null): void;
+  /** Given this, the name of each child machine is a link. */
+  onChild?(child: ChartChild): void;
   tone?: "first" | "second";
   link?: ChartLink;
 }
@@ -62,7 +65,13 @@ export function Statechart(props: StatechartProps): ReactElement {
 
   const frame = useRef<HTMLElement>(null);
   const pane = usePane(frame, link);
-  const laid = useLayout(outline, link);
+  const showsActions = useStore(link, (view) => view.showsActions);
+  const counted = parked !== undefined;
+  const extras = useMemo(
+    () => ({ findings: placesOf(findings), counted, showsActions }),
+    [findings, counted, showsActions],
+  );
+  const laid = useLayout(outline, link, extras);
   const { layout, busy, failure, collapsed } = laid;
 
   const activity = useMemo(() => activeMarks(active, outline), [active, outline]);
@@ -78,6 +87,7 @@ export function Statechart(props: StatechartProps): ReactElement {
     parked,
     selected,
     lint,
+    opensChildren: props.onChild !== undefined,
   };
   const [marks] = useState(() => createStore(() => now));
   useLayoutEffect(() => marks.setState(now));
@@ -95,14 +105,15 @@ export function Statechart(props: StatechartProps): ReactElement {
 
   const select = useStable((target: ChartTarget | null) => props.onSelect?.(target));
   const pickFinding = useStable((index: number) => props.onFinding?.(index));
+  const openChild = useStable((child: ChartChild) => props.onChild?.(child));
   const controls = useMemo((): ChartControls => {
     const focus = (target: ChartTarget): void => camera.show([target], false);
     const toggle = (id: string, open: boolean): void => {
       setOpen(link, [id], open);
       camera.reveal([{ kind: "state", id }], false);
     };
-    return { marks, outline, select, pickFinding, focus, toggle };
-  }, [marks, outline, select, pickFinding, camera, link]);
+    return { marks, outline, select, pickFinding, openChild, focus, toggle };
+  }, [marks, outline, select, pickFinding, openChild, camera, link]);
 
   return (
     <section className="chart-frame" ref={frame} aria-label={props.label} aria-busy={busy} data-tone={props.tone}>

@@ -7,11 +7,12 @@ import {
   Plus,
   Search,
   UnfoldVertical,
+  Zap,
 } from "lucide-react";
 import { memo, type ReactElement, useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { type ChartCommand, onChartCommand } from "./commands.ts";
-import { type ChartLink, setOpen } from "./link.ts";
+import { type ChartLink, setOpen, showActions } from "./link.ts";
 import { useControls } from "./marks.ts";
 import { ChartSearch } from "./search.tsx";
 import type { Camera } from "./use-camera.ts";
@@ -38,6 +39,7 @@ function tool(name: string, Icon: LucideIcon, onClick: () => void, pressed?: boo
 export const Toolbar = memo(function Toolbar({ link, camera, anyCollapsed, running }: ToolbarProps): ReactElement {
   const { outline, select } = useControls();
   const following = useStore(link, (view) => view.following);
+  const showsActions = useStore(link, (view) => view.showsActions);
   const [searching, setSearching] = useState(false);
   const bar = useRef<HTMLDivElement>(null);
   const obey = useStable((command: ChartCommand) => {
@@ -62,6 +64,7 @@ export const Toolbar = memo(function Toolbar({ link, camera, anyCollapsed, runni
         {tool("Find in the chart", Search, () => setSearching(!searching), searching)}
         {running &&
           tool("Follow the active state", LocateFixed, () => link.setState({ following: !following }), following)}
+        {outline.hasActions && tool("Show actions", Zap, () => showActions(link, !showsActions), showsActions)}
         {containers.length > 0 &&
           (anyCollapsed ? tool("Expand all", UnfoldVertical, foldAll) : tool("Collapse all", FoldVertical, foldAll))}
         {tool("Zoom out", Minus, () => obey("zoomOut"))}

@@ -5,6 +5,7 @@ import { runElk } from "./elk.ts";
 import type { Size } from "./layout/box.ts";
 import { type Layout, layOut } from "./layout/lay-out.ts";
 import { pageMeasure } from "./layout/measure.ts";
+import type { SceneRequest } from "./layout/scene.ts";
 import type { ChartLink } from "./link.ts";
 import type { ChartOutline } from "./outline.ts";
 import { roomIn } from "./viewport.ts";
@@ -19,11 +20,14 @@ function alike(a: Size, b: Size): boolean {
   return [a.width / b.width, a.height / b.height].every((ratio) => ratio < RESHAPE && ratio > 1 / RESHAPE);
 }
 
-function layoutFor({ chart, key }: ChartOutline, collapsed: string[], shape: Size): Promise<Layout> {
-  const name = JSON.stringify(collapsed) + key;
+/** What takes room besides the machine itself. */
+export type Extras = Pick<SceneRequest, "findings" | "counted" | "showsActions">;
+
+function layoutFor({ chart, key }: ChartOutline, collapsed: string[], extras: Extras, shape: Size): Promise<Layout> {
+  const name = JSON.stringify([collapsed, extras]) + key;
   const known = layouts.get(name);
   if (known && alike(known.shape, shape)) return known.layout;
-  const request = { chart, collapsed: new Set(collapsed), pane: roomIn(shape), engine: runElk };
+  const request = { ...extras, chart, collapsed: new Set(collapsed), pane: roomIn(shape), engine: runElk };
   const layout = pageMeasure().then((measure) => layOut({ ...request, measure }));
   layouts.set(name, { shape, layout });
   return layout;
@@ -58,11 +62,14 @@ export interface LayoutState {
   collapsed: string[];
 }
 
-export function useLayout(outline: ChartOutline, link: ChartLink): LayoutState {
+export function useLayout(outline: ChartOutline, link: ChartLink, extras: Extras): LayoutState {
   const shape = useStore(link, (view) => view.shape);
   const opened = useStore(link, (view) => view.opened);
   const collapsed = useMemo(() => outline.collapsed(opened), [outline, opened]);
-  const wanted = useMemo(() => shape && layoutFor(outline, collapsed, shape), [outline, collapsed, shape]);
+  const wanted = useMemo(
+    () => shape && layoutFor(outline, collapsed, extras, shape),
+    [outline, collapsed, extras, shape],
+  );
   const [done, setDone] = useState<{ of: unknown; layout: Layout | null; failure: string | null } | null>(null);
   useEffect(() => {
     let current = true;

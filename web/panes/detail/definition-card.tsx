@@ -13,6 +13,8 @@ import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import type { ChartTarget } from "../chart/statechart.tsx";
 
+export type DefinitionSubject = Parameters<Queries["locate"]>[0]["of"];
+
 type DefinitionFacts = [name: string, value: string | null | undefined][];
 
 const namesOf = (actions: ChartAction[]): string => actions.map(({ label }) => label).join(", ");
@@ -24,7 +26,10 @@ function stateFacts(chart: Chart, state: ChartState): DefinitionFacts {
     ["type", state.history ? `${state.history} history` : state.type],
     ["task", state.taskId?.text],
     ["tool", state.tool],
-    ["invokes", state.invokes.map(({ src }) => src).join(", ")],
+    [
+      "invokes",
+      state.invokes.map(({ src, name }) => (src === "actor" || src === name ? name : `${name} (${src})`)).join(", "),
+    ],
     ["tags", state.tags.join(", ")],
     ["entry", namesOf(state.entry)],
     ["exit", namesOf(state.exit)],
@@ -51,7 +56,9 @@ function transitionFacts(chart: Chart, transition: ChartTransition): DefinitionF
 interface DefinitionCardProps {
   chart: Chart;
   target: ChartTarget;
-  subject: Parameters<Queries["locate"]>[0]["of"];
+  subject: DefinitionSubject;
+  /** Where the chart is a child machine's, the way to it from the subject. */
+  within?: string[];
   onClose(): void;
   /** Its visits. */
   children?: ReactNode;
@@ -62,11 +69,12 @@ export function DefinitionCard({
   chart,
   target,
   subject,
+  within,
   onClose,
   children,
 }: DefinitionCardProps): ReactElement | null {
-  const { value: location } = useAnswer(JSON.stringify([subject, target.id]), chart, () =>
-    queries.locate({ of: subject, id: target.id }),
+  const { value: location } = useAnswer(JSON.stringify([subject, within, target.id]), chart, () =>
+    queries.locate({ of: subject, within, id: target.id }),
   );
   const state = chart.states.find(({ id }) => id === target.id);
   const transition = chart.transitions.find(({ id }) => id === target.id);

@@ -1,7 +1,10 @@
-import { type ReactElement, useEffect, useRef } from "react";
+import { type ReactElement, useEffect, useRef, useState } from "react";
 import type { LocatedFinding } from "../../../shared/lint/finding.ts";
 import { Excerpt } from "../../controls/excerpt.tsx";
-import { numbered } from "../../controls/numbered.ts";
+import { type FindingPlace, groupByRule, placesOf } from "../chart/finding-groups.ts";
+
+/** A rule with more findings than this folds the rest away. */
+const SHOWN_AT_FIRST = 3;
 
 interface FindingListProps {
   findings: LocatedFinding[];
@@ -11,33 +14,57 @@ interface FindingListProps {
 
 function captionOf(findings: LocatedFinding[]): string {
   if (findings.some(({ refused }) => refused)) return "Smithers will refuse to mount this machine";
-  return findings.some(({ severity }) => severity === "error")
-    ? "Smithers mounts this machine, but it can go wrong"
-    : "Warnings";
+  return findings.some(({ severity }) => severity === "error") ? "This machine can go wrong" : "Warnings";
 }
 
-export function FindingList({ findings, focused, onFocus }: FindingListProps): ReactElement {
+/** One rule's findings. Only one of them shows its code, and advice that they share is given once. */
+function RuleCard({ places, findings, focused, onFocus }: FindingListProps & { places: FindingPlace[] }): ReactElement {
+  const [showsAll, setShowsAll] = useState(false);
+  const [{ index: first, rule }] = places;
+  const { code, severity, instead } = findings[first];
+  const indexes = places.map(({ index }) => index);
+  const hasFocus = focused !== null && indexes.includes(focused);
+  const detailed = hasFocus ? focused : first;
+  const sharesAdvice = indexes.every((index) => findings[index].instead === instead);
+  const shown = indexes.filter((index, at) => showsAll || at < SHOWN_AT_FIRST || index === focused);
+  return (
+    <li className={`card finding ${severity === "error" ? "bad" : "warn"}`} data-focused={hasFocus || undefined}>
+      <button type="button" className="finding-code mono" onClick={() => onFocus(first)}>
+        {rule} {severity === "warning" && "warning "}
+        {code}
+        {places.length > 1 && ` ×${places.length}`}
+      </button>
+      {shown.map((index) => (
+        <div key={index} className="stack finding-item" aria-current={index === focused || undefined}>
+          <button type="button" className="finding-message" onClick={() => onFocus(index)}>
+            {findings[index].message}
+          </button>
+          {index === detailed && !sharesAdvice && <p className="muted">Instead: {findings[index].instead}</p>}
+          {index === detailed && <Excerpt location={findings[index]} />}
+        </div>
+      ))}
+      {shown.length < places.length && (
+        <button type="button" className="button small finding-more" onClick={() => setShowsAll(true)}>
+          Show {places.length - shown.length} more
+        </button>
+      )}
+      {sharesAdvice && <p className="muted">Instead: {instead}</p>}
+    </li>
+  );
+}
+
+export function FindingList(props: FindingListProps): ReactElement {
+  const { findings, focused } = props;
   const list = useRef<HTMLOListElement>(null);
-  useEffect(() => void list.current?.children[focused ?? -1]?.scrollIntoView({ block: "nearest" }), [focused]);
+  useEffect(() => {
+    if (focused !== null) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [focused]);
   return (
     <section className="stack" aria-label="Lint findings">
       <h3 className="caption">{captionOf(findings)}</h3>
       <ol ref={list} className="stack">
-        {numbered(findings).map(({ item, key }) => (
-          <li
-            key={key}
-            className={`card finding ${item.severity === "error" ? "bad" : "warn"}`}
-            aria-current={key === focused || undefined}
-            onPointerDown={() => onFocus(key)}
-          >
-            <button type="button" className="finding-code mono" onClick={() => onFocus(key)}>
-              {key + 1} {item.severity === "warning" && "warning "}
-              {item.code}
-            </button>
-            <p>{item.message}</p>
-            <p className="muted">Instead: {item.instead}</p>
-            <Excerpt location={item} />
-          </li>
+        {groupByRule(placesOf(findings)).map((places) => (
+          <RuleCard key={places[0].rule} places={places} {...props} />
         ))}
       </ol>
     </section>

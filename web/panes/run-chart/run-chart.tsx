@@ -8,7 +8,8 @@ import { say } from "../../../shared/values/sentence.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
-import { Statechart, type StatechartProps } from "../chart/statechart.tsx";
+import type { StatechartProps } from "../chart/statechart.tsx";
+import { ChartWithChildren } from "../child-chart/chart-with-children.tsx";
 import { MissingMachine } from "../what-if/missing-machine.tsx";
 
 type RunChartProps = { session: RunSession } & Omit<StatechartProps, "chart" | "label">;
@@ -82,7 +83,8 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
         </p>
       )}
       <div className={machine ? "grow" : "grow stale"}>
-        <Statechart
+        <ChartWithChildren
+          subject={{ run: session.run, machine: shown.id }}
           chart={shown.chart}
           label={`Statechart of ${shown.id}`}
           active={state?.active}

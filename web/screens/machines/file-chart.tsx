@@ -3,7 +3,8 @@ import type { MachineReport } from "../../../shared/analysis/machine-report.ts";
 import type { FileReport } from "../../../shared/queries/page/file-queries.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
-import { Statechart, type StatechartProps } from "../../panes/chart/statechart.tsx";
+import type { StatechartProps } from "../../panes/chart/statechart.tsx";
+import { ChartWithChildren } from "../../panes/child-chart/chart-with-children.tsx";
 import { UnknownMachine } from "../../panes/run-chart/unknown-machine.tsx";
 import type { QueryResult } from "../../state/use-answer.ts";
 
@@ -43,7 +44,12 @@ export function FileChart({ report, wanted, machine, ...chartProps }: FileChartP
         </p>
       )}
       <div className={problem ? "grow stale" : "grow"}>
-        <Statechart chart={machine.chart} label={`Statechart of ${machine.id}`} {...chartProps} />
+        <ChartWithChildren
+          subject={{ file: report.value?.file ?? "", machine: machine.id }}
+          chart={machine.chart}
+          label={`Statechart of ${machine.id}`}
+          {...chartProps}
+        />
       </div>
     </div>
   );

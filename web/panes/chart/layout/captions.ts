@@ -1,16 +1,36 @@
 // What is written on states and arrows, and the room that it takes. The sizes mirror state-box.css and pill.css.
-import type { ChartState, ChartTransition } from "../../../../shared/machine/chart.ts";
+
+import type { ChartAction, ChartInvoke, ChartState, ChartTransition } from "../../../../shared/machine/chart.ts";
+import type { FindingPlace } from "../finding-groups.ts";
+import type { ChartChild } from "../outline.ts";
 import type { Size } from "./box.ts";
+import { wrap } from "./wrap.ts";
 
 export type TextStyle = "name" | "note" | "event";
 export type Measure = (text: string, style: TextStyle) => number;
+
+interface PillLine {
+  event: string;
+  guard: string;
+  actions: string;
+}
+
+export interface NoteLines {
+  lines: string[];
+  /** The machine that they name. */
+  child?: ChartChild;
+}
 
 export interface Pill extends Size {
   /** Several where arrows from inside a collapsed state are bundled. */
   transitions: ChartTransition[];
   /** Its number among guarded branches, from 1. */
   order: number | null;
-  lines: { event: string; guard: string }[];
+  lines: PillLine[];
+  /** One for each rule that has findings on it. */
+  badges: FindingPlace[][];
+  /** The width at its right end that is kept for badges or a count. */
+  kept: number;
 }
 
 /** All that is written in a state, from its top left corner. */
@@ -18,8 +38,9 @@ export interface Face extends Size {
   name: string;
   /** Beside the name. */
   aside: string;
-  /** Lines under the name. */
-  notes: string[];
+  badges: FindingPlace[][];
+  /** Under the name. */
+  notes: NoteLines[];
   /** What has no room of its own: an open container shows as much of it as fits in its title row. */
   remark: string;
   listed: Pill[];
@@ -29,66 +50,99 @@ export interface Face extends Size {
 export const TITLE_HEIGHT = 28;
 const NAME_WIDTH = 260;
 const NOTE_WIDTH = 190;
+const OPEN_NOTE_WIDTH = 300;
 const EVENT_WIDTH = 200;
 const ONE_LINE_PILL = 120;
-const MOST_LINES = 3;
-const LONGEST_TEXT = 400;
+const SHARED_LINE = 150;
+const BADGE = 18;
+const COUNT = 40;
 const TOGGLE = 18;
 const ORDER = 15;
 const HISTORY_NAMES = { shallow: "H", deep: "H*" };
 
-const graphemes = new Intl.Segmenter();
-
-/** Breaks after a space or separator where it can. The last line ends in an ellipsis if text is left over. */
-function wrap(text: string, width: number, measure: (text: string) => number): string[] {
-  const flat = text.slice(0, LONGEST_TEXT).replace(/\s+/g, " ");
-  if (measure(flat) <= width) return [flat];
-  const lines = [""];
-  for (const { segment } of graphemes.segment(flat)) {
-    const line = lines.pop() as string;
-    if (measure(line + segment) <= width) lines.push(line + segment);
-    else if (lines.length === MOST_LINES - 1) return [...lines, `${line.trimEnd()}…`];
-    else {
-      const cut = /^.{6,}[ _./-]/.exec(line)?.[0].length ?? line.length;
-      lines.push(line.slice(0, cut), line.slice(cut) + segment);
-    }
-  }
-  return lines;
+/** How much is written, and how it is measured. */
+export interface Captioning {
+  measure: Measure;
+  /** Whether there is room for descriptions, tags and actions without a name. */
+  roomy: boolean;
+  showsActions: boolean;
+  /** Whether a listed handler ends in a count. */
+  counted: boolean;
 }
 
-/** `mark` follows the event's name. */
-export function pillOf(transitions: ChartTransition[], measure: Measure, mark = ""): Pill {
+function namesOf(actions: ChartAction[]): string {
+  return actions.map(({ label }) => label).join(", ");
+}
+
+function namedOf(actions: ChartAction[]): ChartAction[] {
+  return actions.filter(({ named }) => named);
+}
+
+/** All on one line where that is short. Otherwise the event comes first, and the guard and the actions below it. */
+function pillLines(event: string, guard: string, actions: string, widthOf: (text: string) => number): PillLine[] {
+  const blank = { event: "", guard: "", actions: "" };
+  const spaced = (text: string): string => text && ` ${text}`;
+  if (widthOf(event + spaced(guard) + spaced(actions)) <= ONE_LINE_PILL) {
+    return [{ event, guard: spaced(guard), actions: spaced(actions) }];
+  }
+  const linesOf = (part: keyof PillLine, text: string): PillLine[] =>
+    text === "" ? [] : wrap(text, EVENT_WIDTH, widthOf).map((line) => ({ ...blank, [part]: line }));
+  const sharesLine = guard !== "" && widthOf(guard + spaced(actions)) <= SHARED_LINE;
+  const below = sharesLine
+    ? [{ ...blank, guard, actions: spaced(actions) }]
+    : [...linesOf("guard", guard), ...linesOf("actions", actions)];
+  return [...linesOf("event", event), ...below];
+}
+
+interface PillOptions extends Captioning {
+  badges: FindingPlace[][];
+  /** For a handler that is listed in its state, what follows the event's name. */
+  mark?: string;
+}
+
+export function pillOf(transitions: ChartTransition[], options: PillOptions): Pill {
+  const { measure, showsActions, counted, badges, mark } = options;
   const [first] = transitions;
   const bundled = transitions.length > 1;
   const widthOf = (text: string): number => measure(text, "event");
-  const event = first.label + (bundled ? ` +${transitions.length - 1}` : mark);
+  const event = first.label + (bundled ? ` +${transitions.length - 1}` : (mark ?? ""));
   const guard = first.guard && !bundled ? `[${first.guard.label}]` : "";
+  const actions = showsActions && !bundled ? namesOf(namedOf(first.actions)) : "";
   const order = first.branches > 1 && !bundled ? first.branch + 1 : null;
-  const lines =
-    guard && widthOf(`${event} ${guard}`) <= ONE_LINE_PILL
-      ? [{ event, guard: ` ${guard}` }]
-      : [
-          ...wrap(event, EVENT_WIDTH, widthOf).map((line) => ({ event: line, guard: "" })),
-          ...(guard ? wrap(guard, EVENT_WIDTH, widthOf) : []).map((line) => ({ event: "", guard: line })),
-        ];
-  const widths = lines.map((line, index) => widthOf(line.event + line.guard) + (order && index === 0 ? ORDER : 0));
-  return { transitions, order, lines, width: Math.ceil(Math.max(...widths)) + 14, height: lines.length * 13 + 5 };
+  const lines = pillLines(event, guard, actions && `/ ${actions}`, widthOf);
+  const widths = lines.map((line) => widthOf(line.event + line.guard + line.actions));
+  if (order) widths[0] += ORDER;
+  const kept = badges.length * BADGE + (counted && mark !== undefined ? COUNT : 0);
+  const width = Math.ceil(Math.max(...widths)) + 14 + kept;
+  return { transitions, order, lines, badges, kept, width, height: lines.length * 13 + 5 };
+}
+
+interface Note {
+  text: string;
+  child?: ChartChild;
+}
+
+function invokeNote({ id, src, name, child }: ChartInvoke): Note {
+  const text = src === "actor" || name.startsWith(src) ? `invoke ${name}` : `invoke ${src} as ${name}`;
+  return child === null ? { text } : { text, child: { src: child, name, id } };
 }
 
 /** The work that the state stands for. */
-export function dutiesOf(state: ChartState): string[] {
+export function dutiesOf(state: ChartState): Note[] {
   return [
-    ...(state.taskId ? [`task ${state.taskId.text}`] : []),
-    ...(state.tool ? [`tool ${state.tool}`] : []),
-    ...(state.pausesForAi ? ["waits for the AI"] : []),
-    ...(state.tool ? [] : state.invokes.map(({ src }) => `invoke ${src}`)),
+    ...(state.taskId ? [{ text: `task ${state.taskId.text}` }] : []),
+    ...(state.tool ? [{ text: `tool ${state.tool}` }] : []),
+    ...(state.pausesForAi ? [{ text: "waits for the AI" }] : []),
+    ...(state.tool ? [] : state.invokes.map(invokeNote)),
   ];
 }
 
-function actionsOf(state: ChartState): string[] {
-  return (["entry", "exit"] as const)
-    .filter((when) => state[when].length > 0)
-    .map((when) => `${when} / ${state[when].map(({ label }) => label).join(", ")}`);
+function actionNotes(state: ChartState, namedOnly: boolean): Note[] {
+  const slots = { entry: state.entry, initial: state.initialActions, exit: state.exit };
+  return Object.entries(slots).flatMap(([when, actions]) => {
+    const names = namesOf(namedOnly ? namedOf(actions) : actions);
+    return names === "" ? [] : { text: `${when} / ${names}` };
+  });
 }
 
 /** What stands beside the name, before any tags. */
@@ -97,15 +151,16 @@ function kindOf({ history, key, type }: ChartState): string {
   return type === "parallel" ? "parallel" : "";
 }
 
-interface FaceOptions {
+interface FaceOptions extends Captioning {
   listed: Pill[];
   collapsed: boolean;
-  /** Whether there is room for descriptions, tags and actions. */
-  roomy: boolean;
-  measure: Measure;
+  badges: FindingPlace[][];
+  /** The child machines that it names besides those that it invokes. */
+  spawnable: string[];
 }
 
-export function faceOf(state: ChartState, { listed, collapsed, roomy, measure }: FaceOptions): Face {
+export function faceOf(state: ChartState, options: FaceOptions): Face {
+  const { listed, collapsed, badges, spawnable, roomy, showsActions, measure } = options;
   const noteWidth = (text: string): number => measure(text, "note");
   const container = state.children.length > 0;
   const open = container && !collapsed;
@@ -113,16 +168,23 @@ export function faceOf(state: ChartState, { listed, collapsed, roomy, measure }:
   const name = state.history ? HISTORY_NAMES[state.history] : state.key;
   const nameWidth = Math.min(measure(name, "name"), NAME_WIDTH) + (container && state.parent !== null ? TOGGLE : 0);
 
-  const prose = roomy && !open ? [state.description ?? "", ...actionsOf(state)].filter(Boolean) : [];
-  const notes = [...dutiesOf(state), ...prose].flatMap((text) => wrap(text, NOTE_WIDTH, noteWidth));
+  const hasProse = roomy && !open;
+  const notes = [
+    ...dutiesOf(state),
+    ...spawnable.map((src): Note => ({ text: `actor ${src}`, child: { src, name: src, id: null } })),
+    ...(hasProse && state.description ? [{ text: state.description }] : []),
+    ...(showsActions ? actionNotes(state, !hasProse) : []),
+  ].map(({ text, child }: Note) => ({ lines: wrap(text, open ? OPEN_NOTE_WIDTH : NOTE_WIDTH, noteWidth), child }));
+  const noteLines = notes.flatMap(({ lines }) => lines);
   const listWidth = Math.max(0, ...listed.map((pill) => pill.width));
   const columns = Math.ceil(Math.sqrt(listed.length / 6));
-  const bodyWidth = Math.max(collapsed ? 84 : 0, columns * (listWidth + 4) - 4, ...notes.map(noteWidth));
+  const bodyWidth = Math.max(collapsed ? 84 : 0, columns * (listWidth + 4) - 4, ...noteLines.map(noteWidth));
 
   const kind = kindOf(state);
   const tagsFit = !open && (roomy || nameWidth + 6 + noteWidth(`${kind} ${tags}`.trim()) <= bodyWidth);
   const aside = `${kind} ${tagsFit ? tags : ""}`.trim();
-  const titleWidth = nameWidth + (aside ? 6 + Math.min(noteWidth(aside), NOTE_WIDTH) : 0);
+  const asideWidth = aside ? 6 + Math.min(noteWidth(aside), NOTE_WIDTH) : 0;
+  const titleWidth = nameWidth + asideWidth + (badges.length > 0 ? 4 + badges.length * BADGE : 0);
 
   let listHeight = 0;
   for (let row = 0; row < listed.length; row += columns) {
@@ -131,11 +193,12 @@ export function faceOf(state: ChartState, { listed, collapsed, roomy, measure }:
   return {
     name,
     aside,
+    badges,
     notes,
     remark: open ? [tags, state.description].filter(Boolean).join(" · ") : "",
     listed,
     columns,
     width: Math.max(44, Math.ceil(Math.max(titleWidth, bodyWidth)) + 21),
-    height: TITLE_HEIGHT + (notes.length + (collapsed ? 1 : 0)) * 14 + listHeight + (listed.length > 0 ? 2 : 0),
+    height: TITLE_HEIGHT + (noteLines.length + (collapsed ? 1 : 0)) * 14 + listHeight + (listed.length > 0 ? 2 : 0),
   };
 }

@@ -10,6 +10,8 @@ const draw = (machine, options = {}) =>
   layOut({
     chart: chartOf(machine),
     collapsed: new Set(),
+    findings: [],
+    showsActions: true,
     pane: { width: 860, height: 480 },
     measure: (text) => text.length * 7,
     engine: (graph) => elk.layout(graph),
@@ -60,7 +62,8 @@ test("arrows from inside a collapsed state to the same place are one arrow", asy
 
 test("descriptions are written out only where the chart stays large", async () => {
   const machine = createMachine({ id: "m", initial: "a", states: { a: { description: "Waits for a person." } } });
-  const notesIn = async (pane) => (await draw(machine, { pane })).figures.get("m.a").face.notes;
+  const notesIn = async (pane) =>
+    (await draw(machine, { pane })).figures.get("m.a").face.notes.flatMap(({ lines }) => lines);
   expect(await notesIn({ width: 860, height: 480 })).toEqual(["Waits for a person."]);
   expect(await notesIn({ width: 120, height: 80 })).toEqual([]);
 });

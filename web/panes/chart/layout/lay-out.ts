@@ -1,10 +1,10 @@
-import type { Chart, ChartState } from "../../../../shared/machine/chart.ts";
+import type { ChartState } from "../../../../shared/machine/chart.ts";
 import type { LayOutGraph } from "./band.ts";
 import { type Box, fitScale, type Point, type Size } from "./box.ts";
-import { type Face, type Measure, type Pill, TITLE_HEIGHT } from "./captions.ts";
+import { type Face, type Pill, TITLE_HEIGHT } from "./captions.ts";
 import { type Placement, place } from "./place.ts";
 import { planFor } from "./plan.ts";
-import { type Block, type ChartScene, sceneOf } from "./scene.ts";
+import { type Block, type ChartScene, type SceneRequest, sceneOf } from "./scene.ts";
 import { type Wire, wire } from "./wire.ts";
 
 /** A visible state. Boxes and points are all in the root's coordinates. */
@@ -35,11 +35,8 @@ export interface Layout extends Size {
   plain: boolean;
 }
 
-interface LayoutRequest {
-  chart: Chart;
-  collapsed: ReadonlySet<string>;
+interface LayoutRequest extends Omit<SceneRequest, "roomy"> {
   pane: Size;
-  measure: Measure;
   engine: LayOutGraph;
 }
 
@@ -89,14 +86,14 @@ async function finish(scene: ChartScene, placement: Placement, plain: boolean): 
 }
 
 /** Lays a chart out to suit the pane's shape. If the engine fails, the layout is plain and keeps the same rules. */
-export async function layOut({ chart, collapsed, pane, measure, engine }: LayoutRequest): Promise<Layout> {
-  const compact = sceneOf(chart, collapsed, false, measure);
+export async function layOut({ pane, engine, ...request }: LayoutRequest): Promise<Layout> {
+  const compact = sceneOf({ ...request, roomy: false });
   let scene = compact;
   let plan = planFor(compact, pane, false);
   // An AI acts on the descriptions, so where it does they are worth a smaller chart.
-  const leastScale = chart.states.some(({ pausesForAi }) => pausesForAi) ? AI_ROOMY_SCALE : ROOMY_SCALE;
+  const leastScale = request.chart.states.some(({ pausesForAi }) => pausesForAi) ? AI_ROOMY_SCALE : ROOMY_SCALE;
   if (compact.blocks.length <= MOST_ROOMY_BLOCKS && fitScale(plan, pane) > leastScale) {
-    const roomy = sceneOf(chart, collapsed, true, measure);
+    const roomy = sceneOf({ ...request, roomy: true });
     const roomyPlan = planFor(roomy, pane, false);
     if (fitScale(roomyPlan, pane) >= leastScale) [scene, plan] = [roomy, roomyPlan];
   }

@@ -1,7 +1,8 @@
 import type { Chart, ChartState, ChartTransition } from "../../../../shared/machine/chart.ts";
 import { addToGroup } from "../../../../shared/values/groups.ts";
+import { type FindingPlace, groupByRule } from "../finding-groups.ts";
 import type { Size } from "./box.ts";
-import { type Face, faceOf, type Measure, type Pill, pillOf } from "./captions.ts";
+import { type Captioning, type Face, faceOf, type Pill, pillOf } from "./captions.ts";
 import { flowOrder } from "./flow-order.ts";
 
 /** A visible state, or the dot that points at an initial one. */
@@ -73,7 +74,13 @@ function markOf({ targets }: ChartTransition, isLoop: boolean): string {
   return targets.length > 0 ? " ↘" : "";
 }
 
-export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boolean, measure: Measure): ChartScene {
+export interface SceneRequest extends Captioning {
+  chart: Chart;
+  collapsed: ReadonlySet<string>;
+  findings: readonly FindingPlace[];
+}
+
+export function sceneOf({ chart, collapsed, findings, ...captioning }: SceneRequest): ChartScene {
   const scene: ChartScene = { blocks: [], links: [] };
   const add = (parent: Block | null): Block => {
     const block = { index: scene.blocks.length, parent, children: [], shows: null, size: DOT, links: [], traffic: 0 };
@@ -105,6 +112,18 @@ export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boo
   }
   const blocksOf = (ids: string[]): Block[] => [...new Set(ids.flatMap((id) => blockOf.get(id) ?? []))];
 
+  /** A finding goes on its transition's pill. Where that has none, it goes on what shows its state. */
+  const unplaced = new Set(findings);
+  const takeBadges = (belongs: (place: FindingPlace) => boolean): FindingPlace[][] => {
+    const places = [...unplaced].filter(belongs);
+    for (const place of places) unplaced.delete(place);
+    return groupByRule(places);
+  };
+  const pillFor = (transitions: ChartTransition[], mark?: string): Pill => {
+    const badges = takeBadges((place) => transitions.some(({ id }) => id === place.transition));
+    return pillOf(transitions, { ...captioning, badges, mark });
+  };
+
   const inward = new Map<Block, ChartTransition[]>();
   const bundles = new Map<string, ChartTransition[]>();
   for (const transition of chart.transitions) {
@@ -122,18 +141,20 @@ export function sceneOf(chart: Chart, collapsed: ReadonlySet<string>, roomy: boo
   for (const bundle of bundles.values()) {
     const from = blockOf.get(bundle[0].source) as Block;
     const selfLast = blocksOf(bundle[0].targets).sort((a, b) => Number(a === from) - Number(b === from));
-    connect(from, selfLast, pillOf(bundle, measure));
+    connect(from, selfLast, pillFor(bundle));
   }
 
   for (const [block, state] of visible) {
     const handlers = inward.get(block) ?? [];
     const loops = handlers.filter(({ targets }) => targets.length === 1 && targets[0] === state.id);
     const drawn = block.parent && loops.length <= MOST_DRAWN_LOOPS ? loops : [];
-    for (const loop of drawn) connect(block, [block], pillOf([loop], measure));
+    for (const loop of drawn) connect(block, [block], pillFor([loop]));
     const listed = handlers
       .filter((handler) => !drawn.includes(handler))
-      .map((handler) => pillOf([handler], measure, markOf(handler, loops.includes(handler))));
-    const face = faceOf(state, { listed, collapsed: hidden.has(block), roomy, measure });
+      .map((handler) => pillFor([handler], markOf(handler, loops.includes(handler))));
+    const badges = takeBadges((place) => blockOf.get(place.state) === block);
+    const spawnable = block.parent ? [] : chart.spawnable;
+    const face = faceOf(state, { ...captioning, listed, collapsed: hidden.has(block), badges, spawnable });
     block.shows = { state, face, hidden: hidden.get(block)?.length ?? 0 };
     block.size = face;
     const defaults = state.history ? blocksOf(state.initial) : [];

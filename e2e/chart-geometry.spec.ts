@@ -2,6 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { createMachine } from "xstate";
 import { chartOf } from "../shared/machine/chart-of.ts";
+import * as crowded from "./machines/crowded.ts";
 import * as lintCases from "./machines/lint-cases.ts";
 import * as shapes from "./machines/shapes.ts";
 import { geometryFaults } from "./support/geometry.ts";
@@ -18,6 +19,9 @@ const test = base.extend({
       const inspector = await startInspector(
         scratchProject({
           "shapes.ts": machineFile("shapes.ts"),
+          "crowded.ts": machineFile("crowded.ts"),
+          // In a Smithers project, every rule of the lint applies.
+          ".smithers/notes.txt": "",
           "lint-cases.ts": machineFile("lint-cases.ts"),
           ...Object.fromEntries(RANDOM.map(({ config }, seed) => [`random-${seed}.json`, JSON.stringify(config)])),
         }),
@@ -203,13 +207,57 @@ test("search opens what hides a state and moves to it, and the map shows while z
 test("findings are drawn with their cycle, and on a collapsed state that hides them", async ({ page, open }) => {
   await open("lint-cases.ts", "parallelCycle");
   await expect(page.locator("[data-lint]")).toHaveAttribute("data-state-id", "parallelCycle.both.left.a");
-  await expect(page.locator('.chart-pill[data-emphasis="error"]')).toHaveText(["FAIL", "GO"]);
+  await expect(page.locator('.chart-pill[data-emphasis="error"]')).toHaveText([/^FAIL/, /^GO/]);
   expect(await geometryFaults(page, chartOf(lintCases.parallelCycle))).toEqual([]);
 
   await page.getByRole("button", { name: "Collapse both", exact: true }).click();
   await expect(page.locator("[data-lint]")).toHaveAttribute("data-state-id", "parallelCycle.both");
   await frame(page).getByRole("button", { name: "Finding 1" }).click();
   await expect(state(page, "parallelCycle.both.left.a")).toBeInViewport();
+});
+
+test("arrows and open states show their named actions, until the switch hides them", async ({ page, open }) => {
+  await open("crowded.ts", "checkout");
+  const pills = page.locator("[data-transition-id]");
+  const texts = async () => (await pills.allInnerTexts()).map((text) => text.replace(/\s+/g, " ")).sort();
+  const always = ["RETRY", "after 10 min", "fraudCheck done [over(max: 5)]"];
+  expect(await texts()).toEqual([...always, "payment done / tellShop"]);
+  await expect(state(page, "checkout.open")).toContainText("entry / lockCart");
+  await expect(state(page, "checkout.open.paying")).toContainText("invoke fraudCheck");
+  expect(await geometryFaults(page, chartOf(crowded.checkout))).toEqual([]);
+
+  await page.getByRole("button", { name: "Show actions" }).click();
+  await expect.poll(texts).toEqual([...always, "payment done"]);
+  await open("crowded.ts", "checkout");
+  await expect(frame(page)).not.toContainText("lockCart");
+});
+
+test("badges and counts cover no text, and the findings of one rule are one badge and one card", async ({
+  page,
+  open,
+}) => {
+  await open("crowded.ts", "flagged");
+  const chart = chartOf(crowded.flagged);
+  expect(await page.locator(".chart-listed .chart-badge").count()).toBeGreaterThanOrEqual(2 * 14);
+  expect(await geometryFaults(page, chart)).toEqual([]);
+
+  const numbers = await state(page, "flagged.a").locator("> .chart-title .chart-badge").allTextContents();
+  expect(numbers.length).toBeGreaterThan(1);
+  expect(numbers).toEqual([...new Set(numbers)]);
+  const card = page.getByRole("listitem").filter({ hasText: "GUARD_NOT_IMPLEMENTED" });
+  await expect(card).toContainText("×16");
+  await card.getByRole("button", { name: "Show 13 more" }).click();
+  await expect(card.locator(".finding-item")).toHaveCount(16);
+
+  await page.getByRole("button", { name: "Coverage" }).click();
+  await expect(page.locator(".chart-listed .chart-chip")).toHaveCount(14);
+  await expect.poll(() => geometryFaults(page, chart)).toEqual([]);
+});
+
+test("the geometry check sees a badge over text", async ({ page, open }) => {
+  await open("crowded.ts", "flagged");
+  await page.addStyleTag({ content: ".chart-pill > .chart-badges { right: 40px }" });
+  expect((await geometryFaults(page, chartOf(crowded.flagged))).join("\n")).toContain("a badge covers the text of");
 });
 
 test("markup in a description stays text", async ({ page, open }) => {

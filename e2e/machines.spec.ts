@@ -6,7 +6,7 @@ const RELEASE = ".smithers/workflows/release.tsx";
 test("a run that the lint refused opens on its chart with all eight findings", async ({ page, serve }) => {
   await page.goto((await serve(copyProject("release-desk"))).url("/runs/hotfix-lint-failure"));
   const findings = page.getByRole("region", { name: "Lint findings" }).getByRole("listitem");
-  await expect(findings).toHaveCount(8);
+  await expect(findings.locator(".finding-item")).toHaveCount(8);
   await expect(findings.first()).toContainText(
     /XSTATE_REENTRY_TASK_ID_UNSUPPORTED.*smithersTaskId: "patch".*hotfix\.tsx:27/s,
   );

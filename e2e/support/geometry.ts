@@ -63,6 +63,14 @@ function faultsIn({ states, transitions }) {
     if (!holds(boxOf(line.parentElement), boxOf(line))) faults.push(`"${line.textContent}" spills out of its pill`);
   }
 
+  const texts = [...all(".chart-pill-line").map((line) => ({ id: line.textContent, box: boxOf(line) })), ...titles];
+  for (const badge of all(".chart-badge, .chart-listed .chart-chip")) {
+    const box = boxOf(badge);
+    if (!holds(boxOf(badge.closest(".chart-pill, .chart-state")), box))
+      faults.push(`a badge ${badge.textContent} spills out`);
+    for (const text of texts) if (overlap(box, text.box)) faults.push(`a badge covers the text of ${text.id}`);
+  }
+
   const byId = new Map(transitions.map((transition) => [transition.id, transition]));
   const arrows = new Map(all("[data-arrow]").map((element) => [element.dataset.arrow, element]));
   for (const label of labels) {

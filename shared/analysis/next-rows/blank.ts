@@ -3,6 +3,8 @@ import { type Container, isPlain } from "../../values/entries.ts";
 const DEEPEST = 5;
 /** A method tells the kind of value that it is called on. One that strings and lists share counts as a string's. */
 const KINDS: unknown[] = ["", [], 0];
+/** The signs of a value's kind, the surest last. Any value can be converted, and a list has a string's methods too. */
+const SIGNS = ["converted", "measured", "replacing", "called", "listed"] as const;
 
 /**
  * A value that nobody has given yet. The user's code is run on its `standIn`, which has every field, and `sample` then
@@ -15,6 +17,7 @@ export class Blank {
   private readonly fields = new Map<string, Blank>();
   /** A value of the kind that it was used as. */
   private kind: unknown;
+  private sureness = -1;
 
   /** The stand-in gives its `known` fields as they are. `onRead` hears whenever another is read. */
   constructor(
@@ -44,28 +47,30 @@ export class Blank {
     if (later !== this.standIn) {
       for (const field of this.fields.values()) field.noteReplacement(earlier, later);
     } else if (["number", "boolean", "string"].includes(typeof earlier)) {
-      this.kind ??= earlier;
+      this.usedAs(earlier, "replacing");
     } else if (Array.isArray(earlier) || isPlain(earlier)) {
-      this.kind ??= Array.isArray(earlier) ? [] : {};
+      this.usedAs(Array.isArray(earlier) ? [] : {}, "replacing");
     }
   }
 
   /** `usual` fills in for the parts whose use says nothing about them. */
   sample(usual?: unknown): unknown {
-    if (this.fields.size === 0) return this.kind ?? usual ?? (this.isTakenWhole ? {} : "");
     const usualFields = isPlain(usual) ? usual : {};
+    const isRecord = this.fields.size > 0 || Object.keys(usualFields).length > 0;
+    if (!isRecord) return this.kind ?? (this.isTakenWhole ? {} : (usual ?? ""));
     const fields = Array.from(this.fields, ([key, field]) => [key, field.sample(usualFields[key])] as const);
-    if (this.depth > 0 && fields.every(([key]) => /^\d+$/.test(key))) return fields.map(([, sample]) => sample);
+    const isList = this.depth > 0 && fields.length > 0 && fields.every(([key]) => /^\d+$/.test(key));
+    if (isList) return fields.map(([, sample]) => sample);
     return { ...usualFields, ...Object.fromEntries(fields) };
   }
 
   private read(key: string | symbol): unknown {
-    if (key === Symbol.toPrimitive) return (hint: string) => this.usedAs(hint === "string" ? "" : 0);
-    if (key === Symbol.iterator) return () => this.usedAs([]).values();
+    if (key === Symbol.toPrimitive) return (hint: string) => this.usedAs(hint === "string" ? "" : 0, "converted");
+    if (key === Symbol.iterator) return () => this.usedAs([], "listed").values();
     if (key === "toJSON") return () => null;
     if (typeof key === "symbol" || this.depth === DEEPEST) return undefined;
     this.onRead();
-    if (key === "length" && this.depth > 0) return this.usedAs("").length;
+    if (key === "length" && this.depth > 0) return this.usedAs("", "measured").length;
     return this.field(key).standIn;
   }
 
@@ -73,7 +78,8 @@ export class Blank {
     const owner = KINDS.find((kind) => typeof Object(kind)[key] === "function");
     const callMethod = (args: unknown[]): unknown => {
       this.fields.delete(key);
-      return Object(this.usedAs(structuredClone(owner)))[key](...args);
+      const value = Array.isArray(owner) ? this.usedAs([], "listed") : this.usedAs(owner, "called");
+      return Object(value)[key](...args);
     };
     const call = owner === undefined ? undefined : callMethod;
     const field = this.fields.get(key) ?? new Blank(this.onRead, {}, this.depth + 1, call);
@@ -81,10 +87,9 @@ export class Blank {
     return field;
   }
 
-  /** Use as a list is the surest sign, as a string has `length` and `includes` too. */
-  private usedAs<Kind>(kind: Kind): Kind {
-    if (Array.isArray(kind)) this.kind = [];
-    else this.kind ??= kind;
+  private usedAs<Kind>(kind: Kind, sign: (typeof SIGNS)[number]): Kind {
+    const sureness = SIGNS.indexOf(sign);
+    if (sureness > this.sureness) [this.kind, this.sureness] = [structuredClone(kind), sureness];
     return kind;
   }
 }

@@ -94,6 +94,8 @@ describe("the payload that is asked for", () => {
     ["a nested read", { guard: ({ event }) => event.user.tags.some(Boolean) }, { user: { tags: [] } }],
     ["a field named like a method", { actions: assign({ q: ({ event: e }) => e.search }) }, { search: "" }],
     ["the context that it replaces", { actions: assign({ count: ({ event: { to } }) => to }) }, { to: 5 }],
+    ["a method, before a conversion", { guard: ({ event: { v } }) => +v === 0 && v.trim() }, { v: "" }],
+    ["a spread", { actions: assign({ q: ({ event }) => ({ ...event.book }) }) }, { book: {} }],
     ["a later branch", [{ guard: ({ event: { a } }) => a }, { guard: ({ event: { b } }) => b > 1 }], { a: "", b: 0 }],
     ["a raised event", { actions: raise(({ event: { id } }) => ({ type: "X", id })) }, { id: "" }],
   ])("follows %s", async (_, GO, payload) => {

@@ -232,7 +232,8 @@ describe("going back", () => {
       if (!frame || title.includes("signal")) continue;
       expect((await demo.ask("state", { run, frame })).json.machines.release.value).toEqual(value);
     }
-    expect((await demo.recipes(run, 2))[0].command ?? "").not.toContain("--frame 5 ");
+    const [{ command, outcome }] = await demo.recipes(run, 2);
+    expect([command, outcome]).toEqual([expect.stringContaining("--frame 4 "), expect.stringContaining("lacks row 2")]);
   });
 
   test("offers the parent's frame at an inherited row", async () => {

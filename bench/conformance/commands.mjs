@@ -125,18 +125,22 @@ async function checkRemedies(paster) {
   await paster.follow("killed", "orphaned", "Resume");
 }
 
-/** A run that has a process is given its signal, and no resume. */
+/** A run that has a process is given its decision, and no resume. */
 async function checkLive(paster) {
   const { project } = paster;
-  const mended = join(project.folder, "mended");
-  const input = JSON.stringify({ trouble: "hangs" });
-  const { ended } = project.start(["up", project.workflow("essay"), "--run-id", "live", "--input", input]);
-  while (project.query("select 1 from _smithers_attempts where run_id = 'live'").length === 0) await setTimeout(50);
-  const { kind, task, suggestions } = firstFinding(project.stage, project.folder, "live");
-  writeFileSync(mended, "");
-  await ended;
-  assert.deepEqual([kind, task, suggestions], ["waiting", "write-0", undefined]);
-  paster.passed("live: it waits for its task, and no resume is suggested");
+  const run = driver(project, "live");
+  await run.up("errand");
+  await run.signal("start-packing", {});
+  const resumed = run.resume();
+  while (project.query("select 1 from _smithers_attempts where node_id = 'pack'").length === 0) await setTimeout(50);
+  const [{ command, leadsTo }] = firstFinding(project.stage, project.folder, "live").suggestions;
+  const since = lastFrameOf(project, "live");
+  await project.shell(command).finally(() => writeFileSync(join(project.folder, "packed"), ""));
+  await resumed;
+  assert.equal(command, "smithers approve live --node leave");
+  await assertLedTo(paster, "live", since, leadsTo);
+  assert.equal(project.observe("live").status, "finished");
+  paster.passed("live: Approve leave, with no resume");
 }
 
 async function checkEditAndMove(paster) {
@@ -148,7 +152,7 @@ async function checkEditAndMove(paster) {
   renameSync(project.folder, moved);
   project.folder = moved;
   await paster.follow("approved", "not-resumed", "Resume, in a fork");
-  await paster.follow("live", "waiting", "Send rewrite, in a fork");
+  await paster.follow("killed", "waiting", "Send rewrite, in a fork");
 }
 
 export async function checkCommands(stage, passed) {
@@ -160,6 +164,7 @@ export async function checkCommands(stage, passed) {
     ...["nested-approval", "nested-timer", "nested-failure", "nested-quota"],
   ]);
   // From here on, the tasks that hung or failed succeed.
+  writeFileSync(join(project.folder, "mended"), "");
   await checkLive(paster);
   await checkRecipes(paster);
   await checkRemedies(paster);

@@ -1,4 +1,4 @@
-import { Check, Circle, CircleDashed, Clock, Diamond, type LucideIcon, Play, X } from "lucide-react";
+import { Check, Circle, CircleDashed, Clock, Diamond, type LucideIcon, Play, TriangleAlert, X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Run } from "../../shared/runs/run.ts";
 
@@ -13,7 +13,10 @@ export function statusOf({ status, awaitsResume, origin }: Run): { text: string;
     : { text: status, tone: "warn", Icon: Clock };
 }
 
-export function StatusIcon({ run }: { run: Run }): ReactElement {
-  const { text, tone, Icon } = statusOf(run);
+export function StatusIcon({ run, needsAttention }: { run: Run; needsAttention?: boolean }): ReactElement {
+  const status = statusOf(run);
+  // A run that says `finished` or `running` may still be in trouble.
+  const looksWell = status.tone === "good" || status.tone === "first";
+  const { text, tone, Icon } = needsAttention && looksWell ? { ...status, tone: "warn", Icon: TriangleAlert } : status;
   return <Icon className={tone} size={13} strokeWidth={2.75} role="img" aria-label={text} style={{ flex: "none" }} />;
 }

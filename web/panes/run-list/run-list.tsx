@@ -54,7 +54,7 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
     >
       <span className="row">
         {depth > 0 && <CornerDownRight className="run-branch muted" size={12} />}
-        <StatusIcon run={run} />
+        <StatusIcon run={run} needsAttention={Boolean(summary?.attention)} />
         <span className="grow clip">{runName(run)}</span>
         <time className="muted">{age < 60_000 ? "now" : duration(age)}</time>
       </span>

@@ -44,10 +44,12 @@ interface ItemProps {
   /** Whether to say which machine it is about. */
   named: boolean;
   showsAll: boolean;
+  /** Every finding's caveat is the same, so only one shows it. */
+  showsCaveat: boolean;
   children?: ReactNode;
 }
 
-function Item({ run, finding, named, showsAll, children }: ItemProps): ReactElement {
+function Item({ run, finding, named, showsAll, showsCaveat, children }: ItemProps): ReactElement {
   const { kind, machine, text, seq, inTimeAfter, subflow, suggestions = [], caveat } = finding;
   return (
     <li className="stack">
@@ -65,7 +67,10 @@ function Item({ run, finding, named, showsAll, children }: ItemProps): ReactElem
         )}
         {children}
       </div>
-      <SuggestionList suggestions={showsAll ? suggestions : suggestions.slice(0, 1)} caveat={caveat} />
+      <SuggestionList
+        suggestions={showsAll ? suggestions : suggestions.slice(0, 1)}
+        caveat={showsCaveat ? caveat : undefined}
+      />
     </li>
   );
 }
@@ -128,7 +133,14 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
             </li>
           )}
           {numbered(findings?.slice(0, all ? undefined : 1) ?? []).map(({ item, key }) => (
-            <Item key={key} run={session.run} finding={item} named={view.machines.length > 1} showsAll={all}>
+            <Item
+              key={key}
+              run={session.run}
+              finding={item}
+              named={view.machines.length > 1}
+              showsAll={all}
+              showsCaveat={item === findings?.find(({ caveat }) => caveat)}
+            >
               {key === 0 && more > 0 && (
                 <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
                   {all ? "Less" : `${more} more`}

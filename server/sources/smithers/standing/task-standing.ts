@@ -18,8 +18,9 @@ export interface RunState {
   errorJson: string | null;
 }
 
-/** Cuts between words, as a part of a secret would no longer be recognised. */
-function shortened(text: string): string {
+/** On one line. It is cut between words, as a part of a secret would no longer be recognised. */
+function shortened(whole: string): string {
+  const text = whole.trim().replace(/\s*\n\s*/g, " ");
   if (text.length <= LONGEST_TEXT) return text;
   return `${text.slice(0, LONGEST_TEXT).replace(/\S*$/, "")}…`;
 }

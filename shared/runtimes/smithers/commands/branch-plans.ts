@@ -2,7 +2,7 @@ import { runName } from "../../../runs/lineage.ts";
 import { bareId } from "../../../runs/node-id.ts";
 import type { SignalRow } from "../../../runs/row.ts";
 import { isObject } from "../../../values/entries.ts";
-import { code, rowLink, type Sentence, say } from "../../../values/sentence.ts";
+import { code, listOf, rowLink, type Sentence, say } from "../../../values/sentence.ts";
 import { exactJson } from "./given-json.ts";
 import { type HeldFrame, nearestFrame, signalsToReach } from "./held-frame.ts";
 import {
@@ -24,6 +24,8 @@ const HOUR_MS = 3_600_000;
 export interface BranchPoint {
   frame: HeldFrame;
   signals: SendSignal[];
+  /** Says which rows the frame lacks, where it has the state without them. */
+  note: Sentence;
 }
 
 export function sendAgain({ signalName, correlationId, payload }: SignalRow): SendSignal {
@@ -42,7 +44,11 @@ export async function branchPointAt(target: CommandTarget, position: number): Pr
   const frame = await nearestFrame(replay, position, access);
   if (!frame) return say`Smithers goes back only to a frame, and none holds the rows up to here.`;
   const signals = signalsToReach(replay, frame, position);
-  if (signals) return { frame, signals: signals.map(sendAgain) };
+  if (signals) {
+    const lacking = replay.rows.slice(frame.position + signals.length, position).map(({ seq }) => rowLink(seq));
+    const note = lacking.length > 0 ? say`The frame has this state, but lacks ${listOf(lacking)}.` : [];
+    return { frame, signals: signals.map(sendAgain), note };
+  }
   const nearest = rowLink(replay.seqAt(frame.position));
   return say`Smithers goes back only to a frame, and none holds this state. The nearest before it is at ${nearest}.`;
 }

@@ -26,6 +26,8 @@ export interface Halt extends Sight {
   open: MountedTask[];
   /** The tasks that the resume finished. */
   settled: MountedTask[];
+  /** The ids of the tasks that a retry or an approval lets run. */
+  released: string[];
   failure?: { kind: "fails" | "breaks"; reason: Sentence };
 }
 
@@ -38,6 +40,7 @@ export class DryRun {
   private readonly over: Set<string>;
   /** Payloads that stand for a placeholder's value, which is taken to fit the schemas. */
   private readonly samples = new Set<unknown>();
+  private readonly released: string[] = [];
   private readonly answers = new Map<string, unknown>();
 
   constructor(
@@ -63,6 +66,7 @@ export class DryRun {
       this.tasks.set(bareId(nodeId), { nodeId, iteration, isMounted: true, ...standing });
     if (action.do === "retry") {
       set({ kind: "pending" });
+      this.released.push(bareId(nodeId));
     } else if (action.do === "answer") {
       set({ kind: "question", prompt: "", answer: action.data.text });
       this.answers.set(nodeId, value);
@@ -75,7 +79,7 @@ export class DryRun {
   resume(): Halt {
     const settled: MountedTask[] = [];
     for (;;) {
-      const sight = this.ahead.look();
+      const sight = { ...this.ahead.look(), released: this.released };
       const { error, tasks } = sight.render;
       if (error !== undefined) {
         return { ...sight, open: [], settled, failure: { kind: "breaks", reason: [messageOf(error)] } };
@@ -147,7 +151,10 @@ export class DryRun {
         if (!decision) return "open";
         const { approved, by: decidedBy, note } = decision;
         if (!approved && task.handling.onDeny === "fail") return this.fail(task, "fails", say`${link} is denied`);
-        if (task.handling.guardsWork || options.length > 0) return approved ? "open" : this.pass(task);
+        if (task.handling.guardsWork || options.length > 0) {
+          if (approved) this.released.push(task.id);
+          return approved ? "open" : this.pass(task);
+        }
         return this.write(task, standing, { approved, note, decidedBy, decidedAt: new Date().toISOString() }, true);
       }
       default:

@@ -1,4 +1,5 @@
 import { framesOfTodaysRows } from "../../../analysis/frames.ts";
+import type { MachineTimeline } from "../../../replay/machine-timeline.ts";
 import type { Replay } from "../../../replay/replay.ts";
 import type { RunAccess } from "../../../replay/runtime.ts";
 import { type Row, type SignalRow, sameRow } from "../../../runs/row.ts";
@@ -98,13 +99,9 @@ export async function nearestFrame(
 
 function hasSameStates(replay: Replay, from: number, to: number): boolean {
   const timelines = [...replay.timelines.values()];
-  return (
-    timelines.length > 0 &&
-    timelines.every((timeline) => {
-      const [a, b] = [timeline.cursorAt(from), timeline.cursorAt(to)];
-      return a && b && a.configuration.key === b.configuration.key && deepEqual(a.context, b.context);
-    })
-  );
+  const isSame = (timeline: MachineTimeline): boolean =>
+    timeline.configurationAt(from)?.key === timeline.configurationAt(to)?.key;
+  return timelines.length > 0 && timelines.every(isSame);
 }
 
 /** The signals that take a branch from the frame to the state at that position. Undefined where none can. */

@@ -54,8 +54,13 @@ export function sayOutcome(halt: Halt, subject: string, before?: Replay): Senten
   if (end === "strands") {
     return say`would strand ${subject} in ${sayStates(unfinishedMachines(halt))}: ${sayWhyNothingIsLeft(halt)}`;
   }
-  if (failure) return say`${end === "breaks" ? "would fail" : "fails"} ${subject}: ${failure.reason}`;
-  const goesOn = open.length > 0 ? sayNext(open[0]) : say`lets ${subject} go on`;
+  const released = open.find(({ id }) => halt.released.includes(id));
+  const runsReleased = released && say`runs ${taskLink(released.id)}${released.kind === "approval" ? "" : " again"}`;
+  if (failure) {
+    const first = runsReleased ? say`${runsReleased}, and then ` : [];
+    return say`${first}${end === "breaks" ? "would fail" : "fails"} ${subject}: ${failure.reason}`;
+  }
+  const goesOn = runsReleased ?? (open.length > 0 ? sayNext(open[0]) : say`lets ${subject} go on`);
   const sequel = end === "finishes" ? say`finishes ${subject}` : goesOn;
   if (machines.length === 0) return sequel;
   const stays = machines.every(({ timeline, configuration }) => {

@@ -82,12 +82,12 @@ function recipe(
   target: CommandTarget,
   title: string,
   start: PlanStart,
-  { signals }: BranchPoint,
+  { signals, note }: BranchPoint,
   { deliveries }: Detour,
 ): Suggestion {
   const plan = deliveries ? deliveryPlan(target, start, [...signals, ...deliveries]) : { start, actions: signals };
   if (!plan) return refusal(title, say`From that frame, Smithers would not ask for this.`);
-  const suggestion = rehearsePlan(target, title, plan);
+  const suggestion = rehearsePlan(target, title, plan, note);
   const isRewind = start.from === "rewind" && (suggestion.command ?? suggestion.template) !== undefined;
   return isRewind ? { ...suggestion, outcome: say`${suggestion.outcome} ${REWIND_WARNING}` } : suggestion;
 }

@@ -19,6 +19,8 @@ interface Treatment {
   action?: PlanAction;
 }
 
+const IS_LIVE = say`The run is live, so it needs no resume unless it parks first.`;
+
 function resumeTitle({ replay, rootTask }: CommandTarget): string {
   const [quota] = openTasksOf(replay.record.run.standing, "quota");
   const verb = rootTask ? "Resume the parent" : "Resume";
@@ -32,7 +34,7 @@ function treatTask(replay: Replay, verb: Remedy["do"], task: OpenTask): Treatmen
   if (verb === "ask-again") return { title: "Ask again, in a fork" };
   if (verb === "retry") {
     // Smithers skips a listener that is retried.
-    return mounted?.kind === "wait" ? undefined : { title: `Retry ${nodeId}`, action: { do: verb, nodeId, iteration } };
+    return mounted?.kind === "wait" ? undefined : { title: "Retry", action: { do: verb, nodeId, iteration } };
   }
   if (verb === "answer") {
     const schema = replay.program.workflow?.tables.schemaOf(mounted?.table ?? "");
@@ -88,7 +90,7 @@ async function inFork(
   if (Array.isArray(point)) return refusal(title, point);
   const given = [...point.signals, ...deliveries.filter((action) => action.do !== "retry")];
   const plan = deliveryPlan(target, forkStart(target, point.frame, name), given);
-  return plan ? rehearsePlan(target, title, plan) : refusal(title, say`A fork would not ask for this.`);
+  return plan ? rehearsePlan(target, title, plan, point.note) : refusal(title, say`A fork would not ask for this.`);
 }
 
 export async function suggestRemedy(
@@ -108,7 +110,7 @@ export async function suggestRemedy(
   if (isRunning) {
     // Its own process will notice, and Smithers refuses a second one.
     const isDelivery = action !== undefined && action.do !== "retry";
-    return isDelivery ? rehearsePlan(target, title, { start: { from: "here" }, actions }) : undefined;
+    return isDelivery ? rehearsePlan(target, title, { start: { from: "here" }, actions }, IS_LIVE) : undefined;
   }
   if (site.move && site.move.kind !== "elsewhere") {
     return inFork(target, `${title}, in a fork`, "moved", [...storedDeliveries(replay), ...actions]);

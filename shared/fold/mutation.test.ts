@@ -234,6 +234,28 @@ describe("an instance with private fields in a context that is no function", () 
     expect(() => sizeAt(5)).toThrow(expect.objectContaining({ code: "FOLD_SHARES_STATE" }));
   });
 
+  test("gives no state in the inspector where only a method would show the change", () => {
+    class Tally {
+      #count = 0;
+      add() {
+        this.#count++;
+      }
+      isAbove(limit) {
+        return this.#count > limit;
+      }
+    }
+    const failureWith = (use) => {
+      const actions = assign({ answer: ({ context }) => use(context.tally) });
+      const machine = createMachine({ context: { tally: new Tally() }, on: { ADD: { actions } } });
+      const cached = new CachedFold(new UserCodeMonitor({ sandboxed: true }));
+      cached.sync(new RowWindow(scopeOf(adds)), { id: "m", machine, input: undefined, sources: events });
+      cached.fold.at(adds.length);
+      return cached.fold.failure?.code;
+    };
+    expect(failureWith((tally) => tally.isAbove(1))).toBeUndefined();
+    expect(failureWith((tally) => tally.add())).toBe("FOLD_SHARES_STATE");
+  });
+
   test("gives no state in the inspector, in any run, and names the callback", () => {
     const machine = machineOf(kind, "fixed");
     for (const payloads of [adds, []]) {

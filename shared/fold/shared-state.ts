@@ -2,6 +2,7 @@ import type { MachineEvent } from "../machine/event.ts";
 import { StepError } from "../machine/observed-machine.ts";
 import type { Cursor } from "../machine/xstate/configuration.ts";
 import { FoldbackError } from "../values/error.ts";
+import { countPrivateWrites } from "../values/hidden-state.ts";
 import type { FoldError } from "./fold-error.ts";
 import { MutationGuard } from "./mutation-guard.ts";
 import { firstMutatingCall, pathTo, type StepRunner } from "./step-runner.ts";
@@ -26,6 +27,7 @@ export class SharedState {
   ) {
     this.values = [...given.hidden.keys()];
     this.guard = given;
+    if (runner.setting.monitor.sandboxed) this.values.forEach(countPrivateWrites);
   }
 
   /** Whether the guard has met a value that hides state and is not one of these. */

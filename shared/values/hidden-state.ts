@@ -14,6 +14,11 @@ const OPEN_CLASSES = /^(Object|Array|Map|Set|Date|RegExp|\w*Error)$/;
 /** A private name, the `WeakMap` or helper that stands for one after compiling, or code that doesn't show. */
 const HIDING_CODE = /\.#|\.(get|set)\(this\b|private\w*\(this\b|\[native code\]/i;
 
+/** An assignment to a private field or to a part of one, or a call that changes a collection in one. */
+const PRIVATE_WRITE =
+  /\.#[\w$.[\]]+\s*(\+\+|--|[-+*/|&?]*=(?!=))|(\+\+|--|delete )this\.#|\.#[\w$.]+\.(push|pop|shift|unshift|splice|sort|reverse|add|set|delete|clear)\(/;
+
+const privateWrites = new WeakMap<object, number>();
 const hidingPrototypes = new WeakMap<object, boolean>();
 
 /** Marks a function of our own that changes nothing. */
@@ -55,9 +60,28 @@ function instanceHidesState(value: object): boolean {
   return descriptorsOf(value).some(isMethod);
 }
 
+/**
+ * Has each method that writes to a private field count its calls, which `appearanceOf` then shows. It changes the
+ * instance's class, so it is only for code that runs in the sandbox.
+ */
+export function countPrivateWrites(instance: object): void {
+  let owner = Object.getPrototypeOf(instance);
+  for (; owner && !isOpenClass(owner); owner = Object.getPrototypeOf(owner)) {
+    for (const name of Object.getOwnPropertyNames(owner)) {
+      const method = Reflect.getOwnPropertyDescriptor(owner, name)?.value;
+      const writes = name !== "constructor" && typeof method === "function" && PRIVATE_WRITE.test(String(method));
+      if (!writes) continue;
+      owner[name] = function (this: object, ...args: unknown[]): unknown {
+        privateWrites.set(this, (privateWrites.get(this) ?? 0) + 1);
+        return method.apply(this, args);
+      };
+    }
+  }
+}
+
 /** What can be seen of an instance that hides state, through its getters and its public fields, as text. */
 export function appearanceOf(instance: object): string {
-  const seen: unknown[] = [];
+  const seen: unknown[] = [privateWrites.get(instance)];
   for (
     let owner = Object.getPrototypeOf(instance);
     owner && !isOpenClass(owner);

@@ -5,7 +5,7 @@ import { type Needs, type Part, RESULT } from "./needs.ts";
 import type { SyntaxTree } from "./syntax-tree.ts";
 
 /** A call that may run a function: one that calls it, makes an element of it, or is handed it. */
-interface Call {
+interface FoundCall {
   call: CallExpression | NewExpression;
   how: "calls" | "renders" | "receives";
 }
@@ -37,7 +37,7 @@ function referencesTo(tree: SyntaxTree, called: AnyNode): AnyNode[] {
   return [...holders, ...mentions.map((mention) => tree.chainFrom(mention).whole)];
 }
 
-function callAround(tree: SyntaxTree, reference: AnyNode): Call | undefined {
+function callAround(tree: SyntaxTree, reference: AnyNode): FoundCall | undefined {
   const call = tree.parentOf(reference);
   if (call.type !== "CallExpression" && call.type !== "NewExpression") return undefined;
   if (call.callee === reference) return { call, how: "calls" };

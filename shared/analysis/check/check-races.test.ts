@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { Backlog, hideUntilFit } from "./check-races.ts";
+import { hideUntilFit, UnseenRows } from "./check-races.ts";
 
 const frame = { at: 1000 };
 const outputs = (...seqs) => seqs.map((seq) => ({ kind: "output", seq }));
 
 function unseenAfter(...freshByFrame) {
-  const backlog = new Backlog();
+  const backlog = new UnseenRows();
   return freshByFrame.map((fresh) => {
     backlog.advance(frame, fresh);
     return backlog.unseen(false);
@@ -18,7 +18,7 @@ test("a row stays in doubt for as many frames as there were rows awaiting a rend
 });
 
 test("at a run's last frame, only a signal that had just come is in doubt", () => {
-  const backlog = new Backlog();
+  const backlog = new UnseenRows();
   backlog.advance(frame, [{ kind: "signal", seq: 0, at: 10 }, ...outputs(1), { kind: "signal", seq: 2, at: 999 }]);
   expect(backlog.unseen(true)).toEqual([2]);
 });

@@ -11,7 +11,7 @@ const MOST_UNSEEN = 256;
 const MOST_EXHAUSTED = 6;
 
 /** The rows that are in a snapshot, but whose own render may be yet to come. */
-export class Backlog {
+export class UnseenRows {
   private renders = 0;
   private outputs: { seq: number; framesLeft: number }[] = [];
   private signals: number[] = [];

@@ -5,7 +5,7 @@ import type { CodeDrift, Frame, FrameSnapshot } from "../../runs/run.ts";
 import { messageOf } from "../../values/error.ts";
 import { plural } from "../../values/preview.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
-import { Backlog, hideUntilFit } from "./check-races.ts";
+import { hideUntilFit, UnseenRows } from "./check-races.ts";
 
 export interface CheckResult {
   run: string;
@@ -56,7 +56,7 @@ export async function check(replay: Replay, recording: RecordedFrames): Promise<
   const { workflow, engineName } = replay.program;
   if (!workflow) return differs(frames[0], `${run.workflow} no longer exports a ${engineName} workflow.`);
 
-  const backlog = new Backlog();
+  const backlog = new UnseenRows();
   let before = 0;
   for (const frame of frames) {
     const position = replay.positionOf(frame.horizon);

@@ -22,11 +22,11 @@ export interface TaskNode {
   tokens: Tokens;
 }
 
-interface Branch {
+interface TaskBranch {
   key: string;
   group: TaskGroup | null;
   round: number | null;
-  members: Map<string, Branch | Task>;
+  members: Map<string, TaskBranch | Task>;
 }
 
 /** The round that the task is in, for each loop around it, outermost first. */
@@ -36,11 +36,11 @@ export function roundsOf({ id, iteration, groups }: Task): number[] {
   return loops.map((_, depth) => (depth === loops.length - 1 ? iteration : (outer[depth]?.[1] ?? 0)));
 }
 
-function branchesOf(tasks: Task[], key: string): Branch {
-  const root: Branch = { key, group: null, round: null, members: new Map() };
-  function enter(parent: Branch, name: string, group: TaskGroup | null, round: number | null): Branch {
-    const make = (): Branch => ({ key: `${parent.key}/${name}`, group, round, members: new Map() });
-    return remembered(parent.members, name, make) as Branch;
+function branchesOf(tasks: Task[], key: string): TaskBranch {
+  const root: TaskBranch = { key, group: null, round: null, members: new Map() };
+  function enter(parent: TaskBranch, name: string, group: TaskGroup | null, round: number | null): TaskBranch {
+    const make = (): TaskBranch => ({ key: `${parent.key}/${name}`, group, round, members: new Map() });
+    return remembered(parent.members, name, make) as TaskBranch;
   }
   for (const task of tasks) {
     const rounds = roundsOf(task);
@@ -78,7 +78,7 @@ function taskNode(task: Task, parentKey: string, run: string): TaskNode {
   return { key, name: task.id, note: "", task, run, children, periods, ms, tokens: tokensOf(task) };
 }
 
-function nodesOf({ key, members }: Branch, run: string): TaskNode[] {
+function nodesOf({ key, members }: TaskBranch, run: string): TaskNode[] {
   return [...members.values()].map((member) => {
     if (!("members" in member)) return taskNode(member, key, run);
     const { group, round } = member;

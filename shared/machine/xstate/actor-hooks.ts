@@ -1,4 +1,4 @@
-import type { AnyActor, AnyEventObject } from "xstate";
+import type { AnyActor, AnyEventObject, AnyTransitionDefinition, InspectedMicrostepEvent } from "xstate";
 import { isObject } from "../../values/entries.ts";
 
 // XState's inspection tells when an event is sent, but not when it is taken, and is silent about a crash and about
@@ -51,6 +51,10 @@ export function systemIdOf(actor: AnyActor): string | undefined {
 
 export function isRestored({ options }: AnyActor): boolean {
   return Boolean(options.snapshot ?? options.state);
+}
+
+export function transitionsIn(microstep: InspectedMicrostepEvent): AnyTransitionDefinition[] {
+  return microstep._transitions;
 }
 
 /** An event by which XState drives an actor's own logic, and which the app never sees. */

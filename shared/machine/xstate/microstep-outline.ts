@@ -4,7 +4,7 @@ import { activeNodesOf } from "./configuration.ts";
 // Inspection gives a microstep's candidate transitions and its outcome. What lay between follows from SCXML's rules.
 
 /** Where a machine stands between two microsteps. */
-export interface Standing {
+export interface ActiveNodes {
   active: AnyStateNode[];
   history: AnyMachineSnapshot["historyValue"];
 }
@@ -16,7 +16,7 @@ export interface MicrostepOutline {
   actions: unknown[];
 }
 
-export function standingOf(snapshot: AnyMachineSnapshot): Standing {
+export function standingOf(snapshot: AnyMachineSnapshot): ActiveNodes {
   return { active: activeNodesOf(snapshot), history: snapshot.historyValue };
 }
 
@@ -37,14 +37,17 @@ function historyDefault(node: AnyStateNode): AnyStateNode[] {
   return [target.split(".").reduce((outer, key) => outer.states[key] ?? outer, parent)];
 }
 
-function realTargets(targets: readonly AnyStateNode[] | undefined, history: Standing["history"]): AnyStateNode[] {
+function realTargets(targets: readonly AnyStateNode[] | undefined, history: ActiveNodes["history"]): AnyStateNode[] {
   return (targets ?? []).flatMap((node) => {
     if (node.type !== "history") return [node];
     return history[node.id] ?? realTargets(historyDefault(node), history);
   });
 }
 
-function exitedBy({ source, target, reenter }: AnyTransitionDefinition, { active, history }: Standing): AnyStateNode[] {
+function exitedBy(
+  { source, target, reenter }: AnyTransitionDefinition,
+  { active, history }: ActiveNodes,
+): AnyStateNode[] {
   if (!target?.length) return [];
   const targets = realTargets(target, history);
   const staysInside = !reenter && targets.every((node) => node === source || isBelow(node, source));
@@ -55,7 +58,7 @@ function exitedBy({ source, target, reenter }: AnyTransitionDefinition, { active
 }
 
 /** Of two transitions that would leave the same state, the deeper one wins, or else the first. */
-function withoutConflicts(candidates: AnyTransitionDefinition[], from: Standing): AnyTransitionDefinition[] {
+function withoutConflicts(candidates: AnyTransitionDefinition[], from: ActiveNodes): AnyTransitionDefinition[] {
   let taken: AnyTransitionDefinition[] = [];
   for (const candidate of new Set(candidates)) {
     const exited = taken.length > 0 ? exitedBy(candidate, from) : [];
@@ -67,7 +70,7 @@ function withoutConflicts(candidates: AnyTransitionDefinition[], from: Standing)
 }
 
 /** Whether XState runs the actions of an entered state's `initial`. It skips a region beside the one aimed at. */
-function runsInitial(node: AnyStateNode, taken: AnyTransitionDefinition[], history: Standing["history"]): boolean {
+function runsInitial(node: AnyStateNode, taken: AnyTransitionDefinition[], history: ActiveNodes["history"]): boolean {
   const targets = taken.flatMap(({ target = [] }) => target);
   const isBlankHistory = ({ type, parent, id, config }: AnyStateNode): boolean =>
     type === "history" && parent === node && !history[id] && !config.target;
@@ -91,7 +94,7 @@ function exitActions(exited: AnyStateNode[]): unknown[] {
 
 export function outlineMicrostep(
   candidates: AnyTransitionDefinition[],
-  from: Standing,
+  from: ActiveNodes,
   to: AnyMachineSnapshot,
 ): MicrostepOutline {
   const taken = candidates.length > 1 ? withoutConflicts(candidates, from) : candidates;

@@ -32,7 +32,7 @@ export interface Trial {
 }
 
 /** How today's code compares with one entry of the record. */
-export interface Comparison {
+export interface EntryComparison {
   agrees: boolean;
   takesSameWay: boolean;
   /** Where today's code ends up, if that is another state. */
@@ -44,7 +44,7 @@ export interface Comparison {
   excuse?: Excuse;
 }
 
-const AGREES: Comparison = { agrees: true, takesSameWay: true };
+const AGREES: EntryComparison = { agrees: true, takesSameWay: true };
 /** Going on from where the replay stands is cheaper than a jump, up to this many entries. */
 const NEARBY = 64;
 /** How far from its start an actor is replayed to give it back the values that a record can't keep. */
@@ -54,7 +54,7 @@ const LONGEST_CATCH_UP = 5000;
 export class ActorReplay {
   private readonly stepper: Stepper;
   private readonly job: number;
-  private readonly comparisons: (Comparison | undefined)[] = [];
+  private readonly comparisons: (EntryComparison | undefined)[] = [];
   /** Today's code after the entry at `index`. It has no cursor where it lacks the recorded states. */
   private head: { index: number; cursor: Cursor | undefined; recordedContext: unknown } | undefined;
 
@@ -72,12 +72,12 @@ export class ActorReplay {
     return this.replay.file?.host.guesses.names() ?? [];
   }
 
-  compare(index: number): Comparison {
+  compare(index: number): EntryComparison {
     if (!this.comparisons[index]) {
       this.moveTo(index - 1);
       this.advance();
     }
-    return this.comparisons[index] as Comparison;
+    return this.comparisons[index] as EntryComparison;
   }
 
   rehearsalAfter(index: number): Rehearsal | undefined {
@@ -187,7 +187,7 @@ export class ActorReplay {
     this.jumpTo(index, value, comparison.takesSameWay ? trial?.after?.configuration : undefined);
   }
 
-  private comparisonOf(index: number, trial: Trial, recorded: Cursor, differences: Difference[]): Comparison {
+  private comparisonOf(index: number, trial: Trial, recorded: Cursor, differences: Difference[]): EntryComparison {
     const { after, error } = trial;
     const { status, value } = recorded.configuration;
     const taken = this.actor.entries[index].step?.taken;

@@ -8,7 +8,7 @@ import { formatPath } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
 import { plural, preview } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
-import { ActorReplay, type Comparison } from "./actor-replay.ts";
+import { ActorReplay, type EntryComparison } from "./actor-replay.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { todaysMachines } from "./todays-machine.ts";
 
@@ -18,7 +18,7 @@ const SAMPLE = 200;
 
 export const plainValueText: ValueText = (value) => preview(value, VALUE_WIDTH);
 
-function isUnexcused({ agrees, excuse }: Comparison): boolean {
+function isUnexcused({ agrees, excuse }: EntryComparison): boolean {
   return !agrees && !excuse;
 }
 
@@ -30,7 +30,7 @@ function leavesText({ states }: Chart, { active }: Configuration): string {
 function sayDifference(
   { machine, actor }: ActorReplay,
   index: number,
-  comparison: Comparison,
+  comparison: EntryComparison,
   valueText: ValueText,
 ): Sentence {
   const { failure, otherState, differences = [] } = comparison;

@@ -1,13 +1,12 @@
 import * as pathe from "pathe";
+import type { Container } from "../../values/entries.ts";
 import type { SandboxEnvironment } from "./environment.ts";
 import type { ProjectFiles } from "./project-files.ts";
-
-type Variables = Record<string, unknown>;
 
 interface DotenvOptions {
   path?: unknown;
   override?: boolean;
-  processEnv?: Variables;
+  processEnv?: Container;
 }
 
 /** `dotenv`'s `config`, for which the project parses the files, as their text is never served. */
@@ -18,7 +17,7 @@ export function dotenvConfig(
 ): object {
   const { variables } = environment;
   const { path = ".env", override = false, processEnv = variables } = options;
-  const parsed: Variables = {};
+  const parsed: Container = {};
   let error: Error | undefined;
   for (const file of [path].flat()) {
     const resolved = files.resolve(file);

@@ -1,9 +1,8 @@
+import type { Container } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
 import { inertName } from "../../values/inert-mark.ts";
 import type { CodeReader, EnvValues } from "../code-reader.ts";
 import { type InertListener, inert } from "../inert.ts";
-
-type Variables = Record<string, unknown>;
 
 /** `process.env`, and what one import has read of it. */
 export class SandboxEnvironment {
@@ -11,8 +10,8 @@ export class SandboxEnvironment {
   readonly handedOver = new Set<string>();
   /** The variables that the code asked for by name, set or not. */
   readonly namesRead = new Set<string>();
-  readonly variables: Variables;
-  private fetched: Variables | undefined;
+  readonly variables: Container;
+  private fetched: Container | undefined;
   /** The names whose values came from the project, and not from the code. */
   private readonly inherited = new Set<string>();
   private readonly withheld = new Map<string, unknown>();
@@ -25,7 +24,7 @@ export class SandboxEnvironment {
     private readonly listener: InertListener,
     private readonly code: string,
   ) {
-    const blank: Variables = {};
+    const blank: Container = {};
     this.variables = new Proxy(blank, {
       get: (_, name) => (typeof name === "symbol" || name in blank ? Reflect.get(blank, name) : this.read(name)),
       set: (_, name, value) => this.write(String(name), value),
@@ -44,7 +43,7 @@ export class SandboxEnvironment {
   }
 
   /** A file's variables, with its credentials inert. Undefined where it is missing. */
-  readFile(path: string, name: string): Variables | undefined {
+  readFile(path: string, name: string): Container | undefined {
     const answer = this.reader.envFile(path);
     if (answer === "missing") return undefined;
     if (answer === "refused") {
@@ -56,13 +55,13 @@ export class SandboxEnvironment {
     return Object.fromEntries(entries);
   }
 
-  private get values(): Variables {
+  private get values(): Container {
     this.fetched ??= this.adopt(this.reader.env());
     return this.fetched;
   }
 
-  private adopt(answer: EnvValues): Variables {
-    const values: Variables = Object.create(null);
+  private adopt(answer: EnvValues): Container {
+    const values: Container = Object.create(null);
     for (const [name, value] of Object.entries(answer)) {
       values[name] = value ?? this.credential(name);
       this.inherited.add(name);

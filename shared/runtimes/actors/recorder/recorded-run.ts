@@ -4,9 +4,9 @@ import { isInternalEvent, isRestored, parentOf, systemIdOf } from "../../../mach
 import { logicKindOf } from "../../../machine/xstate/logic-kind.ts";
 import { type AddressOf, keep, keepPayload } from "../../../values/kept.ts";
 import type { Addresses } from "./addresses.ts";
-import { type RecordedActor, takeDelivery } from "./recorded-actor.ts";
 import type { RunWriter } from "./run-writer.ts";
 import { StepTrace } from "./step-trace.ts";
+import { takeDelivery, type WatchedActor } from "./watched-actor.ts";
 
 /** A change in place is looked for in this many other actors, the oldest first. */
 const MOST_RECHECKED = 100;
@@ -15,7 +15,7 @@ const RUN_STATUS = { active: "running", done: "finished", error: "failed", stopp
 
 /** An actor's start, or its work on one event. Turns nest, as sending to an idle actor has it take the event at once. */
 export interface Turn {
-  actor: RecordedActor;
+  actor: WatchedActor;
   /** `quiet` is the turn of an internal event, which is no row. */
   kind: "start" | "row" | "quiet";
   /** The seq of the innermost row that is under way, or -1. */
@@ -39,11 +39,11 @@ export interface RunParts {
 /** Makes rows and notes of the turns of one system whose root has started. */
 export class RecordedRun {
   private readonly turns: Turn[] = [];
-  private readonly withContext = new Set<RecordedActor>();
+  private readonly withContext = new Set<WatchedActor>();
   private hasEnded = false;
 
   constructor(
-    private readonly root: RecordedActor,
+    private readonly root: WatchedActor,
     private readonly parts: RunParts,
   ) {}
 
@@ -56,12 +56,12 @@ export class RecordedRun {
     return status === "running" && this.hasEnded ? "ended" : status;
   }
 
-  note(actor: RecordedActor, note: Note): void {
+  note(actor: WatchedActor, note: Note): void {
     actor.lastSeq = Math.max(actor.lastSeq, this.turn?.seq ?? -1);
     this.parts.writer.note(note, actor.lastSeq);
   }
 
-  beginStart(actor: RecordedActor): void {
+  beginStart(actor: WatchedActor): void {
     const { ref } = actor;
     const isFirst = actor.logic === undefined;
     const cause = this.turn ? this.turn.cause : isFirst && !this.parts.isContinued ? -1 : undefined;
@@ -87,7 +87,7 @@ export class RecordedRun {
     this.push(actor, "start", cause, () => actor.finishStart?.());
   }
 
-  private startNote({ ref, logic = "other" }: RecordedActor): StartNote {
+  private startNote({ ref, logic = "other" }: WatchedActor): StartNote {
     const { addresses, addressOf } = this.parts;
     const parent = parentOf(ref);
     const systemId = systemIdOf(ref);
@@ -105,7 +105,7 @@ export class RecordedRun {
     };
   }
 
-  beginEvent(actor: RecordedActor, event: AnyEventObject): void {
+  beginEvent(actor: WatchedActor, event: AnyEventObject): void {
     // Events that waited for the start are taken before `start` returns.
     actor.finishStart?.();
     const delivery = takeDelivery(actor, event);
@@ -141,7 +141,7 @@ export class RecordedRun {
     this.turns.push({ actor, kind: "row", seq, cause: seq, isActing: false, finish });
   }
 
-  private push(actor: RecordedActor, kind: Turn["kind"], cause: number | undefined, finish: () => void): void {
+  private push(actor: WatchedActor, kind: Turn["kind"], cause: number | undefined, finish: () => void): void {
     this.turns.push({ actor, kind, seq: this.turn?.seq ?? -1, cause, isActing: false, finish });
   }
 
@@ -163,14 +163,14 @@ export class RecordedRun {
     this.flushIfIdle();
   }
 
-  private changeOf(actor: RecordedActor): StateNote["state"] | undefined {
+  private changeOf(actor: WatchedActor): StateNote["state"] | undefined {
     const change = actor.state.change();
     if (actor.state.status === "active" && actor.state.hasContext) this.withContext.add(actor);
     else this.withContext.delete(actor);
     return change;
   }
 
-  private noteState(actor: RecordedActor): void {
+  private noteState(actor: WatchedActor): void {
     let state = this.changeOf(actor);
     if (!state) return;
     // An observable may emit for ever without causing a row, and then only its latest value is kept.

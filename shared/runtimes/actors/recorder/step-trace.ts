@@ -6,9 +6,9 @@ import type { ActionRun } from "../../../machine/xstate/actor-hooks.ts";
 import { isTimerAction } from "../../../machine/xstate/builtins.ts";
 import { ownTransitions } from "../../../machine/xstate/implementations.ts";
 import {
+  type ActiveNodes,
   outlineEntry,
   outlineMicrostep,
-  type Standing,
   standingOf,
 } from "../../../machine/xstate/microstep-outline.ts";
 
@@ -67,7 +67,7 @@ export class StepTrace {
   private outline(status: string): { microsteps: Microstep[]; actions: string[] } {
     const { from, reported, machine } = this;
     const entry = from ? undefined : outlineEntry(machine.root, status === "done" && reported.length === 0);
-    let standing: Standing = from ? standingOf(from) : { active: entry?.entered ?? [], history: {} };
+    let standing: ActiveNodes = from ? standingOf(from) : { active: entry?.entered ?? [], history: {} };
     const declared = entry?.actions ?? [];
     const microsteps = reported.map(({ candidates, to }, index) => {
       const { taken, entered, actions } = outlineMicrostep(candidates, standing, to);

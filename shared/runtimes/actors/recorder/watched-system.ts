@@ -1,17 +1,17 @@
 import type { AnyActor, AnyEventObject, AnyMachineSnapshot, InspectionEvent } from "xstate";
-import { hookActor, hookTimers, isRestored, isStopped } from "../../../machine/xstate/actor-hooks.ts";
+import { hookActor, hookTimers, isRestored, isStopped, transitionsIn } from "../../../machine/xstate/actor-hooks.ts";
 import { isMachine } from "../../../machine/xstate/implementations.ts";
 import type { AddressOf } from "../../../values/kept.ts";
 import { Addresses } from "./addresses.ts";
-import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedRun } from "./recorded-run.ts";
 import { StateTracker } from "./state-tracker.ts";
 import { StepTrace } from "./step-trace.ts";
 import { type Timer, Timers } from "./timers.ts";
+import type { WatchedActor } from "./watched-actor.ts";
 
 export interface SystemOwner {
   /** The root is starting for the first time. */
-  open(root: RecordedActor, addresses: Addresses, addressOf: AddressOf): RecordedRun;
+  open(root: WatchedActor, addresses: Addresses, addressOf: AddressOf): RecordedRun;
   /** Called as each turn begins and after it ends. */
   turned(run: RecordedRun): void;
   failed(error: unknown): void;
@@ -19,7 +19,7 @@ export interface SystemOwner {
 
 /** Hooks the actors of one system, and tells its run what they do. A fault of ours ends the run, and never the app. */
 export class WatchedSystem {
-  private readonly actors = new WeakMap<object, RecordedActor>();
+  private readonly actors = new WeakMap<object, WatchedActor>();
   private readonly addresses = new Addresses();
   private run: RecordedRun | undefined;
   /** The timer whose event is being sent. */
@@ -59,12 +59,12 @@ export class WatchedSystem {
     } else if (inspection.type === "@xstate.event") {
       this.safely(() => this.sent(ref, inspection.event, inspection.sourceRef));
     } else if (inspection.type === "@xstate.microstep") {
-      this.actors.get(ref)?.trace?.microstep(inspection._transitions, inspection.snapshot as AnyMachineSnapshot);
+      this.actors.get(ref)?.trace?.microstep(transitionsIn(inspection), inspection.snapshot as AnyMachineSnapshot);
     }
   }
 
   private watch(ref: AnyActor): void {
-    const actor: RecordedActor = {
+    const actor: WatchedActor = {
       ref,
       state: new StateTracker(ref, (other) => this.addressOf(other)),
       timers: new Timers((id, set) => {

@@ -7,13 +7,13 @@ import type { Timer, Timers } from "./timers.ts";
 /** An event that has been sent, and not yet taken. */
 export interface Delivery {
   event: AnyEventObject;
-  sender: RecordedActor | undefined;
+  sender: WatchedActor | undefined;
   cause: number | undefined;
   timer: Timer | undefined;
 }
 
 /** What the recorder knows of one live actor. */
-export interface RecordedActor {
+export interface WatchedActor {
   ref: AnyActor;
   state: StateTracker;
   timers: Timers;
@@ -32,7 +32,7 @@ export interface RecordedActor {
 }
 
 /** Removes the event's delivery, and those before it, which a stop has discarded. */
-export function takeDelivery({ inbox }: RecordedActor, event: AnyEventObject): Delivery | undefined {
+export function takeDelivery({ inbox }: WatchedActor, event: AnyEventObject): Delivery | undefined {
   const index = inbox.findIndex((delivery) => delivery.event === event);
   return inbox.splice(0, index + 1).at(-1);
 }

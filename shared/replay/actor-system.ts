@@ -11,6 +11,8 @@ export interface ActorView {
   address: string;
   /** Its last generation's part of the address. */
   name: string;
+  /** As XState has it, which several actors may have in turn. */
+  id: string;
   /** An index into the system's `actors`; -1 for the root. */
   parent: number;
   logic: LogicKind;

@@ -11,7 +11,9 @@ export function runName({ label, id }: Pick<Run, "label" | "id">): string {
   return label ?? id;
 }
 
-export function workflowName({ workflow }: Pick<Run, "workflow">): string {
+/** A recording goes by its root machine. */
+export function workflowName({ workflow, machine, hasStates }: Run): string {
+  if (hasStates && machine !== null) return machine;
   return workflow?.replace(/^.*\//, "").replace(/(?<=.)\..*$/, "") ?? "no workflow";
 }
 

@@ -40,7 +40,7 @@ export interface Run {
 
 /** Nothing more will come of it. A fork copies its parent's status, which says nothing until it is resumed. */
 export function hasEnded({ status, awaitsResume }: Run): boolean {
-  return awaitsResume === null && ["finished", "failed", "cancelled", "continued"].includes(status);
+  return awaitsResume === null && ["finished", "failed", "cancelled", "continued", "stopped", "ended"].includes(status);
 }
 
 /** All that a fold needs besides the rows. A runtime may keep more here, for its own use. */

@@ -1,11 +1,14 @@
 import { entriesOf, isLeaf, isObject, type Key, type Path } from "./entries.ts";
 import { preview, sizeOf } from "./preview.ts";
+import { ActorLink, Unkept } from "./unkept.ts";
 
 /** A value as far as the user has opened it. */
 export interface ValueNode {
   key: Key;
   preview: string;
-  type: "string" | "number" | "other" | "container" | "cycle";
+  type: "string" | "number" | "other" | "container" | "cycle" | "stub";
+  /** For a reference to an actor of the run: its address. */
+  actor?: string;
   /** A container's entries, or the pieces of a long string. */
   size: number;
   children?: ValueNode[];
@@ -33,6 +36,10 @@ export function treeOf(root: unknown, name: string, opened: Opened): ValueNode {
   function nodeOf(value: unknown, path: Path): ValueNode {
     const key = path[path.length - 1];
     if (ancestors.includes(value)) return { key, preview: "the same object, in a cycle", type: "cycle", size: 0 };
+    if (value instanceof Unkept) return { key, preview: preview(value, WIDTH), type: "stub", size: 0 };
+    if (value instanceof ActorLink && value.address !== null) {
+      return { key, preview: preview(value, WIDTH), type: "other", size: 0, actor: value.address };
+    }
     const long = typeof value === "string" && value.length > WIDTH;
     const size = long ? Math.ceil(value.length / PIECE) : sizeOf(value);
     const type = typeof value === "string" ? "string" : typeof value === "number" ? "number" : "other";

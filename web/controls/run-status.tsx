@@ -1,9 +1,46 @@
-import { Check, Circle, CircleDashed, Clock, Diamond, type LucideIcon, Play, TriangleAlert, X } from "lucide-react";
+import {
+  Check,
+  Circle,
+  CircleDashed,
+  CircleDot,
+  Clock,
+  Diamond,
+  type LucideIcon,
+  Play,
+  Square,
+  TriangleAlert,
+  Unplug,
+  X,
+} from "lucide-react";
 import type { ReactElement } from "react";
+import { runName } from "../../shared/runs/lineage.ts";
 import type { Run } from "../../shared/runs/run.ts";
 
-export function statusOf({ status, awaitsResume, origin }: Run): { text: string; tone: string; Icon: LucideIcon } {
+interface StatusLook {
+  text: string;
+  tone: string;
+  Icon: LucideIcon;
+}
+
+const RECORDING_LOOKS: Record<string, StatusLook> = {
+  running: { text: "recording", tone: "first", Icon: CircleDot },
+  failed: { text: "crashed", tone: "bad", Icon: X },
+  stopped: { text: "stopped", tone: "muted", Icon: Square },
+  ended: { text: "ended with its program", tone: "muted", Icon: Unplug },
+};
+
+const MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
+const UUID = /^([\da-f]{8})-[\da-f-]{27}$/;
+
+/** A page or a program is recorded again and again under one label, so its runs are told apart by their times. */
+export function runTitle(run: Run): string {
+  if (!run.hasStates || run.origin !== "run") return runName(run);
+  return `${MINUTE.format(run.createdAt)} · ${run.label ?? run.id.replace(UUID, "$1")}`;
+}
+
+export function statusOf({ status, awaitsResume, origin, hasStates }: Run): StatusLook {
   if (origin === "what-if" || origin === "simulation") return { text: status, tone: "second", Icon: Diamond };
+  if (hasStates && Object.hasOwn(RECORDING_LOOKS, status)) return RECORDING_LOOKS[status];
   if (awaitsResume) return { text: "not resumed", tone: "muted", Icon: CircleDashed };
   if (status === "finished" || status === "continued") return { text: status, tone: "good", Icon: Check };
   if (status === "failed" || status === "cancelled") return { text: status, tone: "bad", Icon: X };

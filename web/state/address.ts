@@ -1,6 +1,6 @@
 // How a route is written in the browser's address, and read back.
 
-export type RunViewName = "chart" | "tasks";
+export type RunViewName = "chart" | "tasks" | "sequence";
 
 /** What is shown of a run's tasks. Without `attempt`, the task's last is. */
 interface TaskSelection {
@@ -46,7 +46,7 @@ function seqIn(parameters: URLSearchParams, name: string): number | undefined {
 function selectionIn(parameters: URLSearchParams): TaskSelection {
   const view = parameters.get("view");
   return {
-    view: view === "chart" || view === "tasks" ? view : undefined,
+    view: view === "chart" || view === "tasks" || view === "sequence" ? view : undefined,
     task: textIn(parameters, "task"),
     attempt: seqIn(parameters, "attempt"),
   };

@@ -3,6 +3,7 @@ import { createStore, type StoreApi, useStore } from "zustand";
 import type { CheckResult } from "../../shared/analysis/check/check.ts";
 import type { Doubts } from "../../shared/analysis/uncertainty.ts";
 import type { MomentAddress } from "../../shared/queries/query.ts";
+import { familyOf, isMachine, machineOfRow } from "../../shared/queries/views/actors.ts";
 import type { HistoryView } from "../../shared/queries/views/history-view.ts";
 import type { Moment } from "../../shared/queries/views/moment.ts";
 import type { MachineView, RunView } from "../../shared/queries/views/run-view.ts";
@@ -12,6 +13,7 @@ import { countUpTo } from "../../shared/values/sorted.ts";
 import { can } from "./abilities.ts";
 import { latest } from "./latest.ts";
 import { useProject, watchRun } from "./project.ts";
+import { useRoute } from "./route.ts";
 import { noteOpen, noteSummaries } from "./summaries.ts";
 import { queries } from "./worker/queries.ts";
 
@@ -49,8 +51,15 @@ export class RunSession {
   private active = false;
   /** The moments at and around the playhead, by position. */
   private near = new Map<number, Moment>();
+  /** For a moment of a recording's child, that actor's columns. */
+  private readonly childViews = new WeakMap<Moment, MachineView>();
+  private lastChild: { of: RunView; machine: MachineView } | undefined;
 
-  constructor(readonly run: string) {
+  /** With `followsRows`, a playhead that names a row and no machine shows the machine that took that row. */
+  constructor(
+    readonly run: string,
+    private readonly followsRows = false,
+  ) {
     this.playhead = { run };
   }
 
@@ -74,7 +83,8 @@ export class RunSession {
 
   seek(seq: number | undefined, machine: string | undefined): void {
     const { view } = this.store.getState();
-    if (machine !== this.playhead.machine) this.near = new Map();
+    const changesFollowing = view?.system && (seq === undefined) !== (this.playhead.seq === undefined);
+    if (machine !== this.playhead.machine || changesFollowing) this.near = new Map();
     this.playhead = { run: this.run, seq, machine };
     const ready = view && this.near.get(countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY));
     if (ready) this.store.setState({ moment: ready });
@@ -87,11 +97,36 @@ export class RunSession {
     this.showAfresh();
   }
 
+  /** The machine that a moment is about. */
+  machineOf({ view, moment }: SessionState): MachineView | undefined {
+    return view?.machines.find(({ id }) => id === moment?.machine) ?? (moment && this.childViews.get(moment));
+  }
+
   /** Where the run lacks the chosen machine, the moment has none, and the chart's pane says so. */
-  private moment(playhead = this.playhead, view = this.store.getState().view): Promise<Moment> {
-    const isLacking = playhead.machine !== undefined && !view?.machines.some(({ id }) => id === playhead.machine);
+  private machineAt({ machine, seq }: MomentAddress, { machines, system, seqs }: RunView): MomentAddress["machine"] {
+    if (typeof machine === "string") {
+      const actor = system && familyOf(system).byAddress.get(machine)?.actor;
+      const isThere = system && actor ? isMachine(system, actor) : machines.some(({ id }) => id === machine);
+      return isThere ? machine : null;
+    }
+    if (!system || !this.followsRows || seq === undefined) return undefined;
+    return machineOfRow(system, countUpTo(seqs, seq))?.address;
+  }
+
+  private async moment(playhead = this.playhead, view = this.store.getState().view as RunView): Promise<Moment> {
     const { opened } = this.store.getState();
-    return queries.moment({ ...playhead, machine: isLacking ? null : playhead.machine, opened });
+    const address = { ...playhead, machine: this.machineAt(playhead, view) };
+    const [moment, child] = await Promise.all([queries.moment({ ...address, opened }), this.childView(address, view)]);
+    if (child) this.childViews.set(moment, child);
+    return moment;
+  }
+
+  private async childView({ run, machine }: MomentAddress, view: RunView): Promise<MachineView | null> {
+    if (!machine || view.machines.some(({ id }) => id === machine)) return null;
+    if (this.lastChild?.of === view && this.lastChild.machine.id === machine) return this.lastChild.machine;
+    const child = await queries.machine({ run, machine });
+    if (child) this.lastChild = { of: view, machine: child };
+    return child;
   }
 
   private showAfresh(): void {
@@ -148,9 +183,10 @@ export class RunSession {
         if (can.browse) noteSummaries([await queries.summary({ run })]);
         store.setState({ history: await queries.history({ run }) });
         this.showAfresh();
-        // A workflow that doesn't load has said so, and has nothing to compare.
-        const hasLoaded = Boolean(store.getState().view?.surroundings);
-        store.setState({ check: hasLoaded ? await queries.checkRun({ run }) : undefined });
+        // A workflow that doesn't load has said so, and has nothing to compare. A recording's check says it.
+        const { view } = store.getState();
+        const isChecked = Boolean(view?.surroundings || view?.system);
+        store.setState({ check: isChecked ? await queries.checkRun({ run }) : undefined });
       }),
     2,
   );
@@ -166,8 +202,13 @@ export class RunSession {
   }
 }
 
-export function useRunSession(run: string, seq: number | undefined, machine: string | undefined): RunSession {
-  const session = useMemo(() => new RunSession(run), [run]);
+export function useRunSession(
+  run: string,
+  seq: number | undefined,
+  machine: string | undefined,
+  { followsRows = false } = {},
+): RunSession {
+  const session = useMemo(() => new RunSession(run, followsRows), [run, followsRows]);
   useLayoutEffect(() => session.seek(seq, machine), [session, seq, machine]);
   useEffect(() => session.start(), [session]);
   return session;
@@ -179,5 +220,11 @@ export function useSession<Selected>(session: RunSession, select: (state: Sessio
 
 /** The machine that the panes show. */
 export function useMachine(session: RunSession): MachineView | undefined {
-  return useSession(session, ({ view, moment }) => view?.machines.find(({ id }) => id === moment?.machine));
+  return useSession(session, (state) => session.machineOf(state));
+}
+
+/** The address of the actor that the panes show, which need not be a machine. */
+export function useShownActor(session: RunSession): string | undefined {
+  const named = useRoute(({ route }) => ("machine" in route ? route.machine : undefined));
+  return useSession(session, ({ moment }) => moment?.machine ?? named);
 }

@@ -98,7 +98,8 @@ export function useRunView(session: RunSession): RunViewName {
   const canShowTasks = useSession(session, hasTasks);
   if (useSession(session, ({ view }) => Boolean(view?.machines.length))) withMachine.add(session);
   if (!canShowTasks) return "chart";
-  return named ?? (withMachine.has(session) || namesMachine ? "chart" : "tasks");
+  if (named === "chart" || named === "tasks") return named;
+  return withMachine.has(session) || namesMachine ? "chart" : "tasks";
 }
 
 /** The run's tasks while they are the view on screen. */

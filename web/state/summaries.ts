@@ -57,7 +57,7 @@ function needsSummary(run: Run): boolean {
 }
 
 function needsCheck(run: Run): boolean {
-  return run.hasFrames && checked.get(run.id) !== editionOf(run);
+  return (run.hasFrames || run.hasStates) && checked.get(run.id) !== editionOf(run);
 }
 
 async function check(runs: Run[]): Promise<void> {

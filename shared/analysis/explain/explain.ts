@@ -6,7 +6,6 @@ import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { Step } from "../../machine/step.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
-import type { ActorSystem } from "../../replay/actor-system.ts";
 import { FATE_NUMBERS, type Fate } from "../../replay/fate.ts";
 import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
@@ -59,16 +58,17 @@ export const unmasked: Mask = (value) => value;
  */
 export function explain(
   replay: Replay,
-  shown: MachineTimeline,
+  shown: MachineTimeline | undefined,
   position: number,
   options: ExplainOptions = {},
 ): Explanation | undefined {
   const timeline = replay.takerOf(position, shown);
-  if (!timeline || (replay.system && position > 0 && timeline.fateAt(position) === FATE_NUMBERS.unread)) {
-    const row = (replay.system as ActorSystem).rowAt(position);
+  if (replay.system && position > 0 && (!timeline || timeline.fateAt(position) === FATE_NUMBERS.unread)) {
+    const row = replay.system.rowAt(position);
     const verdicts = [explainDelivered(row, rowName(replay.rows[position - 1]))];
     return { fate: row.fate, verdicts, changes: [], breach: null };
   }
+  if (!timeline) return undefined;
   const isPastFailure = timeline.stop !== null && position > timeline.stop.position;
   if (position === 0 || timeline.refusal || isPastFailure) return undefined;
   return new Explainer(replay, timeline, position, options).explain();

@@ -110,7 +110,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     engine: keep,
     machines: each(fields<MachineView>({ id: keep, chart, configurations: keep, counts: keep })),
     system: fields<SystemView>({
-      actors: each(fields<ActorView>({ address: text, name: text, src: keep })),
+      actors: each(fields<ActorView>({ address: text, name: text, id: text, src: keep })),
       charts: each(fields<SharedChart>({ chart, configurations: keep })),
       gaps: keep,
     }),

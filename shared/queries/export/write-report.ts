@@ -62,7 +62,7 @@ function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], p
     for (const position of positionsOf(replay)) censor.learn(valuesAt(replay, timeline, position));
     if (!timeline) continue;
     // A mapper may give a secret a name that its payload didn't.
-    censor.learn(searchedMachine(replay, timeline).events);
+    censor.learn(searchedMachine(replay, timeline)?.events);
     for (const name of namesOf(timeline)) censor.spare(name);
   }
   return censor;
@@ -80,7 +80,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
   const momentOptions = { ...shared, locator, opened: "all", history: runHistory, blames: true } as const;
 
   function reportMachine(timeline: MachineTimeline | undefined): ReportedMachine {
-    const searched = timeline && searchedMachine(replay, timeline);
+    const searched = searchedMachine(replay, timeline);
     const lintFindings = timeline && locator ? lintInRun(replay, timeline, locator) : [];
     return {
       id: timeline?.id ?? null,

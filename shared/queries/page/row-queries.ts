@@ -41,9 +41,14 @@ export const valueText = query(
   },
 );
 
-export function searchedMachine({ system }: Replay, timeline: MachineTimeline): SearchedMachine {
+export function searchedMachine(
+  { system }: Replay,
+  timeline: MachineTimeline | undefined,
+): SearchedMachine | undefined {
+  if (system) return { fates: system.rowFates(), events: [], seqs: [] };
+  if (!timeline) return undefined;
   const fold = timeline instanceof FoldedTimeline && !timeline.refusal ? timeline.result.fold : undefined;
-  return { fates: system?.rowFates() ?? timeline.columns().fates, events: fold?.events ?? [], seqs: fold?.seqs ?? [] };
+  return { fates: timeline.columns().fates, events: fold?.events ?? [], seqs: fold?.seqs ?? [] };
 }
 
 const ROW_FILTER = z.object({
@@ -56,7 +61,7 @@ const ROW_FILTER = z.object({
 /** The indexes of the rows that pass the filter. */
 export const search = query({ ...MACHINE, filter: ROW_FILTER }, async (context, input) => {
   const { replay, timeline } = await context.find(input);
-  return searchRows(replay.rows, timeline && searchedMachine(replay, timeline), input.filter);
+  return searchRows(replay.rows, searchedMachine(replay, timeline), input.filter);
 });
 
 /** The first seq at which the expression holds. */

@@ -42,8 +42,8 @@ export function rowLine(
   { mask = unmasked, withoutCode, payloads }: ExplainOptions & { payloads?: boolean },
 ): RowLine {
   const row = replay.rows[index];
-  const taker = timeline && replay.takerOf(index + 1, timeline);
-  const explanation = timeline && explain(replay, timeline, index + 1, { mask, withoutCode });
+  const taker = replay.takerOf(index + 1, timeline);
+  const explanation = explain(replay, timeline, index + 1, { mask, withoutCode });
   const { fate = null, verdicts = [], breach } = explanation ?? {};
   const main = verdicts.findLast((verdict) => verdict.fate === fate);
   const payload = payloads || !main ? preview(mask(row.payload, ["payload"]), PAYLOAD_WIDTH) : undefined;

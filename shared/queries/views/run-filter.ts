@@ -15,7 +15,8 @@ export function passesFilter(run: Run, summary: Summary | undefined, filter: str
   return words.every((word) => {
     const [, field, text] = word.replaceAll('"', "").match(FIELD_AND_TEXT) as string[];
     if (field === "state") return states.some((name) => text === "" || `.${name.toLowerCase()}`.endsWith(`.${text}`));
-    const searched = { status, workflow: run.workflow ?? "" }[field] ?? everything;
+    const searched =
+      { status, workflow: `${run.workflow ?? ""} ${run.hasStates ? workflowName(run) : ""}` }[field] ?? everything;
     return searched.toLowerCase().includes(text);
   });
 }

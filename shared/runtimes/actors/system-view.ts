@@ -25,6 +25,7 @@ export function systemView(system: RecordedSystem): SystemView {
     return {
       address,
       name: parent ? address.slice(parent.address.length + 1) : address,
+      id: start.id,
       parent: parent?.number ?? -1,
       logic: start.logic,
       src: start.src ?? null,

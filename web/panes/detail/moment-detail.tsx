@@ -8,6 +8,8 @@ import { Section } from "../../controls/section.tsx";
 import { SentenceText } from "../../controls/sentence.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { hasTasks } from "../../state/run-tasks.ts";
+import { AboutActor } from "../actors/actor-link.tsx";
+import { RowEffects, RowRoute } from "../actors/recorded-detail.tsx";
 import { RowWriter } from "../tasks/row-writer.tsx";
 import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
 import { MountedTask } from "./mounted-task.tsx";
@@ -29,6 +31,7 @@ function Explained({
         <VerdictCard
           key={key}
           verdict={item}
+          opensGuards={moment.recorded !== null}
           action={
             item.inTimeAfter !== null && <InTimeButton run={moment.run} seq={moment.seq} after={item.inTimeAfter} />
           }
@@ -69,15 +72,19 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
   const machine = useMachine(session);
   const frame = useSession(session, ({ history, moment: now }) => now && history?.frameOfSeq[now.seq]);
   const isOfWorkflow = useSession(session, hasTasks);
+  const gaps = useSession(session, ({ view }) => view?.system?.gaps);
   if (!moment) return null;
-  const { seq, row, state, explanation, tasks } = moment;
+  const { seq, row, state, explanation, tasks, recorded } = moment;
+  const receiver = recorded?.row?.actor;
+  const isOfOther = receiver !== undefined && receiver !== moment.machine;
+  const context = recorded ? `Context of ${moment.machine}` : "Context";
   const changes = explanation?.changes ?? [];
   const when = [row?.at && CLOCK.format(row.at), frame !== undefined && `frame ${frame}`].filter(Boolean).join(" · ");
   return (
     <>
       <div className="row">
         <h2 className="detail-title grow clip" title={row?.name}>
-          {row ? `Row ${seq} · ${row.kind} ${row.name}` : "The start"}
+          {row ? `Row ${seq} · ${recorded ? "" : `${row.kind} `}${row.name}` : "The start"}
         </h2>
         <span className="muted clip" style={{ flex: "none", fontSize: 12 }}>
           {when}
@@ -89,10 +96,21 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
           This row holds broken JSON, shown below as stored: {row.broken}
         </p>
       )}
-      {explanation && <Explained moment={moment} explanation={explanation} />}
-      <ValueTree title={row ? "Payload" : "Input"} session={session} node={moment.payload} seq={seq} />
+      {recorded?.row && (
+        <RowRoute row={recorded.row} lost={gaps?.find(({ position }) => position === moment.position)?.rows} />
+      )}
+      <AboutActor session={session} address={receiver}>
+        {explanation && <Explained moment={moment} explanation={explanation} />}
+        {recorded && <RowEffects recorded={recorded} />}
+      </AboutActor>
+      <ValueTree
+        title={row ? (recorded ? "Event" : "Payload") : "Input"}
+        session={session}
+        node={moment.payload}
+        seq={seq}
+      />
       {changes.length > 0 && (
-        <Section title="Changed by this row">
+        <Section title={isOfOther ? `Changed in ${receiver}` : "Changed by this row"}>
           {changes.map(({ path, a, b }) => (
             <code key={path} style={{ overflowWrap: "anywhere" }}>
               {path} <span className="muted">{a} →</span> <span className="first">{b}</span>
@@ -102,7 +120,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
       )}
       {state && (
         <ValueTree
-          title={row && changes.length === 0 ? "Context · unchanged by this row" : "Context"}
+          title={row && changes.length === 0 && !recorded ? "Context · unchanged by this row" : context}
           session={session}
           node={state.context}
           seq={seq}

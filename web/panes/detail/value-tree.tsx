@@ -9,6 +9,7 @@ import { can } from "../../state/abilities.ts";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { queries } from "../../state/worker/queries.ts";
+import { ActorButton } from "../actors/actor-link.tsx";
 
 interface NodeProps {
   session: RunSession;
@@ -18,7 +19,13 @@ interface NodeProps {
   seq: number;
 }
 
-const TONES: Record<string, string> = { string: "good", number: "first", container: "muted", cycle: "muted" };
+const TONES: Record<string, string> = {
+  string: "good",
+  number: "first",
+  container: "muted",
+  cycle: "muted",
+  stub: "muted",
+};
 
 function textAt(session: RunSession, path: Path): Promise<string> {
   const { run, machine, seq } = session.store.getState().moment ?? session.playhead;
@@ -39,7 +46,7 @@ function LastChange({ seq }: { seq: number }): ReactElement {
   );
 }
 
-interface TreeLineProps extends Pick<ValueNode, "preview" | "type" | "setAt"> {
+interface TreeLineProps extends Pick<ValueNode, "preview" | "type" | "setAt" | "actor"> {
   session: RunSession;
   id: string;
   /** Undefined for a value that has nothing inside. */
@@ -54,6 +61,7 @@ const TreeLine = memo(function TreeLine({
   preview,
   type,
   setAt,
+  actor,
   open,
   changed,
 }: TreeLineProps): ReactElement {
@@ -77,7 +85,9 @@ const TreeLine = memo(function TreeLine({
           {name}
         </button>
       )}
-      <span className={`tree-value ${TONES[type] ?? ""}`}>{preview}</span>
+      <span className={`tree-value ${TONES[type] ?? ""}`}>
+        {actor === undefined ? preview : <ActorButton address={actor}>{preview}</ActorButton>}
+      </span>
       {setAt !== undefined && <LastChange seq={setAt} />}
       <CopyButton what={formatPath(path)} text={() => textAt(session, path)} />
     </div>
@@ -120,11 +130,11 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
       {children.map((child) => {
         const inner = [...path, child.key];
         const open = child.size > 0 ? opened[pathKey(inner)] > 0 : undefined;
-        const { preview, type, setAt } = child;
+        const { preview, type, setAt, actor } = child;
         return (
           <li key={child.key}>
             <TreeLine
-              {...{ session, preview, type, setAt, open }}
+              {...{ session, preview, type, setAt, actor, open }}
               id={pathKey(inner)}
               changed={setAt === seq && seq >= 0}
             />

@@ -24,7 +24,13 @@ function Guard({ trial: { name, passed, code, reads, location } }: { trial: Guar
   );
 }
 
-export function VerdictCard({ verdict, action }: { verdict: Verdict; action?: ReactNode }): ReactElement {
+interface VerdictCardProps {
+  verdict: Verdict;
+  action?: ReactNode;
+  opensGuards?: boolean;
+}
+
+export function VerdictCard({ verdict, action, opensGuards }: VerdictCardProps): ReactElement {
   const { fate, headline, text, steps, guards, location } = verdict;
   const { tone } = FATE_LOOKS[fate];
   const trials = (
@@ -55,7 +61,7 @@ export function VerdictCard({ verdict, action }: { verdict: Verdict; action?: Re
       )}
       {fate === "blocked" && trials}
       {fate !== "blocked" && guards.length > 0 && (
-        <details>
+        <details open={opensGuards}>
           <summary className="muted">Guards tried: {guards.length}</summary>
           {trials}
         </details>

@@ -8,13 +8,22 @@ import { FATE_NUMBERS, FATES, type Fate, PROBLEM_FATES } from "../../../shared/r
 import { countUpTo } from "../../../shared/values/sorted.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { useCommands } from "../../state/commands.ts";
-import { shift } from "../../state/route.ts";
-import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { shift, useRoute } from "../../state/route.ts";
+import { type RunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
+import { RowTabs } from "../sequence/row-tabs.tsx";
+import { Sequence } from "../sequence/sequence.tsx";
 
 export const RowList = memo(function RowList({ session, view }: { session: RunSession; view: RunView }): ReactElement {
-  const machine = useMachine(session);
+  const { system } = view;
+  // A recording's rows are each about their receiver, whichever actor is shown.
+  const machine = useSession(session, (state) => (system ? view.machines[0] : session.machineOf(state)));
+  const rowFates = (system ?? machine)?.fates;
+  const showsSequence = useRoute(({ route }) => system !== null && "view" in route && route.view === "sequence");
+  const pinned = useRoute(({ route }) => (system && "machine" in route ? route.machine : undefined));
+  const [keepsToActor, setKeepsToActor] = useState(false);
+  const actor = keepsToActor ? pinned : undefined;
   const [text, setText] = useState("");
   const [fate, setFate] = useState("");
   const [group, setGroup] = useState("");
@@ -22,15 +31,15 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
   useCommands(() => [{ title: "Search rows and payloads", keys: ["/"], run: () => search.current?.select() }]);
   const counts = useMemo(() => {
     const tally = new Uint32Array(256);
-    for (const number of machine?.fates ?? []) tally[number]++;
+    for (const number of rowFates ?? []) tally[number]++;
     return tally;
-  }, [machine]);
+  }, [rowFates]);
   const countOf = (fates: readonly Fate[]): number => fates.reduce((sum, each) => sum + counts[FATE_NUMBERS[each]], 0);
-  const isFiltered = text.trim() !== "" || fate !== "" || group !== "";
+  const isFiltered = text.trim() !== "" || fate !== "" || group !== "" || actor !== undefined;
   const question = useMemo(() => {
     const fates = fate === "problems" ? [...PROBLEM_FATES] : FATES.filter((each) => each === fate);
-    return { filter: { text, fates, group: group || null }, view };
-  }, [text, fate, group, view]);
+    return { filter: { text, fates, group: group || null, actor }, view };
+  }, [text, fate, group, actor, view]);
   const { value: matches } = useAnswer(isFiltered ? `${session.run} ${machine?.id}` : null, question, () =>
     queries.search({ run: session.run, machine: machine?.id ?? null, filter: question.filter }),
   );
@@ -44,16 +53,17 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
   );
   const [prefersTexts, setPrefersTexts] = useState(false);
   const showsTexts = texts.length > 0 && (prefersTexts || matches?.length === 0);
+  const Listing = showsSequence ? Sequence : Lines;
   const seqWidth = { "--seq-width": `${Math.max(2, String(view.seqs.at(-1)).length)}ch` } as CSSProperties;
 
   return (
-    <section className="column pane" aria-label="Rows" data-plain={!machine || undefined} style={seqWidth}>
+    <section className="column pane" aria-label="Rows" data-plain={!rowFates || undefined} style={seqWidth}>
       <div className="rows-bar row">
-        <h2>Rows</h2>
+        {system ? <RowTabs showsSequence={showsSequence} /> : <h2>Rows</h2>}
         <button type="button" className="button small" aria-pressed={fate === ""} onClick={() => setFate("")}>
           all {view.seqs.length.toLocaleString("en-US")}
         </button>
-        {machine && (
+        {rowFates && (
           <>
             <button
               type="button"
@@ -78,15 +88,28 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
         )}
         <select
           className="field small"
-          aria-label="Filter by source"
+          aria-label={system ? "Filter by event" : "Filter by source"}
           value={group}
           onChange={({ target }) => setGroup(target.value)}
         >
-          <option value="">any source</option>
+          <option value="">{system ? "any event" : "any source"}</option>
           {view.groups.map((each) => (
-            <option key={each}>{each}</option>
+            <option key={each} value={each}>
+              {system ? each.slice(each.indexOf(" ") + 1) : each}
+            </option>
           ))}
         </select>
+        {pinned !== undefined && (
+          <button
+            type="button"
+            className="button small"
+            aria-pressed={keepsToActor}
+            title={`Only the rows that ${pinned} took or sent`}
+            onClick={() => setKeepsToActor(!keepsToActor)}
+          >
+            this actor
+          </button>
+        )}
         {texts.length > 0 && (
           <button
             type="button"
@@ -120,7 +143,7 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
       ) : matches?.length === 0 ? (
         <Notice title="No row matches">Change the search or the filters.</Notice>
       ) : (
-        <Lines session={session} view={view} matches={matches} />
+        <Listing session={session} view={view} machine={machine?.id ?? null} matches={matches} />
       )}
     </section>
   );

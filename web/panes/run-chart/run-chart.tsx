@@ -1,13 +1,17 @@
 import { type ReactElement, useRef } from "react";
+import { NoChart } from "../actors/no-chart.tsx";
+import { showChild } from "../actors/show-child.ts";
 import { UnknownMachine } from "./unknown-machine.tsx";
 import "./run-chart.css";
 import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
+import { familyOf } from "../../../shared/queries/views/actors.ts";
 import type { StateView } from "../../../shared/queries/views/moment.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
 import { say } from "../../../shared/values/sentence.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
-import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
+import { type RunSession, useMachine, useSession, useShownActor } from "../../state/run-session.ts";
+import { NoChart } from "../actors/no-chart.tsx";
 import type { StatechartProps } from "../chart/statechart.tsx";
 import { ChartWithChildren } from "../child-chart/chart-with-children.tsx";
 import { MissingMachine } from "../what-if/missing-machine.tsx";
@@ -15,7 +19,9 @@ import { MissingMachine } from "../what-if/missing-machine.tsx";
 type RunChartProps = { session: RunSession } & Omit<StatechartProps, "chart" | "label">;
 
 function NoMachine({ session }: { session: RunSession }): ReactElement {
-  const { run, machines, engine } = useSession(session, ({ view }) => view) as RunView;
+  const { run, machines, engine, system } = useSession(session, ({ view }) => view) as RunView;
+  const address = useShownActor(session);
+  if (system) return <NoChart system={system} address={address} />;
   if (machines.length === 0 && run.machine !== null) return <MissingMachine session={session} run={run} />;
   if (machines.length === 0) {
     return (
@@ -47,7 +53,8 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
   const problem = useSession(session, (state) => state.problem);
   const doubts = useSession(session, (state) => state.doubts);
   const lastGood = useRef(machine);
-  if (machine || !error) lastGood.current = machine;
+  const system = useSession(session, ({ view }) => view?.system);
+  if (machine || !error || system) lastGood.current = machine;
   const shown = lastGood.current;
   if (!moment && problem) {
     return (
@@ -57,7 +64,7 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
     );
   }
   if (!moment) return <Notice kind="loading" title="Loading the run" />;
-  if (!shown && error) {
+  if (!shown && error && !system) {
     return (
       <Notice kind="failed" title="There is no chart to show">
         <ProblemText problem={error} />
@@ -68,7 +75,9 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
   }
   if (!shown) return <NoMachine session={session} />;
   const { state } = moment;
-  const note = noteOver(machine, state);
+  const actor = system && familyOf(system).byAddress.get(shown.id)?.actor;
+  const isToCome = Boolean(actor && moment.position < actor.positions[0]);
+  const note = isToCome ? undefined : noteOver(machine, state);
   const uncertain = state && uncertainAt(doubts, shown.id, moment.position);
   return (
     <div className="chart-pane column">
@@ -91,6 +100,7 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
           taken={state?.taken}
           refused={state?.refused}
           counts={shown.refused ? undefined : shown.counts}
+          onChild={system ? (child) => showChild(system, shown.id, child, moment.position) : undefined}
           {...rest}
         />
       </div>

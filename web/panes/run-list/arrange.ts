@@ -24,6 +24,8 @@ export function arrange(branches: Branch[], summaries: Map<string, Summary>, que
   function ownGroupOf(run: Run): RunGroup | undefined {
     // A what-if that ends badly is an answer, not a fault.
     if (run.origin === "what-if") return undefined;
+    // Recordings stay together in their order, as each is one more try of the same program.
+    if (run.hasStates) return undefined;
     const summary = summaries.get(run.id);
     if (summary ? summary.attention : run.status === "failed" || run.awaitsResume) return urgent;
     return summary?.waitsForPerson ? forPerson : undefined;

@@ -5,12 +5,12 @@ import { workflowName } from "../../../shared/runs/lineage.ts";
 import { RunUsage } from "./run-usage.tsx";
 import "./run-list.css";
 import type { Summary } from "../../../shared/queries/views/summary.ts";
-import { type Branch, describeOrigin, lineage, runName } from "../../../shared/runs/lineage.ts";
+import { type Branch, describeOrigin, lineage } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { duration } from "../../../shared/values/sentence.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
-import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
+import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { useProject } from "../../state/project.ts";
@@ -32,7 +32,7 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
   const state = stateOf(run, summary);
   const trouble = [
     summary?.attention && summary.caption,
-    differs && summary?.attention !== "workflow-failed" && "replay differs",
+    differs && summary?.attention !== "workflow-failed" && (run.hasStates ? "today's code differs" : "replay differs"),
   ]
     .filter(Boolean)
     .join(", ");
@@ -41,7 +41,8 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
     : "";
   const awaited = summary?.attention ? null : summary?.caption;
   const noState = trouble || awaited ? "" : "no machine";
-  const details = [kind, awaited, state || noState].filter(Boolean).join(" · ");
+  const ending = run.hasStates && ["finished", "stopped", "ended"].includes(run.status) && run.status;
+  const details = [kind, ending || awaited, state || noState].filter(Boolean).join(" · ");
   return (
     <Link
       to={{ screen: "run", run: run.id }}
@@ -55,7 +56,7 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
       <span className="row">
         {depth > 0 && <CornerDownRight className="run-branch muted" size={12} />}
         <StatusIcon run={run} needsAttention={Boolean(summary?.attention)} />
-        <span className="grow clip">{runName(run)}</span>
+        <span className="grow clip">{runTitle(run)}</span>
         <time className="muted">{age < 60_000 ? "now" : duration(age)}</time>
       </span>
       <span className="run-facts muted" data-troubled={Boolean(trouble) || undefined}>

@@ -1,7 +1,7 @@
 // What the timeline shows, and where on its canvas.
 import type { PlacedTask } from "../../../shared/analysis/tasks/placed-task.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
-import { type Lane, lanesOf } from "./lanes.ts";
+import { type Lane, type LaneMachine, lanesOf } from "./lanes.ts";
 import type { Axis, Range } from "./scale.ts";
 import { type TaskBlock, taskLanesOf } from "./task-lanes.ts";
 
@@ -13,9 +13,9 @@ export interface Note {
 
 /** One line of the timeline. */
 export type Band = { name: string; view: RunView } & (
-  | { kind: "lane"; machine: MachineView; lane: Lane }
+  | { kind: "lane"; machine: LaneMachine; lane: Lane }
   | { kind: "tasks"; blocks: TaskBlock[] }
-  | { kind: "rows"; machine: MachineView | undefined }
+  | { kind: "rows"; machine: Pick<MachineView, "fates"> | undefined }
   | { kind: "frames"; horizons: number[]; notes: Note[] }
 );
 
@@ -59,5 +59,5 @@ export function bandsOf(
   const taskLanes = taskLanesOf(tasks).map(
     (blocks, index): Band => ({ kind: "tasks", name: index === 0 ? `${prefix}tasks` : "", view, blocks }),
   );
-  return [...states, ...taskLanes, { kind: "rows", name: `${prefix}rows`, view, machine }];
+  return [...states, ...taskLanes, { kind: "rows", name: `${prefix}rows`, view, machine: view.system ?? machine }];
 }

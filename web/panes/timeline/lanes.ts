@@ -1,6 +1,9 @@
 import type { ChartState } from "../../../shared/machine/chart.ts";
 import type { MachineView } from "../../../shared/queries/views/run-view.ts";
 
+/** What it takes to draw a machine's lanes. */
+export type LaneMachine = Pick<MachineView, "id" | "chart" | "configurations" | "configurationNumbers" | "mounts">;
+
 /** One region of a machine over time. */
 export interface Lane {
   name: string;
@@ -13,7 +16,7 @@ export interface Lane {
 const MOST_LANES = 24;
 
 /** A lane for the machine, and one for each region of a parallel state that the run entered. */
-export function lanesOf({ id, chart, configurations }: MachineView): Lane[] {
+export function lanesOf({ id, chart, configurations }: LaneMachine): Lane[] {
   const byId = new Map(chart.states.map((state) => [state.id, state]));
   const order = new Map(chart.states.map((state, index) => [state.id, index]));
   const actives = configurations.map(({ active }) => new Set(active));

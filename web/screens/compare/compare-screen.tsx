@@ -2,9 +2,9 @@ import { ArrowLeftRight } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { Compared, type CompareRoute } from "./compared.tsx";
 import "./compare.css";
-import { runName } from "../../../shared/runs/lineage.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
+import { runTitle } from "../../controls/run-status.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
@@ -23,7 +23,7 @@ export function CompareScreen({ route }: { route: CompareRoute }): ReactElement 
   const problem = problemOfA ?? problemOfB;
   const views = useMemo(() => a && b && { a, b }, [a, b]);
   const shown = useMachine(sessions.a);
-  const names = [a ? runName(a.run) : route.a, b ? runName(b.run) : route.b];
+  const names = [a ? runTitle(a.run) : route.a, b ? runTitle(b.run) : route.b];
   function toggleLink(): void {
     const [seqA, seqB] = SIDES.map((side) => sessions[side].store.getState().moment?.seq ?? -1);
     shift(atB === undefined ? { at: seqA, atB: seqB } : { atB: undefined });

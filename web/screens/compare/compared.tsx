@@ -3,6 +3,7 @@ import type { Comparison } from "../../../shared/analysis/compare/compare.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { Links, ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { Split } from "../../controls/split.tsx";
+import { ActorPicker } from "../../panes/actors/actor-picker.tsx";
 import { type ChartTarget, createChartLink } from "../../panes/chart/statechart.tsx";
 import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
@@ -93,7 +94,12 @@ export function Compared({ route, sessions, views }: ComparedProps): ReactElemen
   }
 
   const machineIds = [...new Set(SIDES.flatMap((side) => views[side].machines.map(({ id }) => id)))];
-  const machineTabs = !showsTasks && <MachineTabs ids={machineIds} current={machine} />;
+  const machineTabs =
+    views.a.system || views.b.system ? (
+      <ActorPicker a={views.a.system} b={views.b.system} current={machine} />
+    ) : (
+      !showsTasks && <MachineTabs ids={machineIds} current={machine} />
+    );
   const hint = showsTasks && (
     <span className="view-note clip muted">Pick a task to compare its prompts and answers</span>
   );

@@ -1,8 +1,7 @@
 import type { ReactElement } from "react";
-import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { Link } from "../../controls/link.tsx";
-import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
+import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import type { StatechartProps } from "../../panes/chart/statechart.tsx";
 import { RunChart } from "../../panes/run-chart/run-chart.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
@@ -38,7 +37,7 @@ export function SideChart({
     <section className="column" aria-label={`Run ${letter}`}>
       <h2 className="side-name row">
         <Link className={`clip ${TONES[side]}`} to={{ screen: "run", run: run.id, at: seq, machine }}>
-          {letter} {runName(run)}
+          {letter} {runTitle(run)}
         </Link>
         <StatusIcon run={run} />
         <span className="muted clip" style={{ fontWeight: 400, flexShrink: 8 }}>

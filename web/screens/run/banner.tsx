@@ -5,6 +5,7 @@ import { Link } from "../../controls/link.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { SuggestionList } from "../../controls/suggestion.tsx";
+import { AboutActor } from "../../panes/actors/actor-link.tsx";
 import { InTimeButton } from "../../panes/what-if/from-here.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
@@ -24,6 +25,9 @@ const TITLES: Partial<Record<FindingKind, string>> = {
   "missed-event": "Missed event",
   "rule-broken": "Rule broken",
   "run-failed": "Failed",
+  "actor-failed": "Crashed",
+  "timer-lost": "Timer lost",
+  "rows-lost": "Rows lost",
   "workflow-changed": "Workflow changed",
 };
 
@@ -109,9 +113,14 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
         </div>
       )}
       {check?.verdict === "differs" && (
-        <div className="strip row" data-tone="bad">
+        <div className="strip row" data-tone={view.system ? "warn" : "bad"}>
           <p className="grow">
-            <b className="bad">This is not what happened.</b> {check.message}
+            {view.system ? (
+              <b className="warn">Today's code would not do this.</b>
+            ) : (
+              <b className="bad">This is not what happened.</b>
+            )}{" "}
+            {check.message}
           </p>
           <button type="button" className="button small" onClick={() => jump({ at: check.seq })}>
             Go there
@@ -133,20 +142,21 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
             </li>
           )}
           {numbered(findings?.slice(0, all ? undefined : 1) ?? []).map(({ item, key }) => (
-            <Item
-              key={key}
-              run={session.run}
-              finding={item}
-              named={view.machines.length > 1}
-              showsAll={all}
-              showsCaveat={item === findings?.find(({ caveat }) => caveat)}
-            >
-              {key === 0 && more > 0 && (
-                <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
-                  {all ? "Less" : `${more} more`}
-                </button>
-              )}
-            </Item>
+            <AboutActor key={key} session={session} address={view.system && item.machine}>
+              <Item
+                run={session.run}
+                finding={item}
+                named={view.machines.length > 1}
+                showsAll={all}
+                showsCaveat={item === findings?.find(({ caveat }) => caveat)}
+              >
+                {key === 0 && more > 0 && (
+                  <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
+                    {all ? "Less" : `${more} more`}
+                  </button>
+                )}
+              </Item>
+            </AboutActor>
           ))}
         </ul>
       </section>

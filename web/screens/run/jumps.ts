@@ -9,13 +9,16 @@ import { queries } from "../../state/worker/queries.ts";
 
 const PROBLEMS = new Set(PROBLEM_FATES.map((fate) => FATE_NUMBERS[fate]));
 
-function arrive(seq: number | null | undefined, otherwise: string): void {
-  if (seq === null || seq === undefined) toast(otherwise);
-  else jump({ at: seq });
+/** The row may have gone to another actor than the one that was asked about, which then stays on screen. */
+function arrive(session: RunSession, seq: number | null, otherwise: string): void {
+  const { view, moment } = session.store.getState();
+  if (seq === null) toast(otherwise);
+  else jump({ at: seq, ...(view?.system && moment?.machine && { machine: moment.machine }) });
 }
 
 /** To the next or previous row that failed or had no effect. At either end, the search wraps around. */
-function toProblem(session: RunSession, { seqs }: RunView, { fates }: MachineView, direction: 1 | -1): void {
+function toProblem(session: RunSession, { seqs, system }: RunView, machine: MachineView, direction: 1 | -1): void {
+  const { fates } = system ?? machine;
   const here = (session.store.getState().moment?.position ?? 0) - 1;
   const from = here < 0 && direction < 0 ? 0 : here;
   for (let step = 1; step <= fates.length; step++) {
@@ -32,13 +35,14 @@ export function toVisit(session: RunSession, id: string, direction: 1 | -1): voi
   const { run, machine, seq } = session.store.getState().moment ?? session.playhead;
   queries
     .seqTouching({ run, machine, seq, id, direction })
-    .then((found) => arrive(found, `There is no ${direction > 0 ? "later" : "earlier"} visit.`), toastFailure);
+    .then((found) => arrive(session, found, `There is no ${direction > 0 ? "later" : "earlier"} visit.`), toastFailure);
 }
 
 export function toWhere(session: RunSession, expression: string): void {
+  const { run, machine } = session.store.getState().moment ?? session.playhead;
   queries
-    .seqWhere({ ...session.playhead, expression })
-    .then((found) => arrive(found, `${expression} holds at no row.`), toastFailure);
+    .seqWhere({ run, machine, expression })
+    .then((found) => arrive(session, found, `${expression} holds at no row.`), toastFailure);
 }
 
 export function jumpCommands(session: RunSession, view: RunView, machine: MachineView | undefined): Command[] {

@@ -1,8 +1,10 @@
 import { Check, Equal, EqualNot, type LucideIcon } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import type { CheckResult } from "../../../shared/analysis/check/check.ts";
-import { runName, workflowName } from "../../../shared/runs/lineage.ts";
-import { StatusIcon, statusOf } from "../../controls/run-status.tsx";
+import { workflowName } from "../../../shared/runs/lineage.ts";
+import type { Run } from "../../../shared/runs/run.ts";
+import { plural } from "../../../shared/values/preview.ts";
+import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
 import { SurroundingsMenu } from "../../panes/header/surroundings-menu.tsx";
@@ -18,8 +20,15 @@ function looksOf({ verdict, frames, frame }: CheckResult): { tone: string; Icon:
   return { tone: "muted", Icon: Equal, text: "replay unchecked: no frames" };
 }
 
-function CheckBadge({ check }: { check: CheckResult }): ReactElement {
-  const { tone, Icon, text } = looksOf(check);
+/** A recording shows what happened whatever the check finds, so this speaks of today's code. */
+function recordingLooksOf({ verdict, message, seq = -1 }: CheckResult): ReturnType<typeof looksOf> {
+  if (verdict === "matches") return { tone: "good", Icon: Check, text: message };
+  if (verdict === "unchecked") return { tone: "muted", Icon: Equal, text: "Not compared with today's code" };
+  return { tone: "warn", Icon: EqualNot, text: `Today's code differs at ${seq < 0 ? "the start" : `row ${seq}`}` };
+}
+
+function CheckBadge({ check, run }: { check: CheckResult; run: Run }): ReactElement {
+  const { tone, Icon, text } = run.hasStates ? recordingLooksOf(check) : looksOf(check);
   return (
     <span className={`badge clip ${tone}`} title={check.message}>
       <Icon size={14} style={{ flex: "none" }} />
@@ -43,7 +52,10 @@ export const RunHeader = memo(function RunHeader({ session }: { session: RunSess
         {text}
       </span>
       {totals && <span className="totals muted clip roomy">{totals}</span>}
-      {check && run.hasFrames && <CheckBadge check={check} />}
+      {view?.system && <span className="muted">{plural(view.system.actors.length, "actor")}</span>}
+      {check && (run.hasFrames || (run.hasStates && run.origin !== "what-if")) && (
+        <CheckBadge check={check} run={run} />
+      )}
       {view?.surroundings && <SurroundingsMenu surroundings={view.surroundings} />}
     </>
   );
@@ -55,5 +67,5 @@ export const RunHeader = memo(function RunHeader({ session }: { session: RunSess
   ) : (
     <span className="muted">Exported, read-only</span>
   );
-  return <Header crumb={workflowName(run)} title={runName(run)} badges={badges} actions={actions} />;
+  return <Header crumb={workflowName(run)} title={runTitle(run)} badges={badges} actions={actions} />;
 });

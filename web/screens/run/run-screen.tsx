@@ -7,6 +7,7 @@ import "./run.css";
 import type { LocatedFinding } from "../../../shared/lint/finding.ts";
 import { Links } from "../../controls/sentence.tsx";
 import { Split, type SplitPane } from "../../controls/split.tsx";
+import { ActorTree } from "../../panes/actors/actor-tree.tsx";
 import { DefinitionCard } from "../../panes/detail/definition-card.tsx";
 import { DetailPane } from "../../panes/detail/detail-pane.tsx";
 import { FindingList } from "../../panes/detail/finding-list.tsx";
@@ -45,7 +46,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const { target, finding, pick } = usePicked(chartKey);
   const subject = { run, machine: machine?.id };
   const { value: findings = NO_FINDINGS } = useAnswer(
-    view?.loaded && machine ? chartKey : null,
+    view?.loaded && machine && !view.system ? chartKey : null,
     view,
     () => queries.lintFindings(subject),
     3,
@@ -61,6 +62,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const onFinding = (index: number): void => pick({ finding: index });
   const findingList = findings.length > 0 && <FindingList findings={findings} focused={finding} onFocus={onFinding} />;
 
+  const isRecording = listed?.hasStates === true;
   const chart = (
     <div key={run} className="column">
       {listed && <OwnRunStrip run={listed} machine={machine} />}
@@ -99,14 +101,20 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   );
   const middle = [
     { id: "chart", content: chart },
-    { id: "rows", content: rows, size: "22%" },
+    { id: "rows", content: rows, size: isRecording ? "40%" : "22%" },
   ];
+  const middleId = isRecording ? "recording-middle" : "run-middle";
   const narrow = innerWidth < 1300;
-  const runList = { id: "runs", content: <RunList current={run} />, size: narrow ? 190 : 238 };
-  const list: SplitPane[] = can.browse ? [runList] : [];
+  const tree = view?.system ? <ActorTree key={run} session={session} view={view} /> : <div className="column pane" />;
+  const side: SplitPane[] = [
+    ...(can.browse ? [{ id: "run list", content: <RunList current={run} /> }] : []),
+    ...(isRecording ? [{ id: "actors", content: tree, size: "58%" }] : []),
+  ];
+  const beside = side.length > 1 ? <Split id="run-side" vertical panes={side} /> : side[0]?.content;
+  const list: SplitPane[] = beside ? [{ id: "runs", content: beside, size: narrow ? 190 : 238 }] : [];
   const panes: SplitPane[] = [
     ...list,
-    { id: "middle", content: <Split id="run-middle" vertical panes={middle} /> },
+    { id: "middle", content: <Split key={middleId} id={middleId} vertical panes={middle} /> },
     { id: "details", content: detail, size: narrow ? 310 : 338 },
   ];
   return (
@@ -130,5 +138,5 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
 });
 
 export function RunScreen({ route: { run, at, machine } }: { route: Route & { screen: "run" } }): ReactElement {
-  return <RunPanes session={useRunSession(run, at, machine)} />;
+  return <RunPanes session={useRunSession(run, at, machine, { followsRows: true })} />;
 }

@@ -4,6 +4,7 @@ import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { actorBands, actorsWithLanes, gapNotes, lanePageOf, machinesIn } from "../../panes/actors/actor-bands.ts";
 import { type Band, bandsOf, type Note, type Shade } from "../../panes/timeline/bands.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
 import { can } from "../../state/abilities.ts";
@@ -19,13 +20,14 @@ function forkSeqOf({ parent }: Run, frames: HistoryView["frames"]): number | nul
   return parent?.seq ?? frames.find(({ frameNo }) => frameNo === parent?.frameNo)?.horizon;
 }
 
-/** Where the run was rewound or retried, and where branches left it. Those at one row share a note. */
-function notesOf({ frames, marks }: HistoryView, branches: Run[]): Note[] {
+/** Where the run was rewound or retried, where it lost rows, and where branches left it. Those at one row share a note. */
+function notesOf({ frames, marks }: HistoryView, branches: Run[], gaps: Note[]): Note[] {
   const notes = new Map<number, Note>();
   function add(note: Note): void {
     const first = notes.get(note.seq);
     notes.set(note.seq, first ? { ...first, text: `${first.text}, ${note.text}` } : note);
   }
+  for (const gap of gaps) add(gap);
   for (const { seq, kind, text } of marks) {
     add({ seq, text: `${kind === "rewind" ? "↶" : "↻"} ${text}`, tone: "warn" });
   }
@@ -85,19 +87,29 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
   useCommands(() => jumpCommands(session, view, machine));
 
   const tasks = useShownTasks(session, useRunView(session));
+  const { system } = view;
+  const actors = useMemo(() => (system ? machinesIn(system) : []), [system]);
+  const page = lanePageOf(actors, machine?.id);
+  const withLanes = useMemo(() => (system ? actorsWithLanes(system, actors, page) : []), [system, actors, page]);
+  const alone = system ? undefined : machine;
   const bands = useMemo((): Band[] => {
     const horizons = history?.frames.flatMap(({ horizon }) => horizon ?? []) ?? [];
     const branches = runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? [];
-    const notes = history ? notesOf(history, branches) : [];
-    const name = view.run.hasFrames ? "frames" : "branches";
-    return [...bandsOf(view, machine, tasks), { kind: "frames", name, view, horizons, notes }];
-  }, [view, machine, tasks, history, runs]);
+    const notes = history ? notesOf(history, branches, gapNotes(view)) : [];
+    const upper = [...actorBands(view, withLanes), ...bandsOf(view, alone, tasks)];
+    if (view.system && notes.length === 0) return upper;
+    const name = view.system ? "notes" : view.run.hasFrames ? "frames" : "branches";
+    return [...upper, { kind: "frames", name, view, horizons, notes }];
+  }, [view, withLanes, alone, tasks, history, runs]);
   const shades = useMemo((): Shade[] => {
     const upTo = history?.inherited.upTo ?? -1;
     const inherited: Shade[] = upTo >= 0 ? [{ from: -1, to: upTo + 0.5, text: "inherited", tone: "muted" }] : [];
     if (check?.seq === undefined) return inherited;
+    // A recording shows what happened at every row, and its later rows may agree again.
+    if (system)
+      return [...inherited, { from: check.seq, to: check.seq + 1, text: "today's code differs", tone: "bad" }];
     return [...inherited, { from: check.seq, to: Number.POSITIVE_INFINITY, text: "not what happened", tone: "bad" }];
-  }, [history, check]);
+  }, [history, check, system]);
 
   const status = (
     <>
@@ -106,6 +118,9 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
           <progress className="loading-bar" aria-label="Loading rows" value={view.seqs.length} max={view.run.rows} />
           <span className="muted clip">{`${view.seqs.length.toLocaleString("en-US")} of ${plural(view.run.rows, "row")}`}</span>
         </>
+      )}
+      {view.loaded && withLanes.length < actors.length && (
+        <span className="muted clip">{`lanes for ${withLanes.length} of ${plural(actors.length, "machine")}, around the one shown`}</span>
       )}
       {unseen > 0 && (
         <button type="button" className="button primary" onClick={() => shift({ at: undefined })}>

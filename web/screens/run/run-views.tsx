@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from "react";
 import { tokensText } from "../../../shared/analysis/tasks/describe-task.ts";
+import { ActorTrail } from "../../panes/actors/actor-trail.tsx";
 import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
 import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
@@ -20,10 +21,14 @@ function TasksNote({ session }: { session: RunSession }): ReactElement {
 
 /** The run's chart or its tasks, with the tabs that choose between them. */
 export function RunViews({ session, chart }: { session: RunSession; chart: ReactNode }): ReactElement {
-  const machines = useSession(session, ({ view }) => view?.machines);
+  const view = useSession(session, (state) => state.view);
   const machine = useMachine(session);
   const shown = useRunView(session);
-  const machineTabs = <MachineTabs ids={machines?.map(({ id }) => id) ?? []} current={machine?.id} />;
+  const machineTabs = view?.system ? (
+    <ActorTrail session={session} view={view} />
+  ) : (
+    <MachineTabs ids={view?.machines.map(({ id }) => id) ?? []} current={machine?.id} />
+  );
   return (
     <>
       {useSession(session, hasTasks) ? (

@@ -1,0 +1,60 @@
+import { configurationColumn, familyOf, isMachine, lineOf } from "../../../shared/queries/views/actors.ts";
+import type { RunView } from "../../../shared/queries/views/run-view.ts";
+import type { ActorView, SystemView } from "../../../shared/replay/actor-system.ts";
+import { plural } from "../../../shared/values/preview.ts";
+import type { Band, Note } from "../timeline/bands.ts";
+import { type LaneMachine, lanesOf } from "../timeline/lanes.ts";
+import { seqAt } from "./standing-text.ts";
+
+/** Up to this many machines all have lanes. */
+const MOST_WHOLE = 12;
+/** More than that have them this many at a time. */
+const PAGE = 4;
+
+export function machinesIn(system: SystemView): ActorView[] {
+  return familyOf(system).ordered.flatMap(({ actor }) => (isMachine(system, actor) ? actor : []));
+}
+
+/** Which of the machines have lanes while that one is shown. It changes seldom, as each change redraws them. */
+export function lanePageOf(machines: ActorView[], shown: string | undefined): number {
+  const index = machines.findIndex(({ address }) => address === shown);
+  return machines.length <= MOST_WHOLE ? 0 : Math.floor(Math.max(0, index) / PAGE);
+}
+
+/** The machines of a page, and the ancestors of its first. */
+export function actorsWithLanes(system: SystemView, machines: ActorView[], page: number): ActorView[] {
+  if (machines.length <= MOST_WHOLE) return machines;
+  const paged = machines.slice(page * PAGE, (page + 1) * PAGE);
+  const ancestors = lineOf(system, paged[0]).slice(1).reverse();
+  return [...ancestors.filter((actor) => isMachine(system, actor)), ...paged];
+}
+
+/** A child's lane ends where the child does. One that finished or failed shows its last state for that row. */
+function laneMachine(system: SystemView, actor: ActorView): LaneMachine {
+  const { chart, configurations } = system.charts[actor.chart];
+  const configurationNumbers = configurationColumn(system, actor);
+  for (const [index, position] of actor.parent < 0 ? [] : actor.positions.entries()) {
+    const { status } = configurations[actor.configurationNumbers[index]];
+    if (status === "active") continue;
+    configurationNumbers.fill(-1, status === "stopped" ? position : position + 1, actor.positions[index + 1]);
+  }
+  return { id: actor.name, chart: chart as LaneMachine["chart"], configurations, configurationNumbers, mounts: [] };
+}
+
+export function actorBands(view: RunView, actors: ActorView[]): Band[] {
+  return actors.flatMap((actor) => {
+    const machine = laneMachine(view.system as SystemView, actor);
+    return lanesOf(machine).map((lane): Band => {
+      const name = lane.name === actor.name ? actor.name : `${actor.name} · ${lane.name}`;
+      return { kind: "lane", name, view, machine, lane };
+    });
+  });
+}
+
+export function gapNotes(view: RunView): Note[] {
+  return (view.system?.gaps ?? []).map(({ position, rows }) => ({
+    seq: seqAt(view, position - 1),
+    text: `⚠ ${plural(rows, "row")} lost`,
+    tone: "warn",
+  }));
+}

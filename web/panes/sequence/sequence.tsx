@@ -1,0 +1,55 @@
+import { type CSSProperties, type ReactElement, useEffect, useMemo, useRef } from "react";
+import "./sequence.css";
+import type { SystemView } from "../../../shared/replay/actor-system.ts";
+import { VirtualList } from "../../controls/virtual-list.tsx";
+import { ActorButton } from "../actors/actor-link.tsx";
+import { type ListedRowsProps, useListedRows } from "../rows/use-listed-rows.ts";
+import { fixedParties, OUTSIDE, partiesOf } from "./lifelines.ts";
+import { Message } from "./message.tsx";
+
+const MESSAGE_HEIGHT = 30;
+
+/** A recording's rows as messages between its actors. Of many actors, only those in the rows on screen are drawn. */
+export function Sequence(props: ListedRowsProps): ReactElement {
+  const { view, matches } = props;
+  const system = view.system as SystemView;
+  const { list, indexes, indexAt, rowAt } = useListedRows(props);
+  const fixed = useMemo(() => fixedParties(system, matches), [system, matches]);
+  const parties = useMemo(() => fixed ?? partiesOf(system, indexes), [fixed, system, indexes]);
+
+  const frame = useRef<HTMLDivElement>(null);
+  const column = parties.indexOf(system.receivers[indexAt(list.focus)]);
+  useEffect(() => {
+    const heading = frame.current?.querySelectorAll(".sequence-parties > li")[column];
+    heading?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [column]);
+
+  return (
+    <div ref={frame} className="sequence grow">
+      <div className="sequence-sheet column" style={{ "--columns": parties.length } as CSSProperties}>
+        <ul className="sequence-parties" aria-label="Lifelines">
+          {parties.map((party) => (
+            <li key={party} className="clip">
+              {party === OUTSIDE ? (
+                "outside"
+              ) : (
+                <ActorButton address={system.actors[party].address}>{system.actors[party].name}</ActorButton>
+              )}
+            </li>
+          ))}
+        </ul>
+        <VirtualList {...list} rowHeight={MESSAGE_HEIGHT}>
+          {(first, end) =>
+            Array.from({ length: end - first }, (_, offset) => {
+              const index = indexAt(first + offset);
+              // A row that has just come into view waits a frame for its lifelines.
+              const isPlaced = fixed || indexes.includes(index);
+              if (!isPlaced) return <div key={index} className="message" />;
+              return <Message key={index} {...{ system, parties, index }} {...rowAt(index)} />;
+            })
+          }
+        </VirtualList>
+      </div>
+    </div>
+  );
+}

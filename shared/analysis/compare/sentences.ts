@@ -71,6 +71,7 @@ function sayEnd(replay: Replay): Sentence {
   const configuration = timeline?.configurationAt(replay.rows.length);
   if (!configuration) return say`is ${run.status}`;
   const where = sayLeaves(timeline, configuration);
+  if (run.hasStates && configuration.status === "error") return say`crashed in ${where}`;
   if (configuration.status !== "active") return say`ended in ${where}`;
   return say`${hasEnded(run) ? "stopped" : "waits"} in ${where}`;
 }

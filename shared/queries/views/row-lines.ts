@@ -47,6 +47,9 @@ export function rowLine(
   const { fate = null, verdicts = [], breach } = explanation ?? {};
   const main = verdicts.findLast((verdict) => verdict.fate === fate);
   const payload = payloads || !main ? preview(mask(row.payload, ["payload"]), PAYLOAD_WIDTH) : undefined;
+  // In a recording, a row that changes nothing is there for its actions.
+  const isForActions = fate === "updated" && explanation?.changes.length === 0;
+  const actions = isForActions ? replay.system?.rowAt(index + 1).actions.join(", ") : undefined;
   return {
     seq: row.seq,
     kind: kindOf(row),
@@ -55,7 +58,7 @@ export function rowLine(
     events: eventsText(verdicts),
     fate,
     destination: main?.destination ?? null,
-    brief: main?.brief ?? payload ?? "",
+    brief: actions ? `ran ${actions}` : (main?.brief ?? payload ?? ""),
     payload,
     state: taker ? stateText(taker, index + 1) : "",
     breach: breach ? BREACH_NAMES[breach.code] : null,

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import { type CSSProperties, memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
 import "./actors.css";
 import { type ActorStanding, familyOf, type PlacedActor, standingAt } from "../../../shared/queries/views/actors.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
@@ -50,7 +50,7 @@ const ActorLine = memo(function ActorLine(props: ActorLineProps): ReactElement {
       tabIndex={isTabStop ? 0 : -1}
       data-actor={address}
       title={`${address}\n${text}`}
-      style={{ paddingLeft: 24 + Math.min(placed.depth, DEEPEST_INDENT) * 12 }}
+      style={{ "--depth": Math.min(placed.depth, DEEPEST_INDENT) } as CSSProperties}
       onClick={() => jump({ machine: address })}
     >
       {isOpen !== undefined && (

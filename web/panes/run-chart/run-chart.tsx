@@ -1,5 +1,4 @@
 import { type ReactElement, useRef } from "react";
-import { NoChart } from "../actors/no-chart.tsx";
 import { showChild } from "../actors/show-child.ts";
 import { UnknownMachine } from "./unknown-machine.tsx";
 import "./run-chart.css";

@@ -32,7 +32,7 @@ function Cell({ seq, line, other, current, onClick }: AlignedCellProps): ReactEl
   return (
     <button type="button" className="row" aria-current={current || undefined} onClick={onClick}>
       <span className="muted seq">{seq}</span>
-      <span className="clip aligned-name">{line && `${line.actor ?? line.kind} ${line.name}`}</span>
+      <span className="clip aligned-name">{line && `${line.actor?.split("/").at(-1) ?? line.kind} ${line.name}`}</span>
       {fate && <FateMark fate={fate} />}
       {line && looksAlike(line, other) ? (
         <span className="clip muted" title={line.payload}>

@@ -56,7 +56,7 @@ export const RunHeader = memo(function RunHeader({ session }: { session: RunSess
       {check && (run.hasFrames || (run.hasStates && run.origin !== "what-if")) && (
         <CheckBadge check={check} run={run} />
       )}
-      {view?.surroundings && <SurroundingsMenu surroundings={view.surroundings} />}
+      {view?.surroundings && !run.hasStates && <SurroundingsMenu surroundings={view.surroundings} />}
     </>
   );
   const actions = can.browse ? (

@@ -24,6 +24,8 @@ describe("a value", () => {
     "credentials",
     "Set-Cookie",
     "auth",
+    "OPENAI_API_KEY_PROD",
+    "token_value",
   ])("under %s is masked, whatever its type", (key) => {
     for (const secret of ["x", ["a1b2"], { a1b2: 1 }]) expect(masked({ [key]: secret })).toEqual({ [key]: "•••" });
   });
@@ -57,6 +59,10 @@ describe("a value", () => {
       { key: "API_KEY", value: "abc" },
       { key: "API_KEY", value: "•••" },
     ],
+    [
+      { Name: "DB_PASSWORD", Value: "abc" },
+      { Name: "DB_PASSWORD", Value: "•••" },
+    ],
     [new Map([["token", "abc"]]), new Map([["token", "•••"]])],
   ])("that is paired with a secret name is masked: %j", (value, expected) => {
     expect(masked(value)).toEqual(expected);
@@ -86,6 +92,22 @@ describe("a value", () => {
 describe("text", () => {
   test.each([
     ["postgres://ann:p@ss@db:5432/shop", "postgres://ann:•••@db:5432/shop"],
+    ["postgres://ann:a/b@db/shop", "postgres://ann:•••@db/shop"],
+    ["https://a.test/f?v=1&X-Amz-Signature=a1b2&n=2", "https://a.test/f?v=1&X-Amz-Signature=•••&n=2"],
+    ["https://hooks.slack.com/services/T0/B0/a1b2", "https://hooks.slack.com/services/•••"],
+    ["?to=ftp%3A%2F%2Fann%3Aabc%40h%3Ftoken%3Ddef%26n%3D1", "?to=ftp%3A%2F%2Fann%3A•••%40h%3Ftoken%3D•••%26n%3D1"],
+    ["curl -s -u ann:abc a.test", "curl -s -u ann:••• a.test"],
+    ["<password>abc</password>", "<password>•••</password>"],
+    ["Server=db;Pwd=abc;", "Server=db;Pwd=•••;"],
+    ["PASSWORD=ab,cd token=ef,user=ann", "PASSWORD=••• token=•••,user=ann"],
+    ['const apiKey: string = "abc";', 'const apiKey: string = "•••";'],
+    ["password: |\n  abc\nport: 1", "password: |\n  •••\nport: 1"],
+    [`use npm_${"a1".repeat(18)}.`, "use •••."],
+    [`Unexpected token 'a', "a1b2c3d4e5"... is not valid JSON`, "Unexpected token 'a', ••• is not valid JSON"],
+    [
+      "-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4\nDEK-Info: AES-128-CBC\n\nAAAA\n-----END",
+      "-----BEGIN RSA PRIVATE KEY-----\n•••-----END",
+    ],
     ["redis://:abc@cache", "redis://:•••@cache"],
     ["https://a.test/?page=2&access_token=abc#top", "https://a.test/?page=2&access_token=•••"],
     ['{"id":12345678901234567890, "password": "a\\"b c"}', '{"id":12345678901234567890, "password": "•••"}'],
@@ -120,7 +142,7 @@ describe("text", () => {
     expect(new Censor().text(text)).toBe(text);
   });
 
-  test.each(["a", "\\", "://a:", 'token:["', "password=", "eyJ-", "Bearer ", " "])(
+  test.each(["a", "\\", "://a:", 'token:["', "password=", "eyJ-", "Bearer ", " ", "curl ", "%2F", "a,"])(
     "of a million characters, all %j, is read to its end",
     (piece) => {
       const text = `token=abc ${piece.repeat(1_000_000 / piece.length)}`;
@@ -130,6 +152,11 @@ describe("text", () => {
 });
 
 describe("a secret's copies", () => {
+  test("are masked as bytes", () => {
+    const [secret, other] = ["a1b2c3", "hello"].map((text) => new TextEncoder().encode(text));
+    expect(masked({ password: "a1b2c3", sent: secret, other })).toMatchObject({ sent: "•••", other });
+  });
+
   test("are masked in other values, in text, as numbers and as keys", () => {
     const value = { tokens: ["t0ken-one", "t0ken-two"], pin: 987654, password: "987654" };
     const copies = { note: "xt0ken-onex", sessions: { "t0ken-one": 1, "t0ken-two": 2 } };

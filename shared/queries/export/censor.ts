@@ -111,8 +111,8 @@ export class Censor {
       if (typeof value === "string") return this.text(value);
       if (typeof value === "number" || typeof value === "bigint")
         return this.hidden.has(String(value)) ? MASKED : value;
-      if (!isObject(value) || value instanceof Date || value instanceof RegExp || ArrayBuffer.isView(value))
-        return value;
+      if (ArrayBuffer.isView(value)) return this.holdsSecret(value) ? MASKED : value;
+      if (!isObject(value) || value instanceof Date || value instanceof RegExp) return value;
       return copies.get(value) ?? copyOf(value);
     };
 
@@ -129,6 +129,10 @@ export class Censor {
 
     const isInSecret = this.recognisesSecrets && path.some((key) => typeof key === "string" && isSecret(key, root));
     return isInSecret ? MASKED : mask(root);
+  }
+
+  private holdsSecret(bytes: ArrayBufferView): boolean {
+    return this.stretchesToMask(new TextDecoder().decode(bytes as Uint8Array)).length > 0;
   }
 
   /** Keys that come out the same are numbered, so that no entry is lost. */

@@ -2,9 +2,9 @@
 import { isPlain } from "../../values/entries.ts";
 
 const SECRET_NAME =
-  /(key|token)s?\d*$|secret(?!ar)|passw(or)?d|passphrase|credential|authorization|cookie|^(api|private|access)[_-]?key/i;
+  /(key|token)s?\d*$|secret(?!ar)|passw(or)?d|passphrase|credential|authorization|cookie|(^|[_.-])(api|private|access)[_-]?key|token[_-]?(value|string)$/i;
 /** Short forms count only as a name's last word: `DB_PASS` and `basicAuth`, but not `bypass`. */
-const SHORT_FORM = /(^|[_.-])(auth|AUTH|jwt|JWT)$|[_.-](pass|PASS|pwd|PWD)$|[a-z](Auth|Jwt|Pwd)$/;
+const SHORT_FORM = /(^|[_.-])(auth|AUTH|jwt|JWT|Pwd)$|[_.-](pass|PASS|pwd|PWD)$|[a-z](Auth|Jwt|Pwd)$/;
 
 /** Keys that look something up, and open nothing. */
 const LOOKUP_KEY =

@@ -7,13 +7,24 @@ import { isSecret, isSecretName, isWordLike } from "./secret-names.ts";
 const SHAPES = [
   // A URL's password, and a token in place of its user.
   /:\/\/[^\s/:"'<>]{0,256}:([^\s/"<>]{1,1024})@/dg,
+  /:\/\/[\w.-]{0,256}:(?!\d+[/?#])([^\s"<>@]{1,1024})@/dg,
   /:\/\/([\w-]{20,256})@/dg,
+  // A signed URL, a webhook's address, and a URL that is escaped inside another.
+  /[?&](?:sig|signature|X-Amz-Signature|X-Goog-Signature)=([^\s"'\\&]+)/dgi,
+  /(?:hooks\.slack\.com\/services|discord\.com\/api\/webhooks)\/([\w/-]+)/dg,
+  /%2F%2F[\w.-]{0,256}%3A(?!\d+%2F)([\w.%-]{1,1024}?)%40/dgi,
+  /%(?:3F|26)[\w-]{0,32}(?:token|api_?key|secret|password)%3D((?:[\w.-]|%(?!26)){1,4096})/dgi,
+  /\bcurl [^\n]{0,512}?(?<= )(?:-u|--user) \\{0,7}["']?[^\s:]{0,256}:([^\s"'\\]+)/dg,
+  /<(?:\w{1,16}:)?(?:password|secret|token|apiKey)>([^<\s]{1,4096})<\//dgi,
   /\b(?:Bearer|Basic) ((?=[\w+/.~-]{0,64}[\d=A-Z])(?![A-Z][a-z]+\b)[\w+/.~-]{8,}=*)/dg,
-  /-----BEGIN [A-Z ]{0,24}PRIVATE KEY-----\s*([^-]+)/dg,
+  /-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----\s*([^-]+(?:-[^-]+){0,16})/dg,
   // A JSON Web Token, and the keys of some well-known services.
   /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/dg,
   /(?<![\w-])((?:sk-|[sr]k_live_|gh[opsur]_|github_pat_|glpat-|xox[abps]-|AIza)(?=[\w-]{0,64}[\dA-Z])[\w-]{20,})/dg,
+  /(?<![\w-])((?:npm|hf|whsec|sk_test)_(?=[a-z]{0,64}[\dA-Z])[A-Za-z\d]{24,})/dg,
   /\b(AKIA[A-Z\d]{16})\b/dg,
+  // `JSON.parse` quotes a piece of a long text, which is too little of a secret to be known as its copy.
+  /Unexpected token '.', (\.\.\.".{1,24}"(?:\.\.\.)?|".{1,24}"\.\.\.) is not valid JSON/dgs,
 ];
 
 /** A name and what leads to its value. The groups are the name in each form, and `:` or `=`. */
@@ -22,7 +33,7 @@ const NAME = new RegExp(
     // --name value
     /(?<![\w.-])(--[\w-]{1,64}) (?!-)/.source,
     // "name": "name", "value": value
-    /\b(?:name|key)\\{0,7}": ?\\{0,7}"([\w.-]{1,64})\\{0,7}",\s{0,64}\\{0,7}"value\\{0,7}": ?/.source,
+    /\b(?:[Nn]ame|[Kk]ey)\\{0,7}": ?\\{0,7}"([\w.-]{1,64})\\{0,7}",\s{0,64}\\{0,7}"[Vv]alue\\{0,7}": ?/.source,
     // name=value, name: value and "name": value
     /(?<![\w.-])([\w.-]{1,64})(?:\\{0,7}["'])?[ \t]{0,16}([:=])(?![=>])[ \t]*/.source,
     // ["name", value]
@@ -32,11 +43,16 @@ const NAME = new RegExp(
 );
 
 /** Every match of `SHAPES` or `NAME` has one of these. Looking for a single character is far faster than a pattern. */
-const TELLTALES = [...":=[(-_ABJ"];
+const TELLTALES = [...":=[(-_ABJ%</"];
 
 /** JSON that is inside a JSON string has backslashes before its quotes. */
 const QUOTE = /\\*["']/y;
-const BARE_VALUE = /[^\s"'\\&,;)\]}]+/y;
+/** A comma ends it only where a space or another name follows. */
+const BARE_VALUE = /[^\s"'\\&,;)\]}]+(?:,(?![\w.-]{1,64}[:=])[^\s"'\\&,;)\]}]+){0,64}/y;
+/** In `apiKey: string = "…"`, what comes before the value. */
+const TYPE_ANNOTATION = /[A-Za-z]{1,32} = (?=\\{0,7}["'])/y;
+/** YAML's `|` or `>`, and the first line of its text. */
+const BLOCK_VALUE = /[|>][+-]?\r?\n +[^\r\n]+/y;
 const REST_OF_LINE = /[^\r\n"'\\]+/y;
 const MORE_WORDS = /[ ,]+\p{L}/uy;
 const NO_VALUE = /^(true|false|null|undefined|\[\s*\]|\{\s*\})$/;
@@ -83,6 +99,10 @@ function isProse(text: string, name: string, { start, end }: TextRange): boolean
 }
 
 function valueFrom(text: string, start: number, name: string, separator: string | undefined): TextRange | undefined {
+  const annotation = separator === ":" && matchAt(TYPE_ANNOTATION, text, start);
+  if (annotation) return valueFrom(text, start + annotation.length, name, "=");
+  const block = matchAt(BLOCK_VALUE, text, start);
+  if (block) return { start: start + block.length - block.replace(/^\S+\s+/, "").length, end: start + block.length };
   const quote = matchAt(QUOTE, text, start);
   if (quote) return { start: start + quote.length, end: endOfString(text, start + quote.length, quote) };
   if (text[start] === "[" || text[start] === "{") return { start, end: endOfBrackets(text, start) };

@@ -20,6 +20,8 @@ export function isSecretEntry(container: object, key: Key, value: unknown): bool
     // In `{ name: "Authorization", value: "…" }` and `{ key: "Accept", value: "…" }`, the name is no secret.
     if (key === "key" && !("name" in container)) return false;
     if (key === "value") name = container.name ?? container.key;
+  } else if (key === "Value" && isPlain(container)) {
+    name = container.Name ?? container.Key;
   }
   if (typeof name !== "string") return false;
   const isSentence = name !== key && !/^[\w.-]+$/.test(name);

@@ -36,6 +36,15 @@ describe.concurrent("what only computes", () => {
     expect((await machineOf(folder)).context).toEqual(BUN_ANSWERS);
   });
 
+  test("may be newer than Node 20, also where a guard is the first to use it", async () => {
+    const source = `import { createMachine } from "xstate";
+      const guard = ({ event }) => Object.groupBy([event], ({ n }) => n)[1] !== undefined;
+      export default createMachine({ id: "m", initial: "a", states: { a: { on: { GO: { guard, target: "b" } } }, b: {} } });`;
+    const folder = projectOf({ "m.ts": source });
+    expect(await machineOf(folder)).toEqual({ value: "b", context: {}, status: "active" });
+    expect((await foldback(folder, ["why", "m"])).stdout).not.toContain("rule-broken");
+  });
+
   test("is inert where an argument is, or where it can't be exact", async () => {
     const inert = [
       'Buffer.from(process.env.API_KEY, "base64")',
@@ -78,6 +87,25 @@ describe.concurrent("the environment", () => {
       listed: { APP_FILE: "shell/x", APP_SHELL: "shell", APP_BOTH: "a=b", APP_SET: "3" },
       ...{ copied: "here", has: true, tokens: "100", given: "given", kinds: ["function", "function", "function"] },
     });
+  });
+
+  test.for([
+    "const env = schema.parse(process.env);",
+    "const { data: env } = schema.safeParse(process.env); if (!env) process.exit(1);",
+  ])("passes a check of its credentials: %s", async (check) => {
+    const program = `import { z } from "zod";
+      const schema = z.object({ API_KEY: z.string().min(8), DB: z.url(), LIMIT: z.coerce.number() });
+      ${check}
+      const answers = { limit: env.LIMIT, isWithheld: env.API_KEY !== "${SECRET}" };`;
+    const files = { "m.ts": machineFile(program), ".env": `API_KEY=${SECRET}\nDB=postgres://me:${SECRET}@db\nLIMIT=3` };
+    expect((await machineOf(projectOf(files))).context).toEqual({ limit: 3, isWithheld: true });
+  });
+
+  test("is named where only the real credential would pass", async () => {
+    const program = 'if (process.env.API_KEY.length !== 3) throw new Error("bad key"); const answers = {};';
+    const folder = projectOf({ "m.ts": machineFile(program), ".env": "API_KEY=abc" });
+    expect((await foldback(folder, ["state", "m"])).stderr).toMatch(/bad key.*withholds API_KEY.*--env/s);
+    expect((await machineOf(folder, ["--env", "API_KEY=abc"])).status).toBe("active");
   });
 
   test("takes what dotenv loads", async () => {

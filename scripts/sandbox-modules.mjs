@@ -39,6 +39,7 @@ export const sandboxModules = {
     dotenv: "dotenv",
     events: "events/events.js",
     hashes: "shared/sandbox/modules/hashes.ts",
+    language: "shared/sandbox/modules/language.ts",
     querystring: "shared/sandbox/modules/querystring.ts",
     stream: "readable-stream",
     string_decoder: "string_decoder/lib/string_decoder.js",

@@ -57,6 +57,18 @@ export const NODE_ANSWERS = [
 
 /** As Bun 1.5.0 gives them. `marked.json` starts with a byte order mark. */
 export const BUN_ANSWERS = {
+  "Object.groupBy([1, 2, 3], (n) => n % 2)": { "0": [2], "1": [1, 3] },
+  "[...Map.groupBy([1, 2, 3], (n) => n > 1)]": [
+    [false, [1]],
+    [true, [2, 3]],
+  ],
+  '[[...new Set("ab").union(new Set("bc"))], [...new Set("ab").difference(new Set("bc"))], new Set("a").isSubsetOf(new Set("ab"))]':
+    [["a", "b", "c"], ["a"], true],
+  "new Map([[1, 2], [3, 4]]).values().filter((n) => n > 2).map(String).toArray()": ["4"],
+  "[Iterator.from([1, 2]).take(1).toArray(), await Array.fromAsync([Promise.resolve(1)]), await Promise.try(() => 2)]":
+    [[1], [1], 2],
+  '[Object.keys(Promise.withResolvers()).sort(), RegExp.escape("a.b"), Uint8Array.fromHex("6869").toBase64(), new Map().getOrInsert(1, 2)]':
+    [["promise", "reject", "resolve"], "\\x61\\.b", "aGk=", 2],
   'new Bun.CryptoHasher("md5").update("a").digest("hex")': "0cc175b9c0f1b6a831c399e269772661",
   'new Bun.CryptoHasher("sha1", "key").update("a").digest("base64")': "DbIfBQUvMj5xTvm/H3sAD/6X6KA=",
   '((hasher) => (hasher.update("a").digest(), hasher.update("b").digest("hex")))(new Bun.CryptoHasher("md5"))':

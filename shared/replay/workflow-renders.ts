@@ -113,12 +113,9 @@ export class WorkflowRenders {
 
   /** The next position at which a render could declare something else, or else the last position. */
   private nextChange(): number {
-    const { rows, folded, file } = this.replay;
+    const { rows } = this.replay;
     const { mounted, position, reads } = this;
-    const configs = mounted.map(({ declaration }) => declaration.machine.config);
-    const mayMountMore =
-      mounted.length < folded.size || file?.definitions.some(({ fold }) => !configs.includes(fold.machine.config));
-    const followed = mayMountMore || this.followsEveryRead ? reads.all : reads.decisive;
+    const followed = this.mayMountMore() || this.followsEveryRead ? reads.all : reads.decisive;
     const limit = nextRowRead(rows, position, followed.rows);
     if (limit === position + 1) return limit;
 
@@ -137,6 +134,17 @@ export class WorkflowRenders {
     if (this.rendersEveryRow) return position + 1;
     this.hasSkippedReads ||= followed !== reads.all;
     return nextSnapshotChange(watched, position, limit);
+  }
+
+  /** Whether the file has a machine that isn't mounted, or could mount one under another id. */
+  private mayMountMore(): boolean {
+    const { folded, file } = this.replay;
+    const { mounted } = this;
+    if (mounted.length < folded.size) return true;
+    if (!file) return false;
+    const configs = mounted.map(({ declaration }) => declaration.machine.config);
+    const hasOtherMachine = file.definitions.some(({ fold }) => !configs.includes(fold.machine.config));
+    return hasOtherMachine || file.host.mountIds.some((id) => id === null || !folded.has(id));
   }
 
   /** Starts again where rows were skipped too freely, and says whether it did. */

@@ -4,7 +4,7 @@ import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import { introduceXState } from "../machine/xstate/instrument.ts";
 import { watchNewMachines } from "../machine/xstate/new-machines.ts";
 import type { XStateExports } from "../machine/xstate/xstate-exports.ts";
-import type { Bundle } from "./code-reader.ts";
+import type { Bundle, StateSlice } from "./code-reader.ts";
 import { Guesses } from "./guesses.ts";
 import { type InertListener, inert, shareInertRest, withInertImports, withInertRest } from "./inert.ts";
 import { Platform, type PlatformParts } from "./platform/platform.ts";
@@ -44,6 +44,7 @@ export class BundleHost {
   readonly standIns = new Map<StandInMaker, StandIn>();
   readonly platform: Platform;
   readonly guesses: Guesses;
+  readonly mountIds: StateSlice["mountIds"];
   private readonly xstate: Bundle["xstate"];
   private readonly inertCalls = new Set<string>();
   private readonly missingNames = new Set<string>();
@@ -66,6 +67,7 @@ export class BundleHost {
     private readonly setting: HostSetting,
   ) {
     this.xstate = bundle.xstate;
+    this.mountIds = bundle.slice.mountIds;
     this.guesses = new Guesses(bundle.slice, setting.monitor);
     this.platform = new Platform(bundle, setting, this.listener);
   }

@@ -11,6 +11,8 @@ export interface StateSlice {
   apart: CodeSpan[];
   /** The names that are written in the other parts. */
   words: string[];
+  /** The id under which each call mounts a machine, or null where the code computes it. */
+  mountIds: (string | null)[];
 }
 
 /** A workflow or machine file, bundled for the sandbox. */
@@ -50,7 +52,8 @@ export type SystemFact = (typeof SYSTEM_FACTS)[number];
 
 /** The scripts in dist/modules. */
 export const PURE_MODULES = [
-  ...(["assert", "buffer", "dotenv", "events", "hashes", "querystring", "stream", "string_decoder", "util"] as const),
+  ...(["assert", "buffer", "dotenv", "events", "hashes", "language"] as const),
+  ...(["querystring", "stream", "string_decoder", "util"] as const),
 ];
 
 export type PureModuleName = (typeof PURE_MODULES)[number];

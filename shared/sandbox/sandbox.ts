@@ -8,6 +8,8 @@ import { watchClock } from "./clock.ts";
 import type { Bundle, BundleRequest } from "./code-reader.ts";
 import { compileBundle, type RunScript } from "./evaluate.ts";
 import { replaceablePackage } from "./packages.ts";
+import type { CredentialForm } from "./platform/environment.ts";
+import { defineNewerBuiltins } from "./platform/newer-builtins.ts";
 import { definePureGlobals } from "./platform/pure-globals.ts";
 import { PureModules } from "./platform/pure-modules.ts";
 import { stackFramesOf } from "./stack-frames.ts";
@@ -21,6 +23,11 @@ export interface ImportedFile {
 
 /** Fails with a `FoldbackError` that names the file and the cause. */
 export type ImportFile = (path: string) => Promise<ImportedFile>;
+
+interface ImportAttempt {
+  host: BundleHost;
+  failure?: { cause: unknown };
+}
 
 const MOST_BROKEN_PACKAGES = 12;
 
@@ -37,6 +44,7 @@ export class Sandbox {
     const { reader, monitor } = setting;
     const pureModules = new PureModules(reader, runScript);
     definePureGlobals(pureModules, () => monitor.folding);
+    defineNewerBuiltins(pureModules);
     this.setting = { ...setting, pureModules, makeClock: watchClock(monitor) };
   }
 
@@ -52,27 +60,47 @@ export class Sandbox {
       throw new FoldbackError("WORKFLOW_NEVER_ENDS", message);
     }
     const bundle = await reader.bundle(request);
-    try {
-      const host = await this.imports.add(() => this.evaluate(bundle, job));
-      return { path: file, host, outline: () => reader.outline(request) };
-    } catch (cause) {
-      const origins = await reader.origins(request, stackFramesOf(cause));
-      const own = origins.find((origin) => !origin.file.includes("node_modules/"));
-      const inPackages = own ? origins.slice(0, origins.indexOf(own)) : origins;
-      const [broken] = inPackages.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
-      if (broken && without.length < MOST_BROKEN_PACKAGES) {
-        return this.importWithout({ file, without: [...without, broken] });
-      }
-      throw importFailure(file, cause, own);
+    const first = await this.evaluate(bundle, job, "value");
+    const second = mayHaveRejectedCredential(first) ? await this.evaluate(bundle, job, "text") : first;
+    // The globals are the last import's, so going back takes another.
+    const { host, failure } = second.failure && !first.failure ? await this.evaluate(bundle, job, "value") : second;
+    if (!failure) return { path: file, host, outline: () => reader.outline(request) };
+
+    const origins = await reader.origins(request, stackFramesOf(failure.cause));
+    const own = origins.find((origin) => !origin.file.includes("node_modules/"));
+    const inPackages = own ? origins.slice(0, origins.indexOf(own)) : origins;
+    const [broken] = inPackages.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
+    if (broken && without.length < MOST_BROKEN_PACKAGES) {
+      return this.importWithout({ file, without: [...without, broken] });
     }
+    throw importFailure(file, withCredentialHint(failure.cause, host), own);
   }
 
-  private async evaluate(bundle: Bundle, job: number): Promise<BundleHost> {
-    const host = new BundleHost(bundle, this.setting);
-    const run = compileBundle(bundle.code, host, this.runScript);
-    await this.setting.monitor.run(job, { folding: false }, run);
-    return host;
+  private evaluate(bundle: Bundle, job: number, credentialForm: CredentialForm): Promise<ImportAttempt> {
+    return this.imports.add(async () => {
+      const host = new BundleHost(bundle, { ...this.setting, credentialForm });
+      try {
+        const run = compileBundle(bundle.code, host, this.runScript);
+        await this.setting.monitor.run(job, { folding: false }, run);
+        return { host };
+      } catch (cause) {
+        return { host, failure: { cause } };
+      }
+    });
   }
+}
+
+/** Code that validates its environment throws or exits at a credential that is no string. */
+function mayHaveRejectedCredential({ host, failure }: ImportAttempt): boolean {
+  const gaveUp = failure !== undefined || host.surroundings().inertCalls.includes("process.exit()");
+  return gaveUp && host.platform.environment.credentialsRead().length > 0;
+}
+
+function withCredentialHint(cause: unknown, host: BundleHost): unknown {
+  const names = host.platform.environment.credentialsRead();
+  if (names.length === 0) return cause;
+  const hint = `A replay withholds ${names.join(", ")}. If the code checks a value, give it one with --env NAME=value.`;
+  return new Error(`${messageOf(cause)}\n${hint}`);
 }
 
 export function importFailure(file: string, cause: unknown, origin?: { file: string; line: number }): FoldbackError {

@@ -44,6 +44,11 @@ function callAround(tree: SyntaxTree, reference: AnyNode): FoundCall | undefined
   return { call, how: isElement(call) && call.arguments[0] === reference ? "renders" : "receives" };
 }
 
+export function callsOf(tree: SyntaxTree, called: AnyNode): AnyNode[] {
+  const around = referencesTo(tree, called).map((reference) => callAround(tree, reference));
+  return around.flatMap((each) => (each?.how === "calls" ? [each.call] : []));
+}
+
 /** What decides whether a function is called. */
 export function callers(needs: Needs, called: AnyNode): void {
   for (const reference of referencesTo(needs.tree, called)) {

@@ -17,6 +17,7 @@ export interface Rules {
   everything(needs: Needs, node: AnyNode): void;
   variable(needs: Needs, variable: Variable, part: Part): void;
   changes(needs: Needs, variable: Variable, part: Part): void;
+  changesThrough(needs: Needs, expression: AnyNode, part: Part): void;
   conditions(needs: Needs, node: AnyNode, scope: AnyNode): void;
   callers(needs: Needs, called: AnyNode): void;
   argument(needs: Needs, called: AnyNode, index: number, part: Part): void;
@@ -67,6 +68,12 @@ export class Needs {
   /** What is done to a needed object under another name. */
   changes(variable: Variable, part: Part): void {
     this.once(variable, `changes ${part}`, () => this.rules.changes(this, variable, part));
+  }
+
+  /** What is done to a needed object through an expression that gives it, or gives something that holds it. */
+  changesThrough(expression: AnyNode, wanted: Part): void {
+    const part = wanted.slice(0, LONGEST_PART);
+    this.once(expression, `through ${part}`, () => this.rules.changesThrough(this, expression, part));
   }
 
   /** Whether some code runs, given that `scope` does. */

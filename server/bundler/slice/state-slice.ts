@@ -8,12 +8,13 @@ import { ownCode, parseBundle, sourcePaths } from "../outline/own-code.ts";
 import { calleeOf } from "../outline/shape-reader.ts";
 import { argument, callers } from "./callers.ts";
 import { conditions } from "./conditions.ts";
+import { mountIdsOf } from "./mount-ids.ts";
 import { Needs } from "./needs.ts";
 import { childrenOf, SyntaxTree } from "./syntax-tree.ts";
 import { everything, value } from "./values.ts";
-import { changes, variable } from "./variables.ts";
+import { changes, changesThrough, variable } from "./variables.ts";
 
-const RULES = { value, everything, variable, changes, conditions, callers, argument };
+const RULES = { value, everything, variable, changes, changesThrough, conditions, callers, argument };
 const MAKES_STATE = new Set(["createMachine", "provide", "useSmithersMachine", "defineFold"]);
 /** Its first argument is the run, and a replay's own fold takes its place, wherever it is called. */
 const FOLDS_FOR_ITSELF = "computeMachineState";
@@ -53,5 +54,6 @@ export function stateSliceOf(code: string, sourceMap: string, isOwn: (path: stri
     own: childrenOf(tree.root).map(spanOf),
     apart: apartIn(tree.root, needs.nodes).map(spanOf),
     words: [...new Set(words)],
+    mountIds: mountIdsOf(tree),
   };
 }

@@ -28,6 +28,8 @@ export function memberKey({ property, computed }: MemberExpression): string | un
 /** A program whose nodes know their parents, and whose variables know where they are mentioned. */
 export class SyntaxTree {
   readonly index: ProgramIndex;
+  /** The names of the methods that the program's classes have. */
+  readonly classMethods = new Set<string | undefined>();
   private readonly parents = new Map<AnyNode, AnyNode>();
   private readonly mentions = new Map<Variable, AnyNode[]>();
   private readonly contents = new Map<AnyNode, AnyNode[]>();
@@ -40,6 +42,7 @@ export class SyntaxTree {
         this.parents.set(child, node);
         nodes.push(child);
       }
+      if (node.type === "MethodDefinition") this.classMethods.add(writtenKey(node));
       if (this.isMention(node)) addToGroup(this.mentions, this.variableOf(node), node);
     }
   }

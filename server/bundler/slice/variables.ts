@@ -1,12 +1,15 @@
 import type { AnyNode, CallExpression } from "acorn";
 import { isFunction, writtenKey } from "../outline/program-index.ts";
 import { calleeOf } from "../outline/shape-reader.ts";
-import { isElement } from "./callers.ts";
+import { callsOf, isElement } from "./callers.ts";
 import type { Needs, Part } from "./needs.ts";
 import type { MemberChain, Variable } from "./syntax-tree.ts";
 
 /** These change their object even where their result is used. */
 const CHANGING_METHOD = /^(push|unshift|pop|shift|splice|sort|reverse|fill|set|add|delete|clear)$/;
+/** These give something that their object holds. */
+const PICKING_METHOD = /^(at|find|findLast|get)$/;
+const GIVES_ITS_OPERAND = /^(Await|Chain|Conditional|Logical)Expression$/;
 /** These change their first argument. */
 const CHANGING_FUNCTION = /^(Object|Reflect)\.(assign|set|definePropert(y|ies))$/;
 /** The bundler's name for a stand-in or a CommonJS package. Calling `fs.mkdirSync` doesn't change `fs`. */
@@ -35,12 +38,14 @@ export function variable(needs: Needs, subject: Variable, part: Part): void {
 }
 
 export function changes(needs: Needs, subject: Variable, part: Part): void {
-  for (const mention of needs.tree.mentionsOf(subject)) {
-    const use = possibleWrite(needs, mention, part, needs.tree.root);
-    if (!use) continue;
-    if (use.keys.length > 0) assignment(needs, use.whole, use.part, use.scope);
-    change(needs, use);
-  }
+  for (const mention of needs.tree.mentionsOf(subject)) changesThrough(needs, mention, part);
+}
+
+export function changesThrough(needs: Needs, expression: AnyNode, part: Part): void {
+  const use = possibleWrite(needs, expression, part, needs.tree.root);
+  if (!use) return;
+  if (use.keys.length > 0) assignment(needs, use.whole, use.part, use.scope);
+  change(needs, use);
 }
 
 /** Undefined where the mention is about another property than the needed one. */
@@ -113,6 +118,28 @@ function change(needs: Needs, use: Use): void {
     for (const alias of tree.variablesIn(parent.id)) needs.changes(alias, part);
   } else if (parent.type === "ForOfStatement" && parent.right === use.whole) {
     for (const item of tree.variablesIn(parent.left)) needs.changes(item, []);
+  } else if (parent.type === "AssignmentExpression" && parent.right === use.whole) {
+    if (parent.left.type === "Identifier") needs.changes(tree.variableOf(parent.left), use.part);
+  } else {
+    handedOn(needs, parent, use);
+  }
+}
+
+/** Follows the object into an expression that gives it, or a literal that holds it. */
+function handedOn(needs: Needs, parent: AnyNode, { whole, part }: Use): void {
+  const { tree } = needs;
+  if (GIVES_ITS_OPERAND.test(parent.type)) {
+    if (!("test" in parent && parent.test === whole)) needs.changesThrough(parent, part);
+  } else if (parent.type === "ArrayExpression") {
+    needs.changesThrough(parent, [String((parent.elements as AnyNode[]).indexOf(whole)), ...part]);
+  } else if (parent.type === "Property" && parent.value === whole) {
+    const key = writtenKey(parent);
+    const holder = tree.parentOf(parent);
+    if (holder.type === "ObjectExpression") needs.changesThrough(holder, key === undefined ? [] : [key, ...part]);
+  } else if (parent.type === "ReturnStatement" || (isFunction(parent) && parent.body === whole)) {
+    let giver: AnyNode = parent;
+    while (!isFunction(giver) && giver !== tree.root) giver = tree.parentOf(giver);
+    for (const call of callsOf(tree, giver)) needs.changesThrough(call, part);
   }
 }
 
@@ -121,7 +148,9 @@ function changeByCall(needs: Needs, call: CallExpression, { whole, keys, part, s
   const { name, receiver } = calleeOf(call);
   const index = (call.arguments as AnyNode[]).indexOf(whole);
   const isResultUnused = /^(Expression|Await)/.test(tree.parentOf(call).type);
-  const byMethod = index < 0 && keys.length > 0 && (isResultUnused || CHANGING_METHOD.test(name));
+  const isMethod = index < 0 && keys.length > 0;
+  const byMethod = isMethod && (isResultUnused || CHANGING_METHOD.test(name) || tree.classMethods.has(name));
+  if (isMethod && PICKING_METHOD.test(name)) needs.changesThrough(call, []);
   const byFunction =
     index === 0 && receiver?.type === "Identifier" && CHANGING_FUNCTION.test(`${receiver.name}.${name}`);
   if (byMethod || byFunction) {

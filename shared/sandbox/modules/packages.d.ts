@@ -5,3 +5,5 @@ declare module "util/util.js" {
 declare module "assert/build/internal/util/comparisons.js" {
   export function isDeepStrictEqual(a: unknown, b: unknown): boolean;
 }
+
+declare module "core-js/modules/*";

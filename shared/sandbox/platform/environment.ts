@@ -1,8 +1,18 @@
 import type { Container } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
-import { inertName } from "../../values/inert-mark.ts";
+import { INERT_CLOSE, INERT_OPEN, inertName } from "../../values/inert-mark.ts";
 import type { CodeReader, EnvValues } from "../code-reader.ts";
 import { type InertListener, inert } from "../inert.ts";
+
+/** A withheld credential is an inert value, or for code that insists on a string, the text of one. */
+export type CredentialForm = "value" | "text";
+
+/** The scheme lets the text pass for a URL. */
+const CREDENTIAL_TEXT_START = `withheld:${INERT_OPEN}`;
+
+export function isCredentialText(value: unknown): boolean {
+  return typeof value === "string" && value.startsWith(CREDENTIAL_TEXT_START);
+}
 
 /** `process.env`, and what one import has read of it. */
 export class SandboxEnvironment {
@@ -23,6 +33,7 @@ export class SandboxEnvironment {
     private readonly reader: CodeReader,
     private readonly listener: InertListener,
     private readonly code: string,
+    private readonly credentialForm: CredentialForm,
   ) {
     const blank: Container = {};
     this.variables = new Proxy(blank, {
@@ -55,6 +66,11 @@ export class SandboxEnvironment {
     return Object.fromEntries(entries);
   }
 
+  /** The names of the withheld credentials that the code asked for. */
+  credentialsRead(): string[] {
+    return [...this.namesRead].filter((name) => this.withheld.has(name));
+  }
+
   private get values(): Container {
     this.fetched ??= this.adopt(this.reader.env());
     return this.fetched;
@@ -70,7 +86,11 @@ export class SandboxEnvironment {
   }
 
   private credential(name: string): unknown {
-    return remembered(this.withheld, name, () => inert(`process.env.${name}`, this.listener));
+    const source = `process.env.${name}`;
+    const text = CREDENTIAL_TEXT_START + source + INERT_CLOSE;
+    return remembered(this.withheld, name, () =>
+      this.credentialForm === "text" ? text : inert(source, this.listener),
+    );
   }
 
   /** Copying the whole environment reads every variable, but only those that the code names can matter to it. */
@@ -86,10 +106,11 @@ export class SandboxEnvironment {
 
   private read(name: string): unknown {
     const value = this.values[name];
-    if (typeof value === "string" && this.inherited.has(name)) this.handedOver.add(value);
+    const isInert = inertName(value) !== undefined;
+    if (typeof value === "string" && !isInert && this.inherited.has(name)) this.handedOver.add(value);
     if (!this.namesRead.has(name) && !this.isAskedFor(name)) return value;
     this.namesRead.add(name);
-    if (typeof value === "function") this.listener.read(`process.env.${name}`);
+    if (isInert) this.listener.read(`process.env.${name}`);
     if (value === undefined && this.refusedFile) this.listener.read(`the file ${this.refusedFile}`);
     return value;
   }

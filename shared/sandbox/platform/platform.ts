@@ -6,7 +6,7 @@ import { type InertListener, inert, withInertRest } from "../inert.ts";
 import { bunModule } from "./bun.ts";
 import { cryptoModule, webCrypto } from "./crypto.ts";
 import { dotenvConfig } from "./dotenv.ts";
-import { SandboxEnvironment } from "./environment.ts";
+import { type CredentialForm, isCredentialText, SandboxEnvironment } from "./environment.ts";
 import { fsModule, fsPromisesModule } from "./fs.ts";
 import { System } from "./os.ts";
 import { namesOfFile, pathModule, urlModule } from "./paths.ts";
@@ -28,6 +28,7 @@ export interface PlatformParts {
   reader: CodeReader;
   pureModules: PureModules;
   makeClock: ClockMaker;
+  credentialForm?: CredentialForm;
 }
 
 /** Node and Bun as one import sees them: what only computes, and true answers about the project and its computer. */
@@ -41,11 +42,11 @@ export class Platform {
 
   constructor(
     { root, code }: Bundle,
-    { reader, pureModules, makeClock }: PlatformParts,
+    { reader, pureModules, makeClock, credentialForm = "value" }: PlatformParts,
     private readonly listener: InertListener,
   ) {
     this.root = root;
-    this.environment = new SandboxEnvironment(reader, listener, code);
+    this.environment = new SandboxEnvironment(reader, listener, code, credentialForm);
     this.system = new System(reader);
     const { environment, system } = this;
     const env = environment.variables;
@@ -107,7 +108,7 @@ export class Platform {
 /** Outside a fold, where using an inert value is an error, what is parsed from one is inert too. */
 function jsonTakingInert(listener: InertListener): JSON {
   function parse(text: unknown, reviver?: never): unknown {
-    const isInert = typeof text === "function" && inertName(text) !== undefined;
+    const isInert = typeof text === "function" ? inertName(text) !== undefined : isCredentialText(text);
     return isInert && !listener.isFolding() ? text : JSON.parse(text as string, reviver);
   }
   return Object.create(JSON, { parse: { value: parse, writable: true } });

@@ -1,4 +1,4 @@
-import { type ChartState, type ChartTransition, stateName } from "../../machine/chart.ts";
+import type { ChartTransition } from "../../machine/chart.ts";
 import { allYes, withAnswers } from "../../machine/guard-answers.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import { resolve } from "../../machine/xstate/implementations.ts";
@@ -6,7 +6,7 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { NextRow } from "../../replay/next-row.ts";
 import type { Container } from "../../values/entries.ts";
 import { addToGroup } from "../../values/groups.ts";
-import { openTransitions } from "../active-states.ts";
+import { openTransitions, statesOf } from "../active-states.ts";
 import { needsOfEvent } from "./step-needs.ts";
 
 // Where each row is an event, the next rows are simply the events that the active states handle.
@@ -46,6 +46,14 @@ function offerOf(timeline: MachineTimeline, handlers: ChartTransition[]): EventO
   }
 }
 
+/** The first key of a state's path that none of the others shares, such as its region's. */
+function tellingKey(timeline: MachineTimeline, id: string, all: string[]): string {
+  const [{ path, key }, ...others] = statesOf(timeline, [id, ...all.filter((other) => other !== id)]);
+  const isOwn = (_: string, depth: number): boolean =>
+    others.every((other) => path.slice(0, depth + 1).some((step, at) => other.path[at] !== step));
+  return path.find(isOwn) ?? key;
+}
+
 export function nextEvents(
   timeline: MachineTimeline,
   configuration: Configuration,
@@ -62,9 +70,9 @@ export function nextEvents(
     const needs = rehearsal && needsOfEvent(rehearsal, { ...fixed, type: signalName });
     const fields = { ...((needs?.blank.sample(usual) ?? usual) as Container), ...fixed };
     const payload = withAnswers(fields, allYes(needs?.guards ?? []));
-    const hasTwin = offers.filter((other) => other.label === label).length > 1;
+    const alike = offers.filter((other) => other.label === label).map((other) => other.first.source);
     return {
-      label: hasTwin ? `${label} in ${stateName(timeline.states.get(first.source) as ChartState)}` : label,
+      label: alike.length > 1 ? `${label} in ${tellingKey(timeline, first.source, alike)}` : label,
       description: first.description,
       kind,
       row: { kind: "signal", signalName, correlationId: null, payload, ...(actor && { actor }) },

@@ -135,8 +135,8 @@ test.each([
   expect({ input: start.input }).toMatchObject({ input });
 });
 
-test("timers of equal length are told apart by their states", async () => {
-  const timed = { after: { 1000: {} } };
+test("timers of equal length are told apart by their regions", async () => {
+  const timed = { initial: "waiting", states: { waiting: { after: { 1000: {} } } } };
   const m = createMachine({ id: "m", type: "parallel", states: { left: timed, right: timed } });
   const labels = (await simulation({ m }).nextRows()).map(({ label }) => label);
   expect(labels).toEqual(["Fire after 1 s in left", "Fire after 1 s in right"]);

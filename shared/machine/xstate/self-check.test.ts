@@ -91,4 +91,16 @@ describe("the public way", () => {
     const events = [{ type: "xstate.done.actor.job" }, { type: "xstate.after.5.m.wait", $guards: { unwritten: true } }];
     expect(foldOf(machine, events, "live").steps.map(({ to }) => to.value)).toEqual(["wait", "end"]);
   });
+
+  test("keeps an event's answers for the onDone that follows it", () => {
+    const work = {
+      initial: "a",
+      states: { a: { on: { GO: "b" } }, b: { type: "final" } },
+      onDone: { guard: "unwritten", target: "end" },
+    };
+    const machine = createMachine({ initial: "work", states: { work, end: {} } });
+    const valueAfter = (unwritten) =>
+      foldOf(machine, [{ type: "GO", $guards: { unwritten } }], "live").steps[0].to.value;
+    expect([true, false].map(valueAfter)).toEqual(["end", { work: "b" }]);
+  });
 });

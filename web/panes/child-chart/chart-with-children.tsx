@@ -79,7 +79,7 @@ export function ChartWithChildren({
           </Fragment>
         ))}
         <b className="clip">{trail.at(-1)?.name}</b>
-        {"run" in subject && <span className="muted clip">This run doesn't hold its states.</span>}
+        {"run" in subject && <span className="muted clip">As today's code defines it, with no state of this run</span>}
       </nav>
       <div className="grow child-chart">
         <ChildChart subject={subject} trail={trail} version={chart} onChild={open} />

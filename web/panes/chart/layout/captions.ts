@@ -53,7 +53,6 @@ const NOTE_WIDTH = 190;
 const OPEN_NOTE_WIDTH = 300;
 const EVENT_WIDTH = 200;
 const ONE_LINE_PILL = 120;
-const SHARED_LINE = 150;
 const BADGE = 18;
 const COUNT = 40;
 const TOGGLE = 18;
@@ -78,16 +77,15 @@ function namedOf(actions: ChartAction[]): ChartAction[] {
   return actions.filter(({ named }) => named);
 }
 
-/** All on one line where that is short. Otherwise the event comes first, and the guard and the actions below it. */
+/** The event comes first, and the guard and the actions below it. A short guard alone stays beside it. */
 function pillLines(event: string, guard: string, actions: string, widthOf: (text: string) => number): PillLine[] {
   const blank = { event: "", guard: "", actions: "" };
   const spaced = (text: string): string => text && ` ${text}`;
-  if (widthOf(event + spaced(guard) + spaced(actions)) <= ONE_LINE_PILL) {
-    return [{ event, guard: spaced(guard), actions: spaced(actions) }];
-  }
+  const isShort = actions === "" && widthOf(event + spaced(guard)) <= ONE_LINE_PILL;
+  if (isShort) return [{ ...blank, event, guard: spaced(guard) }];
   const linesOf = (part: keyof PillLine, text: string): PillLine[] =>
     text === "" ? [] : wrap(text, EVENT_WIDTH, widthOf).map((line) => ({ ...blank, [part]: line }));
-  const sharesLine = guard !== "" && widthOf(guard + spaced(actions)) <= SHARED_LINE;
+  const sharesLine = guard !== "" && widthOf(guard + spaced(actions)) <= EVENT_WIDTH;
   const below = sharesLine
     ? [{ ...blank, guard, actions: spaced(actions) }]
     : [...linesOf("guard", guard), ...linesOf("actions", actions)];

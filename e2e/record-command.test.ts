@@ -66,6 +66,16 @@ test("a compiled machine is traced to its source, and a provided guard is no dif
   expect(await foldback(root, ["check"])).toMatchObject({ code: 0, stdout: expect.stringContaining("provided") });
 });
 
+test("a machine is replayed from a file that reads a page's globals as it loads", async () => {
+  const root = project({
+    "counter.mjs": `${COUNTER} export const saved = JSON.parse(localStorage.getItem("saved") || "null");`,
+    "page.cjs": "globalThis.localStorage = { getItem: () => null };",
+    "app.mjs": `${IMPORTS} ${COUNT}`,
+  });
+  await record(root, "node --require ./page.cjs app.mjs");
+  expect((await foldback(root, ["check", "--json"])).json.runs).toMatchObject([{ verdict: "matches" }]);
+});
+
 test("child processes and threads are recorded, and a terminated thread's run ends while the rest goes on", async () => {
   const root = project({
     "child.mjs": `${IMPORTS} ${COUNT}`,

@@ -10,6 +10,7 @@ import { compileBundle, type RunScript } from "./evaluate.ts";
 import { replaceablePackage } from "./packages.ts";
 import type { CredentialForm } from "./platform/environment.ts";
 import { defineNewerBuiltins } from "./platform/newer-builtins.ts";
+import { missesPageGlobal } from "./platform/platform.ts";
 import { definePureGlobals } from "./platform/pure-globals.ts";
 import { PureModules } from "./platform/pure-modules.ts";
 import { stackFramesOf } from "./stack-frames.ts";
@@ -51,7 +52,7 @@ export class Sandbox {
   readonly importFile: ImportFile = (file) => this.importWithout({ file, without: [] });
 
   /** A package that throws during the import, usually for want of Node or of a key, is made inert for another try. */
-  private async importWithout(request: BundleRequest): Promise<ImportedFile> {
+  private async importWithout(request: BundleRequest, isPage = false): Promise<ImportedFile> {
     const { reader, monitor } = this.setting;
     const { file, without } = request;
     const job = importJob(file);
@@ -60,25 +61,33 @@ export class Sandbox {
       throw new FoldbackError("WORKFLOW_NEVER_ENDS", message);
     }
     const bundle = await reader.bundle(request);
-    const first = await this.evaluate(bundle, job, "value");
-    const second = mayHaveRejectedCredential(first) ? await this.evaluate(bundle, job, "text") : first;
+    const evaluate = (form: CredentialForm): Promise<ImportAttempt> => this.evaluate(bundle, job, form, isPage);
+    const first = await evaluate("value");
+    const second = mayHaveRejectedCredential(first) ? await evaluate("text") : first;
     // The globals are the last import's, so going back takes another.
-    const { host, failure } = second.failure && !first.failure ? await this.evaluate(bundle, job, "value") : second;
+    const { host, failure } = second.failure && !first.failure ? await evaluate("value") : second;
     if (!failure) return { path: file, host, outline: () => reader.outline(request) };
 
     const origins = await reader.origins(request, stackFramesOf(failure.cause));
     const own = origins.find((origin) => !origin.file.includes("node_modules/"));
     const inPackages = own ? origins.slice(0, origins.indexOf(own)) : origins;
     const [broken] = inPackages.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
+    if (!isPage && !broken && missesPageGlobal(failure.cause)) return this.importWithout(request, true);
     if (broken && without.length < MOST_BROKEN_PACKAGES) {
-      return this.importWithout({ file, without: [...without, broken] });
+      return this.importWithout({ file, without: [...without, broken] }, isPage);
     }
     throw importFailure(file, withCredentialHint(failure.cause, host), own);
   }
 
-  private evaluate(bundle: Bundle, job: number, credentialForm: CredentialForm): Promise<ImportAttempt> {
+  private evaluate(
+    bundle: Bundle,
+    job: number,
+    credentialForm: CredentialForm,
+    isPage: boolean,
+  ): Promise<ImportAttempt> {
     return this.imports.add(async () => {
       const host = new BundleHost(bundle, { ...this.setting, credentialForm });
+      if (isPage) host.platform.addPageGlobals();
       try {
         const run = compileBundle(bundle.code, host, this.runScript);
         await this.setting.monitor.run(job, { folding: false }, run);

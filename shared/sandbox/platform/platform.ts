@@ -23,6 +23,12 @@ const INERT_GLOBALS = [
 ];
 /** A browser's worker has these, and neither Node nor Bun does. */
 const ABSENT_GLOBALS = ["location", "importScripts", "indexedDB", "caches"];
+/** Code tells a page from Node by these, so it only gets them if it fails without. */
+const PAGE_GLOBALS = ["window", "document", "localStorage", "sessionStorage", "history", "location", "matchMedia"];
+
+export function missesPageGlobal(thrown: unknown): boolean {
+  return thrown instanceof ReferenceError && thrown.message.split(" ").some((word) => PAGE_GLOBALS.includes(word));
+}
 
 export interface PlatformParts {
   reader: CodeReader;
@@ -87,6 +93,10 @@ export class Platform {
       Bun: withInertRest("Bun", this.module("bun"), listener),
       JSON: jsonTakingInert(listener),
     };
+  }
+
+  addPageGlobals(): void {
+    for (const name of PAGE_GLOBALS) this.globals[name] = inert(name, this.listener);
   }
 
   /** What there is of a built-in module, by its name without `node:`. */

@@ -113,6 +113,7 @@ test.each([
   writeFiles(folder, {
     "tsconfig.json": JSON.stringify({ compilerOptions, files: ["consumer.ts"] }),
     "consumer.ts": `import { useSmithersMachine } from "foldback/smithers";
+      import { recordTo } from "foldback/record";
       import { fromSolmyr } from "foldback/solmyr";
       import { openStore, recordActor } from "foldback/store";
       import { computeMachineState, defineFold, eventReceived, taskOutput } from "foldback/xstate";
@@ -129,6 +130,7 @@ test.each([
       computeMachineState(run.ctx(), fold.machine, fold).context.n.toFixed();
       // @ts-expect-error: the machine has no such state
       useSmithersMachine(machine, fold).matches("b");
+      createActor(machine, { inspect: recordTo("url") });
       createActor(fromSolmyr({}).machine, { inspect: recordActor(run.fork({ at: 0 })) });`,
   });
   const checked = run(folder, process.execPath, join(REPOSITORY, "node_modules/typescript/bin/tsc"));

@@ -48,7 +48,7 @@ test("the example's lost CANCEL is found in its recording", async ({ page, serve
   await page.clock.resume();
 
   // StrictMode makes two actors, and starts one of them twice.
-  const run = { machine: "checkout", workflow: "src/checkout.js", label: "/", status: "running", rows: 11 };
+  const run = { machine: "checkout", workflow: "src/checkout.js", label: "/", status: "finished", rows: 11 };
   await expect.poll(() => storedRuns(root)).toMatchObject([run]);
   const [{ id }] = storedRuns(root);
   const { machines } = (await foldback(root, ["trace", id, "--json"])).json;
@@ -58,7 +58,6 @@ test("the example's lost CANCEL is found in its recording", async ({ page, serve
 
   await page.goto((await serve(root)).url());
   await expect(page.locator('[data-state-id="checkout.thanked"]')).toHaveAttribute("data-active", "true");
-  await expectStatuses(root, "ended");
 });
 
 test("each tab and each page load is a run, and a hot reload loses nothing", async ({ page, context }) => {

@@ -31,6 +31,6 @@ export const checkout = setup({
         PAID: "thanked",
       },
     },
-    thanked: {},
+    thanked: { type: "final" },
   },
 });

@@ -118,7 +118,7 @@ describe("the guards", () => {
   test("a write never touches a Smithers run", async () => {
     const row = { kind: "signal", signalName: "X", correlationId: null, payload: {} };
     for (const route of ["append", "rename", "remove"]) {
-      const body = JSON.stringify({ run: "launch", label: "x", row });
+      const body = JSON.stringify({ run: "launch", runs: ["launch"], label: "x", row });
       expect(
         (await ask(server, `/api/write/${route}`, { method: "POST", body, headers: { origin: server.origin } })).status,
       ).toBe(404);

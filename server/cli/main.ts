@@ -117,6 +117,12 @@ command("export <run|file>", "write a run as jsonl or html, or a machine as merm
 command("import <file>", "add an exported run, or a list of XState events, to the project's own store")
   .option("--workflow <file>", "the file with the machine to fold it by")
   .action(async (file, options) => (await import("./commands/import.ts")).importCommand(file, options));
+command("delete [run|filter...]", "delete runs of the project's own store, by name or by a filter", {
+  takesMachine: false,
+})
+  .option("--all", "every run of the project's own store")
+  .option("--yes", "delete the runs that a filter or --all lists")
+  .action(async (words, options) => (await import("./commands/delete.ts")).deleteCommand(words, options));
 
 // Last, so that the commands don't inherit it. A mistyped command with arguments is then named as such.
 program.allowExcessArguments();

@@ -59,7 +59,7 @@ export const SIMULATION: z.ZodMiniType<NewSimulation> = z.object({
 export const SIMULATION_MACHINE = z.object({ run: someText("run"), machine: someText("machine") });
 export const APPEND = z.object({ run: someText("run"), row: NEW_ROW });
 export const RENAME = z.object({ run: someText("run"), label: someText("name") });
-export const REMOVE = z.object({ run: someText("run") });
+export const REMOVE = z.object({ runs: z.array(someText("run"), "the runs must be a list of ids") });
 
 function refuse(problem: string): never {
   throw new FoldbackError("BAD_REQUEST", `The request was refused: ${problem}.`);

@@ -66,8 +66,8 @@ export function writeRoutes(sources: RunSources, listing: Listing): Hono {
   });
 
   routes.post("/remove", async (c) => {
-    const { run } = parseRequest(REMOVE, await bodyOf(c));
-    sources.own.remove(run);
+    const { runs } = parseRequest(REMOVE, await bodyOf(c));
+    sources.own.remove(runs);
     return c.json(null);
   });
   return routes;

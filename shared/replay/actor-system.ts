@@ -92,6 +92,11 @@ export interface MachineCoverage {
   id: string;
   file: string | null;
   counts: Counts;
+  /** The address of one of them: the first that is still running, if any is. */
+  actor: string;
+  /** The states that those still running are in, and the innermost of these. */
+  active: string[];
+  leaves: string[];
 }
 
 export interface ActorDoubt {
@@ -116,6 +121,8 @@ export interface ActorSystem {
   /** Why each actor is where it is, or only the one with that address. */
   findings(options?: { only?: string; valueText?: ValueText }): Finding[];
   coverage(): MachineCoverage[];
+  /** What each actor was started with. */
+  inputs(): unknown[];
   /** The actors whose states in a what-if rest on a guess, each from a position on. A record is never in doubt. */
   doubts(): ActorDoubt[];
   /** Why a what-if can't replay the actor, if it can't. */

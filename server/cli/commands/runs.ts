@@ -40,13 +40,20 @@ function requoted(word: string): string {
   return word.replace(/^state:([^:"]* [^:"]*)$/, 'state:"$1"');
 }
 
+export function filterOf(words: string[]): string {
+  return words.map(requoted).join(" ").trim();
+}
+
+export function runTable(listed: ListedRun[]): string {
+  return table([HEADINGS.map((name) => paint("bold", name)), ...listed.map(cellsOf)]);
+}
+
 export async function runs(words: string[], options: CommonOptions): Promise<void> {
-  const filter = words.map(requoted).join(" ").trim();
+  const filter = filterOf(words);
   const { json, listed, problems } = await Session.open(options).queries.runs({ machine: options.machine, filter });
   warnOfProblems(problems);
   if (options.json) return writeJson(json);
   if (listed.length === 0 && filter !== "") return warn(`No run fits the filter ${filter}`);
   const reasons = listed.flatMap(({ summary }) => summary.machines.flatMap(({ uncertain = [] }) => uncertain));
-  const rows = table([HEADINGS.map((name) => paint("bold", name)), ...listed.map(cellsOf)]);
-  return write(rows + uncertainLines([...new Set(reasons)]));
+  return write(runTable(listed) + uncertainLines([...new Set(reasons)]));
 }

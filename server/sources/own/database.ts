@@ -4,6 +4,7 @@ import { formatOf, upgrade } from "./format.ts";
 import { createStoreFile, makePrivate } from "./store-files.ts";
 
 const LOCK_WAIT_MS = 15_000;
+const LEAST_SHARE_UNUSED = 0.05;
 
 /** What a write must survive once it has returned. To survive a power cut, it waits for the disk. */
 export type Survives = "power-cut" | "kill";
@@ -59,6 +60,20 @@ export class OwnDatabase {
       // A fresh connection next time, in case the permissions have been mended.
       if (isOutermost && isSqliteError(error, "SQLITE_READONLY")) this.file.close();
       throw isSqliteError(error) ? sqliteError(this.path, error, "write") : error;
+    }
+  }
+
+  /** Rewrites the file without its unused pages, where they are enough to be worth that. */
+  shrink(): void {
+    const { database } = this.openWriter();
+    const isWorthIt = database.pragma("freelist_count") >= database.pragma("page_count") * LEAST_SHARE_UNUSED;
+    if (!isWorthIt || database.db.inTransaction) return;
+    try {
+      database.db.exec("vacuum");
+      database.db.pragma("wal_checkpoint(truncate)");
+    } catch (error) {
+      // On a full disk or beside a long write, the pages stay, and later rows use them.
+      if (!isSqliteError(error)) throw error;
     }
   }
 

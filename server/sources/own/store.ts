@@ -102,9 +102,12 @@ export class OwnStore implements WatchedSource {
     this.change(id, (stored) => stored.setMachine(machine));
   }
 
-  /** Its children have their own rows, and stay. */
-  remove(id: string): void {
-    this.change(id, (stored) => stored.remove());
+  /** Removes all of them or none, and gives their space back. Their children have their own rows, and stay. */
+  remove(ids: string | string[]): void {
+    this.transaction(() => {
+      for (const id of new Set([ids].flat())) this.change(id, (stored) => stored.remove());
+    });
+    this.database.shrink();
   }
 
   /**

@@ -7,6 +7,7 @@
 //   censor.text(prompt);
 import { entriesOf, isObject, isPlain, type Key, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
+import { ActorLink, Unkept } from "../../values/unkept.ts";
 import { Phrases, type TextRange } from "./phrases.ts";
 import { isSecret, isWordLike } from "./secret-names.ts";
 import { parsedOrText, secretsInText } from "./secrets-in-text.ts";
@@ -71,6 +72,8 @@ export class Censor {
   private readonly replacements = new Map<string, string>();
   private readonly spared = new Phrases();
   private readonly maskedTexts = new Map<string, string>();
+  private readonly names = new Map<string, string>();
+  private readonly nameUses = new Map<string, number>();
 
   /** With `keepSecrets`, it hides only what `hide` is given. */
   constructor({ keepSecrets = false } = {}) {
@@ -103,6 +106,11 @@ export class Censor {
     return remembered(this.maskedTexts, text, () => this.replace(text, this.stretchesToMask(text)));
   }
 
+  /** For what tells things apart, such as an actor's address. Names that come out the same are numbered. */
+  name(name: string): string {
+    return remembered(this.names, name, () => this.key(name, this.nameUses));
+  }
+
   /** A copy of the value with its secrets masked. `path` leads to the value, where it is a part of a larger one. */
   value(root: unknown, path: Path = []): unknown {
     const copies = new Map<object, object>();
@@ -111,6 +119,10 @@ export class Censor {
       if (typeof value === "string") return this.text(value);
       if (typeof value === "number" || typeof value === "bigint")
         return this.hidden.has(String(value)) ? MASKED : value;
+      if (value instanceof URL) return this.text(value.href) === value.href ? value : this.text(value.href);
+      if (value instanceof Unkept) return new Unkept(this.text(value.label));
+      if (value instanceof ActorLink)
+        return new ActorLink(value.address && this.name(value.address), this.text(value.id));
       if (ArrayBuffer.isView(value)) return this.holdsSecret(value) ? MASKED : value;
       if (!isObject(value) || value instanceof Date || value instanceof RegExp) return value;
       return copies.get(value) ?? copyOf(value);
@@ -150,6 +162,8 @@ export class Censor {
       for (const { start, end } of secretsInText(secret)) this.hide(secret.slice(start, end));
       const parsed = parsedOrText(secret);
       if (parsed !== secret) this.hideAllOf(parsed, seen);
+    } else if (secret instanceof URL) {
+      this.hideAllOf(secret.href, seen);
     } else if (typeof secret === "number" || typeof secret === "bigint") {
       this.hide(String(secret));
     } else if (isObject(secret) && !seen.has(secret)) {

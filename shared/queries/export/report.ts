@@ -7,6 +7,7 @@ import type { HistoryView } from "../views/history-view.ts";
 import type { Moment } from "../views/moment.ts";
 import type { RowLine } from "../views/row-line.ts";
 import type { RunView } from "../views/run-view.ts";
+import type { ReportedActor } from "./report-actors.ts";
 import type { ReportedTasks } from "./report-tasks.ts";
 
 /** The stored answers about one machine. Those of a run without a machine have the id null. */
@@ -30,6 +31,8 @@ export interface Report {
   findings: Finding[];
   check: CheckResult;
   doubts: Doubts;
+  /** A recording has one, without an id, which tells of each row's receiver. */
   machines: ReportedMachine[];
+  actors: ReportedActor[];
   tasks: ReportedTasks;
 }

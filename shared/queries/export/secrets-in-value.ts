@@ -39,6 +39,7 @@ export function findSecrets(root: unknown, found: (secret: unknown, path: Path) 
 
   function visit(value: unknown): void {
     if (typeof value === "string") visitText(value);
+    if (value instanceof URL) visitText(value.href);
     // Bytes have no names, and no text.
     if (!isObject(value) || ArrayBuffer.isView(value) || seen.has(value)) return;
     seen.add(value);

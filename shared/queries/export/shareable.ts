@@ -36,6 +36,7 @@ function withoutFalseBlame(node: ValueNode, isUnderMaskedKey = false): ValueNode
 /** A rule for each of a report's views. Without `keepsCommands` there are none, as one may carry a payload whole. */
 export function shareable(censor: Censor, keepsCommands: boolean) {
   const text: Rewrite<string> = (written) => censor.text(written);
+  const address: Rewrite<string> = (written) => censor.name(written);
   const command = (line: string): string | undefined => (keepsCommands ? text(line) : undefined);
 
   const span: Rewrite<Span> = (piece) => {
@@ -108,9 +109,9 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     // Each is our word for a kind of row, a space, and the name that `rowKey` masks.
     groups: each((group) => group.replace(/(?<= ).*/s, text)),
     engine: keep,
-    machines: each(fields<MachineView>({ id: keep, chart, configurations: keep, counts: keep })),
+    machines: each(fields<MachineView>({ id: address, chart, configurations: keep, counts: keep })),
     system: fields<SystemView>({
-      actors: each(fields<ActorView>({ address: text, name: text, id: text, src: keep })),
+      actors: each(fields<ActorView>({ address, name: text, id: text, src: keep })),
       charts: each(fields<SharedChart>({ chart, configurations: keep })),
       gaps: keep,
     }),
@@ -165,11 +166,11 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     explanation,
     recorded: fields<RecordedMoment>({
       row: fields<RecordedRow>({
-        actor: text,
-        sender: text,
-        causes: each(fields<RowCause>({ event: text, sender: text })),
+        actor: address,
+        sender: address,
+        causes: each(fields<RowCause>({ event: text, sender: address })),
         actions: keep,
-        lives: each(fields({ actor: text })),
+        lives: each(fields({ actor: address })),
       }),
       actionLocations: each((place) => place && location(place)),
       check: fields<RowCheck>({ text: sentence, excuse: keep }),
@@ -187,8 +188,8 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       state: keep,
       breach: keep,
       payload: keep,
-      actor: text,
-      sender: text,
+      actor: address,
+      sender: address,
       name: text,
       events: text,
       brief: text,
@@ -199,10 +200,11 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       marks: each(fields<HistoryMark>({ text })),
       inherited: keep,
     }),
-    doubts: (doubts: Doubts): Doubts => Object.fromEntries(Object.entries(doubts).map(([id, one]) => [id, doubt(one)])),
+    doubts: (doubts: Doubts): Doubts =>
+      Object.fromEntries(Object.entries(doubts).map(([id, one]) => [address(id), doubt(one)])),
     check: fields<CheckResult>({ run: keep, message: text }),
     finding: fields<Finding>({
-      machine: keep,
+      machine: address,
       code: keep,
       text: sentence,
       message: text,

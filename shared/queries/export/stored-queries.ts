@@ -9,6 +9,8 @@ import { queriesOver } from "../queries-over.ts";
 import type { MachineAddress, MomentAddress } from "../query.ts";
 import type { ValueRoot } from "../views/moment.ts";
 import type { Report, ReportedMachine } from "./report.ts";
+import type { ReportedActor } from "./report-actors.ts";
+import { actorMachineView, actorStateAt, actorValuesAt } from "./stored-actors.ts";
 import { storedTaskQueries } from "./stored-tasks.ts";
 
 function valuesAt({ values }: ReportedMachine, position: number): Record<ValueRoot, unknown> {
@@ -31,15 +33,16 @@ function withoutMachine(reported: ReportedMachine): ReportedMachine {
 
 /** The catalogue as an exported page has it: answered from a report, and refusing what that doesn't hold. */
 export function storedQueries(report: Report): Queries {
-  const { view, machines } = report;
+  const { view, machines, actors } = report;
   let rowsOnly: ReportedMachine | undefined;
   function machineOf({ machine }: MachineAddress): ReportedMachine {
-    const chosen = chooseMachine(machines, machine);
+    const chosen = view.system ? machines[0] : chooseMachine(machines, machine);
     if (chosen) return chosen;
     rowsOnly ??= withoutMachine(machines[0]);
     return rowsOnly;
   }
 
+  const actorOf = ({ machine }: MachineAddress): ReportedActor | undefined => chooseMachine(actors, machine);
   const positionOf = ({ seq }: MomentAddress): number => countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY);
 
   const stored: Partial<Queries> = {
@@ -52,24 +55,42 @@ export function storedQueries(report: Report): Queries {
     doubts: async () => report.doubts,
     lintFindings: async (address) => machineOf(address).lintFindings,
     locate: async () => null,
-    moment: async (address) => machineOf(address).moments[positionOf(address)],
+    async machine(address) {
+      const actor = actorOf(address);
+      return actor && view.system ? actorMachineView(view.system, actor) : null;
+    },
+    async moment(address) {
+      const moment = machineOf(address).moments[positionOf(address)];
+      const actor = actorOf(address);
+      return actor ? { ...moment, machine: actor.id, state: actorStateAt(actor, moment.position) } : moment;
+    },
     lines: async (input) => input.indexes.flatMap((index) => machineOf(input).lines[index] ?? []),
     async valueText(input) {
-      const value = valueAt(valuesAt(machineOf(input), positionOf(input)), input.path);
+      const actor = actorOf(input);
+      const position = positionOf(input);
+      const values = { ...valuesAt(machineOf(input), position), ...(actor && actorValuesAt(actor, position)) };
+      const value = valueAt(values, input.path);
       return JSON.stringify(toJson(value === ABSENT ? null : value), null, 2);
     },
     async search(input) {
       const machine = machineOf(input);
-      const rows = machine.moments.flatMap(({ row, seq, position }) =>
-        row ? [{ ...row.key, seq, payload: valuesAt(machine, position).payload }] : [],
-      );
+      const rows = machine.moments.flatMap(({ row, seq, position }) => {
+        if (!row) return [];
+        const { actor, sender } = machine.lines[position - 1];
+        return [{ ...row.key, actor, sender, seq, payload: valuesAt(machine, position).payload }];
+      });
       return searchRows(rows, machine.searched, input.filter);
     },
     async seqTouching({ id, direction, ...address }) {
       const { moments } = machineOf(address);
       const from = positionOf(address);
       const ahead = direction === 1 ? moments.slice(from + 1) : moments.slice(0, from).reverse();
-      return ahead.find(({ state }) => state?.taken.includes(id) || state?.entered.includes(id))?.seq ?? null;
+      const actor = actorOf(address);
+      const found = ahead.find((moment) => {
+        const state = actor ? actorStateAt(actor, moment.position) : moment.state;
+        return state?.taken.includes(id) || state?.entered.includes(id);
+      });
+      return found?.seq ?? null;
     },
   };
 

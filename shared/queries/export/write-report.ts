@@ -1,5 +1,5 @@
 import { lintInRun } from "../../analysis/machine-report.ts";
-import { stateName } from "../../machine/chart.ts";
+import { type Chart, stateName } from "../../machine/chart.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -16,6 +16,7 @@ import { rowLine } from "../views/row-lines.ts";
 import { runView } from "../views/run-view.ts";
 import { Censor } from "./censor.ts";
 import type { Report, ReportedMachine } from "./report.ts";
+import { positionsOfChanges, type ReportedActor } from "./report-actors.ts";
 import { shareableTasks, textsOf } from "./report-tasks.ts";
 import { shareable } from "./shareable.ts";
 
@@ -40,14 +41,19 @@ function positionsOf({ rows }: Replay): number[] {
 }
 
 /** The names that the chart shows anyway. */
-function namesOf({ id, chart }: MachineTimeline): string[] {
+function namesOf(chart: Chart): string[] {
   const ofStates = chart.states.flatMap((state) => [state.id, state.key, stateName(state)]);
   const ofTransitions = chart.transitions.flatMap(({ event, guard }) => [event, guard?.name ?? ""]);
-  return [id, ...ofStates, ...ofTransitions];
+  return [...ofStates, ...ofTransitions];
 }
 
 /** A censor that has seen all that the report will show. */
-function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], parts: ReportParts): Censor {
+function censorFor(
+  replay: Replay,
+  timelines: (MachineTimeline | undefined)[],
+  actors: MachineTimeline[],
+  parts: ReportParts,
+): Censor {
   const censor = new Censor({ keepSecrets: parts.keepSecrets });
   const { setting } = replay.program;
   for (const path of [...parts.paths, replay.record.recorded?.root, ...(setting?.paths ?? [])]) {
@@ -63,7 +69,15 @@ function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], p
     if (!timeline) continue;
     // A mapper may give a secret a name that its payload didn't.
     censor.learn(searchedMachine(replay, timeline)?.events);
-    for (const name of namesOf(timeline)) censor.spare(name);
+    for (const name of [timeline.id, ...namesOf(timeline.chart)]) censor.spare(name);
+  }
+  for (const actor of actors) {
+    for (const position of positionsOfChanges(replay, actor)) censor.learn(valuesAt(replay, actor, position));
+  }
+  censor.learn(replay.system?.inputs());
+  // An actor's address is not spared, as the app may have made it of a secret.
+  for (const chart of new Set(actors.map((actor) => actor.chart))) {
+    for (const name of namesOf(chart)) censor.spare(name);
   }
   return censor;
 }
@@ -71,13 +85,21 @@ function censorFor(replay: Replay, timelines: (MachineTimeline | undefined)[], p
 /** A `Report` as JSON text: results only, with no code, environment value or absolute path. */
 export function writeReport(replay: Replay, parts: ReportParts): string {
   const { locator, runHistory, answers } = parts;
-  const timelines = replay.timelines.size > 0 ? [...replay.timelines.values()] : [undefined];
+  const all = [...replay.timelines.values()];
+  const actors = replay.system ? all : [];
+  const timelines = all.length > 0 && !replay.system ? all : [undefined];
   const positions = positionsOf(replay);
-  const censor = censorFor(replay, timelines, parts);
+  const censor = censorFor(replay, timelines, actors, parts);
   const share = shareable(censor, parts.keepSecrets);
   const shared = { mask: (value: unknown, path: Path) => censor.value(value, path), withoutCode: true };
   const valueText = maskedText(shared.mask);
   const momentOptions = { ...shared, locator, opened: "all", history: runHistory, blames: true } as const;
+
+  const storedValues = (values: unknown[]): unknown =>
+    toJson(
+      values.map((value) => censor.value(value)),
+      true,
+    );
 
   function reportMachine(timeline: MachineTimeline | undefined): ReportedMachine {
     const searched = searchedMachine(replay, timeline);
@@ -90,10 +112,21 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
       moments: positions.map((position) => share.moment(momentAt(replay, timeline, position, momentOptions))),
       values: positions.map((position) => {
         const { payload, context, output } = valuesAt(replay, timeline, position);
-        return toJson(
-          [payload, context, output].map((value) => censor.value(value)),
-          true,
-        );
+        return storedValues([payload, context, output]);
+      }),
+    };
+  }
+
+  function reportActor(timeline: MachineTimeline): ReportedActor {
+    const changes = positionsOfChanges(replay, timeline);
+    return {
+      id: censor.name(timeline.id),
+      counts: timeline.counts(),
+      positions: changes,
+      states: changes.map((position) => share.moment(momentAt(replay, timeline, position, momentOptions)).state),
+      values: changes.map((position) => {
+        const { context, output } = valuesAt(replay, timeline, position);
+        return storedValues([context, output]);
       }),
     };
   }
@@ -106,6 +139,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     check: share.check({ ...answers.check, ...replay.system?.check(valueText) }),
     doubts: share.doubts(answers.doubts),
     machines: timelines.map(reportMachine),
+    actors: actors.map(reportActor),
     tasks: shareableTasks(censor)(answers.tasks),
   };
   return JSON.stringify(report, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value));

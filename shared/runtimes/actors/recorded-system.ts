@@ -16,6 +16,7 @@ import type { Replay } from "../../replay/replay.ts";
 import type { SignalRow } from "../../runs/row.ts";
 import { Column } from "../../values/column.ts";
 import { remembered } from "../../values/groups.ts";
+import { revive } from "../../values/kept.ts";
 import { say, textOf } from "../../values/sentence.ts";
 import { systemFindings } from "./findings.ts";
 import { RecordedActor } from "./recorded-actor.ts";
@@ -112,6 +113,10 @@ export class RecordedSystem implements ActorSystem {
 
   coverage(): MachineCoverage[] {
     return systemCoverage(this);
+  }
+
+  inputs(): unknown[] {
+    return this.actors.map(({ start }) => revive(start.input));
   }
 
   doubts(): ActorDoubt[] {

@@ -2,7 +2,7 @@ import type { ActorStatus, MachineNote } from "../../machine/recording.ts";
 import type { Step } from "../../machine/step.ts";
 import type { ActorView, MachineCoverage, SharedChart, SystemView } from "../../replay/actor-system.ts";
 import { countsOf } from "../../replay/machine-timeline.ts";
-import { remembered } from "../../values/groups.ts";
+import { addToGroup, remembered } from "../../values/groups.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedChart } from "./recorded-chart.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
@@ -46,18 +46,33 @@ export function systemView(system: RecordedSystem): SystemView {
   };
 }
 
-export function systemCoverage({ actors }: RecordedSystem): MachineCoverage[] {
-  const timesTaken = new Map<MachineNote, Map<Step, number>>();
-  for (const { machineNote, entries } of actors) {
-    if (!machineNote) continue;
-    const times = remembered(timesTaken, machineNote, () => new Map());
+function coverageOf(system: RecordedSystem, actors: RecordedActor[]): MachineCoverage {
+  const { id, source, chart } = actors[0].machineNote as MachineNote;
+  const timesTaken = new Map<Step, number>();
+  for (const { entries } of actors) {
     for (const { step } of entries) {
-      if (step) times.set(step, (times.get(step) ?? 0) + 1);
+      if (step) timesTaken.set(step, (timesTaken.get(step) ?? 0) + 1);
     }
   }
-  return Array.from(timesTaken, ([{ id, source }, times]) => ({
+  const running = actors.filter((actor) => lastStatusOf(system, actor) === "active");
+  const active = new Set(running.flatMap(({ last }) => last.configuration.active));
+  const leaves = chart.states.filter((state) => state.children.length === 0 && active.has(state.id));
+  return {
     id,
     file: source?.file ?? null,
-    counts: countsOf(times),
-  }));
+    counts: countsOf(timesTaken),
+    actor: (running[0] ?? actors[0]).address,
+    active: [...active],
+    leaves: leaves.map((state) => state.id),
+  };
+}
+
+/** A machine and its `provide()` count as one. */
+export function systemCoverage(system: RecordedSystem): MachineCoverage[] {
+  const byMachine = new Map<string, RecordedActor[]>();
+  for (const actor of system.actors) {
+    const note = actor.machineNote;
+    if (note) addToGroup(byMachine, JSON.stringify([note.id, note.source?.file]), actor);
+  }
+  return Array.from(byMachine.values(), (actors) => coverageOf(system, actors));
 }

@@ -29,14 +29,15 @@ export function actorsWithLanes(system: SystemView, machines: ActorView[], page:
   return [...ancestors.filter((actor) => isMachine(system, actor)), ...paged];
 }
 
-/** A child's lane ends where the child does. One that finished or failed shows its last state for that row. */
+/** A child's lane ends where the child does. A state that it reached in that very row is shown for the row. */
 function laneMachine(system: SystemView, actor: ActorView): LaneMachine {
   const { chart, configurations } = system.charts[actor.chart];
   const configurationNumbers = configurationColumn(system, actor);
   for (const [index, position] of actor.parent < 0 ? [] : actor.positions.entries()) {
     const { status } = configurations[actor.configurationNumbers[index]];
     if (status === "active") continue;
-    configurationNumbers.fill(-1, status === "stopped" ? position : position + 1, actor.positions[index + 1]);
+    const showsLastState = status !== "stopped" || actor.positions[index - 1] === position;
+    configurationNumbers.fill(-1, showsLastState ? position + 1 : position, actor.positions[index + 1]);
   }
   return { id: actor.name, chart: chart as LaneMachine["chart"], configurations, configurationNumbers, mounts: [] };
 }

@@ -1,4 +1,4 @@
-import { CornerDownRight } from "lucide-react";
+import { CornerDownRight, ListChecks } from "lucide-react";
 import { memo, type ReactElement, useCallback, useDeferredValue, useMemo } from "react";
 import { create } from "zustand";
 import { workflowName } from "../../../shared/runs/lineage.ts";
@@ -13,9 +13,12 @@ import { Notice } from "../../controls/notice.tsx";
 import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
+import { can } from "../../state/abilities.ts";
+import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
 import { arrange } from "./arrange.ts";
+import { choose, isDeletable, RunCheckbox, SelectionBar, useSelection } from "./selection.tsx";
 
 const useFilter = create(() => ({ query: "" }));
 
@@ -83,17 +86,39 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
       noteVisible(items.slice(from, to).flatMap((item) => ("run" in item ? item.run.id : []))),
     [items],
   );
+  const deletable = useMemo(
+    () => items.flatMap((item) => ("run" in item && isDeletable(item.run) ? item.run : [])),
+    [items],
+  );
+  const isSelecting = useSelection(({ chosen }) => chosen !== null);
+  const toggleSelecting = (): void => choose(isSelecting ? null : []);
+  useCommands(() => (deletable.length > 0 ? [{ title: "Select runs to delete", run: toggleSelecting }] : []));
 
   return (
     <nav className="column pane" aria-label="Runs">
-      <input
-        className="field run-filter"
-        type="search"
-        aria-label="Filter runs"
-        placeholder="Filter: id, status, state:NAME"
-        value={query}
-        onChange={({ target }) => useFilter.setState({ query: target.value })}
-      />
+      <div className="row run-tools">
+        <input
+          className="field grow"
+          type="search"
+          aria-label="Filter runs"
+          placeholder="Filter: id, status, state:NAME"
+          value={query}
+          onChange={({ target }) => useFilter.setState({ query: target.value })}
+        />
+        {can.save && (isSelecting || deletable.length > 0) && (
+          <button
+            type="button"
+            className="button icon"
+            aria-label="Select runs to delete"
+            title="Select runs to delete"
+            aria-pressed={isSelecting}
+            onClick={toggleSelecting}
+          >
+            <ListChecks size={15} />
+          </button>
+        )}
+      </div>
+      {isSelecting && <SelectionBar shown={deletable} current={current} />}
       {listing?.problems.map((problem) => (
         <p key={problem.message} className="card run-problem" data-tone="bad" role="alert">
           <ProblemText problem={problem} />
@@ -114,7 +139,10 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
           {(from, to) =>
             items.slice(from, to).map((item) =>
               "run" in item ? (
-                <RunItem key={item.run.id} {...item} current={item.run.id === current} />
+                <div key={item.run.id} className="run-entry">
+                  <RunCheckbox run={item.run} />
+                  <RunItem {...item} current={item.run.id === current} />
+                </div>
               ) : (
                 <h2 key={item.heading} className="caption clip run-heading">
                   {item.heading}

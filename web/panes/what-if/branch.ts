@@ -1,3 +1,4 @@
+import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import type { Edit } from "../../../shared/runs/what-if.ts";
 import { post, useProject } from "../../state/project.ts";
@@ -31,13 +32,20 @@ export function carriesOn(session: RunSession, edit: Pick<Edit, "op"> & { after?
   return view !== undefined && isSimulated(view.run) && edit.op === "insert" && edit.after === (view.seqs.at(-1) ?? -1);
 }
 
+/** The actor of a recording that an edit is about. Undefined stands for the root. */
+function actorOf({ system, seqs }: RunView, edit: Edit): string | undefined {
+  if (edit.op === "insert") return edit.row.kind === "signal" ? edit.row.actor : undefined;
+  return edit.op === "input" ? undefined : system?.actors[system.receivers[seqs.indexOf(edit.seq)]]?.address;
+}
+
 export async function apply(session: RunSession, edit: Edit, keepLater: boolean): Promise<void> {
   const { run, playhead, store } = session;
   const { view } = store.getState();
   const goesOn = carriesOn(session, edit);
   // That a real run would have failed is an answer. In a simulation, it is a move to correct.
   const checked = await queries.checkEdit({ run, edit, mustFold: view && isSimulated(view.run) });
-  if (!goesOn || checked.op !== "insert") return saveBranch(run, checked, keepLater, playhead.machine ?? undefined);
+  const machine = view?.system ? actorOf(view, checked) : playhead.machine;
+  if (!goesOn || checked.op !== "insert") return saveBranch(run, checked, keepLater, machine ?? undefined);
   await post("append", { run, row: checked.row });
   shift({ at: undefined });
   session.sync();

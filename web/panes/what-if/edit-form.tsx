@@ -87,18 +87,20 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
           <input
             className="field grow"
             required
-            aria-label="Signal name"
-            placeholder="Signal name"
+            aria-label={moment.recorded ? "Event type" : "Signal name"}
+            placeholder={moment.recorded ? "Event type" : "Signal name"}
             value={key.signalName}
             onChange={({ target }) => setKey({ ...key, signalName: target.value })}
           />
-          <input
-            className="field grow"
-            aria-label="Correlation id"
-            placeholder="Correlation id (optional)"
-            value={key.correlationId ?? ""}
-            onChange={({ target }) => setKey({ ...key, correlationId: target.value || null })}
-          />
+          {!moment.recorded && (
+            <input
+              className="field grow"
+              aria-label="Correlation id"
+              placeholder="Correlation id (optional)"
+              value={key.correlationId ?? ""}
+              onChange={({ target }) => setKey({ ...key, correlationId: target.value || null })}
+            />
+          )}
         </div>
       )}
       {typeof decision?.approved === "boolean" && (
@@ -122,8 +124,10 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
       <GuardQuestions answers={answers} onChange={setAnswers} />
       {!goesOn && (
         <p className="muted">
-          This makes a hypothetical branch, and leaves the run as it is. No task runs: any output that is kept is the
-          recorded one.
+          This makes a hypothetical branch, and leaves the run as it is.{" "}
+          {moment.recorded
+            ? "Only the actor that it changes is replayed, against the events that the others sent."
+            : "No task runs: any output that is kept is the recorded one."}
         </p>
       )}
       {real && (

@@ -5,6 +5,7 @@ import type { Run } from "../../../shared/runs/run.ts";
 import { Dialog } from "../../controls/dialog.tsx";
 import { Form } from "../../controls/form.tsx";
 import { Link } from "../../controls/link.tsx";
+import { runTitle } from "../../controls/run-status.tsx";
 import { can } from "../../state/abilities.ts";
 import { post, useProject } from "../../state/project.ts";
 import { go } from "../../state/route.ts";
@@ -13,12 +14,13 @@ import { isSimulated } from "./branch.ts";
 function describe(run: Run, parent: Run | undefined): [string, string] {
   if (isSimulated(run))
     return ["Simulation.", "Choose what happens next, at the bottom right. No action, actor or tool runs."];
+  if (run.origin === "import" && run.hasStates) return ["Imported.", "Its states are the recorded ones."];
   if (run.origin === "import") return ["Imported.", "Its rows are folded by this project's code as it is today."];
-  const from = parent ? ` from ${runName(parent)}` : "";
-  return [
-    "Hypothetical.",
-    `A what-if${from}: ${run.note ?? "edited"}. Nothing ran, and the outputs that it kept are the recorded ones.`,
-  ];
+  const from = parent ? ` from ${runTitle(parent)}` : "";
+  const basis = run.hasStates
+    ? "The actor that it changes is replayed, and the others are as recorded."
+    : "Nothing ran, and the outputs that it kept are the recorded ones.";
+  return ["Hypothetical.", `A what-if${from}: ${run.note ?? "edited"}. ${basis}`];
 }
 
 /** Says so where the run is shown under another id than the one that it was made with. */
@@ -37,7 +39,7 @@ export function OwnRunStrip({ run, machine }: { run: Run; machine: MachineView |
   const [word, text] = describe(run, parent);
   const close = (): void => setAsked(undefined);
   async function remove(): Promise<void> {
-    await post("remove", { run: run.id });
+    await post("remove", { runs: [run.id] });
     go(parent ? { screen: "run", run: parent.id } : { screen: "home" });
   }
   return (

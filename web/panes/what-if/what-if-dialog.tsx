@@ -40,7 +40,8 @@ export async function askWhatIf(moment: Moment, wanted?: (nextRow: RehearsedNext
     queries.nextRows(address),
     queries.valueText({ ...address, seq: -1, path: ["payload"] }),
   ]);
-  const row = { kind: "signal", signalName: "", correlationId: null, payload: {} } as const;
+  const actor = moment.recorded ? (moment.machine ?? undefined) : undefined;
+  const row = { kind: "signal", signalName: "", correlationId: null, actor, payload: {} } as const;
   const options: WhatIfOption[] = [
     ...nextRows.map((nextRow) => ({
       label: nextRow.label,
@@ -50,13 +51,18 @@ export async function askWhatIf(moment: Moment, wanted?: (nextRow: RehearsedNext
       draft: draftOf(nextRow),
     })),
     {
-      label: "Send another signal",
+      label: moment.recorded ? "Send another event" : "Send another signal",
       description: null,
       draft: { op: "insert", nextRow: { row }, named: true, json: "{}" },
     },
-    { label: "Change the input", description: "Folds every row again", draft: { op: "input", json: input } },
+    {
+      label: "Change the input",
+      description: moment.recorded ? "Replays the root from its start" : "Folds every row again",
+      draft: { op: "input", json: input },
+    },
   ];
-  const title = moment.seq < 0 ? "What if, at the start…" : `What if, after row ${moment.seq}…`;
+  const place = moment.seq < 0 ? "at the start" : `after row ${moment.seq}`;
+  const title = actor === undefined ? `What if, ${place}…` : `What if, ${place}, for ${actor}…`;
   const wantedIndex = nextRows.findIndex((nextRow) => wanted?.(nextRow));
   useDialog.setState({ asked: { moment, title, options, first: Math.max(0, wantedIndex) } });
 }

@@ -1,10 +1,9 @@
 import type { ReactElement } from "react";
 import { type Chart, stateName } from "../../../shared/machine/chart.ts";
-import { runName } from "../../../shared/runs/lineage.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
-import { StatusIcon } from "../../controls/run-status.tsx";
+import { runTitle, StatusIcon } from "../../controls/run-status.tsx";
 import { Section } from "../../controls/section.tsx";
 import type { ChartTarget } from "../../panes/chart/statechart.tsx";
 import { type Coverage, isParked } from "./use-coverage.ts";
@@ -24,7 +23,7 @@ function RunLinks({ title, runs }: { title: string; runs: Coverage["runs"] }): R
             to={{ screen: "run", run: run.id, machine: machine.id }}
           >
             <StatusIcon run={run} />
-            <span className="clip">{runName(run)}</span>
+            <span className="clip">{runTitle(run)}</span>
           </Link>
         ))}
       </div>

@@ -1,15 +1,18 @@
 import { useEffect, useMemo } from "react";
-import type { MachineSummary } from "../../../shared/queries/views/summary.ts";
+import type { MachineSummary, Summary } from "../../../shared/queries/views/summary.ts";
 import type { Counts } from "../../../shared/replay/machine-timeline.ts";
 import { hasEnded, type Run } from "../../../shared/runs/run.ts";
 import { useProject } from "../../state/project.ts";
 import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
 
+/** What one run made of a machine. In a recording, that is all its actors together, and `id` leads to one of them. */
+type MachineUse = Pick<MachineSummary, "id" | "status" | "active" | "leaves" | "counts">;
+
 /** How one machine was used over all the real runs of its workflow. */
 export interface Coverage {
   counts: Counts;
   parked: Record<string, number>;
-  runs: { run: Run; machine: MachineSummary }[];
+  runs: { run: Run; machine: MachineUse }[];
   /** How many runs have yet to be folded. */
   pending: number;
   /** How many runs will be folded only when they are opened. */
@@ -23,6 +26,17 @@ function addCounts(totals: Record<string, number>, more: Record<string, number>)
   for (const [id, count] of Object.entries(more)) totals[id] = (totals[id] ?? 0) + count;
 }
 
+function machineIn(
+  run: Run,
+  summary: Summary | undefined,
+  file: string | undefined,
+  id: string,
+): MachineUse | undefined {
+  if (!run.hasStates) return summary?.machines.find((each) => each.id === id);
+  const found = summary?.coverage?.find((each) => each.id === id && (each.file ?? run.workflow) === file);
+  return found && { ...found, id: found.actor, status: found.active.length > 0 ? "active" : null };
+}
+
 export function useCoverage(file: string | undefined, id: string | undefined): Coverage | undefined {
   const listed = useProject(({ listing }) => listing?.runs);
   const summaries = useSummaries(({ byRun }) => byRun);
@@ -30,10 +44,11 @@ export function useCoverage(file: string | undefined, id: string | undefined): C
   return useMemo(() => {
     if (id === undefined) return undefined;
     const real = (listed ?? []).filter(
-      ({ workflow, origin }) => workflow === file && origin !== "what-if" && origin !== "simulation",
+      ({ workflow, origin, hasStates }) =>
+        (workflow === file || hasStates) && origin !== "what-if" && origin !== "simulation",
     );
     const runs = real.flatMap((run) => {
-      const machine = summaries.get(run.id)?.machines.find((each) => each.id === id);
+      const machine = machineIn(run, summaries.get(run.id), file, id);
       return machine ? [{ run, machine }] : [];
     });
     const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };

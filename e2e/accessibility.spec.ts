@@ -1,6 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { atRow, button, expect, expectLit, test } from "./support/page.ts";
 import { copyProject } from "./support/projects.ts";
+import { recordedShop } from "./support/shop.ts";
 
 async function expectAccessible(page, screen) {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -33,6 +34,17 @@ for (const colorScheme of ["light", "dark"]) {
       await expectAccessible(page, key);
       await page.keyboard.press("Escape");
     }
+  });
+
+  test(`axe finds nothing serious in a recording in the ${colorScheme} theme`, async ({ page, serve }) => {
+    const server = await serve(recordedShop());
+    await page.emulateMedia({ colorScheme });
+    await page.goto(server.url("/runs/paid?at=7&view=sequence"));
+    await expectLit(page, "payment", "retrying");
+    await expectAccessible(page, "the sequence");
+    await page.keyboard.press("v");
+    await button(page, "Select runs to delete").click();
+    await expectAccessible(page, "the rows, and runs to delete");
   });
 
   test(`axe finds nothing serious among tasks in the ${colorScheme} theme`, async ({ page, serve }) => {

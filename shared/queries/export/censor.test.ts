@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { preview } from "../../values/preview.ts";
+import { ActorLink } from "../../values/unkept.ts";
 import { Censor } from "./censor.ts";
 import { secretPaths } from "./secret-paths.ts";
 
@@ -152,6 +153,12 @@ describe("text", () => {
 });
 
 describe("a secret's copies", () => {
+  test("are masked in actors' addresses, which stay apart", () => {
+    const tokens = ["a1b2c3d4e5", "f6g7h8i9j0"];
+    const actors = tokens.map((token) => new ActorLink(`app/${token}`, token));
+    expect(masked({ tokens, actors }).actors.map(String)).toEqual(["actor app/•••", "actor app/••• 2"]);
+  });
+
   test("are masked as bytes", () => {
     const [secret, other] = ["a1b2c3", "hello"].map((text) => new TextEncoder().encode(text));
     expect(masked({ password: "a1b2c3", sent: secret, other })).toMatchObject({ sent: "•••", other });

@@ -168,7 +168,12 @@ test("a closed pipe ends the command quietly", () => {
 describe("lint", () => {
   test("gives exactly the expected errors for each case, each on a line of the file", async () => {
     const source = machineFile("lint-cases.ts");
-    const { code, json } = await foldback(scratchProject({ "cases.ts": source }), ["lint", "cases.ts", "--json"]);
+    const { code, json } = await foldback(scratchProject({ "cases.ts": source }), [
+      "lint",
+      "cases.ts",
+      "--durable",
+      "--json",
+    ]);
     const cases = JSON.parse(machineFile("lint-cases.expected.json"));
     const errorsOf = (id) => json.findings.filter(({ machine, severity }) => machine === id && severity === "error");
     expect(

@@ -27,6 +27,30 @@ test("saving redraws the chart, and a syntax error shows over the last good one"
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
+test("an ordinary machine gets the rules for durable machines only from the switch", async ({ page, serve }) => {
+  const source = `import { createMachine } from "xstate";
+    export default createMachine({ id: "lamp", initial: "on", states: { on: { after: { 500: "off" } }, off: { type: "final" } } });`;
+  await page.goto((await serve(scratchProject({ "lamp.ts": source }))).url());
+  await expect(details(page)).toContainText("The lint finds nothing");
+  await page.getByRole("switch", { name: "Rules for durable machines" }).check();
+  await expect(details(page)).toContainText("XSTATE_AFTER_UNSUPPORTED");
+  await expect(details(page)).not.toContainText("<Timer>");
+  await page.getByRole("switch").uncheck();
+  await expect(page.locator("[data-lint]")).toHaveCount(0);
+});
+
+test("a factory's machine says what is unknown, and simulates as uncertain", async ({ page, serve }) => {
+  const source = `import { createMachine } from "xstate";
+    export const makeLamp = (watts) => createMachine({ id: "lamp", context: { watts, saved: localStorage.getItem("lamp") },
+      initial: "on", states: { on: { on: { FLIP: "off" } }, off: { on: { FLIP: "on" } } } });`;
+  await page.goto((await serve(scratchProject({ "lamp.ts": source }))).url());
+  await expect(page.getByRole("note")).toContainText("made in makeLamp from watts and localStorage.getItem()");
+  await button(page, "Simulate").click();
+  await button(page.locator(".moves"), "FLIP").click();
+  await expectLit(page, "lamp", "off");
+  await expect(page.getByText(/uncertain/i).first()).toBeVisible();
+});
+
 test("coverage counts every run, and leads to them", async ({ page, serve }) => {
   await page.goto((await serve(copyProject("release-desk"))).url(`/machines?file=${RELEASE}`));
   await button(page, "Coverage").click();

@@ -26,7 +26,7 @@ export function inProcess(define, runs = {}) {
   async function importFile(path) {
     if (path !== "workflow.tsx") throw new FoldbackError("WORKFLOW_MISSING", `${path} is missing.`);
     const slice = { own: [], apart: [], words: [], mountIds: [] };
-    const bundle = { code: "", root: "/project", xstate: { version: "5", own: true }, slice };
+    const bundle = { code: "", root: "/project", xstate: { version: "5", own: true }, slice, liftedCalls: [] };
     const host = new BundleHost(bundle, { reader: {}, monitor, standIns: STAND_INS, makeClock: () => ({}) });
     host.provide({ React: { ...React }, renderToStaticMarkup, z });
     host.loaded(define(host.standIn("smithers"), host));

@@ -4,6 +4,7 @@ import type { Loader, OnLoadResult } from "esbuild";
 import { withAdditions } from "./additions.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
 import { standIn } from "./bundle-stand-ins.ts";
+import { COMPONENT_FILE, scriptOf } from "./component-script.ts";
 import { confine, isInside, isSecretPath } from "./confine.ts";
 import { isSharedCode, type Monorepo, monorepoAround } from "./monorepo.ts";
 import { distFile } from "./package-files.ts";
@@ -78,6 +79,11 @@ export class BundleFiles {
     if (asText || TEXT.includes(extension)) return { contents: read(), loader: "text" };
     // A machine in JSON is read from its text, so that a mistake in it gets its line.
     if (extension === ".json") return { contents: read(), loader: path === this.entry ? "text" : "json" };
+    // A component that is only imported is there to be rendered, and is inert.
+    if (path === this.entry && COMPONENT_FILE.test(path)) {
+      const { code, loader } = scriptOf(read());
+      return { contents: withAdditions(code, path), loader };
+    }
     if (!Object.hasOwn(CODE, extension)) {
       return { contents: `module.exports = require(${JSON.stringify(standIn("missing", basename(path)))})` };
     }

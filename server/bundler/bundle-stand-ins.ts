@@ -39,10 +39,13 @@ export function standInSource(path: string, entry: string): string {
   }
 }
 
+export function isWorkflowFile(path: string): boolean {
+  return !isJsonFile(path) && /\bcreateSmithers\b|\bsmithers\s*\(/.test(readFileSync(path, "utf8"));
+}
+
 function entrySource(entry: string): string {
   // Only a file that is no Smithers workflow can be a Solmyr one, and its reader is worth leaving out.
-  const isWorkflow = !isJsonFile(entry) && /\bcreateSmithers\b|\bsmithers\s*\(/.test(readFileSync(entry, "utf8"));
-  const definitions = isWorkflow
+  const definitions = isWorkflowFile(entry)
     ? "const definitions = undefined;"
     : `import * as definitions from ${quote(distFile("definitions.js"))};`;
   return `import ${quote(standIn("setup"))};

@@ -9,7 +9,7 @@ import { BundleFiles, OUT_OF_BOUNDS } from "./bundle-files.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
 import { LibraryCopies } from "./bundle-libraries.ts";
 import { importsPlugin } from "./bundle-plugin.ts";
-import { NAMESPACE, standIn, withOpenBarrels } from "./bundle-stand-ins.ts";
+import { isWorkflowFile, NAMESPACE, standIn, withOpenBarrels } from "./bundle-stand-ins.ts";
 import { confine, isInside, relativeTo, slashed } from "./confine.ts";
 import { distFile } from "./package-files.ts";
 
@@ -63,15 +63,20 @@ export async function buildBundle(
   const plugins = [importsPlugin({ root, entry, without, files, inputs, libraries })];
   try {
     // The parser loads while esbuild works.
-    const [{ outputFiles }, { stateSliceOf }] = await Promise.all([
+    const [{ outputFiles }, { prepareCode }] = await Promise.all([
       build({ ...OPTIONS, absWorkingDir: root, outdir: root, plugins }),
-      import("./slice/state-slice.ts"),
+      import("./prepare-code.ts"),
     ]);
     const output = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
-    const code = withOpenBarrels(output(".js"));
-    const slice = stateSliceOf(code, output(".map"), (path) => isUsersCode(root, path));
+    const prepared = prepareCode({
+      code: withOpenBarrels(output(".js")),
+      sourceMap: output(".map"),
+      entry: relativeTo(root, entry),
+      isWorkflow: isWorkflowFile(entry),
+      isOwn: (path) => isUsersCode(root, path),
+    });
     return {
-      bundle: { code, root: slashed(root), xstate: libraries.xstate, slice },
+      bundle: { ...prepared, root: slashed(root), xstate: libraries.xstate },
       sourceMap: output(".map"),
       graph: files.reachedFrom(entry).map((path) => relativeTo(root, path)),
     };

@@ -103,9 +103,9 @@ command("why <run>", "what the run waits for, or why it stopped").action(async (
 command("diff <run-a> <run-b>", "where two runs part, and how each ends").action(async (a, b, options) =>
   (await import("./commands/diff.ts")).diff(a, b, options),
 );
-command("lint [file...]", "find what a fold can't hold (default: every workflow)").action(async (files, options) =>
-  (await import("./commands/lint.ts")).lint(files, options),
-);
+command("lint [file...]", "find mistakes in machines, and what a fold can't hold (default: the whole project)")
+  .option("--durable", "apply the rules for durable machines to every machine")
+  .action(async (files, options) => (await import("./commands/lint.ts")).lint(files, options));
 command("check [run...]", "does today's code still produce the recorded frames? (default: all runs)", {
   takesMachine: false,
 }).action(async (runs, options) => (await import("./commands/check.ts")).check(runs, options));

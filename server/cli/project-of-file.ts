@@ -11,6 +11,6 @@ export function projectOfFile(given: string, options: ProjectOptions): ProjectCo
   if (config.file !== null) return { ...config, file: config.file };
   const what = statSync(path).isDirectory()
     ? "a folder. For a whole project, use --project"
-    : "not a .ts, .tsx, .js or .json file";
+    : "not a .ts, .tsx, .js, .vue, .svelte or .json file";
   throw new FoldbackError("NOT_A_MACHINE_FILE", `${given} is ${what}.`);
 }

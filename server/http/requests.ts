@@ -31,6 +31,7 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   matches: z.extend(RUN, { text: z.string() }),
   bundle: BUNDLE,
   outline: BUNDLE,
+  usesSmithers: z.object({ file: z.string() }),
   origins: z.extend(BUNDLE, { frames: z.array(z.array(z.number())) }),
   file: z.object({ path: z.string(), content: z.boolean() }),
   env: z.object({}),

@@ -34,10 +34,14 @@ function isMarked(folder: string, marker: string): boolean {
   return existsSync(join(folder, marker));
 }
 
+export function holdsAny(folder: string, markers: string[]): boolean {
+  return markers.some((marker) => isMarked(folder, marker));
+}
+
 /** The first folder, from `from` upwards, that holds one of the markers. */
 export function nearest(from: string, markers: string[]): string | undefined {
   for (let folder = from; ; folder = dirname(folder)) {
-    if (markers.some((marker) => isMarked(folder, marker))) return folder;
+    if (holdsAny(folder, markers)) return folder;
     if (dirname(folder) === folder) return undefined;
   }
 }

@@ -10,6 +10,7 @@ import { environmentOf } from "./environment.ts";
 import type { Project } from "./project.ts";
 import { partsOf, readShortRuns } from "./row-batches.ts";
 import { envAnswer, envFileAnswer, fileAnswer, pureModuleAnswer, systemAnswer } from "./sandbox-answers.ts";
+import { usesSmithers } from "./uses-smithers.ts";
 
 /** What a worker sends with each route. */
 export type RouteQueries<Routes> = {
@@ -42,6 +43,7 @@ export class ProjectReads implements Transport {
     site: async ({ run }) => json(await this.site(run)),
     bundle: (request) => this.project.bundles.bundleJson(request),
     outline: (request) => this.project.bundles.outlineJson(request),
+    usesSmithers: async ({ file }) => json(usesSmithers(this.project.config.root, file)),
     origins: async ({ frames, ...request }) => json(await this.project.bundles.origins(request, frames)),
   };
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-export const SOURCE_FILE = /\.([cm]?[jt]sx?|json)$/i;
+export const SOURCE_FILE = /\.([cm]?[jt]sx?|json|vue|svelte)$/i;
 
 const SKIPPED = /^(\..*|node_modules|dist|build|out|coverage|target|vendor)$|\.(test|spec|d)\.\w+$/;
 const MOST_ENTRIES = 20_000;

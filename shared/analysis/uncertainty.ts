@@ -44,8 +44,10 @@ export async function doubtsOf(replay: Replay, matchingFrames: MatchingFrames, o
       .map(({ actor, reason, from }) => [actor, { reasons: [reason], from, confirmed: {} }]);
     return Object.fromEntries(ofWhatIf);
   }
-  const guesses = [...new Set(replay.file?.host.guesses.names().map(describe))];
   const folded = [...replay.folded.values()];
+  const host = replay.file?.host;
+  const unknowns = folded.flatMap(({ declaration }) => host?.lifted.makingOf(declaration.machine)?.unknowns ?? []);
+  const guesses = [...new Set([...(host?.guesses.names() ?? []), ...unknowns].map(describe))];
   if (guesses.length === 0 || folded.length === 0) return {};
   const reasons = guesses.map((guess) => `The state may depend on ${guess}.`);
   const aboutContext = guesses.map((guess) => `The frames confirm the state, but its context may depend on ${guess}.`);

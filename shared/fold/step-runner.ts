@@ -101,7 +101,8 @@ export class StepRunner {
   }
 
   guardOver(...values: unknown[]): MutationGuard {
-    return new MutationGuard(values, this.monitor.sandboxed);
+    // A simulation may carry an inert value, as from `localStorage`. It is then uncertain, and fails where it uses that.
+    return new MutationGuard(values, this.monitor.sandboxed && this.setting.rules !== "live");
   }
 
   /** Throws for our own refusals, which XState would make a failed snapshot of. */

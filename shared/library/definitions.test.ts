@@ -137,7 +137,7 @@ describe("XState JSON", () => {
   });
 
   test.each([
-    ['"target": "Paid"', '"target": "Payed"', "'Payed' does not exist", '"Paying": {'],
+    ['"target": "Paid"', '"target": "Payed"', "'Payed' does not exist", '"Payed"'],
     ['"initial": "Paying"', '"initial": "Nope"', '"Nope" not found', '"Nope"'],
     ['"guard"', '"cond"', 'rename it to "guard"', '"cond"'],
     ['"final"', '"finl"', "states.Paid.type must be one of", '"finl"'],

@@ -39,7 +39,9 @@ test.each([
   ["xstate-5.19", false],
 ])("the lint cases give exactly their errors on %s (minified: %s)", (xstate, minify) => {
   const machines = machinesOf("e2e/machines/lint-cases.ts", xstate, minify);
-  expect(Object.fromEntries(machines.map((machine) => [machine.id, brief(lint("m", machine))]))).toEqual(expected);
+  expect(Object.fromEntries(machines.map((machine) => [machine.id, brief(lintErrors("m", machine))]))).toEqual(
+    expected,
+  );
 });
 
 test("Smithers refuses all but the five cases that it misses, for their first finding", () => {
@@ -84,7 +86,8 @@ test("within a state, refusals come in Smithers' order", () => {
   const a = { always: { guard: () => false, actions: log() }, on: { GO: { target: "a", actions: "x" } }, exit: "y" };
   Object.assign(a, { entry: raise({ type: "X" }), after: { 5: [] }, invoke: { src: "work" }, meta });
   const order = ["meta", "invoke", "after", "entry", "exit", "on", "always"];
-  expect(lintOf({ states: { a } }).map(({ place }) => place[2])).toEqual(order);
+  const refused = lintOf({ states: { a } }).filter((finding) => finding.refused);
+  expect(refused.map(({ place }) => place[2])).toEqual(order);
 });
 
 test("a self transition that enters nothing is refused, and the message says whose fault that is", () => {
@@ -126,6 +129,7 @@ describe("warnings", () => {
     const island = { initial: "x", states: { x: {} } };
     const a = { on: { GO: ["end", "shadowed"] } };
     expect(codes({ states: { a, island, shadowed: end, end } })).toEqual([
+      "TRANSITION_HIDDEN m.a",
       "STATE_UNREACHABLE m.island",
       "STATE_UNREACHABLE m.shadowed",
     ]);

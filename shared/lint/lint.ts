@@ -5,10 +5,14 @@ import { after } from "./rules/after.ts";
 import { alwaysCycle } from "./rules/always-cycle.ts";
 import { constantTaskId, refusedTaskId } from "./rules/constant-task-id.ts";
 import { deadEnd } from "./rules/dead-end.ts";
+import { hiddenTransition } from "./rules/hidden-transition.ts";
 import { invoke } from "./rules/invoke.ts";
 import { missingGuard } from "./rules/missing-guard.ts";
+import { missingDelayOrActor } from "./rules/missing-implementation.ts";
 import { spawn } from "./rules/spawn.ts";
 import { unchangingTaskId } from "./rules/unchanging-task-id.ts";
+import { unhandledError } from "./rules/unhandled-error.ts";
+import { unhandledFinish } from "./rules/unhandled-finish.ts";
 import { unreachable } from "./rules/unreachable.ts";
 import { Subject, type TreeState } from "./subject.ts";
 
@@ -17,19 +21,35 @@ type Rule = (subject: Subject, state: TreeState) => LintFinding[];
 // Smithers goes through the states in document order, and makes its checks of each in the order of these lists.
 const REFUSALS: Rule[] = [refusedTaskId, invoke, after, action];
 const ERRORS: Rule[] = [constantTaskId, invoke, after, action, spawn];
-const WARNINGS: Rule[] = [unchangingTaskId, unreachable, deadEnd, alwaysCycle, missingGuard];
+/** These hold wherever a machine runs. */
+const MISTAKES: Rule[] = [
+  unreachable,
+  deadEnd,
+  unhandledFinish,
+  alwaysCycle,
+  hiddenTransition,
+  missingGuard,
+  missingDelayOrActor,
+  unhandledError,
+];
+const WARNINGS: Rule[] = [unchangingTaskId, ...MISTAKES];
 
 function apply(rules: Rule[], subject: Subject): LintFinding[] {
   return subject.states.flatMap((state) => rules.flatMap((rule) => rule(subject, state)));
 }
 
 /**
- * Every finding that the machine alone gives, errors first. Those that Smithers refuses come in the order in which it
+ * Every finding that a durable machine alone gives, errors first. Those that Smithers refuses come in the order in which it
  * meets them. Runs none of the user's code.
  */
 export function lint(machineId: string, machine: AnyStateMachine): LintFinding[] {
   const subject = new Subject(machineId, machine);
   return [...apply(ERRORS, subject), ...apply(WARNINGS, subject)];
+}
+
+/** The findings of `lint` that also apply to a machine that XState itself runs. */
+export function lintOrdinary(machineId: string, machine: AnyStateMachine): LintFinding[] {
+  return apply(MISTAKES, new Subject(machineId, machine));
 }
 
 /** The errors of `lint`, without the cost of its warnings. */

@@ -4,6 +4,7 @@ import { FoldbackError, messageOf } from "../values/error.ts";
 import type { JsonText } from "../values/json-text.ts";
 import { chartOf } from "./chart-of.ts";
 import type { ConfigPath } from "./config-path.ts";
+import { blamedTarget } from "./xstate/misnamed-state.ts";
 
 const TYPES: unknown[] = [undefined, "atomic", "compound", "parallel", "final", "history"];
 
@@ -71,7 +72,13 @@ function blamed(states: ConfigPart[], id: string, message: string): ConfigPath {
     const own = (value as Container).id ?? [id, ...keys].join(".");
     return [`'${own}'`, `"#${own}"`, `#${own}`].some((mention) => firstLine.includes(mention));
   });
-  return [...(named?.path ?? []), ...(message.startsWith("Initial state") ? ["initial"] : [])];
+  if (message.startsWith("Initial state")) return [...(named?.path ?? []), "initial"];
+  const suspects = named ? [named, ...states] : states;
+  const target = blamedTarget(
+    suspects.map(({ path, value }) => [path, value]),
+    message,
+  );
+  return target ?? named?.path ?? [];
 }
 
 /** Guards, actions, actors and delays stay unimplemented. `name` is the id of a config that has none. */

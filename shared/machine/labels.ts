@@ -1,4 +1,5 @@
 import type { AnyStateMachine } from "xstate";
+import { withoutBrowserPrefix } from "../values/browser-globals.ts";
 import { isObject } from "../values/entries.ts";
 import { inertName } from "../values/inert-mark.ts";
 import { isBookkeeping } from "./bookkeeping.ts";
@@ -9,7 +10,7 @@ import { resolve } from "./xstate/implementations.ts";
 
 /** The expression of a one-expression function, on one line; otherwise all of its text. */
 function expressionOf(callback: unknown): string {
-  const text = String(callback).replace(/\s+/g, " ");
+  const text = withoutBrowserPrefix(String(callback)).replace(/\s+/g, " ");
   const afterArrow = text.match(/^(?:\([^)]*\)|[\w$]+) ?=> ?(.*)$/)?.[1];
   const block = text.match(/\) ?(\{.*\})$/)?.[1];
   const body = afterArrow ?? block ?? text;
@@ -63,7 +64,7 @@ export function describeAction(machine: AnyStateMachine, reference: unknown): Ch
     named: name === null ? hasOwnName : name !== builtin,
     builtin,
     implemented: implementation !== undefined,
-    code: builtin === "xstate.assign" ? assigners(implementation).map(String) : [],
+    code: builtin === "xstate.assign" ? assigners(implementation).map(String).map(withoutBrowserPrefix) : [],
   };
 }
 

@@ -9,7 +9,7 @@ import type { Runtime } from "./runtime.ts";
 
 type Export = [name: string, value: unknown];
 
-function baseNameOf({ path }: ImportedFile): string {
+export function baseNameOf({ path }: Pick<ImportedFile, "path">): string {
   return path.replace(/^.*\//, "").replace(/\..*$/, "");
 }
 
@@ -33,8 +33,17 @@ export function exportsAndMembersOf(file: ImportedFile): Export[] {
   });
 }
 
-function withoutSources(machine: AnyStateMachine, name: string): Definition {
+export function withoutSources(machine: AnyStateMachine, name: string): Definition {
   return { fold: defineFold(machine, { id: machine.config.id ?? name }), findings: [] };
+}
+
+/** Gives the definition an id that is not among `ids`, and adds that to them. */
+export function withFreeId(definition: Definition, ids: Set<string>): Definition {
+  const wanted = definition.fold.id;
+  let id = wanted;
+  for (let copy = 2; ids.has(id); copy++) id = `${wanted}-${copy}`;
+  ids.add(id);
+  return { ...definition, fold: { ...definition.fold, id } };
 }
 
 /** Three tiers: machines with sources, exported ones, and any other that the import built. Each comes once. */
@@ -47,14 +56,9 @@ export function findDefinitions(file: ImportedFile, runtimes: Runtime[]): Defini
   const ids = new Set<string>();
   const machines: AnyStateMachine[] = [];
 
-  /** Gives the definition an id of its own. */
   function add(tier: Definition[], definition: Definition): void {
-    const wanted = definition.fold.id;
-    let id = wanted;
-    for (let copy = 2; ids.has(id); copy++) id = `${wanted}-${copy}`;
-    ids.add(id);
     machines.push(definition.fold.machine);
-    tier.push({ ...definition, fold: { ...definition.fold, id } });
+    tier.push(withFreeId(definition, ids));
   }
 
   const declared: Definition[] = [];

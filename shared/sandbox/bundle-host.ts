@@ -7,6 +7,7 @@ import type { XStateExports } from "../machine/xstate/xstate-exports.ts";
 import type { Bundle, StateSlice } from "./code-reader.ts";
 import { Guesses } from "./guesses.ts";
 import { type InertListener, inert, shareInertRest, withInertImports, withInertRest } from "./inert.ts";
+import { LiftedMachines } from "./lifted-machines.ts";
 import { Platform, type PlatformParts } from "./platform/platform.ts";
 import type { BundledLibraries, StandIn, StandInMaker } from "./stand-in.ts";
 
@@ -39,12 +40,15 @@ export class BundleHost {
   readers: unknown;
   /** Every machine that the import built, exported or not. */
   readonly built: AnyStateMachine[] = [];
+  /** The machines that XState gave up on, by what it threw. */
+  readonly rejected = new Map<unknown, AnyStateMachine>();
   /** The machines that the file gave sources to. */
   readonly folds: FoldDefinition[] = [];
   readonly standIns = new Map<StandInMaker, StandIn>();
   readonly platform: Platform;
   readonly guesses: Guesses;
   readonly mountIds: StateSlice["mountIds"];
+  readonly lifted: LiftedMachines;
   private readonly xstate: Bundle["xstate"];
   private readonly inertCalls = new Set<string>();
   private readonly missingNames = new Set<string>();
@@ -70,6 +74,11 @@ export class BundleHost {
     this.mountIds = bundle.slice.mountIds;
     this.guesses = new Guesses(bundle.slice, setting.monitor);
     this.platform = new Platform(bundle, setting, this.listener);
+    this.lifted = new LiftedMachines(bundle.liftedCalls, {
+      ...setting,
+      listener: this.listener,
+      guesses: this.guesses,
+    });
   }
 
   surroundings(): Surroundings {
@@ -91,9 +100,10 @@ export class BundleHost {
 
   watchMachines(xstate: XStateExports): void {
     introduceXState(xstate.StateMachine, xstate);
-    watchNewMachines(xstate.StateNode, (machine) => {
+    const built = (machine: AnyStateMachine): void => {
       if (this.importing) this.built.push(machine);
-    });
+    };
+    watchNewMachines(xstate.StateNode, built, (machine, error) => this.rejected.set(error, machine));
   }
 
   /** The runtimes' packages re-export each other, so each has the names of all. An earlier runtime's win. */

@@ -15,6 +15,19 @@ export interface StateSlice {
   mountIds: (string | null)[];
 }
 
+/** A `createMachine` call that an import doesn't reach, as a function that can be run alone. */
+export interface LiftedCall {
+  code: string;
+  /** The function or class that it stands in. */
+  maker: string | null;
+  /** Whether it is in the file that was asked for, and not in one which that imports. */
+  isInEntry: boolean;
+  /** What it uses of the values that only the running program has. */
+  unknowns: string[];
+  /** Whether those may decide which states, transitions or implementations there are. */
+  shapesChart: boolean;
+}
+
 /** A workflow or machine file, bundled for the sandbox. */
 export interface Bundle {
   /** The body of an async function of `__foldback`, a `BundleHost`. */
@@ -23,6 +36,7 @@ export interface Bundle {
   root: string;
   xstate: { version: string; own: boolean };
   slice: StateSlice;
+  liftedCalls: LiftedCall[];
 }
 
 export interface BundleRequest {
@@ -62,6 +76,8 @@ export type PureModuleName = (typeof PURE_MODULES)[number];
 export interface CodeReader {
   bundle(request: BundleRequest): Promise<Bundle>;
   outline(request: BundleRequest): Promise<Outline>;
+  /** Whether the file lies in a Smithers project. */
+  usesSmithers(file: string): Promise<boolean>;
   /** Where lines and columns of a bundle came from. */
   origins(request: BundleRequest, frames: number[][]): Promise<{ file: string; line: number }[]>;
   /** This and those below are asked while the user's code runs, so they answer at once. */

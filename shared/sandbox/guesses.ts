@@ -23,7 +23,8 @@ function comesFrom(name: string, origin: string): boolean {
  * where it is made: it counts unless the stack passes through code that the bundler found no state to depend on.
  */
 export class Guesses {
-  private readonly noted = new Set<string>();
+  private noted = new Set<string>();
+  private countsAll = false;
   private traces = 0;
   private tick = 0;
 
@@ -35,7 +36,7 @@ export class Guesses {
   /** `name` is as code would write it, such as `child_process.execSync()`. */
   note(name: string): void {
     if (this.noted.has(name) || this.noted.size >= MOST_GUESSES) return;
-    if (this.isOverBudget() || this.couldReachState(name)) this.noted.add(name);
+    if (this.countsAll || this.isOverBudget() || this.couldReachState(name)) this.noted.add(name);
   }
 
   /** Each thing once: `execSync()`, and neither the function `execSync` nor `execSync().trim()`. */
@@ -45,6 +46,20 @@ export class Guesses {
     const isSource = (name: string): boolean => isCall(name) || /^process\.env\.|^the file /.test(name);
     const sources = all.filter((name) => !all.some((other) => isSource(other) && comesFrom(name, other)));
     return sources.filter((name) => !sources.some((other) => comesFrom(other, name)));
+  }
+
+  /** All that `work` reads, wherever it does so. None of it is held against the file. */
+  apart(work: () => void): string[] {
+    const ofFile = this.noted;
+    this.noted = new Set();
+    this.countsAll = true;
+    try {
+      work();
+      return this.names();
+    } finally {
+      this.noted = ofFile;
+      this.countsAll = false;
+    }
   }
 
   private isOverBudget(): boolean {

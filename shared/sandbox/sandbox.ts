@@ -1,4 +1,5 @@
 import { jobOf } from "../fold/user-code-monitor.ts";
+import { Locator } from "../machine/locate/locator.ts";
 import type { Outline } from "../machine/locate/outline.ts";
 import { FoldbackError, messageOf } from "../values/error.ts";
 import { isJsonFile } from "../values/is-json-file.ts";
@@ -7,10 +8,10 @@ import { BundleHost, type HostSetting } from "./bundle-host.ts";
 import { watchClock } from "./clock.ts";
 import type { Bundle, BundleRequest } from "./code-reader.ts";
 import { compileBundle, type RunScript } from "./evaluate.ts";
+import { misnamedStateError } from "./misnamed-state-error.ts";
 import { replaceablePackage } from "./packages.ts";
 import type { CredentialForm } from "./platform/environment.ts";
 import { defineNewerBuiltins } from "./platform/newer-builtins.ts";
-import { missesPageGlobal } from "./platform/platform.ts";
 import { definePureGlobals } from "./platform/pure-globals.ts";
 import { PureModules } from "./platform/pure-modules.ts";
 import { stackFramesOf } from "./stack-frames.ts";
@@ -19,6 +20,7 @@ export interface ImportedFile {
   /** Relative to the project's root. */
   path: string;
   host: BundleHost;
+  isInSmithersProject: boolean;
   outline(): Promise<Outline>;
 }
 
@@ -52,7 +54,7 @@ export class Sandbox {
   readonly importFile: ImportFile = (file) => this.importWithout({ file, without: [] });
 
   /** A package that throws during the import, usually for want of Node or of a key, is made inert for another try. */
-  private async importWithout(request: BundleRequest, isPage = false): Promise<ImportedFile> {
+  private async importWithout(request: BundleRequest): Promise<ImportedFile> {
     const { reader, monitor } = this.setting;
     const { file, without } = request;
     const job = importJob(file);
@@ -60,34 +62,30 @@ export class Sandbox {
       const message = `Importing ${file} did not end, and was stopped. Look for a loop.`;
       throw new FoldbackError("WORKFLOW_NEVER_ENDS", message);
     }
-    const bundle = await reader.bundle(request);
-    const evaluate = (form: CredentialForm): Promise<ImportAttempt> => this.evaluate(bundle, job, form, isPage);
+    const [bundle, isInSmithersProject] = await Promise.all([reader.bundle(request), reader.usesSmithers(file)]);
+    const evaluate = (form: CredentialForm): Promise<ImportAttempt> => this.evaluate(bundle, job, form);
     const first = await evaluate("value");
     const second = mayHaveRejectedCredential(first) ? await evaluate("text") : first;
     // The globals are the last import's, so going back takes another.
     const { host, failure } = second.failure && !first.failure ? await evaluate("value") : second;
-    if (!failure) return { path: file, host, outline: () => reader.outline(request) };
+    if (!failure) return { path: file, host, isInSmithersProject, outline: () => reader.outline(request) };
 
     const origins = await reader.origins(request, stackFramesOf(failure.cause));
     const own = origins.find((origin) => !origin.file.includes("node_modules/"));
     const inPackages = own ? origins.slice(0, origins.indexOf(own)) : origins;
     const [broken] = inPackages.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
-    if (!isPage && !broken && missesPageGlobal(failure.cause)) return this.importWithout(request, true);
     if (broken && without.length < MOST_BROKEN_PACKAGES) {
-      return this.importWithout({ file, without: [...without, broken] }, isPage);
+      return this.importWithout({ file, without: [...without, broken] });
     }
-    throw importFailure(file, withCredentialHint(failure.cause, host), own);
+    const rejected = host.rejected.get(failure.cause);
+    const misnamed =
+      rejected && misnamedStateError(rejected, failure.cause, new Locator(await reader.outline(request), file));
+    throw misnamed ?? importFailure(file, withCredentialHint(failure.cause, host), own);
   }
 
-  private evaluate(
-    bundle: Bundle,
-    job: number,
-    credentialForm: CredentialForm,
-    isPage: boolean,
-  ): Promise<ImportAttempt> {
+  private evaluate(bundle: Bundle, job: number, credentialForm: CredentialForm): Promise<ImportAttempt> {
     return this.imports.add(async () => {
       const host = new BundleHost(bundle, { ...this.setting, credentialForm });
-      if (isPage) host.platform.addPageGlobals();
       try {
         const run = compileBundle(bundle.code, host, this.runScript);
         await this.setting.monitor.run(job, { folding: false }, run);

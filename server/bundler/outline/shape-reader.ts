@@ -24,6 +24,7 @@ const MOST_DEPTH = 5;
 const MOST_SHAPES = 50_000;
 /** A longer literal is no key or name, and its text is not kept. */
 export const LONGEST_TEXT = 200;
+const WRITTEN_OUT = /ObjectExpression|Literal|Function/;
 const RETURNS_ITS_ARGUMENT = new Set(["createStateConfig", "freeze", "structuredClone"]);
 
 /** A bundler calls a CommonJS export as `(0, module.name)(…)`. */
@@ -137,12 +138,17 @@ export class ShapeReader {
   ): NonNullable<Shape["fields"]> {
     if (property.type === "SpreadElement") {
       const { fields } = this.shapes[this.read(property.argument, invocation)];
-      return fields ?? [{ ...this.spotOf(property.argument), shape: this.add(property.argument), key: ANY_TEXT }];
+      return (
+        fields?.map((field) => ({ ...field, inline: undefined })) ?? [
+          { ...this.spotOf(property.argument), shape: this.add(property.argument), key: ANY_TEXT },
+        ]
+      );
     }
     const key = this.keyOf(property.key, property.computed, invocation);
     const isOpaque = HEADERS.test(key[0]) || property.kind !== "init";
     if (isOpaque) return [{ ...this.spotOf(property.key), shape: this.add(property.key), key }];
-    return [{ ...this.part(property.value, invocation, property.key), key }];
+    const inline = WRITTEN_OUT.test(property.value.type) || undefined;
+    return [{ ...this.part(property.value, invocation, property.key), key, inline }];
   }
 
   private items(element: AnyNode, invocation: Invocation): NonNullable<Shape["items"]> {

@@ -4,13 +4,12 @@
 
 import type { AnyNode } from "acorn";
 import type { CodeSpan, StateSlice } from "../../../shared/sandbox/code-reader.ts";
-import { ownCode, parseBundle, sourcePaths } from "../outline/own-code.ts";
 import { calleeOf } from "../outline/shape-reader.ts";
 import { argument, callers } from "./callers.ts";
 import { conditions } from "./conditions.ts";
 import { mountIdsOf } from "./mount-ids.ts";
 import { Needs } from "./needs.ts";
-import { childrenOf, SyntaxTree } from "./syntax-tree.ts";
+import { childrenOf, type SyntaxTree } from "./syntax-tree.ts";
 import { everything, value } from "./values.ts";
 import { changes, changesThrough, variable } from "./variables.ts";
 
@@ -32,12 +31,8 @@ function apartIn(node: AnyNode, needed: Set<AnyNode>): AnyNode[] {
   return children.flatMap((child) => (needed.has(child) ? apartIn(child, needed) : [child]));
 }
 
-/** `code` is an unminified esbuild bundle. `isOwn` is asked with each path of its source map. */
-export function stateSliceOf(code: string, sourceMap: string, isOwn: (path: string) => boolean): StateSlice {
-  // Nearly all of a map comes after its list of sources.
-  const head = sourceMap.slice(0, sourceMap.indexOf(',\n  "sourcesContent"'));
-  const paths = sourcePaths(JSON.parse(`${head}}`), code);
-  const tree = new SyntaxTree(parseBundle(ownCode(code, paths, isOwn)));
+/** `tree` is of the user's own part of a bundle. */
+export function stateSliceOf(tree: SyntaxTree): StateSlice {
   const needs = new Needs(tree, RULES);
   for (const call of tree.index.calls) {
     const { name } = calleeOf(call);

@@ -52,6 +52,18 @@ export class SyntaxTree {
     return this.parents.get(node) ?? this.root;
   }
 
+  /** From its parent up to the root. */
+  ancestorsOf(node: AnyNode): AnyNode[] {
+    const parent = this.parents.get(node);
+    return parent ? [parent, ...this.ancestorsOf(parent)] : [];
+  }
+
+  allUnder(node: AnyNode): AnyNode[] {
+    const nodes = childrenOf(node);
+    for (const each of nodes) for (const child of childrenOf(each)) nodes.push(child);
+    return nodes;
+  }
+
   variableOf(node: AnyNode): Variable {
     if (node.type === "Identifier") return this.index.bindingOf(node.name, node) ?? node.name;
     let method: AnyNode = node;

@@ -6,7 +6,7 @@ import type { Needs, Part } from "./needs.ts";
 import type { MemberChain, Variable } from "./syntax-tree.ts";
 
 /** These change their object even where their result is used. */
-const CHANGING_METHOD = /^(push|unshift|pop|shift|splice|sort|reverse|fill|set|add|delete|clear)$/;
+export const CHANGING_METHOD = /^(push|unshift|pop|shift|splice|sort|reverse|fill|set|add|delete|clear)$/;
 /** These give something that their object holds. */
 const PICKING_METHOD = /^(at|find|findLast|get)$/;
 const GIVES_ITS_OPERAND = /^(Await|Chain|Conditional|Logical)Expression$/;

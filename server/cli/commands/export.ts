@@ -5,7 +5,7 @@ import { toMermaid } from "../../../shared/machine/mermaid.ts";
 import { toXStateJson } from "../../../shared/machine/to-json.ts";
 import type { NamedChart } from "../../../shared/queries/export/export-queries.ts";
 import type { SecretPath } from "../../../shared/queries/export/secret-paths.ts";
-import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
+import { FoldbackError, hasCode, messageOf } from "../../../shared/values/error.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { exportHtml, exportJsonl } from "../../project/export.ts";
 import { SOURCE_FILE } from "../../project/source-texts.ts";
@@ -19,6 +19,7 @@ export interface ExportOptions extends CommonOptions {
   keepSecrets?: boolean;
 }
 
+const LIKE_A_PATH = /[\\/]|\.[a-z]+$/i;
 const CHUNK = 1 << 16;
 const MOST_SECRET_PATHS = 50;
 
@@ -52,13 +53,21 @@ function chartText(name: string, machines: NamedChart[], format: ExportOptions["
     const ids = machines.map(({ id }) => id).join(", ");
     throw new FoldbackError("MACHINE_AMBIGUOUS", `${name} has several machines. Choose one with --machine: ${ids}.`);
   }
-  const [{ chart }] = machines;
+  const [{ id, chart, note }] = machines;
+  if (note) warn(`foldback: ${id}: ${note}`);
   if (format === "mermaid") return toMermaid(chart);
   return `${printableJson(JSON.stringify(toXStateJson(chart), null, 2))}\n`;
 }
 
+async function chartOfFile(name: string, options: ExportOptions): Promise<string[]> {
+  const config = projectOfFile(name, options);
+  const charts = await new Session(config).queries.charts({ of: { file: config.file }, machine: options.machine });
+  return [chartText(name, charts, options.format)];
+}
+
 async function contentOf(name: string, options: ExportOptions): Promise<Iterable<string>> {
-  const isFile = SOURCE_FILE.test(name) && [name, join(options.project ?? ".", name)].some((path) => existsSync(path));
+  const exists = [name, join(options.project ?? ".", name)].some((path) => existsSync(path));
+  const isFile = exists && SOURCE_FILE.test(name);
   const ofRun = options.format === "jsonl" || options.format === "html";
   if (isFile && ofRun) {
     throw new FoldbackError(
@@ -67,14 +76,16 @@ async function contentOf(name: string, options: ExportOptions): Promise<Iterable
     );
   }
   const { format, machine } = options;
-  if (isFile) {
-    const config = projectOfFile(name, options);
-    const charts = await new Session(config).queries.charts({ of: { file: config.file }, machine });
-    return [chartText(name, charts, format)];
-  }
+  if (isFile) return chartOfFile(name, options);
   const session = Session.open(options);
   const { queries } = session;
-  const { id: run } = await session.find(name);
+  const found = await session.find(name).catch((error) => {
+    const isNoRun = hasCode(error, "NOTHING_TO_OPEN", "RUN_NOT_FOUND");
+    if (!isNoRun || ofRun || !(exists || LIKE_A_PATH.test(name))) throw error;
+  });
+  // Opening it as a file says why it can't be.
+  if (!found) return chartOfFile(name, options);
+  const run = found.id;
   if (format === "jsonl") {
     const { lines, findSecrets } = await exportJsonl(queries, run);
     warnOfSecrets(findSecrets());

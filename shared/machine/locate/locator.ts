@@ -6,7 +6,7 @@ import type { ConfigPath } from "../config-path.ts";
 import type { CodeLocation } from "./code-location.ts";
 import { likeness } from "./likeness.ts";
 import { type ConfigOrigin, ORIGIN } from "./origin.ts";
-import { fieldOf, fits, itemOf, type Outline, type ShapeUse, type Spot } from "./outline.ts";
+import { type Field, fieldOf, fits, itemOf, type Outline, type ShapeUse, type Spot } from "./outline.ts";
 
 type Written = Outline["definitions"][number];
 
@@ -40,6 +40,15 @@ export class Locator {
   /** `path` may index a list where the user wrote a single transition, action or invoke. */
   place(machine: AnyStateMachine, path: ConfigPath): CodeLocation {
     return this.locate(this.follow(machine, path) ?? this.entry);
+  }
+
+  /** Like `place`, but where the keys after `state` lead to a shared constant, it gives the state. */
+  placeWithin(machine: AnyStateMachine, state: ConfigPath, path: ConfigPath): CodeLocation {
+    for (let length = Math.max(state.length, 1); length <= path.length; length++) {
+      const part: Partial<Field> | undefined = this.follow(machine, path.slice(0, length));
+      if (!part?.inline) return this.place(machine, state);
+    }
+    return this.place(machine, path);
   }
 
   /** One entry of a machine's `events`. `count`, their number, tells apart those that follow a spread. */

@@ -26,10 +26,16 @@ export interface ShapeUse extends Spot {
   shape: number;
 }
 
+export interface Field extends ShapeUse {
+  key: Pattern;
+  /** Its value is an object or a literal that is written right there, and not in a constant or a spread. */
+  inline?: boolean;
+}
+
 /** An expression, as far as it is known. One that has only a spot could be anything. */
 export interface Shape extends Spot {
   /** Of two fields with one key, the later holds. */
-  fields?: (ShapeUse & { key: Pattern })[];
+  fields?: Field[];
   /** `many` stands for any number of items. */
   items?: (ShapeUse & { many?: true })[];
   /** A string, number or boolean. */
@@ -55,7 +61,7 @@ export function fits(pattern: Pattern, text: string): boolean {
 }
 
 /** A key that is written out beats a computed one. */
-export function fieldOf({ fields }: Shape, key: string): ShapeUse | undefined {
+export function fieldOf({ fields }: Shape, key: string): Field | undefined {
   return (
     fields?.findLast((field) => field.key.length === 1 && field.key[0] === key) ??
     fields?.findLast((field) => fits(field.key, key))

@@ -12,6 +12,7 @@ export interface Builtin {
   type?: unknown;
   assignment?: Record<string, unknown> | Assigner;
   delay?: unknown;
+  src?: unknown;
   id?: unknown;
   sendId?: unknown;
   resolve?: (...args: unknown[]) => [snapshot: unknown, params?: unknown, actions?: unknown[]];
@@ -89,4 +90,9 @@ export function stateTestedBy(guard: unknown): unknown {
 export function isTimerAction(reference: unknown): boolean {
   const { id, sendId } = (reference ?? {}) as Builtin;
   return String(id ?? sendId).startsWith("xstate.after");
+}
+
+/** The delay of a `raise` or a `sendTo`, and the actor of a `spawnChild`, as they were written. */
+export function namesUsedBy(action: Builtin | undefined): { delay?: unknown; actor?: unknown } {
+  return builtinActionOf(action) === null ? {} : { delay: action?.delay, actor: action?.src };
 }

@@ -1,4 +1,4 @@
-import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from "xstate";
+import type { AnyActorLogic, AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from "xstate";
 import { isObject } from "../../values/entries.ts";
 import { transitionId } from "../chart.ts";
 import type { Builtin } from "./builtins.ts";
@@ -42,6 +42,12 @@ export function childMachine(machine: AnyStateMachine, src: string): AnyStateMac
       ? machine.implementations.actors[src]
       : [stateNodes(machine.root).find(({ id }) => id === state)?.config.invoke].flat()[Number(index)]?.src;
   return isMachine(logic) ? logic : undefined;
+}
+
+/** The logic of a state's invoke, whether it is named or written inline. */
+export function invokedLogic(node: AnyStateNode, index: number): AnyActorLogic | undefined {
+  const src = [node.config.invoke].flat()[index]?.src;
+  return (typeof src === "string" ? node.machine.implementations.actors[src] : src) as AnyActorLogic | undefined;
 }
 
 /** All that a machine was made from. */

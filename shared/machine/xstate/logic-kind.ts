@@ -3,7 +3,7 @@ import type { LogicKind } from "../recording.ts";
 import { isMachine } from "./implementations.ts";
 
 /** XState's logic carries no mark of its kind, so this goes by property names, which a minifier leaves alone. */
-export function logicKindOf(actor: AnyActor): LogicKind {
+export function logicKindOf(actor: Pick<AnyActor, "logic">): LogicKind {
   const { logic } = actor;
   if (isMachine(logic)) return "machine";
   if (typeof logic.config !== "function") return "other";

@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
 import type { MachineReport } from "../../analysis/machine-report.ts";
+import { sayMaking } from "../../analysis/say-making.ts";
 import type { LocatedFinding } from "../../lint/finding.ts";
 import { runsToLintWith } from "../../runs/lineage.ts";
 import { messageOf } from "../../values/error.ts";
+import { textOf } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
-import { prepare, file as reportFile } from "../page/file-queries.ts";
+import { DURABLE, prepare, file as reportFile } from "../page/file-queries.ts";
 import { ONLY_MACHINE, query } from "../query.ts";
 
 /** A machine that several workflows import has its findings once. */
@@ -18,8 +20,10 @@ function findingJson({ place: _place, excerpt: _excerpt, ...finding }: LocatedFi
   return finding;
 }
 
+const INPUT = { files: z.array(z.string()), ...DURABLE, ...ONLY_MACHINE };
+
 /** A file that won't load is among the `failures`, and the others are still linted. */
-export const lint = query({ files: z.array(z.string()), ...ONLY_MACHINE }, async (context, { files, machine }) => {
+export const lint = query(INPUT, async (context, { files, machine, durable }) => {
   for (const file of files) void prepare.answer(context, { file });
   // Runs only add to what the lint can see, so it does without those that can't be listed.
   const { runs } = await context.reader.list().catch(() => ({ runs: [] }));
@@ -28,7 +32,7 @@ export const lint = query({ files: z.array(z.string()), ...ONLY_MACHINE }, async
   const failures: string[] = [];
   for (const file of files) {
     try {
-      const { machines } = await reportFile.answer(context, { file, runs: runsToLintWith(runs, file) });
+      const { machines } = await reportFile.answer(context, { file, durable, runs: runsToLintWith(runs, file) });
       if (machines.length === 0) withoutMachine.push(file);
       reports.push(...machines);
     } catch (error) {
@@ -38,5 +42,6 @@ export const lint = query({ files: z.array(z.string()), ...ONLY_MACHINE }, async
   const chosen = chooseMachines(reports, machine);
   const findings = distinct(chosen.flatMap((report) => report.findings));
   const machines = [...new Set(chosen.map(({ id }) => id))];
-  return { json: { findings: findings.map(findingJson) }, findings, machines, withoutMachine, failures };
+  const notes = chosen.flatMap(({ id, making }) => (making?.isPartial ? [`${id}: ${textOf(sayMaking(making))}`] : []));
+  return { notes, json: { findings: findings.map(findingJson) }, findings, machines, withoutMachine, failures };
 });

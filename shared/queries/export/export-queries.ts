@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
+import { sayMaking } from "../../analysis/say-making.ts";
 import type { Chart } from "../../machine/chart.ts";
 import { chartOf } from "../../machine/chart-of.ts";
 import { isLoadFailure } from "../../replay/run-error.ts";
 import { errorOf } from "../../values/error.ts";
 import { keep } from "../../values/kept.ts";
+import { textOf } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
 import { checkRun, doubts, findings, history } from "../page/run-queries.ts";
@@ -15,6 +17,8 @@ import { refuseLongReport, writeReport } from "./write-report.ts";
 export interface NamedChart {
   id: string;
   chart: Chart;
+  /** Says so where the chart may lack parts. */
+  note?: string;
 }
 
 async function chartsOfRun(context: QueryContext, run: string): Promise<NamedChart[]> {
@@ -26,7 +30,10 @@ async function chartsOfRun(context: QueryContext, run: string): Promise<NamedCha
 
 async function chartsOfFile({ files }: QueryContext, file: string): Promise<NamedChart[]> {
   const loaded = await files.load(file);
-  return loaded.machines().map(({ fold }) => ({ id: fold.id, chart: chartOf(fold.machine) }));
+  return (await loaded.drawableMachines()).map(({ fold: { id, machine } }) => {
+    const making = loaded.host.lifted.makingOf(machine);
+    return { id, chart: chartOf(machine), note: making?.isPartial ? textOf(sayMaking(making)) : undefined };
+  });
 }
 
 /** The machines of a run or of a file, as plain data. */

@@ -20,6 +20,8 @@ export interface FileReport {
 }
 
 const FILE = { file: z.string() };
+/** Asks for the rules for durable machines, also where a machine isn't meant to be folded. */
+export const DURABLE = { durable: z.optional(z.boolean()) };
 
 /** Starts to import a file that will be needed soon. */
 export const prepare = query(FILE, async ({ files }, input) => {
@@ -33,15 +35,18 @@ export const forget = query({}, async ({ files, runs }) => {
 });
 
 /** Every machine of a file, linted with the help of the given runs. */
-export const file = query({ ...FILE, runs: z.array(z.string()) }, async (context, input): Promise<FileReport> => {
-  const loaded = await context.files.load(input.file);
-  const replays: Replay[] = [];
-  for await (const { replay } of context.runs.each(input.runs)) {
-    if (replay) replays.push(replay);
-  }
-  const machines = reportMachines(loaded, replays, await loaded.locator());
-  return { file: input.file, machines, surroundings: loaded.host.surroundings() };
-});
+export const file = query(
+  { ...FILE, ...DURABLE, runs: z.array(z.string()) },
+  async (context, input): Promise<FileReport> => {
+    const loaded = await context.files.load(input.file);
+    const replays: Replay[] = [];
+    for await (const { replay } of context.runs.each(input.runs)) {
+      if (replay) replays.push(replay);
+    }
+    const machines = await reportMachines(loaded, replays, input.durable === true);
+    return { file: input.file, machines, surroundings: loaded.host.surroundings() };
+  },
+);
 
 /** The lint's findings for one machine of a run. */
 export const lintFindings = query(MACHINE, async (context, address) => {

@@ -32,6 +32,7 @@ export interface ReadRoutes extends TaskRoutes {
   site(query: { run: string }): RunSite | null;
   bundle(query: BundleRequest): Bundle;
   outline(query: BundleRequest): Outline;
+  usesSmithers(query: { file: string }): boolean;
   origins(query: BundleRequest & { frames: number[][] }): { file: string; line: number }[];
 }
 
@@ -96,6 +97,7 @@ export function readerOver(transport: Transport): RunReader & CodeReader {
     site: (run) => read("site", { run }),
     bundle: (request) => read("bundle", request),
     outline: (request) => read("outline", request),
+    usesSmithers: (file) => read("usesSmithers", { file }),
     origins: (request, frames) => read("origins", { ...request, frames }),
     file: (path, content) => readSync("file", { path, content }),
     env: () => readSync("env", {}),

@@ -7,6 +7,7 @@ import type { Step } from "../../machine/step.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
 import type { Rehearsal } from "../../replay/rehearsal.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { Making } from "../../sandbox/lifted-machines.ts";
 import { deepCopy } from "../../values/copy.ts";
 import type { Difference } from "../../values/differences.ts";
 import { deepEqual } from "../../values/equal.ts";
@@ -70,6 +71,11 @@ export class ActorReplay {
   /** What the machine's file read, as it loaded, that a replay can't know. */
   get importGuesses(): string[] {
     return this.replay.file?.host.guesses.names() ?? [];
+  }
+
+  /** Where the machine is made in a function, which a replay doesn't call. */
+  get making(): Making | undefined {
+    return this.replay.file?.host.lifted.makingOf(this.machine);
   }
 
   compare(index: number): EntryComparison {

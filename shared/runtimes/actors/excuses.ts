@@ -61,6 +61,15 @@ export function missingInputOf(replay: ActorReplay, trial: Trial): Excuse | unde
   if (!before && holdsStandIn(event.input)) {
     return { brief: READ_UNKEPT, text: say`starts from an input that a recording can't keep whole` };
   }
+  const { making } = replay;
+  // Even without arguments, a function may start each machine from what the program has done so far.
+  if (making && (making.unknowns.length > 0 || !before)) {
+    const from = making.unknowns.length > 0 ? code(making.unknowns[0]) : "what the program holds by then";
+    return {
+      brief: "used a function's values",
+      text: say`is made in a function from ${from}, which a replay can't know`,
+    };
+  }
   const [atImport] = before ? [] : replay.importGuesses;
   if (atImport)
     return { brief: "read its surroundings", text: say`may depend on ${code(atImport)}, which a replay can't know` };

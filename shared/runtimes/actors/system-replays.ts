@@ -70,7 +70,7 @@ export class SystemReplays {
     const file = record.run.workflow;
     if (file === null) return say`the recording doesn't say where its machine is defined`;
     if (codeProblem) return say`${code(file)} can't be loaded: ${codeProblem.message.replace(/\.$/, "")}`;
-    return say`loading ${code(file)} builds no machine ${code(machineNote?.id ?? "")}, so it is made in a function or is gone`;
+    return say`loading ${code(file)} builds no machine ${code(machineNote?.id ?? "")}, so its chart depends on a function's arguments or it is gone`;
   }
 
   checkEntry(actor: RecordedActor, index: number, valueText: ValueText): RowCheck {

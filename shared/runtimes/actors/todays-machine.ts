@@ -19,12 +19,19 @@ function likeness(a: Chart, b: Chart): number {
   return shared / Math.max(left.size, right.size);
 }
 
+/** One that is made in a function counts only where the import builds none, and where all of its chart is known. */
+function namesakesIn({ host }: LoadedFile, id: string): AnyStateMachine[] {
+  const built = host.built.filter((machine) => machine.id === id);
+  if (built.length > 0) return built;
+  return host.lifted.all().flatMap(({ machine, isPartial }) => (machine?.id === id && !isPartial ? [machine] : []));
+}
+
 /**
- * The machines of today's code that a recorded one may be, among all that the file's import builds. Several come
+ * The machines of today's code that a recorded one may be, among all that the file makes. Several come
  * where one config was given different implementations, the latest first.
  */
 export function todaysMachines(file: LoadedFile | undefined, { id, chart }: MachineNote): AnyStateMachine[] {
-  const namesakes = file?.host.built.filter((machine) => machine.id === id) ?? [];
+  const namesakes = file ? namesakesIn(file, id) : [];
   const scores = namesakes.map((machine) => likeness(chartOf(machine), chart));
   const best = Math.max(...scores);
   if (id === NO_ID && best < LEAST_LIKENESS) return [];

@@ -1,3 +1,4 @@
+import { BROWSER_GLOBALS, BROWSER_PREFIX } from "../../values/browser-globals.ts";
 import { remembered } from "../../values/groups.ts";
 import { inertName } from "../../values/inert-mark.ts";
 import type { ClockMaker } from "../clock.ts";
@@ -23,12 +24,6 @@ const INERT_GLOBALS = [
 ];
 /** A browser's worker has these, and neither Node nor Bun does. */
 const ABSENT_GLOBALS = ["location", "importScripts", "indexedDB", "caches"];
-/** Code tells a page from Node by these, so it only gets them if it fails without. */
-const PAGE_GLOBALS = ["window", "document", "localStorage", "sessionStorage", "history", "location", "matchMedia"];
-
-export function missesPageGlobal(thrown: unknown): boolean {
-  return thrown instanceof ReferenceError && thrown.message.split(" ").some((word) => PAGE_GLOBALS.includes(word));
-}
 
 export interface PlatformParts {
   reader: CodeReader;
@@ -87,16 +82,13 @@ export class Platform {
     this.globals = {
       ...Object.fromEntries(INERT_GLOBALS.map((name) => [name, inert(name, listener)])),
       ...Object.fromEntries(ABSENT_GLOBALS.map((name) => [name, undefined])),
+      ...Object.fromEntries(BROWSER_GLOBALS.map((name) => [BROWSER_PREFIX + name, inert(name, listener)])),
       ...clock,
       crypto,
       process: withInertRest("process", this.module("process"), listener),
       Bun: withInertRest("Bun", this.module("bun"), listener),
       JSON: jsonTakingInert(listener),
     };
-  }
-
-  addPageGlobals(): void {
-    for (const name of PAGE_GLOBALS) this.globals[name] = inert(name, this.listener);
   }
 
   /** What there is of a built-in module, by its name without `node:`. */

@@ -8,12 +8,15 @@ import { Link } from "../../controls/link.tsx";
 import { useProject } from "../../state/project.ts";
 import { type QueryResult, useAnswer } from "../../state/use-answer.ts";
 import { background } from "../../state/worker/queries.ts";
+import { useDurableRules } from "./durable-switch.tsx";
 
 /** A file's machines, again whenever the project's code is saved. While it is broken, the last good ones stay. */
 export function useFileReport(file: string | undefined, worker: () => Queries): QueryResult<FileReport> {
   const generation = useProject((state) => state.generation);
   const runs = (): string[] => runsToLintWith(useProject.getState().listing?.runs ?? [], file as string);
-  return useAnswer(file ?? null, generation, () => worker().file({ file: file as string, runs: runs() }));
+  const durable = useDurableRules((state) => state.isOn);
+  const ask = (): Promise<FileReport> => worker().file({ file: file as string, runs: runs(), durable });
+  return useAnswer(file ?? null, `${generation} ${durable}`, ask);
 }
 
 export function LintCount({ findings }: { findings: LocatedFinding[] }): ReactElement | null {

@@ -16,8 +16,10 @@ import { type Route, shift } from "../../state/route.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { CoveragePane, RunsThrough } from "./coverage.tsx";
+import { DurableSwitch, useDurableRules } from "./durable-switch.tsx";
 import { FileChart } from "./file-chart.tsx";
 import { LintCount, MachineList, useFileReport } from "./machine-list.tsx";
+import { MakingNote } from "./making-note.tsx";
 import { SimulateButton } from "./simulate-button.tsx";
 import { useCoverage } from "./use-coverage.ts";
 
@@ -41,8 +43,9 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   const { value, problem } = report;
   const machine = value?.machines.find(({ id }) => route.machine === undefined || id === route.machine);
   const [mode, setMode] = useState<"Lint" | "Coverage">("Lint");
+  const asksDurable = useDurableRules((state) => state.isOn);
   const chartKey = JSON.stringify([file, machine?.id]);
-  const { target, finding, pick } = usePicked(chartKey);
+  const { target, finding, pick } = usePicked(`${chartKey} ${asksDurable}`);
   const coverage = useCoverage(file, machine?.id);
   const [started, setStarted] = useState(false);
   if (!started && (value || problem)) setStarted(true);
@@ -101,6 +104,8 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
       {machine && coverage && mode === "Coverage" && (
         <CoveragePane chart={machine.chart} coverage={coverage} onSelect={onSelect} />
       )}
+      {machine?.making && <MakingNote making={machine.making} />}
+      {machine && mode === "Lint" && !machine.isDurable && <DurableSwitch />}
       {machine && mode === "Lint" && machine.findings.length > 0 && (
         <FindingList findings={machine.findings} focused={finding} onFocus={onFinding} />
       )}
@@ -108,7 +113,10 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
         <div className="stack">
           <h2 className="good">✓ The lint finds nothing</h2>
           <p className="muted">
-            This machine can be folded over durable rows. Click a state or an arrow for its definition.
+            {(machine.isDurable || asksDurable) &&
+              !machine.making?.isPartial &&
+              "This machine can be folded over durable rows. "}
+            Click a state or an arrow for its definition.
           </p>
           {machine.chart.states[0].description && <p>{machine.chart.states[0].description}</p>}
         </div>

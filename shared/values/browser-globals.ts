@@ -1,0 +1,18 @@
+/** What a page has and a replay doesn't. `navigator` is not here, as Node has one too, which is always inert. */
+export const BROWSER_GLOBALS = [
+  "window",
+  "document",
+  "localStorage",
+  "sessionStorage",
+  "history",
+  "location",
+  "matchMedia",
+];
+
+/** In a bundle, the user's code reads them with this before their names, so that packages don't see them. */
+export const BROWSER_PREFIX = "__browser_";
+
+/** A function's text as the user wrote it. */
+export function withoutBrowserPrefix(code: string): string {
+  return code.replaceAll(BROWSER_PREFIX, "");
+}

@@ -2,7 +2,7 @@ import { configurationColumn, familyOf, isMachine, lineOf } from "../../../share
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { ActorView, SystemView } from "../../../shared/replay/actor-system.ts";
 import { plural } from "../../../shared/values/preview.ts";
-import type { Band, Note } from "../timeline/bands.ts";
+import type { Band, BandNote } from "../timeline/bands.ts";
 import { type LaneMachine, lanesOf } from "../timeline/lanes.ts";
 import { seqAt } from "./standing-text.ts";
 
@@ -52,7 +52,7 @@ export function actorBands(view: RunView, actors: ActorView[]): Band[] {
   });
 }
 
-export function gapNotes(view: RunView): Note[] {
+export function gapNotes(view: RunView): BandNote[] {
   return (view.system?.gaps ?? []).map(({ position, rows }) => ({
     seq: seqAt(view, position - 1),
     text: `⚠ ${plural(rows, "row")} lost`,

@@ -5,7 +5,7 @@ import { type Lane, type LaneMachine, lanesOf } from "./lanes.ts";
 import type { Axis, Range } from "./scale.ts";
 import { type TaskBlock, taskLanesOf } from "./task-lanes.ts";
 
-export interface Note {
+export interface BandNote {
   seq: number;
   text: string;
   tone: "second" | "warn" | "bad" | "muted";
@@ -16,11 +16,11 @@ export type Band = { name: string; view: RunView } & (
   | { kind: "lane"; machine: LaneMachine; lane: Lane }
   | { kind: "tasks"; blocks: TaskBlock[] }
   | { kind: "rows"; machine: Pick<MachineView, "fates"> | undefined }
-  | { kind: "frames"; horizons: number[]; notes: Note[] }
+  | { kind: "frames"; horizons: number[]; notes: BandNote[] }
 );
 
 /** A stretch of seqs behind all the bands. */
-export interface Shade extends Pick<Note, "text" | "tone"> {
+export interface Shade extends Pick<BandNote, "text" | "tone"> {
   from: number;
   to: number;
 }

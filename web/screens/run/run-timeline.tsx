@@ -5,7 +5,7 @@ import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { actorBands, actorsWithLanes, gapNotes, lanePageOf, machinesIn } from "../../panes/actors/actor-bands.ts";
-import { type Band, bandsOf, type Note, type Shade } from "../../panes/timeline/bands.ts";
+import { type Band, type BandNote, bandsOf, type Shade } from "../../panes/timeline/bands.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
 import { can } from "../../state/abilities.ts";
 import { useCommands } from "../../state/commands.ts";
@@ -21,9 +21,9 @@ function forkSeqOf({ parent }: Run, frames: HistoryView["frames"]): number | nul
 }
 
 /** Where the run was rewound or retried, where it lost rows, and where branches left it. Those at one row share a note. */
-function notesOf({ frames, marks }: HistoryView, branches: Run[], gaps: Note[]): Note[] {
-  const notes = new Map<number, Note>();
-  function add(note: Note): void {
+function notesOf({ frames, marks }: HistoryView, branches: Run[], gaps: BandNote[]): BandNote[] {
+  const notes = new Map<number, BandNote>();
+  function add(note: BandNote): void {
     const first = notes.get(note.seq);
     notes.set(note.seq, first ? { ...first, text: `${first.text}, ${note.text}` } : note);
   }

@@ -115,18 +115,18 @@ export function pillOf(transitions: ChartTransition[], options: PillOptions): Pi
   return { transitions, order, lines, badges, kept, width, height: lines.length * 13 + 5 };
 }
 
-interface Note {
+interface CaptionNote {
   text: string;
   child?: ChartChild;
 }
 
-function invokeNote({ id, src, name, child }: ChartInvoke): Note {
+function invokeNote({ id, src, name, child }: ChartInvoke): CaptionNote {
   const text = src === "actor" || name.startsWith(src) ? `invoke ${name}` : `invoke ${src} as ${name}`;
   return child === null ? { text } : { text, child: { src: child, name, id } };
 }
 
 /** The work that the state stands for. */
-export function dutiesOf(state: ChartState): Note[] {
+export function dutiesOf(state: ChartState): CaptionNote[] {
   return [
     ...(state.taskId ? [{ text: `task ${state.taskId.text}` }] : []),
     ...(state.tool ? [{ text: `tool ${state.tool}` }] : []),
@@ -135,7 +135,7 @@ export function dutiesOf(state: ChartState): Note[] {
   ];
 }
 
-function actionNotes(state: ChartState, namedOnly: boolean): Note[] {
+function actionNotes(state: ChartState, namedOnly: boolean): CaptionNote[] {
   const slots = { entry: state.entry, initial: state.initialActions, exit: state.exit };
   return Object.entries(slots).flatMap(([when, actions]) => {
     const names = namesOf(namedOnly ? namedOf(actions) : actions);
@@ -169,10 +169,13 @@ export function faceOf(state: ChartState, options: FaceOptions): Face {
   const hasProse = roomy && !open;
   const notes = [
     ...dutiesOf(state),
-    ...spawnable.map((src): Note => ({ text: `actor ${src}`, child: { src, name: src, id: null } })),
+    ...spawnable.map((src): CaptionNote => ({ text: `actor ${src}`, child: { src, name: src, id: null } })),
     ...(hasProse && state.description ? [{ text: state.description }] : []),
     ...(showsActions ? actionNotes(state, !hasProse) : []),
-  ].map(({ text, child }: Note) => ({ lines: wrap(text, open ? OPEN_NOTE_WIDTH : NOTE_WIDTH, noteWidth), child }));
+  ].map(({ text, child }: CaptionNote) => ({
+    lines: wrap(text, open ? OPEN_NOTE_WIDTH : NOTE_WIDTH, noteWidth),
+    child,
+  }));
   const noteLines = notes.flatMap(({ lines }) => lines);
   const listWidth = Math.max(0, ...listed.map((pill) => pill.width));
   const columns = Math.ceil(Math.sqrt(listed.length / 6));

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { foldback } from "./support/inspector.ts";
 import { BINARY, BUN_ANSWERS, NODE_ANSWERS, programOf } from "./support/platform-answers.ts";
+import { copyProject, editFile } from "./support/projects.ts";
 import { projectOf } from "./support/signalled-project.ts";
 
 const SECRET = "hunter2secret";
@@ -28,6 +29,15 @@ describe.concurrent("what only computes", () => {
     const { context, uncertain } = await machineOf(folder);
     expect(context).toEqual(expected);
     expect(uncertain).toBeUndefined();
+  });
+
+  test("follows process.chdir as Node does", async () => {
+    const program = `import fs from "node:fs"; import path from "node:path"; process.chdir("sub");
+      const answers = { text: fs.readFileSync("a.txt", "utf8"), in: [process.cwd(), path.resolve()].map((each) => path.basename(each)) };`;
+    const real = `${program}; console.log(JSON.stringify(answers))`;
+    const folder = projectOf({ "m.ts": machineFile(program), "real.mjs": real, "a.txt": "top", "sub/a.txt": "inner" });
+    const expected = JSON.parse(execFileSync(process.execPath, ["real.mjs"], { cwd: folder, encoding: "utf8" }));
+    expect((await machineOf(folder)).context).toEqual(expected);
   });
 
   test("gives what Bun gives", async () => {
@@ -146,4 +156,12 @@ describe.concurrent("the environment", () => {
     expect(stdout).toContain('"where"');
     expect(stdout).not.toContain("north-by-west");
   });
+});
+
+test("an import that waits for a process's callback is reported, and not taken to mount no machine", async () => {
+  const folder = copyProject("night-shift");
+  const wait = 'import { exec } from "node:child_process";\nawait new Promise((done) => exec("date", done));';
+  editFile(folder, ".smithers/workflows/rollout.tsx", "const rolloutMachine", `${wait}\nconst rolloutMachine`);
+  const { json } = await foldback(folder, ["state", "signalled-not-resumed", "--json"]);
+  expect(json.error).toMatchObject({ code: "WORKFLOW_NEVER_ENDS", message: expect.stringContaining("at an await") });
 });

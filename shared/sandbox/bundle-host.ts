@@ -35,6 +35,8 @@ const MOST_INERT_CALLS = 200;
  */
 export class BundleHost {
   importing = true;
+  /** False where the import was still at an `await` when its time was up. */
+  reachedEnd = false;
   exports: Record<string, unknown> = {};
   /** The readers of machines in other formats, bundled with the file so that they use its XState. */
   readers: unknown;
@@ -134,6 +136,7 @@ export class BundleHost {
   }
 
   loaded(exports: Record<string, unknown>, readers?: unknown): void {
+    this.reachedEnd = true;
     this.exports = exports;
     this.readers = readers;
   }

@@ -30,6 +30,13 @@ function workflowOfRun(main: SmithersWorkflow, record: SmithersRecord): Smithers
 function programOf(record: SmithersRecord, file: LoadedFile | undefined): Program | undefined {
   const main = file?.workflow instanceof SmithersWorkflow ? file.workflow : undefined;
   if (!main && !isFromSmithers(record)) return undefined;
+  if (file && !main && !file.host.reachedEnd) {
+    throw new FoldbackError(
+      "WORKFLOW_NEVER_ENDS",
+      `Importing ${file.path} stopped at an await, before it built its workflow. ` +
+        "In a replay, a process or a connection never calls back. Move that wait into a task.",
+    );
+  }
   const workflow = main && workflowOfRun(main, record);
   // A file that no longer has a workflow may still have machines to fold.
   const program: Program = {

@@ -16,9 +16,9 @@ function asText(argument: unknown): unknown {
   return inertName(argument) === undefined ? argument : String(argument);
 }
 
-/** `node:path`, with `root` as the working directory. */
-export function pathModule(root: string): object {
-  const resolve = (...parts: string[]): string => pathe.resolve(root, ...parts);
+/** `node:path`, where `cwd` gives the working directory. */
+export function pathModule(cwd: () => string): object {
+  const resolve = (...parts: string[]): string => pathe.resolve(cwd(), ...parts);
   const relative = (from: string, to: string): string => pathe.relative(resolve(from), resolve(to));
   const path: Record<string, unknown> = { ...pathe, resolve, relative, delimiter: ":" };
   for (const [name, value] of Object.entries(path)) {
@@ -28,8 +28,8 @@ export function pathModule(root: string): object {
   return path;
 }
 
-export function urlModule(root: string): object {
-  const pathToFileURL = (path: string): URL => urlOfPath(pathe.resolve(root, path));
+export function urlModule(cwd: () => string): object {
+  const pathToFileURL = (path: string): URL => urlOfPath(pathe.resolve(cwd(), path));
   return { fileURLToPath: pathOfUrl, pathToFileURL, URL, URLSearchParams };
 }
 

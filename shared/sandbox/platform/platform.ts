@@ -52,6 +52,7 @@ export class Platform {
     const { environment, system } = this;
     const env = environment.variables;
     const files = new ProjectFiles(root, reader, listener);
+    const cwd = (): string => files.cwd;
     const clock = makeClock(listener.read);
     const crypto = webCrypto(clock.crypto, listener);
     const config = (options?: object): object => dotenvConfig(environment, files, options);
@@ -74,10 +75,10 @@ export class Platform {
       fs: () => fsModule(files, listener),
       "fs/promises": () => fsPromisesModule(files),
       os: () => system.module(),
-      path: () => pathModule(root),
-      "path/posix": () => pathModule(root),
-      process: () => processModule({ root, env, system, loadEnvFile }, listener),
-      url: () => urlModule(root),
+      path: () => pathModule(cwd),
+      "path/posix": () => pathModule(cwd),
+      process: () => processModule({ files, env, system, loadEnvFile }, listener),
+      url: () => urlModule(cwd),
     };
     this.globals = {
       ...Object.fromEntries(INERT_GLOBALS.map((name) => [name, inert(name, listener)])),

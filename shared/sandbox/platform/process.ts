@@ -1,21 +1,25 @@
 import type { InertListener } from "../inert.ts";
 import type { System } from "./os.ts";
+import type { ProjectFiles } from "./project-files.ts";
 import { nextTick } from "./pure-modules.ts";
 
 export interface ProcessParts {
-  root: string;
+  files: ProjectFiles;
   env: object;
   system: System;
   loadEnvFile(path?: unknown): void;
 }
 
 /** The global `process`. Packages go through `argv` and `versions`, so those hold something, though it is a guess. */
-export function processModule({ root, env, system, loadEnvFile }: ProcessParts, listener: InertListener): object {
+export function processModule({ files, env, system, loadEnvFile }: ProcessParts, listener: InertListener): object {
   const argv = ["bun", "smithers"];
   const versions = {};
   return {
     env,
-    cwd: () => root,
+    cwd: () => files.cwd,
+    chdir(folder: unknown): void {
+      files.cwd = files.resolve(folder);
+    },
     loadEnvFile,
     nextTick,
     get platform(): unknown {

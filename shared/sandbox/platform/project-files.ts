@@ -24,14 +24,19 @@ const ERROR_CODES = { missing: "ENOENT", folder: "EISDIR", file: "ENOTDIR" };
 
 /** Reads of the project's files. One that is refused gives an inert value, as the real one may have worked. */
 export class ProjectFiles {
+  /** The working directory. */
+  cwd: string;
+
   constructor(
     private readonly root: string,
     private readonly reader: CodeReader,
     private readonly listener: InertListener,
-  ) {}
+  ) {
+    this.cwd = root;
+  }
 
   resolve(file: unknown): string {
-    return pathe.resolve(this.root, file instanceof URL ? pathOfUrl(file) : String(file));
+    return pathe.resolve(this.cwd, file instanceof URL ? pathOfUrl(file) : String(file));
   }
 
   kindOf(file: unknown): FileAnswer["kind"] {

@@ -15,7 +15,18 @@ import { charts, content, report } from "./export/export-queries.ts";
 import { compare, compareAt } from "./page/compare-queries.ts";
 import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
 import { lines, moment, search, seqTouching, seqWhere, valueText } from "./page/row-queries.ts";
-import { checkRun, doubts, findings, history, machine, open, pause, summaries, summary } from "./page/run-queries.ts";
+import {
+  checkAhead,
+  checkRun,
+  doubts,
+  findings,
+  history,
+  machine,
+  open,
+  pause,
+  summaries,
+  summary,
+} from "./page/run-queries.ts";
 import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
 import { checkEdit, checkSimulation, nextRows, recipes, simulationStart } from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
@@ -24,7 +35,7 @@ import type { Query } from "./query.ts";
 const CATALOGUE = {
   ...{ listRuns, findRun, runs, state, trace, why, diff, lint, check },
   ...{ charts, content, report },
-  ...{ open, machine, pause, history, findings, checkRun, doubts, summary, summaries },
+  ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },
   ...{ moment, lines, valueText, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
   ...{ compare, compareAt, nextRows, checkEdit, recipes, simulationStart, checkSimulation },

@@ -118,6 +118,8 @@ export interface ActorSystem {
   rowAt(position: number): RecordedRow;
   checkRow(position: number, valueText?: ValueText): RowCheck;
   check(valueText?: ValueText): SystemCheck;
+  /** Does that many rows of the check's work ahead of it. True once there is none left. */
+  checkAhead(rows: number): boolean;
   /** Why each actor is where it is, or only the one with that address. */
   findings(options?: { only?: string; valueText?: ValueText }): Finding[];
   coverage(): MachineCoverage[];

@@ -33,6 +33,7 @@ export interface SessionState {
 
 /** Each slice of a long run is this many times all that came before, so that drawing costs little beside loading. */
 const GROWTH = 3;
+const ROWS_CHECKED_AT_ONCE = 500;
 
 /** One run on a screen. Each run gets its own, so no answer can land under another run's name. */
 export class RunSession {
@@ -185,6 +186,10 @@ export class RunSession {
         this.showAfresh();
         // A workflow that doesn't load has said so, and has nothing to compare. A recording's check says it.
         const { view } = store.getState();
+        for (let isReady = !view?.system; !isReady; ) {
+          if (!this.active) return;
+          isReady = await queries.checkAhead({ run, rows: ROWS_CHECKED_AT_ONCE });
+        }
         const isChecked = Boolean(view?.surroundings || view?.system);
         store.setState({ check: isChecked ? await queries.checkRun({ run }) : undefined });
       }),

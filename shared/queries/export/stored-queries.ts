@@ -51,6 +51,7 @@ export function storedQueries(report: Report): Queries {
     pause: async () => {},
     history: async () => report.history,
     findings: async () => report.findings,
+    checkAhead: async () => true,
     checkRun: async () => report.check,
     doubts: async () => report.doubts,
     lintFindings: async (address) => machineOf(address).lintFindings,

@@ -58,6 +58,11 @@ export const checkRun = query(RUN, async ({ runs, reader }, { run }) => {
   return checkReplay(reader, held.replay, (await held.history()).frames);
 });
 
+/** A long recording's check is done a little at a time, so that steps are answered in between. True once it is ready. */
+export const checkAhead = query({ ...RUN, rows: z.number() }, async (context, { run, rows }) => {
+  return (await context.replay(run)).system?.checkAhead(rows) ?? true;
+});
+
 /** Why the replay's states may not be what happened: all of them, or only those at one position. */
 export function doubtsAbout(reader: RunReader, replay: Replay, position?: number): Promise<Doubts> {
   async function matchingFrames(): Promise<Frame[]> {

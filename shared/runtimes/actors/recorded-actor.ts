@@ -29,6 +29,10 @@ const NO_HISTORY = {};
 /** All that was recorded of one actor. */
 export class RecordedActor {
   readonly entries: Entry[] = [];
+  /** The entries at which its configuration changed, the first among them. */
+  readonly moves: Entry[] = [];
+  /** How often it took each step. */
+  readonly timesTaken = new Map<Step, number>();
   /** Those that are set after the last row, by id. */
   readonly timers = new Map<string, PendingTimer>();
   readonly children: RecordedActor[] = [];
@@ -65,6 +69,8 @@ export class RecordedActor {
     if (event !== undefined)
       entry.step = this.chart.stepOf(before?.configuration, event, microsteps, entry.configuration);
     if (entry.configuration.status !== "active") this.timers.clear();
+    if (entry.configuration !== before?.configuration) this.moves.push(entry);
+    if (entry.step) this.timesTaken.set(entry.step, (this.timesTaken.get(entry.step) ?? 0) + 1);
     this.entries.push(entry);
     this.positions.push(position);
     return entry;

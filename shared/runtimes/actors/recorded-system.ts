@@ -147,6 +147,10 @@ export class RecordedSystem implements ActorSystem {
     return { verdict: "unchecked", message: "It is a what-if, which has no record of its own to compare." };
   }
 
+  checkAhead(rows: number): boolean {
+    return this.recording.replayed !== undefined || this.replays.compareMore(this.actors, rows);
+  }
+
   private takeRow(row: SignalRow, position: number): void {
     const record = recordOf(row);
     this.takeNotes(record.before, position);

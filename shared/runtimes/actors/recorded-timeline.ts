@@ -2,7 +2,6 @@ import type { AnyStateMachine } from "xstate";
 import type { Chart } from "../../machine/chart.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { StateChange } from "../../machine/recording.ts";
-import type { Step } from "../../machine/step.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
 import { FATE_NUMBERS, FATES, NO_FATE } from "../../replay/fate.ts";
 import type { Outcome } from "../../replay/fold-result.ts";
@@ -137,11 +136,7 @@ export class RecordedTimeline extends MachineTimeline {
   }
 
   counts(): Counts {
-    const timesTaken = new Map<Step, number>();
-    for (const { step } of this.actor.entries) {
-      if (step) timesTaken.set(step, (timesTaken.get(step) ?? 0) + 1);
-    }
-    return countsOf(timesTaken);
+    return countsOf(this.actor.timesTaken);
   }
 
   private indexAt(position: number): number {

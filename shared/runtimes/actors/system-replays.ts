@@ -52,6 +52,7 @@ function sayDifference(
 export class SystemReplays {
   private readonly machines = new Map<MachineNote, ReturnType<typeof todaysMachines>>();
   private readonly replays = new Map<RecordedActor, ActorReplay | null>();
+  private readonly tallies = new Map<RecordedActor, ActorTally>();
 
   constructor(private readonly replay: Replay) {}
 
@@ -98,8 +99,9 @@ export class SystemReplays {
       const reason = machines.length > 0 ? textOf(this.sayNoCode(machines[0])) : "it has no machine";
       return { verdict: "unchecked", message: `It can't be replayed: ${reason}.` };
     }
-    const tally: Tally = { rows: 0, agreeing: 0, others: new Map() };
-    const firsts = machines.flatMap((actor) => this.tallyActor(actor, tally) ?? []);
+    const tallies = machines.map((actor) => this.tallyOf(actor));
+    const tally = sumOf(tallies);
+    const firsts = tallies.flatMap((each) => each.first ?? []);
     const [first] = firsts.sort((a, b) => a.position - b.position);
     if (!first) return { verdict: "matches", message: sayTally(tally) };
 
@@ -112,20 +114,34 @@ export class SystemReplays {
     return { verdict: "differs", seq, message: `${textOf(where)} ${causes} ${sayTally(tally)}` };
   }
 
-  /** Counts the actor's rows, and gives its first entry that differs. */
-  private tallyActor(actor: RecordedActor, tally: Tally): FirstDifference | undefined {
+  /** Compares about that many more of the actors' entries. True once there is none left. */
+  compareMore(actors: RecordedActor[], entries: number): boolean {
+    let left = entries;
+    for (const actor of actors) {
+      if (!actor.machineNote) continue;
+      const before = this.tallies.get(actor)?.entries ?? 0;
+      left -= this.tallyOf(actor, before + left).entries - before;
+      if (left <= 0) return false;
+    }
+    return true;
+  }
+
+  /** Goes on counting the actor's entries, up to `end`. */
+  private tallyOf(actor: RecordedActor, end = Number.POSITIVE_INFINITY): ActorTally {
+    const tally = remembered(this.tallies, actor, () => ({ ...emptyTally(), entries: 0, first: undefined }));
     const replay = this.of(actor);
-    let first: FirstDifference | undefined;
-    for (const [index, { step, position }] of actor.entries.entries()) {
+    for (; tally.entries < Math.min(end, actor.entries.length); tally.entries++) {
+      const index = tally.entries;
+      const { step, position } = actor.entries[index];
       const comparison = replay?.compare(index);
-      if (replay && comparison && isUnexcused(comparison)) first ??= { replay, index, position };
+      if (replay && comparison && isUnexcused(comparison)) tally.first ??= { replay, index, position };
       if (index === 0 || !step) continue;
       tally.rows++;
       const other = comparison ? (comparison.excuse?.brief ?? "gave another state") : "had no code to replay";
       if (comparison?.agrees) tally.agreeing++;
       else tally.others.set(other, (tally.others.get(other) ?? 0) + 1);
     }
-    return first;
+    return tally;
   }
 
   private bestFor(actor: RecordedActor): ActorReplay | undefined {
@@ -149,6 +165,26 @@ interface FirstDifference {
   replay: ActorReplay;
   index: number;
   position: number;
+}
+
+interface ActorTally extends Tally {
+  /** How many of its entries are counted. */
+  entries: number;
+  first: FirstDifference | undefined;
+}
+
+function emptyTally(): Tally {
+  return { rows: 0, agreeing: 0, others: new Map() };
+}
+
+function sumOf(tallies: Tally[]): Tally {
+  const sum = emptyTally();
+  for (const { rows, agreeing, others } of tallies) {
+    sum.rows += rows;
+    sum.agreeing += agreeing;
+    for (const [what, times] of others) sum.others.set(what, (sum.others.get(what) ?? 0) + times);
+  }
+  return sum;
 }
 
 function sayTally({ rows, agreeing, others }: Tally): string {

@@ -20,8 +20,7 @@ export function systemView(system: RecordedSystem): SystemView {
   const chartNumbers = new Map<RecordedChart, number>();
 
   function actorView(actor: RecordedActor): ActorView {
-    const { address, parent, start, entries } = actor;
-    const changes = entries.filter(({ configuration }, index) => configuration !== entries[index - 1]?.configuration);
+    const { address, parent, start, moves } = actor;
     return {
       address,
       name: parent ? address.slice(parent.address.length + 1) : address,
@@ -30,8 +29,8 @@ export function systemView(system: RecordedSystem): SystemView {
       logic: start.logic,
       src: start.src ?? null,
       chart: remembered(chartNumbers, actor.chart, () => chartNumbers.size),
-      positions: changes.map(({ position }) => position),
-      configurationNumbers: changes.map(({ configuration }) => configuration.index as number),
+      positions: moves.map(({ position }) => position),
+      configurationNumbers: moves.map(({ configuration }) => configuration.index as number),
       lastStatus: lastStatusOf(system, actor),
     };
   }
@@ -49,10 +48,8 @@ export function systemView(system: RecordedSystem): SystemView {
 function coverageOf(system: RecordedSystem, actors: RecordedActor[]): MachineCoverage {
   const { id, source, chart } = actors[0].machineNote as MachineNote;
   const timesTaken = new Map<Step, number>();
-  for (const { entries } of actors) {
-    for (const { step } of entries) {
-      if (step) timesTaken.set(step, (timesTaken.get(step) ?? 0) + 1);
-    }
+  for (const actor of actors) {
+    for (const [step, times] of actor.timesTaken) timesTaken.set(step, (timesTaken.get(step) ?? 0) + times);
   }
   const running = actors.filter((actor) => lastStatusOf(system, actor) === "active");
   const active = new Set(running.flatMap(({ last }) => last.configuration.active));

@@ -25,7 +25,11 @@ export function Sequence(props: ListedRowsProps): ReactElement {
   }, [column]);
 
   return (
-    <div ref={frame} className="sequence grow">
+    <div
+      ref={frame}
+      className="sequence grow"
+      onScroll={({ currentTarget }) => currentTarget.style.setProperty("--scrolled", `${currentTarget.scrollLeft}px`)}
+    >
       <div className="sequence-sheet column" style={{ "--columns": parties.length } as CSSProperties}>
         <ul className="sequence-parties" aria-label="Lifelines">
           {parties.map((party) => (

@@ -89,7 +89,10 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
   const tasks = useShownTasks(session, useRunView(session));
   const { system } = view;
   const actors = useMemo(() => (system ? machinesIn(system) : []), [system]);
-  const page = lanePageOf(actors, machine?.id);
+  const lastPage = useRef(0);
+  // The root has a lane on every page.
+  if (machine?.id !== actors[0]?.address) lastPage.current = lanePageOf(actors, machine?.id);
+  const page = lastPage.current;
   const withLanes = useMemo(() => (system ? actorsWithLanes(system, actors, page) : []), [system, actors, page]);
   const alone = system ? undefined : machine;
   const bands = useMemo((): Band[] => {

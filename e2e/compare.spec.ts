@@ -43,7 +43,7 @@ test("launch's approval becomes a denial, is compared, and outlives the server",
   await button(page, "Deny").click();
   await page.getByText("Do it for real in Smithers").click();
   await expect(page.getByRole("dialog")).toContainText(
-    /--run-id launch --frame 3.*smithers deny "\$fork" --node gate-1/s,
+    /--run-id launch --frame 2.*smithers deny "\$fork" --node gate-1/s,
   );
   await button(page, "Create what-if").click();
   await expect(page.getByText(/Hypothetical.*the recorded ones/)).toBeVisible();

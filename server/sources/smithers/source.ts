@@ -29,6 +29,8 @@ export class SmithersSource implements WatchedSource {
   private readonly forkSizes = snapshotCache();
   readonly tasks = taskReaderOver((work) => this.read(work));
   private readonly alarm = new Alarm();
+  /** The last list, which spares each of its runs a dozen queries. Every commit brings a new catalog. */
+  private listed: { catalog: Catalog; rings: number; runs: Map<string, Run> } | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -52,12 +54,19 @@ export class SmithersSource implements WatchedSource {
   }
 
   listRuns(): Promise<Run[]> {
-    return this.read((reader) => this.readRuns(reader));
+    return this.read(async (reader) => {
+      const rings = this.alarm.count();
+      const runs = await this.readRuns(reader);
+      this.listed = { catalog: reader.catalog, rings, runs: new Map(runs.map((run) => [run.id, run])) };
+      return runs;
+    });
   }
 
   readRun(id: string): Promise<RunRecord | undefined> {
     return this.read(async (reader) => {
-      const [run] = await this.readRuns(reader, id);
+      const { listed } = this;
+      const isListCurrent = listed?.catalog === reader.catalog && listed.rings === this.alarm.count();
+      const run = isListCurrent ? listed.runs.get(id) : (await this.readRuns(reader, id))[0];
       return run && readRecord(reader, run);
     });
   }

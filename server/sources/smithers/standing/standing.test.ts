@@ -19,10 +19,10 @@ describe.each(BACKENDS)("%s", (_, open) => {
     expect([signalName, deadline.hasPassed]).toEqual(["SIGN_OFF", false]);
 
     vi.setSystemTime(deadline.at);
-    const after = await runOf(stores, "awaiting-review");
+    const { run: after } = await stores.readRun("awaiting-review");
     expect(waitOf(after).deadline.hasPassed).toBe(true);
     expect(after.stamp).not.toBe(before.stamp);
-    expect((await stores.readRun("awaiting-review")).run).toEqual(after);
+    expect(await runOf(stores, "awaiting-review")).toEqual(after);
     const version = await stores.version();
     vi.setSystemTime(deadline.at + 1);
     expect(await stores.version()).toBe(version);

@@ -106,7 +106,7 @@ function findingsOfMachine(system: RecordedSystem, timeline: RecordedTimeline, i
   const waiting: ActorFinding = {
     kind: "waiting",
     verb: hasEnded ? ["was", "were"] : ["is", "are"],
-    text: say`waiting ${text}${hasEnded ? " when the program ended" : ""}.`,
+    text: say`waiting${text}${hasEnded ? " when the program ended" : ""}.`,
     awaits,
     rank: isBusy ? 0 : 1,
   };

@@ -11,7 +11,7 @@ const MOST_NAMED = 6;
 
 /** What an active actor is waiting for after the last row. */
 export interface Wait {
-  /** To follow "waiting". */
+  /** To follow "waiting", with no space between. */
   text: Sentence;
   awaits: Awaited[];
   /** A timer or a promise is pending, so it will move with no help from outside. */
@@ -41,7 +41,7 @@ export function waitOf(system: RecordedSystem, timeline: RecordedTimeline, confi
   const children = actor.children.filter((child) => lastStatusOf(system, child) === "active" && isAwaited(child));
   const events = [...new Set(open.filter(({ kind }) => kind === "event").map(({ label }) => label))];
   const things = [...sayTimers(actor), ...children.map(sayChild), ...events.map(code)];
-  const where = say`in ${sayLeaves(timeline, configuration)}`;
+  const where = timeline.chart.states.length > 1 ? say` in ${sayLeaves(timeline, configuration)}` : [];
   return {
     text:
       things.length > 0

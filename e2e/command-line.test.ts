@@ -148,7 +148,7 @@ test("payloads of 32 MB are read whole, and one past the limit is refused", asyn
   expect(machines.release.context.signedOffBy === reviewer).toBe(true);
   writer.signal("launch", 11, "NOISE", reviewer.repeat(3));
   await expectRefusal(project, ["state", "launch"], /limit of 64 MB a row/);
-  expect((await foldback(project, ["runs", "--json"])).json.runs).toHaveLength(20);
+  expect((await foldback(project, ["runs", "--json"])).json.runs).toHaveLength(27);
 });
 
 test("a closed pipe ends the command quietly", () => {

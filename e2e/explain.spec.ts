@@ -24,14 +24,14 @@ test("each row that did nothing says why, and so does each stuck run", async ({ 
   await page.goto(server.url("/runs/translate-stalled"));
   await expect(banner(page)).toContainText(/Stranded.*the task translate was reused/s);
   await expect(page.locator(".run-item").filter({ hasText: "stranded" })).toHaveText([/translate-stalled/]);
-  await expect(page.locator(".run-item").nth(2)).toContainText("early-sign-off");
+  await expect(page.locator(".run-item").nth(6)).toContainText("early-sign-off");
 });
 
 test("the run list filters by text, status, workflow and state", async ({ page, serve }) => {
   await page.goto((await serve(copyProject("release-desk"))).url("/runs/launch"));
   for (const [query, names] of [
     ["shorter", [/shorter-notes/, /shorter-with-migration/]],
-    ["status:failed", [/hotfix/]],
+    ["status:failed", [/backport-failed/, /hotfix/]],
     ["workflow:translate", [/translate-stalled/]],
     ["state:inReview status:waiting", [/early-sign-off/, /awaiting-review/]],
     ["state:shelved", [/manager-says-no/]],

@@ -83,6 +83,10 @@ describe("why", () => {
       for (const { id, label, attention } of runs) if (attention) flagged[label ?? id] = attention;
     }
     expect(flagged).toEqual({
+      "backport-failed": "task-failed",
+      "backport-killed": "orphaned",
+      "backport-out-of-quota": "out-of-quota",
+      "backport-overdue": "overdue",
       "translate-stalled": "stranded",
       "early-sign-off": "missed-event",
       "hotfix-lint-failure": "lint-failed",

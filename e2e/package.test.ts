@@ -142,7 +142,7 @@ async function expectDemo(folder) {
   onTestFinished(() => server.stop());
   const get = async (path) =>
     (await fetch(server.origin + path, { headers: { authorization: `Bearer ${server.token}` } })).text();
-  expect(JSON.parse(await get("/api/project")).runs).toHaveLength(20);
+  expect(JSON.parse(await get("/api/project")).runs).toHaveLength(27);
   expect(await get((await get("/")).match(/src="([^"]+)"/)[1])).toContain("Timeline");
   const query = encodeURIComponent(JSON.stringify({ file: ".smithers/workflows/release.tsx", without: [] }));
   expect(JSON.parse(await get(`/api/read/bundle?q=${query}`)).code).toContain("hasRevisionsLeft");

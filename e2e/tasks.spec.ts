@@ -110,7 +110,10 @@ test("a running attempt's steps, tokens and end appear as they come", async ({ p
   const writer = smithersWriter(project);
   const report = printer(writer);
   await page.goto((await serve(project)).url("/runs/killed?view=tasks&task=code-0"));
-  await expect(steps(page)).toContainText("src/session.ts");
+  await expect(stateOf(lines(page, "code-0"))).toHaveAccessibleName("cut off");
+  const revive = "update _smithers_runs set heartbeat_at_ms = ?, runtime_owner_id = ? where run_id = 'killed'";
+  writer.db.prepare(revive).run(Date.now() + 120_000, `pid:${process.pid}:test`);
+  await expect(stateOf(lines(page, "code-0"))).toHaveAccessibleName("running");
   report("NodeOutput", { text: "Nearly there." });
   report("TokenUsageReported", { inputTokens: 7000, outputTokens: 0 });
   await expect(steps(page)).toContainText("Nearly there.");

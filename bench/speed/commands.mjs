@@ -80,7 +80,7 @@ export async function commands({ smithers, scratch, env, projects, postgres }) {
   const cold = () => rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
   row("`state` on the demo, with nothing cached", time(await median(5, () => foldback(demo, "state", "launch"), cold)));
   for (const [work, cwd, ...args] of [
-    ["`check` on the demo's 20 runs", demo, "check"],
+    ["`check` on the demo's runs", demo, "check"],
     ["`lint` on the demo", demo, "lint"],
     ["`lint` on 2,000 states", long, "lint", "large.json"],
     ["`export --format html` on the demo", demo, "export", "launch", "--format", "html"],

@@ -28,7 +28,7 @@ test("a store that fails doesn't hide the other's runs", async () => {
   const first = await openSqlite("release-desk");
   mkdirSync(dirname(first.stores.own.file));
   writeFileSync(first.stores.own.file, "not a database");
-  expect(await first.stores.list()).toMatchObject({ runs: { length: 20 }, problems: [{ code: "STORE_NOT_SQLITE" }] });
+  expect(await first.stores.list()).toMatchObject({ runs: { length: 27 }, problems: [{ code: "STORE_NOT_SQLITE" }] });
   expect(await first.stores.readRows("launch", 0, 2)).toHaveLength(2);
   await expect(first.stores.readRun("ours")).rejects.toMatchObject({ code: "STORE_NOT_SQLITE" });
 
@@ -43,7 +43,7 @@ test("a store that fails doesn't hide the other's runs", async () => {
 test("an id that both stores have is reported", async () => {
   const { stores } = await openSqlite("release-desk");
   stores.own.createRun({ ...NEW_RUN, id: "launch" });
-  expect(await stores.list()).toMatchObject({ runs: { length: 20 }, problems: [{ code: "RUN_ID_SHARED" }] });
+  expect(await stores.list()).toMatchObject({ runs: { length: 27 }, problems: [{ code: "RUN_ID_SHARED" }] });
 });
 
 test("a database that is a store of ours is opened as one", async () => {
@@ -62,11 +62,11 @@ test.each([false, true])(
     await stores.listRuns();
     await stores.close();
     await whileReadOnly(root, async () => {
-      expect(await stores.list()).toMatchObject({ runs: { length: saved ? 21 : 20 }, problems: [] });
+      expect(await stores.list()).toMatchObject({ runs: { length: saved ? 28 : 27 }, problems: [] });
       await expect(saveWhatIf(stores, DROP)).rejects.toMatchObject({ code: "STORE_UNWRITABLE" });
     });
     await saveWhatIf(stores, DROP);
-    expect(await stores.listRuns()).toHaveLength(saved ? 22 : 21);
+    expect(await stores.listRuns()).toHaveLength(saved ? 29 : 28);
   },
 );
 

@@ -3,9 +3,17 @@ import type { Problem } from "../values/error.ts";
 /** `task` is one that is only known from its row or from a render. */
 export type TaskKind = "agent" | "compute" | "static" | "approval" | "human" | "wait" | "timer" | "subflow" | "task";
 
-/** `unmounted` is a task that the workflow dropped before it had ended. */
+/** The workflow dropped an `unmounted` task before it had ended. One that is `cut-off` has lost its process. */
 export type TaskState =
-  "pending" | "in-progress" | `waiting-${string}` | "finished" | "failed" | "cancelled" | "skipped" | "unmounted";
+  | "pending"
+  | "in-progress"
+  | `waiting-${string}`
+  | "finished"
+  | "failed"
+  | "cancelled"
+  | "skipped"
+  | "cut-off"
+  | "unmounted";
 
 export interface Tokens {
   input: number;

@@ -41,7 +41,10 @@ class TaskFollower {
   private start(): void {
     const { store } = this.session;
     const unsubscribe = store.subscribe((now, before) => now.view !== before.view && this.read());
-    const isRunning = (): boolean => can.browse && store.getState().view?.run.status === "running";
+    function isRunning(): boolean {
+      const run = store.getState().view?.run;
+      return can.browse && run?.status === "running" && run.standing?.owner?.state !== "gone";
+    }
     const timer = setInterval(() => isRunning() && this.read(), LIVE_TASKS_MS);
     this.stop = () => {
       unsubscribe();

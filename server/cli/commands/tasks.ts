@@ -1,4 +1,10 @@
-import { doerOf, stateWords, tokensText, totalsText } from "../../../shared/analysis/tasks/describe-task.ts";
+import {
+  doerOf,
+  stateWords,
+  tokensText,
+  totalsText,
+  waitingFor,
+} from "../../../shared/analysis/tasks/describe-task.ts";
 import { inputText } from "../../../shared/analysis/tasks/join-steps.ts";
 import type { PlacedTask } from "../../../shared/analysis/tasks/placed-task.ts";
 import { isInherited, type TaskNode, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
@@ -16,7 +22,7 @@ const LONGEST_ERROR = 120;
 
 function colourOf(state: TaskState): Colour | undefined {
   if (state === "finished") return "green";
-  if (state === "failed") return "red";
+  if (state === "failed" || state === "cut-off") return "red";
   return state === "in-progress" || state.startsWith("waiting-") ? "yellow" : "dim";
 }
 
@@ -24,6 +30,7 @@ function noteOf(node: TaskNode, { attempts, subflow, state, run }: Task): string
   const error = state === "failed" ? attempts.at(-1)?.error?.message.split("\n")[0] : undefined;
   const notes = [
     isInherited(node) && `inherited from ${run}`,
+    waitingFor(node.task as Task, Date.now()),
     subflow && `run ${subflow.run}`,
     attempts.length > 1 && plural(attempts.length, "attempt"),
     error && error.length > LONGEST_ERROR ? `${error.slice(0, LONGEST_ERROR)}…` : error,
@@ -35,10 +42,7 @@ function cellsOf({ node, depth }: TreeLine): Piece[] {
   const task = node.task as Partial<PlacedTask> & Task;
   const indent = "  ".repeat(depth);
   const counted = isInherited(node) ? "dim" : undefined;
-  const cost = [
-    paint(counted, node.periods.length > 0 ? timeText(node.ms) : ""),
-    paint(counted, tokensText(node.tokens)),
-  ];
+  const cost = [paint(counted, node.ms > 0 ? timeText(node.ms) : ""), paint(counted, tokensText(node.tokens))];
   if (!task) return [paint("bold", indent + node.name), "", "", ...cost, "", paint("dim", node.note)];
   return [
     indent + (task.groups.some(({ kind }) => kind === "loop") ? bareId(task.id) : taskName(task)),

@@ -45,7 +45,7 @@ test.each(["hunter2", "hunter2/x", "12#hunter2", "hunter2?x", "hunter2%"])(
 describe.skipIf(!postgresUrl)("with a server", () => {
   test("a connection that was cut is made again", async () => {
     const { stores, write } = await openPostgres("release-desk");
-    expect(await stores.listRuns()).toHaveLength(20);
+    expect(await stores.listRuns()).toHaveLength(27);
     await write(`select pg_terminate_backend(pid, 5000) from pg_stat_activity
       where datname = current_database() and application_name = 'foldback'`);
     expect(await stores.readRows("launch", 0, 2)).toHaveLength(2);

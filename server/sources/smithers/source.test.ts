@@ -25,6 +25,7 @@ describe.each(BACKENDS)("%s", (_, open) => {
       Object.fromEntries(runs.filter((run) => run[field] !== usual).map((run) => [run.label ?? run.id, run[field]]));
     expect(named("awaitsResume", null)).toEqual({ "never-resumed": "fork", "rewound-not-resumed": "rewind" });
     expect(named("origin", "run")).toEqual({
+      "smaller-model": "fork",
       "shorter-notes": "fork",
       "manager-says-no": "fork",
       "shorter-with-migration": "fork",
@@ -109,7 +110,7 @@ describe.each(BACKENDS)("%s", (_, open) => {
       error: { message: "boom" },
     });
     expect(new Set(await horizonsOf(stores, "launch"))).toEqual(new Set([null]));
-    expect(await stores.listRuns()).toHaveLength(20);
+    expect(await stores.listRuns()).toHaveLength(27);
     await expect(stores.readRun(idOf("never-resumed"))).rejects.toMatchObject({ code: "SNAPSHOT_UNREADABLE" });
   });
 

@@ -29,7 +29,7 @@ async function readAll(store) {
 test("reading leaves the database as it was", async () => {
   const { db, store } = open();
   const bytes = readFileSync(db);
-  expect(await readAll(store)).toBe(20);
+  expect(await readAll(store)).toBe(27);
   await store.close();
   expect(readFileSync(db).equals(bytes)).toBe(true);
 });
@@ -40,10 +40,10 @@ test("commits that are only in the log are read, and left there", async () => {
   const version = await store.version();
   expect(await store.version()).toBe(version);
   writerOf(db).exec(longRunSql("late", 2)).close();
-  expect(await readAll(store)).toBe(21);
+  expect(await readAll(store)).toBe(28);
   await store.close();
   expect(readFileSync(db).equals(bytes)).toBe(true);
-  expect(await readAll(store)).toBe(21);
+  expect(await readAll(store)).toBe(28);
 });
 
 test("closing doesn't take the log from a writer that has it open", async () => {
@@ -53,7 +53,7 @@ test("closing doesn't take the log from a writer that has it open", async () => 
   writer.pragma("schema_version");
   await store.close();
   writer.exec(longRunSql("late", 2));
-  expect(await readAll(store)).toBe(21);
+  expect(await readAll(store)).toBe(28);
 });
 
 test("a lock is waited for, and named if it stays", async () => {
@@ -61,7 +61,7 @@ test("a lock is waited for, and named if it stays", async () => {
   const writer = writerOf(db).exec("pragma locking_mode = exclusive; begin exclusive");
   await expect(store.listRuns()).rejects.toMatchObject({ code: "STORE_LOCKED" });
   setTimeout(() => writer.close(), 50);
-  expect(await store.listRuns()).toHaveLength(20);
+  expect(await store.listRuns()).toHaveLength(27);
 });
 
 const overwritten = (db, from) => writeFileSync(db, readFileSync(db).fill(0xa5, from));
@@ -86,13 +86,13 @@ test("a database in an unwritable folder is read, with the commits in its log", 
   const root = scratchFolder();
   for (const suffix of ["", "-wal"]) copyFileSync(db + suffix, join(root, `smithers.db${suffix}`));
   const store = closing(openSqliteSource(join(root, "smithers.db"), root));
-  expect(await whileReadOnly(root, () => readAll(store))).toBe(21);
+  expect(await whileReadOnly(root, () => readAll(store))).toBe(28);
   expect(readdirSync(root)).toEqual(["smithers.db", "smithers.db-wal"]);
 });
 
 test.each([renameSync, copyFileSync])("a database that is replaced or deleted is picked up: %#", async (replace) => {
   const { db, store } = open();
-  expect(await readAll(store)).toBe(20);
+  expect(await readAll(store)).toBe(27);
   const version = await store.version();
   replace(copyRecording("edge-cases").db, db);
   expect(await store.version()).not.toBe(version);

@@ -1,9 +1,14 @@
 import { sumTokens, type Task, type TaskState, type Tokens } from "../../runs/task.ts";
 import { countText, timeText } from "../../values/amounts.ts";
 import { mergePeriods, timeCovered } from "../../values/periods.ts";
-import { innermostBars, tokensOf } from "./bars.ts";
+import { duration } from "../../values/sentence.ts";
+import { barsOf, innermostBars, tokensOf } from "./bars.ts";
 
-const STATE_WORDS: Partial<Record<TaskState, string>> = { pending: "not started", "in-progress": "running" };
+const STATE_WORDS: Partial<Record<TaskState, string>> = {
+  pending: "not started",
+  "in-progress": "running",
+  "cut-off": "cut off",
+};
 
 export function stateWords(state: TaskState): string {
   return STATE_WORDS[state] ?? (state.startsWith("waiting-") ? "waiting" : state);
@@ -24,6 +29,12 @@ export function doerOf({ kind, agent, decision }: Task): string {
   const approval = decision.approved ? "approved" : "denied";
   const verdict = kind === "human" && decision.approved ? "answered" : approval;
   return decision.by === null ? verdict : `${verdict} by ${decision.by}`;
+}
+
+/** Such as "for 2 h", for a task that is still waiting. Its recorded time stops at the run's last sign of life. */
+export function waitingFor(task: Task, now: number): string | undefined {
+  const wait = barsOf(task).find(({ waits, isOpen }) => waits && isOpen);
+  return wait && `for ${duration(Math.max(0, now - wait.from))}`;
 }
 
 /** Input and output together. Empty where there are none. */

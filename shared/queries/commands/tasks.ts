@@ -5,7 +5,7 @@ import type { PlacedTask } from "../../analysis/tasks/placed-task.ts";
 import { isInherited, linesOf, type TaskNode, taskTree } from "../../analysis/tasks/task-tree.ts";
 import { bareId } from "../../runs/node-id.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
-import { NO_TOKENS, type Task, type TaskAttempt, taskName } from "../../runs/task.ts";
+import { NO_TOKENS, type Task, type TaskAttempt, type TaskState, taskName } from "../../runs/task.ts";
 import type { AgentStep, Exchange } from "../../runs/transcript.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { command, listOf, say } from "../../values/sentence.ts";
@@ -47,11 +47,16 @@ function stepJson(step: AgentStep): object {
   return { kind, atMs: at, name, input: input && inputJson(input.text), result: result?.text ?? null, ok };
 }
 
+/** Scripts get the state that the store has. */
+function stateJson(state: TaskState): object {
+  return state === "cut-off" ? { state: "in-progress", cutOff: true } : { state };
+}
+
 function attemptJson(attempt: TaskAttempt, transcript: Transcript | undefined): object {
   const { error, tokens } = attempt;
   return {
     attempt: attempt.attempt,
-    state: attempt.state,
+    ...stateJson(attempt.state),
     startedAtMs: attempt.startedAt,
     finishedAtMs: attempt.finishedAt,
     tokens,
@@ -74,7 +79,7 @@ function taskJson(node: TaskNode, transcripts: Transcript[] | undefined): object
     id,
     iteration,
     kind,
-    state,
+    ...stateJson(state),
     ...(seq !== null && { seq }),
     ...(agent !== null && { agent }),
     ...(subflow && { subflow: subflow.run }),

@@ -43,7 +43,7 @@ function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactE
     ? describeOrigin(run).split(" at ")[0]
     : "";
   const awaited = summary?.attention ? null : summary?.caption;
-  const noState = trouble || awaited ? "" : "no machine";
+  const noState = trouble || awaited || run.hasStates ? "" : statusOf(run).text;
   const ending = run.hasStates && ["finished", "stopped", "ended"].includes(run.status) && run.status;
   const details = [kind, ending || awaited, state || noState].filter(Boolean).join(" · ");
   return (

@@ -64,7 +64,6 @@ function Attempts({ task, shown }: { task: Task; shown: TaskAttempt }): ReactEle
           {task.attempts.length > 4 && attempt !== shown.attempt ? attempt : `Attempt ${attempt}`}
         </button>
       ))}
-      <span className="task-cost muted">{costText(task, shown)}</span>
     </div>
   );
 }
@@ -77,18 +76,18 @@ function Found({ session, list, whole }: { session: RunSession; list: TaskList; 
   const wholeAttempt = whole.attempts.find((each) => each.attempt === attempt?.attempt);
   const { value: exchange, problem } = useExchange(whole, wholeAttempt);
   const { decision, subflow, label } = task;
-  const facts = [roundText(task), doerOf(task), attempt?.model ?? exchange?.model, !attempt && stateWords(task.state)];
+  const facts = [roundText(task), doerOf(task), attempt?.model ?? exchange?.model];
   const outcome = <TaskOutcome {...{ session, task, whole, attempt }} />;
   const body = (
     <>
-      {attempt && <Attempts task={task} shown={attempt} />}
+      {attempt && task.attempts.length > 1 && <Attempts task={task} shown={attempt} />}
       {decision && (
         <p>
           {label && <b>{label} </b>}
           <span className="muted">
             {decision.approved === null
               ? `Asked at ${new Date(decision.askedAt).toLocaleString()}.`
-              : `Decided after ${timeText(decision.until - decision.askedAt)}.`}
+              : `It waited ${timeText(decision.until - decision.askedAt)} for an answer.`}
           </span>
         </p>
       )}
@@ -131,6 +130,10 @@ function Found({ session, list, whole }: { session: RunSession; list: TaskList; 
           <X size={15} />
         </button>
         <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
+        <p className="muted">
+          <TaskMark state={attempt?.state ?? task.state} label="" /> {stateWords(attempt?.state ?? task.state)}
+          {attempt && ` · ${costText(task, attempt)}`}
+        </p>
       </div>
       {isWide ? (
         <Dialog title={[bareId(task.id), ...facts].filter(Boolean).join(" · ")} wide onClose={() => setIsWide(false)}>

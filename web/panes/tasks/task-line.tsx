@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { CSSProperties, MouseEvent, ReactElement } from "react";
 import { barsOf, type TaskBar } from "../../../shared/analysis/tasks/bars.ts";
-import { doerOf, stateWords, tokensText } from "../../../shared/analysis/tasks/describe-task.ts";
+import { doerOf, stateWords, tokensText, waitingFor } from "../../../shared/analysis/tasks/describe-task.ts";
 import { isInherited, type TaskNode, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
 import type { TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
 import { bareId } from "../../../shared/runs/node-id.ts";
@@ -73,7 +73,9 @@ function TaskName({ node, task }: { node: TaskNode; task: Task }): ReactElement 
   );
 }
 
-function byText(task: Task): string {
+function byText(task: Task, isAtEnd: boolean): string {
+  const waiting = isAtEnd && waitingFor(task, Date.now());
+  if (waiting) return `waiting ${waiting}`;
   const doer = doerOf(task);
   if (task.state === "finished" || task.state === "failed") return doer;
   const hasBegun = task.attempts.length > 0 || task.decision !== null;
@@ -84,7 +86,7 @@ export function TaskLine(props: TaskLineProps): ReactElement {
   const { node, depth, isOpen, isCurrent, isTabStop, onPick, onToggle } = props;
   const { task, children, periods } = node;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
-  const by = task ? byText(task) : "";
+  const by = task ? byText(task, task === props.whole) : "";
 
   function onClick({ target }: MouseEvent): void {
     const clicked = target as HTMLElement;
@@ -126,7 +128,7 @@ export function TaskLine(props: TaskLineProps): ReactElement {
         {by}
       </span>
       <Track {...props} />
-      <span className="task-number">{periods.length > 0 && timeText(node.ms)}</span>
+      <span className="task-number">{node.ms > 0 && timeText(node.ms)}</span>
       <span className="task-number">{tokensText(node.tokens)}</span>
     </div>
   );

@@ -19,6 +19,7 @@ interface OutcomeProps {
 const WITHOUT_ROW: Partial<Record<TaskState, string>> = {
   pending: "It has not started.",
   "in-progress": "Nothing yet.",
+  "cut-off": "Its process is gone, so nothing more will come of it.",
   skipped: "The workflow skipped it.",
   unmounted: "The workflow unmounted it before it had written a row.",
   cancelled: "It was cancelled, so it wrote no row.",

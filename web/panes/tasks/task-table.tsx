@@ -24,7 +24,7 @@ const keyOf = (task: Task): string => `${task.run} ${taskName(task)}`;
 /** The task that the playhead is at: the writer of its row or, at the end, the first that is under way or failed. */
 function taskAtPlayhead({ tasks }: TaskList, cutoff: Cutoff | null): Task | undefined {
   if (cutoff) return tasks.findLast(({ seq }) => seq !== null && seq <= cutoff.seq) ?? tasks[0];
-  const open = tasks.find(({ state }) => isUnderWay(state) || state === "failed");
+  const open = tasks.find(({ state }) => isUnderWay(state) || state === "failed" || state === "cut-off");
   return open ?? tasks.findLast(({ seq }) => seq !== null);
 }
 

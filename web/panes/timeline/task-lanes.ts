@@ -18,14 +18,20 @@ export interface TaskBlock {
 const MOST_LANES = 4;
 const URGENCY: TaskBlock["look"][] = ["wait", "work", "failed"];
 
+function troubleOf({ state, attempts }: PlacedTask): string | undefined {
+  if (state === "cut-off") return "cut off";
+  if (state !== "failed") return undefined;
+  if (attempts.length < 2) return "failed";
+  return attempts.length === 2 ? "failed twice" : `failed ${attempts.length} times`;
+}
+
 function blockOf(task: PlacedTask): TaskBlock {
   const bars = barsOf(task);
-  const waits = isWait(task.kind) || task.decision !== null;
-  const hasFailed = task.state === "failed";
-  const times = task.attempts.length > 1 ? ` ${task.attempts.length} times` : "";
+  const trouble = troubleOf(task);
+  const calmLook = isWait(task.kind) || task.decision !== null ? "wait" : "work";
   return {
-    label: bareId(task.id) + (hasFailed ? ` · failed${times}` : ""),
-    look: URGENCY[hasFailed ? 2 : Number(!waits)],
+    label: trouble ? `${bareId(task.id)} · ${trouble}` : bareId(task.id),
+    look: trouble ? "failed" : calmLook,
     start: task.starts[0],
     end: task.end ?? Number.POSITIVE_INFINITY,
     period: bars.length > 0 ? { from: bars[0].from, to: bars[bars.length - 1].to } : undefined,

@@ -5,7 +5,7 @@ import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
 import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
-import { hasTasks, useCutoff, useRunView, useTasks } from "../../state/run-tasks.ts";
+import { hasTasks, useCutoff, useRunView, useTasks, useTotalsText } from "../../state/run-tasks.ts";
 
 /** What the table leaves out. */
 function TasksNote({ session }: { session: RunSession }): ReactElement {
@@ -16,7 +16,15 @@ function TasksNote({ session }: { session: RunSession }): ReactElement {
     cutoff && (cutoff.seq < 0 ? "As of the start" : `As of row ${cutoff.seq}`),
     discarded && `${discarded} tokens went into attempts that a rewind removed`,
   ];
-  return <span className="view-note clip muted">{notes.filter(Boolean).join(" · ") || "Long waits are folded"}</span>;
+  const totals = useTotalsText(session);
+  const note = notes.filter(Boolean).join(" · ");
+  if (note) return <span className="view-note clip muted">{note}</span>;
+  return (
+    <span className="view-note clip muted">
+      <span className="roomy">Long waits are folded</span>
+      <span className="cramped">{totals}</span>
+    </span>
+  );
 }
 
 /** The run's chart or its tasks, with the tabs that choose between them. */

@@ -28,6 +28,8 @@ export class MountHistory {
   /** In the order of the tree. */
   records: MountRecord[] = [];
   private readonly byName = new Map<string, MountRecord>();
+  /** Each task in its latest round, by the id that the workflow gave it. */
+  private readonly latestById = new Map<string, MountRecord>();
   private mounted = new Set<MountRecord>();
   private last: { frameNo: number; at: number; idsJson: string | null } | undefined;
   private readonly trees: FrameTrees;
@@ -81,7 +83,10 @@ export class MountHistory {
     const byId = taskElementsOf(await this.trees.at(reader, frameNo), `${hashText(this.runId)}.${frameNo}`);
     const elements = ids.map(({ id }) => byId.get(bareId(id))?.shift());
     const known = ids.map((id) => this.byName.get(taskName(id)));
-    keepKeysOfKnownGroups(elements, known);
+    keepKeysOfKnownGroups(
+      elements,
+      ids.map(({ id }, place) => known[place] ?? this.latestById.get(bareId(id))),
+    );
     const index = await this.readIndex(reader, frameNo);
     const placedBefore = new Map<MountRecord, MountRecord[]>();
     let unplaced: MountRecord[] = [];
@@ -104,6 +109,7 @@ export class MountHistory {
         droppedAt: null,
       };
       this.byName.set(taskName(id), record);
+      this.latestById.set(bareId(id.id), record);
       unplaced.push(record);
     }
     if (placedBefore.size > 0) this.records = this.records.flatMap((old) => placedBefore.get(old)?.concat(old) ?? old);
@@ -119,7 +125,7 @@ export class MountHistory {
   }
 }
 
-/** A group that holds a known task is the group that held it before, wherever it now stands in the tree. */
+/** A group that holds a known task, in any round, is the one that held it before, wherever it now stands in the tree. */
 function keepKeysOfKnownGroups(elements: (TaskElement | undefined)[], known: (MountRecord | undefined)[]): void {
   for (const [place, element] of elements.entries()) {
     for (const [depth, group] of element?.groups.entries() ?? []) {

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { bareId } from "../../../../shared/runs/node-id.ts";
 import {
   type Decision,
   isUnderWay,
@@ -129,13 +130,14 @@ function placeTasks(runId: string, mounts: MountRecord[], fromParent: Task[]): T
   const kept = mounts.length === 0 ? fromParent : fromParent.filter(({ state }) => state === "finished");
   const tasks: TasksByName = new Map(kept.map((task) => [taskName(task), task]));
   // A group that the fork shares with its parent has another key in the frames of each.
+  const parentsGroups = new Map(fromParent.map(({ id, groups }) => [bareId(id), groups]));
   const ownKeys = new Map<string, string>();
   for (const mount of mounts) {
-    const name = taskName(mount);
-    const { kind, label, agent, groups } = mount;
-    const inherited = tasks.get(name);
-    if (!inherited) tasks.set(name, { ...newTask(runId, mount), kind, label, agent, groups });
-    for (const [depth, { key }] of inherited?.groups.entries() ?? []) ownKeys.set(key, groups[depth]?.key ?? key);
+    const { id, kind, label, agent, groups } = mount;
+    remembered(tasks, taskName(mount), () => ({ ...newTask(runId, mount), kind, label, agent, groups }));
+    for (const [depth, group] of parentsGroups.get(bareId(id))?.entries() ?? []) {
+      if (groups[depth]?.kind === group.kind) ownKeys.set(group.key, groups[depth].key);
+    }
   }
   for (const task of kept) {
     task.groups = task.groups.map((group) => ({ ...group, key: ownKeys.get(group.key) ?? group.key }));

@@ -64,6 +64,29 @@ test("the tree has loops in loops, subflows and parallel groups, even where the 
   ]);
 });
 
+test("a group around a loop is the same group in every round", async () => {
+  const coats = (side) => [`  ${side}-coats`, "    round 1", `      ${side}`, "    round 2", `      ${side}`];
+  const subflow = ["sign", "  consent", "  stamp"];
+  expect(await treeOf(shapes, "print")).toEqual(["parallel", ...coats("front"), ...coats("back"), ...subflow, "paper"]);
+});
+
+test("a subflow that parked was not retried, and its time stops where it ended", async () => {
+  const [{ attempts, ms }] = (await tasksOf(shapes, "print", "sign")).tasks;
+  expect(attempts.map(({ state, error }) => [state, error])).toEqual([
+    ["resumed", undefined],
+    ["finished", undefined],
+  ]);
+  expect(ms).toBe(attempts[1].finishedAtMs - attempts[0].startedAtMs);
+  expect((await foldback(shapes, ["tasks", "print"])).stdout).not.toContain("attempts");
+});
+
+test("a person's task has its question and answer, and a rewind undoes the wait for it", async () => {
+  const [{ attempts }] = (await tasksOf(shapes, "print", "paper")).tasks;
+  expect(attempts).toMatchObject([{ prompt: "Which paper?", response: '{"text":"matte"}' }]);
+  const rewound = await tasksOf(shapes, "print-rewound");
+  expect([rewound.waitedMs, rewound.tasks.at(-1)]).toMatchObject([0, { id: "paper", state: "pending", ms: 0 }]);
+});
+
 test("a subflow's tokens count for its task and for the run, and so do a failed attempt's", async () => {
   const { tasks, tokens } = await tasksOf(shapes, "book");
   expect(tasks.find(({ id }) => id === "proof")).toMatchObject({
@@ -189,7 +212,14 @@ describe("runs", () => {
 test.skipIf(!postgresUrl)("Postgres gives the same tasks, transcripts and totals as SQLite", async () => {
   const { url, drop } = await loadDump("task-shapes");
   onTestFinished(drop);
-  for (const args of [["book"], ["book", "caption"], ["rewound", "body"], ["resumed-fork"], ["idle-fork", "open"]]) {
+  for (const args of [
+    ["book"],
+    ["print", "paper"],
+    ["book", "caption"],
+    ["rewound", "body"],
+    ["resumed-fork"],
+    ["idle-fork", "open"],
+  ]) {
     const expected = await tasksOf(shapes, ...args);
     expect(expected.tasks.length).toBeGreaterThan(0);
     expect(await tasksOf(shapes, ...args, "--db", url)).toEqual(expected);

@@ -3,7 +3,10 @@ import type { Problem } from "../values/error.ts";
 /** `task` is one that is only known from its row or from a render. */
 export type TaskKind = "agent" | "compute" | "static" | "approval" | "human" | "wait" | "timer" | "subflow" | "task";
 
-/** The workflow dropped an `unmounted` task before it had ended. One that is `cut-off` has lost its process. */
+/**
+ * The workflow dropped an `unmounted` task before it had ended, and one that is `cut-off` has lost its process. A
+ * `resumed` attempt was parked, and the next one took its work up.
+ */
 export type TaskState =
   | "pending"
   | "in-progress"
@@ -13,6 +16,7 @@ export type TaskState =
   | "cancelled"
   | "skipped"
   | "cut-off"
+  | "resumed"
   | "unmounted";
 
 export interface Tokens {
@@ -52,6 +56,8 @@ export interface TaskAttempt {
 
 /** The time that a task spent waiting for a person, and how that ended. */
 export interface Decision {
+  /** What was asked, where that is more than the task's label. */
+  question: string | null;
   askedAt: number;
   until: number;
   /** Null while there is no answer. */
@@ -111,6 +117,16 @@ export function isWait(kind: string): boolean {
 
 export function isUnderWay(state: TaskState): boolean {
   return state === "in-progress" || state.startsWith("waiting-");
+}
+
+/** Whether an attempt in this state stopped to wait for something. */
+export function isParked(state: string): boolean {
+  return state === "resumed" || state.startsWith("waiting-");
+}
+
+/** How often the task was tried. Taking up a parked attempt is no new try. */
+export function countTries({ attempts }: { attempts: { state: string }[] }): number {
+  return attempts.length - attempts.slice(0, -1).filter(({ state }) => isParked(state)).length;
 }
 
 /** A task of which nothing is known yet but its name. */

@@ -10,7 +10,7 @@ import type { PlacedTask } from "../../../shared/analysis/tasks/placed-task.ts";
 import { isInherited, type TaskNode, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
 import type { Transcript } from "../../../shared/queries/commands/tasks.ts";
 import { bareId } from "../../../shared/runs/node-id.ts";
-import { type Task, type TaskAttempt, type TaskState, taskName } from "../../../shared/runs/task.ts";
+import { countTries, type Task, type TaskAttempt, type TaskState, taskName } from "../../../shared/runs/task.ts";
 import type { AgentStep } from "../../../shared/runs/transcript.ts";
 import { clockText, timeText } from "../../../shared/values/amounts.ts";
 import { plural } from "../../../shared/values/preview.ts";
@@ -32,7 +32,7 @@ function noteOf(node: TaskNode, { attempts, subflow, state, run }: Task): string
     isInherited(node) && `inherited from ${run}`,
     waitingFor(node.task as Task, Date.now()),
     subflow && `run ${subflow.run}`,
-    attempts.length > 1 && plural(attempts.length, "attempt"),
+    countTries({ attempts }) > 1 && plural(countTries({ attempts }), "attempt"),
     error && error.length > LONGEST_ERROR ? `${error.slice(0, LONGEST_ERROR)}…` : error,
   ];
   return notes.filter(Boolean).join("; ");
@@ -93,6 +93,7 @@ async function writeTranscripts(node: TaskNode, transcripts: Transcript[]): Prom
   const task = node.task as Task;
   if (task.attempts.length === 0) {
     await write(line(paint("bold", taskName(task)), `: ${stateWords(task.state)}, with no attempt on record`));
+    await writeSection("Asked", task.decision?.question ?? undefined);
   }
   for (const [index, attempt] of task.attempts.entries()) {
     const { prompt, response, model, steps } = transcripts[index];

@@ -1,4 +1,4 @@
-import { isWait, NO_TOKENS, type Task, type TaskAttempt, type TaskState } from "../../runs/task.ts";
+import { isUnderWay, isWait, NO_TOKENS, type Task, type TaskAttempt, type TaskState } from "../../runs/task.ts";
 
 /** A moment of a run, just after one of its rows. After the last row there is none, as everything counts. */
 export interface Cutoff {
@@ -25,7 +25,7 @@ export function taskAsOf<Given extends MaybePlaced>(task: Given, cutoff: Cutoff 
     .filter(({ startedAt }) => startedAt < time)
     .map((attempt): TaskAttempt => {
       const writesLaterRow = wroteRow && attempt === task.attempts.at(-1);
-      const hasEnded = attempt.finishedAt !== null || attempt.state === "unmounted";
+      const hasEnded = !isUnderWay(attempt.state);
       if (hasEnded && attempt.until <= time && !writesLaterRow) return attempt;
       const until = Math.min(attempt.until, time);
       return { ...attempt, state: stateUnderWay(task), finishedAt: null, until, error: null, tokens: NO_TOKENS };

@@ -1,4 +1,4 @@
-import { isUnderWay, isWait, sumTokens, type Task, type TaskState, type Tokens } from "../../runs/task.ts";
+import { isParked, isUnderWay, isWait, sumTokens, type Task, type TaskState, type Tokens } from "../../runs/task.ts";
 import type { Period } from "../../values/periods.ts";
 
 /** One stretch of a task's time: an attempt, or the wait for a person's decision. */
@@ -20,7 +20,7 @@ export function barsOf({ kind, state, attempts, decision }: Task): TaskBar[] {
       to: until,
       attempt,
       state,
-      waits: isWait(kind),
+      waits: isWait(kind) || isParked(state),
       isOpen: isUnderWay(state),
     }),
   );

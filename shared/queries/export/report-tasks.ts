@@ -112,7 +112,7 @@ export function shareableTasks(censor: Censor): Rewrite<ReportedTasks> {
     agent: text,
     groups: each(fields<TaskGroup>({ key: text, kind: keep, name: text })),
     attempts: each(fields<TaskAttempt>({ error, model: text, tokens: keep })),
-    decision: fields<Decision>({ by: text }),
+    decision: fields<Decision>({ by: text, question: text }),
     subflow: ({ run, tasks }: NonNullable<Task["subflow"]>): Task["subflow"] => ({
       run: text(run),
       tasks: tasks.map((task) => fields<Task>({ ...taskRules, run: text })(task)),

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { stateWords } from "../../../shared/analysis/tasks/describe-task.ts";
 import type { TaskView } from "../../../shared/queries/views/mounted-tasks.ts";
-import type { TaskState } from "../../../shared/runs/task.ts";
+import { countTries, type TaskState } from "../../../shared/runs/task.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { jump } from "../../state/route.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
@@ -22,7 +22,7 @@ export function MountedTask({ task }: { task: TaskView }): ReactElement {
           {" · "}
           {event === null ? kind : `waits for ${event}`}
           {round !== null && ` · round ${round}`}
-          {last && ` · ${plural(attempts.length, "attempt")}`}
+          {last && ` · ${plural(countTries(task), "attempt")}`}
           {last && seq === null && last.state !== "finished" && `, ${stateWords(last.state as TaskState)}`}
           {seq !== null && " · "}
         </span>

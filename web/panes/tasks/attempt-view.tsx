@@ -77,7 +77,7 @@ export function AttemptView({ task, attempt, whole, exchange, earlier, outcome }
       <Failure attempt={attempt} stack={exchange?.stack} />
       {exchange?.prompt && <Asked prompt={exchange.prompt} earlier={earlier} />}
       <StepList task={task} attempt={whole} until={isCutOff ? attempt.until : undefined} />
-      <Section title={task.kind === "agent" ? "Answered" : "Result"}>
+      <Section title={task.kind === "agent" || task.kind === "human" ? "Answered" : "Result"}>
         {response && <TextBox {...response} label="Answer" />}
         <p className="muted">{outcome}</p>
       </Section>

@@ -1,5 +1,6 @@
 import { Maximize2, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
+import { visible } from "./texts.tsx";
 import "./transcript.css";
 import { taskAsOf } from "../../../shared/analysis/tasks/as-of.ts";
 import { tokensOf } from "../../../shared/analysis/tasks/bars.ts";
@@ -76,6 +77,8 @@ function Found({ session, list, whole }: { session: RunSession; list: TaskList; 
   const wholeAttempt = whole.attempts.find((each) => each.attempt === attempt?.attempt);
   const { value: exchange, problem } = useExchange(whole, wholeAttempt);
   const { decision, subflow, label } = task;
+  // Once there is an attempt, it shows the question as its prompt.
+  const asked = decision?.question ? !attempt && decision.question : label;
   const facts = [roundText(task), doerOf(task), attempt?.model ?? exchange?.model];
   const outcome = <TaskOutcome {...{ session, task, whole, attempt }} />;
   const body = (
@@ -83,7 +86,7 @@ function Found({ session, list, whole }: { session: RunSession; list: TaskList; 
       {attempt && task.attempts.length > 1 && <Attempts task={task} shown={attempt} />}
       {decision && (
         <p>
-          {label && <b>{label} </b>}
+          {asked && <b className="step-text">{visible(asked)} </b>}
           <span className="muted">
             {decision.approved === null
               ? `Asked at ${new Date(decision.askedAt).toLocaleString()}.`

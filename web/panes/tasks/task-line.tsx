@@ -5,7 +5,7 @@ import { doerOf, stateWords, tokensText, waitingFor } from "../../../shared/anal
 import { isInherited, type TaskNode, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
 import type { TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
 import { bareId } from "../../../shared/runs/node-id.ts";
-import type { Task } from "../../../shared/runs/task.ts";
+import { countTries, type Task } from "../../../shared/runs/task.ts";
 import { timeText } from "../../../shared/values/amounts.ts";
 import type { Period } from "../../../shared/values/periods.ts";
 import { plural } from "../../../shared/values/preview.ts";
@@ -60,7 +60,7 @@ function Track({ node, axis, whole }: Pick<TaskLineProps, "node" | "axis" | "who
 }
 
 function TaskName({ node, task }: { node: TaskNode; task: Task }): ReactElement {
-  const retries = task.attempts.length > 1 && plural(task.attempts.length, "attempt");
+  const retries = countTries(task) > 1 && plural(countTries(task), "attempt");
   return (
     <>
       <TaskMark state={task.state} />

@@ -20,6 +20,7 @@ const WITHOUT_ROW: Partial<Record<TaskState, string>> = {
   pending: "It has not started.",
   "in-progress": "Nothing yet.",
   "cut-off": "Its process is gone, so nothing more will come of it.",
+  resumed: "It stopped to wait, and the next attempt went on from there.",
   skipped: "The workflow skipped it.",
   unmounted: "The workflow unmounted it before it had written a row.",
   cancelled: "It was cancelled, so it wrote no row.",

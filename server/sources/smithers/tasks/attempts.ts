@@ -88,7 +88,10 @@ function attemptsOf(found: AttemptCells[], notes: EventNotes, runAliveAt: number
       return { id, iteration, waits: WAIT_META.test(metaStart ?? ""), attempts: [], subflow };
     });
     const until = endOf(cells, aliveAt, notes.starts);
-    const error = recordedError(errorJson);
+    // Smithers notes why a subflow parked as if it were an error.
+    const error = state.startsWith("waiting-") ? null : recordedError(errorJson);
+    const before = task.attempts.at(-1);
+    if (before?.state.startsWith("waiting-")) Object.assign(before, { state: "resumed", until: startedAt });
     task.attempts.push({ attempt, state, startedAt, finishedAt, until, error, model: null, tokens: NO_TOKENS });
   }
   return { tasks, notes, discarded: addTokens(tasks, notes.reports), aliveAt };

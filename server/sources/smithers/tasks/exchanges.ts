@@ -26,6 +26,19 @@ export async function readAttemptCells<Cells extends unknown[]>(
   return cells;
 }
 
+async function readPersonsAnswer(
+  reader: DatabaseReader,
+  { run, id, iteration }: AttemptAddress,
+): Promise<(string | null)[]> {
+  const [cells = []] = await reader.optional<(string | null)[]>(
+    "select prompt, response_json from _smithers_human_requests where run_id = $1 and node_id = $2 and iteration = $3",
+    run,
+    id,
+    iteration,
+  );
+  return cells;
+}
+
 export async function readExchange(
   reader: DatabaseReader,
   address: AttemptAddress,
@@ -33,9 +46,11 @@ export async function readExchange(
 ): Promise<Exchange | null> {
   const cells = await readAttemptCells<(string | null)[]>(reader, address, "meta_json, response_text, error_json");
   if (!cells) return null;
-  const [metaJson, response, errorJson] = cells;
+  const [metaJson, responseText, errorJson] = cells;
   const meta = objectOf(parseOrNull(metaJson));
-  const prompt = textOf(meta.prompt);
+  const [question = null, answer = null] = meta.needsApproval ? await readPersonsAnswer(reader, address) : [];
+  const prompt = textOf(meta.prompt) ?? question;
+  const response = responseText ?? answer;
   return {
     prompt: prompt === null ? null : clip(prompt, most),
     response: response === null ? null : clip(response, most),

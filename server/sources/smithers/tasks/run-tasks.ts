@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { bareId } from "../../../../shared/runs/node-id.ts";
 import {
-  type Decision,
   isUnderWay,
   NO_TOKENS,
   newTask,
@@ -12,7 +11,8 @@ import {
 } from "../../../../shared/runs/task.ts";
 import { remembered } from "../../../../shared/values/groups.ts";
 import type { DatabaseReader } from "../reader.ts";
-import { type RunAttempts, readAttempts } from "./attempts.ts";
+import { readAttempts } from "./attempts.ts";
+import { addDecisions } from "./decisions.ts";
 import type { EventNoteCache } from "./event-notes.ts";
 import { type ForkPoint, handedOver, readForkPoint } from "./fork-tasks.ts";
 import { MountHistory, type MountRecord } from "./mounts.ts";
@@ -32,31 +32,10 @@ async function addStates(reader: DatabaseReader, runId: string, tasks: TasksByNa
   }
 }
 
-/** A decision's row has no time of asking any more, which is why that comes from the events. */
-async function addDecisions(
-  reader: DatabaseReader,
-  runId: string,
-  tasks: TasksByName,
-  own: RunAttempts,
-): Promise<void> {
-  const approvals = await reader.optional<[string, number, string, number | null, string | null]>(
-    "select node_id, iteration, status, decided_at_ms, decided_by from _smithers_approvals where run_id = $1",
-    runId,
-  );
-  for (const [id, iteration, status, decidedAt, by] of approvals) {
-    const name = taskName({ id, iteration });
-    const task = tasks.get(name);
-    const askedAt = own.notes.askedAt.get(name) ?? decidedAt;
-    if (task?.run !== runId || askedAt === null) continue;
-    const approved: Decision["approved"] = status === "requested" ? null : status === "approved";
-    task.decision = { askedAt, until: Math.max(askedAt, decidedAt ?? own.aliveAt), approved, by };
-  }
-}
-
 /** Smithers leaves a task that it has unmounted in the state that it had, and its attempt open. */
 function endUnmounted(task: Task, droppedAt: number): void {
   if (task.state === "pending" || isUnderWay(task.state)) task.state = "unmounted";
-  for (const attempt of task.attempts.filter(({ finishedAt }) => finishedAt === null)) {
+  for (const attempt of task.attempts.filter(({ state }) => isUnderWay(state))) {
     attempt.state = "unmounted";
     attempt.until = Math.max(attempt.startedAt, Math.min(attempt.until, droppedAt));
   }

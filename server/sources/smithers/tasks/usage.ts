@@ -1,4 +1,4 @@
-import { sumTokens, type TaskAttempt, type Usage } from "../../../../shared/runs/task.ts";
+import { isParked, sumTokens, type TaskAttempt, type Usage } from "../../../../shared/runs/task.ts";
 import { timeCovered } from "../../../../shared/values/periods.ts";
 import type { DatabaseReader } from "../reader.ts";
 import { type RunAttempts, readAttempts } from "./attempts.ts";
@@ -29,7 +29,7 @@ async function readWithSubflows(
 function workOf(runId: string, all: Map<string, RunAttempts>): TaskAttempt[] {
   return [...(all.get(runId)?.tasks.values() ?? [])].flatMap(({ waits, attempts, subflow }) => {
     if (subflow !== null) return workOf(subflow, all);
-    return waits ? [] : attempts;
+    return attempts.filter(({ state }) => !waits && !isParked(state));
   });
 }
 

@@ -24,7 +24,9 @@ test("each row that did nothing says why, and so does each stuck run", async ({ 
   await page.goto(server.url("/runs/translate-stalled"));
   await expect(banner(page)).toContainText(/Stranded.*the task translate was reused/s);
   await expect(page.locator(".run-item").filter({ hasText: "stranded" })).toHaveText([/translate-stalled/]);
-  await expect(page.locator(".run-item").nth(6)).toContainText("early-sign-off");
+  // It needs attention, so it comes before a newer run that does not.
+  const two = page.locator(".run-item").filter({ hasText: /early-sign-off|backport-shipped/ });
+  await expect(two).toHaveText([/early-sign-off/, /backport-shipped/]);
 });
 
 test("the run list filters by text, status, workflow and state", async ({ page, serve }) => {

@@ -91,7 +91,7 @@ function findingsOfRun(replay: Replay, facts: RunFacts): FindingDraft[] {
     drafts.push({ kind: "workflow-failed", text: [error.message], code: error.code, seq: error.seq, isAside });
   } else if (replay.timelines.size === 0) {
     const wanted = run.machine === null ? "for this run" : `"${run.machine}"`;
-    const fact = say`${code(run.workflow ?? "")} has no machine ${wanted}, so there are only rows to show.`;
+    const fact = say`${code(run.workflow ?? "")} has no machine ${wanted}.`;
     drafts.push({ kind: "no-machine", text: say`${fact} ${program.machineHint} to get a chart.` });
   }
   if (hasEnded(run) && run.status === "failed" && !explainsFailure && (!error || replay.problem)) {

@@ -1,8 +1,20 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { atRow, banner, button, details, expect, expectLit, openExport, test } from "./support/page.ts";
-import { editFile } from "./support/projects.ts";
+import { editFile, writeFiles } from "./support/projects.ts";
 import { recordedShop } from "./support/shop.ts";
+
+const LIVE_PROGRAM = `import { createActor, SimulatedClock } from "xstate";
+import { openStore, recordActor } from "foldback/store";
+import { checkout } from "./checkout.mjs";
+
+const inspect = recordActor(openStore().createRun({ id: "live", workflow: "checkout.mjs" }));
+const actor = createActor(checkout, { clock: new SimulatedClock(), inspect }).start();
+process.stdin.on("data", (type) => actor.send({ type: String(type) }));
+console.log("started");
+`;
 
 const actor = (page, address) => page.locator(`[role=treeitem][data-actor="${address}"]`);
 const header = (page) => page.getByRole("banner");
@@ -99,8 +111,9 @@ test("jumps, what-ifs, comparisons and coverage work on a child actor", async ({
   await page.getByRole("checkbox", { name: "Keep the later rows" }).uncheck();
   await button(page, "Create what-if").click();
   await expectLit(page, "payment", "paid");
+  await expect(actor(page, "checkout")).toContainText("uncertain");
   await actor(page, "checkout").click();
-  await expect(page.getByText("Uncertain.")).toBeVisible();
+  await expect(page.getByText("Uncertain.", { exact: true })).toBeVisible();
 
   await page.goto(server.url("/compare/paid/crashed"));
   await page.getByRole("combobox", { name: "Actor" }).selectOption("checkout/cart");
@@ -110,6 +123,23 @@ test("jumps, what-ifs, comparisons and coverage work on a child actor", async ({
   await page.goto(server.url("/machines?file=checkout.mjs&machine=payment"));
   await button(page, "Coverage").click();
   await expect(details(page)).toContainText("4 runs used 4 of 5 states and 4 of 5 transitions");
+});
+
+test("a live recording is followed, and so is a child that starts later", async ({ page, serve }) => {
+  const project = writeFiles(recordedShop(), { "live.mjs": LIVE_PROGRAM });
+  const program = spawn(process.execPath, ["live.mjs"], { cwd: project });
+  try {
+    await once(program.stdout, "data");
+    await page.goto((await serve(project)).url("/runs/live?machine=checkout/payment"));
+    await expect(header(page)).toContainText("recording");
+    await expectLit(page, "payment", "idle");
+    program.stdin.write("SUBMIT");
+    await expectLit(page, "payment", "retrying");
+    await expect(actor(page, "checkout/payment/charge")).toContainText("failed");
+  } finally {
+    program.stdin.end();
+  }
+  await expect(header(page)).toContainText("ended with its program");
 });
 
 test("the runs that a filter shows are deleted together, after a question", async ({ page, serve }) => {

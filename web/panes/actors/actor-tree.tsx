@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type CSSProperties, memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
 import "./actors.css";
+import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
 import { type ActorStanding, familyOf, type PlacedActor, standingAt } from "../../../shared/queries/views/actors.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { SystemView } from "../../../shared/replay/actor-system.ts";
@@ -82,6 +83,7 @@ export function ActorTree({ session, view }: { session: RunSession; view: RunVie
   const system = view.system as SystemView;
   const position = useSession(session, ({ moment }) => moment?.position ?? 0);
   const seq = useSession(session, ({ moment }) => moment?.seq ?? -1);
+  const doubts = useSession(session, (state) => state.doubts);
   const shown = useShownActor(session);
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
   const [toggle] = useState(() => (address: string) => setClosed((now) => toggled(now, address)));
@@ -107,13 +109,14 @@ export function ActorTree({ session, view }: { session: RunSession; view: RunVie
   function lineOf(placed: PlacedActor, isTabStop: boolean): ReactElement {
     const { actor, children } = placed;
     const standing = standingAt(system, actor, position) as ActorStanding;
+    const isUncertain = uncertainAt(doubts, actor.address, position) !== undefined;
     const hasChildren = children[0]?.actor.positions[0] <= position;
     return (
       <ActorLine
         key={actor.address}
         placed={placed}
-        text={standingText(view, standing)}
-        tone={STATUS_LOOKS[standing.status].tone}
+        text={`${isUncertain ? "uncertain: " : ""}${standingText(view, standing)}`}
+        tone={isUncertain ? "warn" : STATUS_LOOKS[standing.status].tone}
         isOpen={hasChildren ? !closed.has(actor.address) : undefined}
         isShown={actor.address === shown}
         isTabStop={isTabStop}

@@ -104,7 +104,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
         {recorded && <RowEffects recorded={recorded} />}
       </AboutActor>
       <ValueTree
-        title={row ? (recorded ? "Event" : "Payload") : "Input"}
+        title={row ? (recorded ? "Event" : "Payload") : recorded ? "The root's input" : "Input"}
         session={session}
         node={moment.payload}
         seq={seq}

@@ -18,8 +18,9 @@ import { MissingMachine } from "../what-if/missing-machine.tsx";
 type RunChartProps = { session: RunSession } & Omit<StatechartProps, "chart" | "label">;
 
 function NoMachine({ session }: { session: RunSession }): ReactElement {
-  const { run, machines, engine, system } = useSession(session, ({ view }) => view) as RunView;
+  const { run, machines, engine, system, loaded } = useSession(session, ({ view }) => view) as RunView;
   const address = useShownActor(session);
+  if (system && !loaded) return <Notice kind="loading" title="Loading the run" />;
   if (system) return <NoChart system={system} address={address} />;
   if (machines.length === 0 && run.machine !== null) return <MissingMachine session={session} run={run} />;
   if (machines.length === 0) {

@@ -21,7 +21,9 @@ export function Sequence(props: ListedRowsProps): ReactElement {
   const column = parties.indexOf(system.receivers[indexAt(list.focus)]);
   useEffect(() => {
     const heading = frame.current?.querySelectorAll(".sequence-parties > li")[column];
-    heading?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // Just before the frame, which saves a layout on each step.
+    const request = requestAnimationFrame(() => heading?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    return () => cancelAnimationFrame(request);
   }, [column]);
 
   return (

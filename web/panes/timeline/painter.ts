@@ -46,10 +46,12 @@ export class Painter {
   lane({ view, machine, lane }: Band & { kind: "lane" }, top: number): void {
     const { pen, scene } = this;
     const [first, last] = this.visible(view);
-    const stateAt = (position: number): number => lane.stateOf[machine.configurationNumbers[position]] ?? -1;
+    const numbers = machine.configurationNumbers;
+    const stateAt = (position: number): number => lane.stateOf[numbers[position]] ?? -1;
     const starts = [first];
     const most = scene.width / BUCKET;
     for (let position = first + 1; position <= last && starts.length <= most; position++) {
+      if (numbers[position] === numbers[position - 1]) continue;
       if (stateAt(position) !== stateAt(position - 1)) starts.push(position);
     }
     if (starts.length > most) {

@@ -103,11 +103,12 @@ export class ActorReplay {
   }
 
   /** The row at that position, from the state after the entry at `index`. */
-  tryRow(index: number, position: number): Trial {
-    const row = this.replay.rows[position - 1];
-    const event = deepCopy(eventOf(row));
-    const before = this.rehearsalAfter(index);
-    return this.attempt(row.seq, event, before, () => {
+  inputsOfRow(index: number, position: number): Pick<Trial, "before" | "event"> {
+    return { event: deepCopy(eventOf(this.replay.rows[position - 1])), before: this.rehearsalAfter(index) };
+  }
+
+  tryStep(position: number, { before, event }: Pick<Trial, "before" | "event">): Trial {
+    return this.attempt(this.replay.seqAt(position), event, before, () => {
       if (!before) throw new Error("it no longer has the state that the actor was in");
       const after = { ...before.from };
       return { after, step: this.stepper.advance(after, event) };
@@ -180,7 +181,8 @@ export class ActorReplay {
     const recorded = actor.cursorOf(index);
     const isReplayable = step !== undefined && !(index === 0 && actor.start.restored);
     let trial: Trial | undefined;
-    if (isReplayable) trial = index === 0 ? this.tryStart(revive(actor.start.input)) : this.tryRow(index - 1, position);
+    if (isReplayable && index === 0) trial = this.tryStart(revive(actor.start.input));
+    else if (isReplayable) trial = this.tryStep(position, this.inputsOfRow(index - 1, position));
 
     const contextBefore = head?.cursor?.context;
     const sides = { replayed: trial?.after?.context ?? contextBefore, recorded: recorded.context };

@@ -1,14 +1,16 @@
 import { rehearse } from "../../analysis/rehearse.ts";
-import type { ChartAction } from "../../machine/chart.ts";
+import type { ChartAction, ChartTransition } from "../../machine/chart.ts";
 import { chartOf } from "../../machine/chart-of.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { Call } from "../../machine/xstate/instrumented-machine.ts";
 import type { Difference } from "../../values/differences.ts";
 import { formatPath } from "../../values/entries.ts";
+import { deepEqual } from "../../values/equal.ts";
 import { ActorLink } from "../../values/kept.ts";
 import { code, type Sentence, say } from "../../values/sentence.ts";
 import type { ActorReplay, Trial } from "./actor-replay.ts";
+import { identityEffectOf } from "./identity.ts";
 import { holdsStandIn, watchStandIns } from "./stand-ins.ts";
 
 /** Why today's code can't be expected to give the recorded state. */
@@ -20,9 +22,29 @@ export interface Excuse {
 }
 
 /** What XState gives an assigner for reaching other actors. A replay has only stand-ins for those. */
-const REACHES_ACTORS = /\b(system|_parent|sessionId|self\.id|children)\b|\bspawn\b[\s\S]*\.id\b/;
+const REACHES_ACTORS =
+  /\b(system|_parent)\b|\bself\b[\s\S]*\b(sessionId|id|children)\b|\bspawn\b[\s\S]*\.(id|sessionId)\b/;
+/** Quoted text, and paths into context or the event, where those words are the app's own. */
+const OWN_WORDS = /"[^"\n]*"|'[^'\n]*'|\b(context|event|input)\d*(\??\.\w+)+/g;
 const READ_ACTOR = "read another actor";
 const READ_UNKEPT = "read a value that wasn't kept";
+
+export const COMPARED_IDENTITY: Excuse = {
+  brief: "compared objects by identity",
+  text: say`asks whether two equal objects are the same one, which a recording doesn't keep`,
+};
+export const CHANGED_IN_PLACE: Excuse = {
+  brief: "changed context in place",
+  text: say`has its context changed in place, by code that a replay doesn't run`,
+};
+export const CRASHED_OUTSIDE: Excuse = {
+  brief: "crashed outside the machine's own step",
+  text: say`crashed in an action or a child's start, and a replay runs neither`,
+};
+
+function reachesActors(callback: unknown): boolean {
+  return typeof callback === "function" && REACHES_ACTORS.test(String(callback).replace(OWN_WORDS, ""));
+}
 
 /** Takes the step again, to see which functions it calls and what they ask of stand-ins. */
 function watchStep({ before, event }: Trial): { calls: Call[]; missed: Excuse | undefined } {
@@ -81,8 +103,7 @@ export function missingInputOf(replay: ActorReplay, trial: Trial): Excuse | unde
   const provided = calls.find((call) => isUnwritten(call) || [...guards, ...actions].includes(call.name ?? ""));
   if (provided) return usedProvided(provided.name ?? "");
   const functions = before ? calls.flatMap((call) => call.functions) : [machine.config.context];
-  const reachesActors = functions.some((each) => typeof each === "function" && REACHES_ACTORS.test(String(each)));
-  return reachesActors
+  return functions.some(reachesActors)
     ? { brief: READ_ACTOR, text: say`reads another actor, which doesn't run in a replay` }
     : undefined;
 }
@@ -108,22 +129,60 @@ function actionsOf({ replay, entry }: Mismatch): ChartAction[] {
   return [...ofTransitions, ...ofStates];
 }
 
+/** The chart itself no longer leads where the actor went, whatever the step read. */
+function isChartEdited({ replay, trial, entry }: Mismatch): boolean {
+  const { before, after, step } = trial;
+  const { status, value } = entry.configuration;
+  const mayVary = before ? replay.making?.unknowns.length : replay.making || replay.importGuesses.length > 0;
+  if (mayVary || !after || status === "error" || deepEqual(after.configuration.value, value)) return false;
+  const taken = entry.step?.taken ?? [];
+  if (deepEqual(step?.taken, taken)) return true;
+  const wayOf = ({ source, event, targets }: ChartTransition): string => JSON.stringify([source, event, targets]);
+  const todays = new Set(chartOf(replay.machine).transitions.map(wayOf));
+  const recorded = replay.actor.chart.chart?.transitions ?? [];
+  return recorded.some((transition) => taken.includes(transition.id) && !todays.has(wayOf(transition)));
+}
+
+/** Whether today's step does anything that a replay leaves out: an action other than `assign`, a timer or a child's start. */
+export function hasEffectsOutside({ machine }: ActorReplay, { before, step }: Trial): boolean {
+  if (!before || !step) return true;
+  const { states, transitions } = chartOf(machine);
+  const entered = states.filter(({ id }) => step.entered.includes(id));
+  const wasActive = (id: string): boolean => before.from.configuration.active.includes(id);
+  const isKept = (id: string): boolean => step.to.status === "active" && step.to.active.includes(id);
+  const left = states.filter(({ id }) => step.entered.includes(id) || (wasActive(id) && !isKept(id)));
+  const actions = [
+    ...transitions.filter(({ id }) => step.taken.includes(id)).flatMap((transition) => transition.actions),
+    ...entered.flatMap((state) => [...state.entry, ...state.initialActions]),
+    ...left.flatMap((state) => state.exit),
+  ];
+  const isOutside = ({ builtin, code }: ChartAction): boolean =>
+    builtin !== "xstate.assign" || code.some((text) => /\bspawn\b/.test(text));
+  return (
+    actions.some(isOutside) ||
+    entered.some(({ invokes }) => invokes.length > 0) ||
+    transitions.some(({ kind, source }) => kind === "after" && step.entered.includes(source))
+  );
+}
+
+/** Whether all that differs would change if equal objects were the same one. */
+function hangsOnIdentity({ trial: { before, event }, differences, isSameState }: Mismatch): boolean {
+  const effect = before && identityEffectOf({ before, event });
+  if (!effect) return false;
+  return (
+    effect.takesOtherWay || (isSameState && differences.every(({ path }) => effect.fields.includes(String(path[0]))))
+  );
+}
+
 export function excuseOf(mismatch: Mismatch): Excuse | undefined {
   const { replay, trial, entry, isSameState } = mismatch;
+  if (isChartEdited(mismatch)) return undefined;
   const missing = missingInputOf(replay, trial);
   if (missing) return missing;
-  if (entry.configuration.status === "error" && !trial.error) {
-    return {
-      brief: "crashed outside the machine's own step",
-      text: say`crashed in an action or a child's start, and a replay runs neither`,
-    };
-  }
-  if (entry.isChangedInPlace && isSameState) {
-    return {
-      brief: "changed context in place",
-      text: say`has its context changed in place, by code that a replay doesn't run`,
-    };
-  }
+  if (entry.configuration.status === "error" && !trial.error && hasEffectsOutside(replay, trial))
+    return CRASHED_OUTSIDE;
+  if (entry.isChangedInPlace && isSameState) return CHANGED_IN_PLACE;
+  if (hangsOnIdentity(mismatch)) return COMPARED_IDENTITY;
   const { states, transitions } = chartOf(replay.machine);
   const todays = [
     ...transitions.flatMap(({ actions }) => actions),

@@ -26,11 +26,16 @@ function fieldOf(holder: unknown, key: Key): unknown {
   return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : ABSENT;
 }
 
+/** A bundler renames a class that refers to itself to `_Cart`, and one whose name is taken to `Cart2`. */
+function writtenClassName(instance: object): string {
+  return String(instance.constructor?.name).replace(/^_+|\d+$/g, "");
+}
+
 function haveSameFields(replayed: unknown, recorded: unknown): boolean {
   if (Array.isArray(recorded)) return Array.isArray(replayed);
   if (isPlain(recorded)) return isPlain(replayed);
   const isInstance = isLookalike(recorded) && !(recorded instanceof Error) && isObject(replayed);
-  return isInstance && replayed.constructor?.name === (recorded as object).constructor.name;
+  return isInstance && writtenClassName(replayed) === writtenClassName(recorded as object);
 }
 
 /** `before` is the two a step earlier, when they were equal. What neither side has replaced since is not looked at. */

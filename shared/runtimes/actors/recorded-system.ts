@@ -1,5 +1,14 @@
 import { chartOf } from "../../machine/chart-of.ts";
-import type { MachineNote, Note, Recording, RowRecord, StartNote, StateChange } from "../../machine/recording.ts";
+import type {
+  MachineNote,
+  Note,
+  Recording,
+  RowRecord,
+  StartNote,
+  StateChange,
+  StateNote,
+  TimerNote,
+} from "../../machine/recording.ts";
 import type {
   ActorDoubt,
   ActorSystem,
@@ -15,7 +24,7 @@ import type { Finding } from "../../replay/finding.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { SignalRow } from "../../runs/row.ts";
 import { Column } from "../../values/column.ts";
-import { remembered } from "../../values/groups.ts";
+import { addToGroup, remembered } from "../../values/groups.ts";
 import { revive } from "../../values/kept.ts";
 import { say, textOf } from "../../values/sentence.ts";
 import { systemFindings } from "./findings.ts";
@@ -25,7 +34,13 @@ import { recordedRow, recordOf } from "./recorded-row.ts";
 import { RecordedTimeline, type TimelineSetting } from "./recorded-timeline.ts";
 import { plainValueText, SystemReplays } from "./system-replays.ts";
 import { systemCoverage, systemView } from "./system-view.ts";
-import { addTrial, notReplayable, type StepTrouble, whatIfDoubts } from "./what-if-steps.ts";
+import { addNoteToReplayed, addRow, addTrial, notReplayable, type StepTrouble, whatIfDoubts } from "./what-if-steps.ts";
+
+function changesByActor(notes: Note[]): Map<string, StateChange[]> {
+  const changes = new Map<string, StateChange[]>();
+  for (const note of notes) if (note.kind === "state") addToGroup(changes, note.actor, note.state);
+  return changes;
+}
 
 /** A recording, read: its actors, and what each row did to them. */
 export class RecordedSystem implements ActorSystem {
@@ -41,6 +56,7 @@ export class RecordedSystem implements ActorSystem {
   private readonly byAddress = new Map<string | undefined, RecordedActor>();
   private readonly machineNotes = new Map<string | undefined, MachineNote>();
   private readonly charts = new Map<unknown, RecordedChart>();
+  private readonly closingChanges = new WeakMap<Note[], Map<string, StateChange[]>>();
   private readonly setting: TimelineSetting;
   private parsed: { text: string | undefined; recording: Recording } | undefined;
   private isOpen = false;
@@ -77,7 +93,7 @@ export class RecordedSystem implements ActorSystem {
 
   changesSinceLastRow({ address }: RecordedActor): StateChange[] {
     if (this.isReplayedAt(address, Number.POSITIVE_INFINITY)) return [];
-    return this.closing.flatMap((note) => (note.kind === "state" && note.actor === address ? [note.state] : []));
+    return remembered(this.closingChanges, this.closing, () => changesByActor(this.closing)).get(address) ?? [];
   }
 
   /** Whether a what-if takes the actor's state at that seq from today's code. */
@@ -156,7 +172,7 @@ export class RecordedSystem implements ActorSystem {
     this.takeNotes(record.before, position);
     const actor = this.byAddress.get(row.actor);
     if (record.timer !== undefined) this.byAddress.get(row.sender)?.timers.delete(record.timer);
-    if (actor && this.isReplayedAt(actor.address, row.seq)) this.replayRow(actor, position);
+    if (actor && this.isReplayedAt(actor.address, row.seq)) this.replayRow(actor, position, record);
     else if (actor) this.takeRecord(actor, position, row.signalName, record);
     const step = actor?.entries[actor.indexOfRow(position)]?.step;
     const stop = actor && this.timelineOf(actor)?.stop;
@@ -170,12 +186,12 @@ export class RecordedSystem implements ActorSystem {
     actor.add(position, record.state ?? {}, type, record.microsteps);
   }
 
-  private replayRow(actor: RecordedActor, position: number): void {
+  private replayRow(actor: RecordedActor, position: number, record: RowRecord): void {
     if (this.timelineOf(actor)?.stop || actor.last.configuration.status !== "active") return;
     const seq = this.replay.seqAt(position);
     const replay = this.replays.of(actor);
     const trouble: StepTrouble = replay
-      ? addTrial(replay, replay.tryRow(actor.entries.length - 1, position), position, seq)
+      ? addRow(replay, position, seq, record.state)
       : { failure: notReplayable(actor.address, seq, this.replays.sayNoCode(actor)) };
     this.noteTrouble(actor, position, trouble);
   }
@@ -191,13 +207,18 @@ export class RecordedSystem implements ActorSystem {
       if (note.kind === "machine") this.machineNotes.set(note.hash, note);
       else if (note.kind === "gap") this.gaps.push({ position, rows: note.rows });
       else if (note.kind === "start") this.start(note, position);
-      else if (!this.isReplayedAt(note.actor, this.replay.seqAt(position))) {
-        const actor = this.byAddress.get(note.actor);
-        if (note.kind === "state") actor?.addNote(position, note);
-        else if (note.set) actor?.timers.set(note.id, note.set);
-        else actor?.timers.delete(note.id);
-      }
+      else this.takeActorNote(note, position);
     }
+  }
+
+  private takeActorNote(note: StateNote | TimerNote, position: number): void {
+    const actor = this.byAddress.get(note.actor);
+    if (!actor) return;
+    if (this.isReplayedAt(note.actor, this.replay.seqAt(position))) {
+      if (note.kind === "state") this.noteTrouble(actor, position, addNoteToReplayed(actor, position, note));
+    } else if (note.kind === "state") actor.addNote(position, note);
+    else if (note.set) actor.timers.set(note.id, note.set);
+    else actor.timers.delete(note.id);
   }
 
   private start(note: StartNote, position: number): void {

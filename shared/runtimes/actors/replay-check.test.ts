@@ -158,3 +158,53 @@ test("of a machine and its provide(), the one that ran is replayed", async () =>
     ).toEqual(["agrees"]);
   }
 });
+
+const verdictOf = async (machine, drive, today = machine) =>
+  (await (await recordedWith(machine, drive, { today })).queries.checkRun({ run: "run" })).verdict;
+
+test("an item that is removed by identity is no difference, and an edit beside it is one", async () => {
+  const list = (step) =>
+    withGo(
+      {
+        actions: assign(({ context, event }) => ({
+          lines: context.lines.filter((line) => line !== event.line),
+          n: context.n + step,
+        })),
+      },
+      { on: { ADD: { actions: assign({ lines: ({ context, event }) => [...context.lines, event.line] }) } } },
+    );
+  const drive = (actor) => {
+    const lines = [{ text: "a" }, { text: "b" }, { text: "a" }];
+    for (const line of lines) actor.send({ type: "ADD", line });
+    actor.send({ type: "GO", line: lines[0] });
+  };
+  expect((await verdicts(await recordedWith(list(1), drive))).at(-1)).toBe("compared objects by identity");
+  expect(await verdictOf(list(1), drive, list(2))).toBe("differs");
+});
+
+test("a class that a bundler renamed is the same class", async () => {
+  class Till {}
+  class _Till {}
+  const holding = (Class) => createMachine({ id: "m", context: () => ({ till: new Class() }) });
+  expect(await verdictOf(holding(Till), () => {}, holding(_Till))).toBe("matches");
+  expect(await verdictOf(holding(Till), () => {}, holding(class Safe {}))).toBe("differs");
+});
+
+const callback = assign({ n: ({ event }) => event.allows.length });
+test.each([
+  ["a mended assigner", { actions: assign(() => JSON.parse("{")) }, { actions: assign(() => JSON.parse("{}")) }],
+  ["the word system", { actions: assign(() => ({ n: "dark" })) }, { actions: assign(() => ({ n: "system" })) }],
+  [
+    "a field named sessionId",
+    { actions: assign({ n: 1 }) },
+    { actions: assign(({ event }) => ({ n: event.sessionId, children: [] })) },
+  ],
+  [
+    "another target, in a row that can't be replayed in full",
+    { actions: callback, target: "b" },
+    { actions: callback },
+  ],
+])("%s is no excuse for an edit", async (_, then, today) => {
+  const drive = (actor) => actor.send({ type: "GO", allows: () => true });
+  expect(await verdictOf(withGo(then), drive, withGo(today))).toBe("differs");
+});

@@ -40,7 +40,13 @@ export function waitOf(system: RecordedSystem, timeline: RecordedTimeline, confi
     );
   const children = actor.children.filter((child) => lastStatusOf(system, child) === "active" && isAwaited(child));
   const events = [...new Set(open.filter(({ kind }) => kind === "event").map(({ label }) => label))];
-  const things = [...sayTimers(actor), ...children.map(sayChild), ...events.map(code)];
+  // A replay sets no timers, so the chart has to tell.
+  const timers = system.isReplayedAt(actor.address, Number.POSITIVE_INFINITY)
+    ? open
+        .filter(({ kind, branch }) => kind === "after" && branch === 0)
+        .map(({ label }) => say`its ${code(label)} timer`)
+    : sayTimers(actor);
+  const things = [...timers, ...children.map(sayChild), ...events.map(code)];
   const where = timeline.chart.states.length > 1 ? say` in ${sayLeaves(timeline, configuration)}` : [];
   return {
     text:
@@ -48,6 +54,6 @@ export function waitOf(system: RecordedSystem, timeline: RecordedTimeline, confi
         ? say`${where} for ${listOf(things, "or", MOST_NAMED)}`
         : say`${where}, where nothing can move it`,
     awaits: [...new Set(open.map(({ label }) => label))].map((event) => ({ event, source: null, blocked: false })),
-    isBusy: actor.timers.size > 0 || children.some(({ start }) => start.logic !== "machine"),
+    isBusy: timers.length > 0 || children.some(({ start }) => start.logic !== "machine"),
   };
 }

@@ -1,5 +1,5 @@
 import { FoldError } from "../../fold/fold-error.ts";
-import type { StateChange } from "../../machine/recording.ts";
+import type { StateChange, StateNote } from "../../machine/recording.ts";
 import { type Cursor, historyOf } from "../../machine/xstate/configuration.ts";
 import type { ActorDoubt } from "../../replay/actor-system.ts";
 import { messageOf } from "../../values/error.ts";
@@ -7,7 +7,16 @@ import { keep } from "../../values/kept.ts";
 import { patchBetween } from "../../values/patch-between.ts";
 import { listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import type { ActorReplay, Trial } from "./actor-replay.ts";
-import { type Excuse, missingInputOf } from "./excuses.ts";
+import {
+  CHANGED_IN_PLACE,
+  COMPARED_IDENTITY,
+  CRASHED_OUTSIDE,
+  type Excuse,
+  hasEffectsOutside,
+  missingInputOf,
+} from "./excuses.ts";
+import { identityEffectOf } from "./identity.ts";
+import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
 
 /** A step that a what-if could not take, or took on a guess. */
@@ -15,6 +24,11 @@ export interface StepTrouble {
   failure?: FoldError;
   guess?: Excuse;
 }
+
+const SET_FROM_OUTSIDE: Excuse = {
+  brief: "had its state set from outside",
+  text: say`was given a state by no event of its own, as after lost rows or from a snapshot, and a replay can't follow that`,
+};
 
 export function notReplayable(actor: string, seq: number, reason: Sentence): FoldError {
   const setting = `The what-if can't replay ${actor} ${seq < 0 ? "from its start" : `at row ${seq}`}`;
@@ -42,6 +56,30 @@ export function addTrial(replay: ActorReplay, trial: Trial, position: number, se
   actor.add(position, change, before ? event.type : "", step?.microsteps);
   replay.adopt(trial);
   return { guess };
+}
+
+/** Replays the actor's row. `recorded` is what the row did when it really came. */
+export function addRow(replay: ActorReplay, position: number, seq: number, recorded: StateChange = {}): StepTrouble {
+  const { before, event } = replay.inputsOfRow(replay.actor.entries.length - 1, position);
+  // Code that asks for identity is nearly always given the very object.
+  const shared = before && identityEffectOf({ before, event })?.shared;
+  const trial = replay.tryStep(position, shared ?? { before, event });
+  const trouble = addTrial(replay, trial, position, seq);
+  if (trouble.failure || trouble.guess) return trouble;
+  if (shared) return { guess: COMPARED_IDENTITY };
+  const hasCrashed = recorded.status === "error";
+  if (trial.error || !(hasCrashed || recorded.inPlace) || !hasEffectsOutside(replay, trial)) return {};
+  return { guess: hasCrashed ? CRASHED_OUTSIDE : CHANGED_IN_PLACE };
+}
+
+/** A replayed child is still stopped, and started again, where its parent did so. No other note holds for a replayed actor. */
+export function addNoteToReplayed(actor: RecordedActor, position: number, { state }: StateNote): StepTrouble {
+  const { status } = actor.last.configuration;
+  const isSwitch =
+    (status === "active" && state.status === "stopped") || (status === "stopped" && state.status === "active");
+  if (actor.parent && isSwitch) actor.add(position, { status: state.status });
+  const setsState = state.value !== undefined || state.context !== undefined;
+  return setsState && status === "active" ? { guess: SET_FROM_OUTSIDE } : {};
 }
 
 export function whatIfDoubts({ recording: { replayed }, replay, actors }: RecordedSystem): ActorDoubt[] {

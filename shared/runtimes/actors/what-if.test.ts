@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assign, createActor, createMachine, sendTo } from "xstate";
+import { assign, createActor, createMachine, SimulatedClock, sendTo } from "xstate";
 import { recordedWith, send } from "../../../e2e/support/recorded-with.ts";
 import { whatIfRun } from "../../../server/sources/own/what-if.ts";
 
@@ -93,4 +93,79 @@ test("a child is replayed alone, and its parent is marked as merely recorded", a
 test("a what-if without the code is refused", async () => {
   const opened = await recordedWith(tally, (actor) => send(actor, "NOISE"), { file: "deleted.ts" });
   await expect(tryOut(opened, { op: "drop", seq: 0 })).rejects.toThrow(/deleted.ts can't be loaded/);
+});
+
+test("a replayed child is still stopped by its parent", async () => {
+  const parent = createMachine({
+    id: "app",
+    initial: "on",
+    states: { on: { invoke: { id: "tally", src: tally }, on: { OFF: "off" } }, off: {} },
+  });
+  const drive = (events) => (actor) => {
+    const child = actor.getSnapshot().children.tally;
+    events.forEach(child.send);
+    send(actor, "OFF");
+    return child.getSnapshot();
+  };
+  const { value, context, status } = drive([add(1), add(3)])(createActor(parent).start());
+  const opened = await recordedWith(parent, drive(EVENTS), { today: [parent, tally] });
+  expect((await tryOut(opened, { op: "drop", seq: 1 }))["app/tally"]).toEqual({ value, context, status });
+});
+
+const desk = createMachine({
+  id: "desk",
+  context: () => ({ items: [] }),
+  initial: "idle",
+  on: {
+    PUT: { actions: assign({ items: ({ context, event }) => [...context.items, event.item] }) },
+    TAKE: { actions: assign({ items: ({ context, event }) => context.items.filter((item) => item !== event.item) }) },
+    PUSH: { actions: ({ context }) => context.items.push("pushed") },
+    THROW: { actions: () => JSON.parse("{") },
+  },
+  states: { idle: { on: { RING: "ringing" } }, ringing: { after: { 2000: "idle" }, on: { HUSH: "idle" } } },
+});
+
+test("an item is removed by identity as a live actor removes it", async () => {
+  const [pen, ink] = [{ name: "pen" }, { name: "ink" }];
+  const events = [
+    { type: "PUT", item: pen },
+    { type: "PUT", item: ink },
+    { type: "TAKE", item: pen },
+  ];
+  const live = createActor(desk).start();
+  events.toSpliced(1, 1).forEach(live.send);
+  const machines = await tryOut(await recordedWith(desk, (actor) => events.forEach(actor.send)), {
+    op: "drop",
+    seq: 1,
+  });
+  expect(machines.desk.context).toEqual(live.getSnapshot().context);
+  expect(machines.desk.uncertain).toEqual([expect.stringContaining("the same one")]);
+});
+
+test.each([
+  ["PUSH", "changed in place"],
+  ["THROW", "crashed in an action"],
+])("a what-if past %s, which a replay doesn't run, is uncertain", async (type, reason) => {
+  const machines = await tryOut(await recordedWith(desk, (actor) => send(actor, "NOISE", type)), {
+    op: "drop",
+    seq: 0,
+  });
+  expect(machines.desk.uncertain).toEqual([expect.stringContaining(reason)]);
+});
+
+test.each([
+  [["RING", "HUSH"], { op: "drop", seq: 1 }, ["RING"]],
+  [["RING"], { op: "insert", after: 0, row: { ...asRow(0), signalName: "HUSH" } }, ["RING", "HUSH"]],
+  [["HUSH", "RING"], { op: "drop", seq: 0 }, ["RING"]],
+])("after %j and %j, why names a timer only if a live actor has one", async (recorded, edit, events) => {
+  const clock = new SimulatedClock();
+  const opened = await recordedWith(desk, (actor) => send(actor, ...recorded), { clock });
+  await tryOut(opened, edit);
+  const live = createActor(desk, { clock }).start();
+  send(live, ...events);
+  const before = live.getSnapshot().value;
+  clock.increment(2000);
+  const { findings } = await opened.queries.why({ run: "what-if" });
+  const waiting = findings.find(({ kind }) => kind === "waiting");
+  expect(waiting.message.includes("timer")).toBe(live.getSnapshot().value !== before);
 });

@@ -217,7 +217,7 @@ describe.concurrent("files and paths", () => {
       "extending/tsconfig.json": '{ "extends": "../.env" }',
       "extending/m.ts": machineFile(""),
     });
-    const { stdout, stderr } = await foldback(folder, ["lint", "lib/mapped.js", "extending/m.ts"]);
+    const { stdout, stderr } = await foldback(folder, ["lint", "--durable", "lib/mapped.js", "extending/m.ts"]);
     expect(stdout).toContain("lib/mapped.js:3: error");
     expect(stdout + stderr).not.toContain(SECRET);
   });

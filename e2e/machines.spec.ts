@@ -34,7 +34,7 @@ test("an ordinary machine gets the rules for durable machines only from the swit
   await expect(details(page)).toContainText("The lint finds nothing");
   await page.getByRole("switch", { name: "Rules for durable machines" }).check();
   await expect(details(page)).toContainText("XSTATE_AFTER_UNSUPPORTED");
-  await expect(details(page)).not.toContainText("<Timer>");
+  await expect(details(page)).not.toContainText(/<Timer>|Smithers/);
   await page.getByRole("switch").uncheck();
   await expect(page.locator("[data-lint]")).toHaveCount(0);
 });

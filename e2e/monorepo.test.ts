@@ -30,7 +30,7 @@ function appIn(files) {
   return app;
 }
 
-const lint = (app, env) => foldback(app, ["lint", "m.ts", "--json"], env);
+const lint = (app, env) => foldback(app, ["lint", "m.ts", "--durable", "--json"], env);
 
 describe.concurrent("a machine that imports a sibling package", () => {
   test.each([

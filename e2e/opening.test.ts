@@ -114,6 +114,8 @@ test("a state that rests on the browser or on an argument is uncertain, and no o
     "apart.ts": `${guarded("true")} window.addEventListener("load", () => {}); export const parts = { document };`,
     "own.ts": guarded('[["x"]].some(([document]) => document === "x")'),
     "package.ts": `import { inNode } from "probe"; ${guarded('inNode && typeof window === "undefined"')} window.focus();`,
+    "workflow.tsx": `import { createSmithers } from "smithers-orchestrator"; window.focus();
+      export default createSmithers({}).smithers(() => null);`,
     "node_modules/probe/package.json": '{ "main": "index.js" }',
     "node_modules/probe/index.js": 'export const inNode = typeof window === "undefined";',
   });
@@ -129,6 +131,7 @@ test("a state that rests on the browser or on an argument is uncertain, and no o
       expect(String((await stateOf(`read${index}`)).uncertain)).toContain(read.split("(")[0]);
     }
     expect(String((await stateOf("made")).uncertain)).toContain("depend on n,");
+    await expect(queries.file({ file: "workflow.tsx", runs: [] })).rejects.toThrow("window is not defined");
     for (const run of ["apart", "own", "package"]) {
       const { value, uncertain } = await stateOf(run);
       expect([run, value, uncertain]).toEqual([run, "b", undefined]);
@@ -145,7 +148,13 @@ test("a recording is replayed with a factory's machine, and its arguments never 
     });
   const today = (parameter, step) => `${IMPORTS} export const make = (${parameter}) =>
     createMachine({ id: "m", context: { n: 0 }, on: { GO: { actions: assign({ n: ({ context }) => context.n + ${step} }) } } });`;
-  const files = { "same.ts": today("", 2), "edited.ts": today("", 3), "given.ts": today("big", "(big ? 9 : 2)") };
+  const files = {
+    "same.ts": today("", 2),
+    "edited.ts": today("", 3),
+    "given.ts": today("big", "(big ? 9 : 2)"),
+    "page.ts": today("", "window.step"),
+    "built.ts": `${today("", "window.step")} make();`,
+  };
   const folder = scratchProject(files);
   const store = openStore(`${folder}/.foldback/foldback.db`);
   for (const workflow of Object.keys(files)) {
@@ -158,6 +167,8 @@ test("a recording is replayed with a factory's machine, and its arguments never 
     const check = (run) => queries.checkRun({ run });
     expect(await check("same.ts")).toMatchObject({ verdict: "matches", message: expect.stringContaining("1 of 1") });
     expect(await check("edited.ts")).toMatchObject({ verdict: "differs" });
-    expect(await check("given.ts")).toMatchObject({ verdict: "matches", message: expect.stringContaining("0 of 1") });
+    for (const run of ["given.ts", "page.ts", "built.ts"]) {
+      expect(await check(run)).toMatchObject({ verdict: "matches", message: expect.stringContaining("0 of 1") });
+    }
   });
 }, 120_000);

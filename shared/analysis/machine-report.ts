@@ -33,10 +33,9 @@ function asWritten(file: LoadedFile, definition: Definition): Definition {
   return file.definitions.find(({ fold }) => fold.machine === definition.fold.machine) ?? definition;
 }
 
-function isMeantToBeFolded(file: LoadedFile, { fold }: Definition, replays: Replay[]): boolean {
+function isMeantToBeFolded(file: LoadedFile, { fold }: Definition): boolean {
   if (file.usesSmithers || fold.events !== undefined) return true;
-  const ofRuns = replays.flatMap(({ folded }) => [...folded.values()].map(({ declaration }) => declaration));
-  return [...file.host.folds, ...ofRuns].some(({ machine }) => machine.config === fold.machine.config);
+  return file.host.folds.some(({ machine }) => machine.config === fold.machine.config);
 }
 
 function locate({ fold }: Definition, { place }: LintFinding, locator: Locator): CodeLocation {
@@ -94,7 +93,7 @@ export async function reportMachines(file: LoadedFile, runs: Replay[], allDurabl
   const locator = await file.locator();
   const replays = runs.filter(({ program }) => program.isLinted);
   return (await machinesSeen(file, replays)).map((definition) => {
-    const isDurable = isMeantToBeFolded(file, definition, replays);
+    const isDurable = isMeantToBeFolded(file, definition);
     const shown = file.workflow?.lint(definition, replays) ?? [];
     return {
       id: definition.fold.id,

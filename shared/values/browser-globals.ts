@@ -16,3 +16,9 @@ export const BROWSER_PREFIX = "__browser_";
 export function withoutBrowserPrefix(code: string): string {
   return code.replaceAll(BROWSER_PREFIX, "");
 }
+
+/** Those that a bundled function's own text reads, `navigator` included. */
+export function browserGlobalsIn(code: string): string[] {
+  const read = BROWSER_GLOBALS.filter((name) => code.includes(BROWSER_PREFIX + name));
+  return /(?<![.\w$])navigator\./.test(code) ? [...read, "navigator"] : read;
+}

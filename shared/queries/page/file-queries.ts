@@ -17,6 +17,7 @@ export interface FileReport {
   file: string;
   machines: MachineReport[];
   surroundings: Surroundings;
+  usesSmithers: boolean;
 }
 
 const FILE = { file: z.string() };
@@ -44,7 +45,7 @@ export const file = query(
       if (replay) replays.push(replay);
     }
     const machines = await reportMachines(loaded, replays, input.durable === true);
-    return { file: input.file, machines, surroundings: loaded.host.surroundings() };
+    return { file: input.file, machines, surroundings: loaded.host.surroundings(), usesSmithers: loaded.usesSmithers };
   },
 );
 

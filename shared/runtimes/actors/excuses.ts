@@ -4,6 +4,7 @@ import { chartOf } from "../../machine/chart-of.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { Call } from "../../machine/xstate/instrumented-machine.ts";
+import { browserGlobalsIn } from "../../values/browser-globals.ts";
 import type { Difference } from "../../values/differences.ts";
 import { formatPath } from "../../values/entries.ts";
 import { deepEqual } from "../../values/equal.ts";
@@ -92,7 +93,7 @@ export function missingInputOf(replay: ActorReplay, trial: Trial): Excuse | unde
       text: say`is made in a function from ${from}, which a replay can't know`,
     };
   }
-  const [atImport] = before ? [] : replay.importGuesses;
+  const [atImport] = before && !making ? [] : replay.importGuesses;
   if (atImport)
     return { brief: "read its surroundings", text: say`may depend on ${code(atImport)}, which a replay can't know` };
   const { calls, missed } = watchStep(trial);
@@ -103,6 +104,9 @@ export function missingInputOf(replay: ActorReplay, trial: Trial): Excuse | unde
   const provided = calls.find((call) => isUnwritten(call) || [...guards, ...actions].includes(call.name ?? ""));
   if (provided) return usedProvided(provided.name ?? "");
   const functions = before ? calls.flatMap((call) => call.functions) : [machine.config.context];
+  const [inBrowser] = functions.flatMap((each) => (typeof each === "function" ? browserGlobalsIn(String(each)) : []));
+  if (inBrowser)
+    return { brief: "read its surroundings", text: say`reads ${code(inBrowser)}, which a replay can't know` };
   return functions.some(reachesActors)
     ? { brief: READ_ACTOR, text: say`reads another actor, which doesn't run in a replay` }
     : undefined;

@@ -10,10 +10,14 @@ interface FindingListProps {
   findings: LocatedFinding[];
   focused: number | null;
   onFocus(index: number): void;
+  /** The project doesn't use Smithers, so the caption doesn't speak of it. */
+  withoutSmithers?: boolean;
 }
 
-function captionOf(findings: LocatedFinding[]): string {
-  if (findings.some(({ refused }) => refused)) return "Smithers will refuse to mount this machine";
+function captionOf({ findings, withoutSmithers }: FindingListProps): string {
+  if (findings.some(({ refused }) => refused)) {
+    return withoutSmithers ? "This machine can't be folded" : "Smithers will refuse to mount this machine";
+  }
   return findings.some(({ severity }) => severity === "error") ? "This machine can go wrong" : "Warnings";
 }
 
@@ -61,7 +65,7 @@ export function FindingList(props: FindingListProps): ReactElement {
   }, [focused]);
   return (
     <section className="stack" aria-label="Lint findings">
-      <h3 className="caption">{captionOf(findings)}</h3>
+      <h3 className="caption">{captionOf(props)}</h3>
       <ol ref={list} className="stack">
         {groupByRule(placesOf(findings)).map((places) => (
           <RuleCard key={places[0].rule} places={places} {...props} />

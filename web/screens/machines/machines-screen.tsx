@@ -107,11 +107,16 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
       {machine?.making && <MakingNote making={machine.making} />}
       {machine && mode === "Lint" && !machine.isDurable && <DurableSwitch />}
       {machine && mode === "Lint" && machine.findings.length > 0 && (
-        <FindingList findings={machine.findings} focused={finding} onFocus={onFinding} />
+        <FindingList
+          findings={machine.findings}
+          focused={finding}
+          onFocus={onFinding}
+          withoutSmithers={!value?.usesSmithers}
+        />
       )}
       {machine && mode === "Lint" && machine.findings.length === 0 && (
         <div className="stack">
-          <h2 className="good">✓ The lint finds nothing</h2>
+          {!machine.making?.isPartial && <h2 className="good">✓ The lint finds nothing</h2>}
           <p className="muted">
             {(machine.isDurable || asksDurable) &&
               !machine.making?.isPartial &&

@@ -1,6 +1,8 @@
+import { join } from "node:path";
+import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { foldback } from "./support/inspector.ts";
-import { copyProject, expectedOf } from "./support/projects.ts";
+import { copyProject, editFile, expectedOf } from "./support/projects.ts";
 
 // For each run and each number of rows: the machine's context in each render that real Smithers made with those rows.
 const logged = expectedOf("rounds");
@@ -20,6 +22,19 @@ test("frames with the same rows have their own rounds", async () => {
     contexts.push(json.machines.counter.context);
   }
   expect(contexts).toEqual(logged["in-a-row"][1]);
+});
+
+test("a nested loop's earlier rounds are those that Smithers stored", async () => {
+  const edited = copyProject("rounds");
+  editFile(edited, ".smithers/workflows/rounds.tsx", "ctx.iteration, loops,", "ctx.iteration, loops: { ...given },");
+  const database = new Database(join(edited, "smithers.db"), { readonly: true });
+  const stored = database
+    .prepare("select ralph_id, iteration from _smithers_ralph where run_id = 'nested'")
+    .raw()
+    .all();
+  database.close();
+  const { json } = await foldback(edited, ["state", "nested", "--json"]);
+  expect(json.machines.counter.context.loops).toEqual({ ...Object.fromEntries(stored), inner: 2 });
 });
 
 test("check finds no difference", async () => {

@@ -28,6 +28,12 @@ const EXEC = "child_process.execSync()";
 const KEY = "process.env.API_KEY";
 
 const GUESSED = {
+  "global-clock": ["Date.now()", "const OK = globalThis.Date.now() > 5;"],
+  "read-back": ["the file mark", 'fs.writeFileSync("mark", "x"); const OK = fs.existsSync("mark");'],
+  "found-by-listing": [
+    KEY,
+    'const OK = !!process.env[Object.keys(process.env).find((name) => name.endsWith("I_KEY"))];',
+  ],
   worktree: [
     "ctx.worktreePath()",
     { top: "const OK = true; const { useCtx } = createSmithers({});", input: '{ in: useCtx().worktreePath("t") }' },

@@ -1,8 +1,15 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { isSqliteError } from "./sqlite-error.ts";
+
+/** SQLite is loaded on first use, as a command's main thread seldom needs it and would start its worker later. */
+function connect(path: string, options: Database.Options): Database.Database {
+  const Connection: typeof Database = createRequire(import.meta.url)("better-sqlite3");
+  return new Connection(path, options);
+}
 
 /** One connection, with its prepared statements. */
 export class OpenDatabase {
@@ -92,7 +99,7 @@ export class SqliteFile {
   }
 
   private connect(path: string, options: Database.Options): OpenDatabase {
-    const db = new Database(path, { ...options, fileMustExist: true });
+    const db = connect(path, { ...options, fileMustExist: true });
     try {
       // Opening is lazy; the first read is what finds a lock, a bad header or an unwritable folder.
       db.pragma("schema_version");

@@ -4,7 +4,7 @@
 import { isPlain } from "../values/entries.ts";
 import { inertName } from "../values/inert-mark.ts";
 
-type Part = Record<string, unknown>;
+type ConfigPart = Record<string, unknown>;
 
 const STAND_IN = /^‹.*›$/;
 
@@ -28,9 +28,9 @@ export class KnownConfig {
   /** Each in words, such as "the initial state of form". */
   readonly leftOut: string[] = [];
 
-  state(config: Part, path: string[] = []): Part {
+  state(config: ConfigPart, path: string[] = []): ConfigPart {
     const where = path.length > 0 ? path.join(".") : "the machine";
-    const known: Part = {};
+    const known: ConfigPart = {};
     for (const [key, value] of Object.entries(config)) {
       const kept = this.field(key, value, path, where);
       if (kept !== undefined) known[key] = kept;
@@ -54,7 +54,7 @@ export class KnownConfig {
         return isUnknown(value) ? {} : value;
       case "states":
         return this.table(value, `states of ${where}`, (state, name) => {
-          if (!isUnknown(state)) return this.state(state as Part, [...path, name]);
+          if (!isUnknown(state)) return this.state(state as ConfigPart, [...path, name]);
           return this.omit(`what is in ${[...path, name].join(".")}`) ?? {};
         });
       case "on":
@@ -80,7 +80,7 @@ export class KnownConfig {
     return Object.fromEntries(Object.entries(table).map(([key, value]) => [named(key), value]));
   }
 
-  private table(table: unknown, what: string, read: (value: unknown, key: string) => unknown): Part | undefined {
+  private table(table: unknown, what: string, read: (value: unknown, key: string) => unknown): ConfigPart | undefined {
     if (isUnknown(table)) return this.omit(`the ${what}`);
     if (!isPlain(table)) return undefined;
     const entries = Object.entries(table).filter(([key]) => !isUnknown(key) || this.omit(`some ${what}`));
@@ -97,7 +97,7 @@ export class KnownConfig {
     return Object.fromEntries(known.filter(([, value]) => value !== undefined && !isUnknown(value)));
   }
 
-  private invoke(invoke: unknown, where: string): Part | undefined {
+  private invoke(invoke: unknown, where: string): ConfigPart | undefined {
     if (!isPlain(invoke)) return this.omit(`what ${where} invokes`);
     const fields = Object.entries(invoke).map(([key, value]) => {
       if (key.startsWith("on")) return [key, this.transitions(value, where)];

@@ -80,9 +80,13 @@ export function watchClock(monitor: UserCodeMonitor): ClockMaker {
     };
   };
 
-  // For code that goes through `globalThis`.
-  const { Math: watchedMath, ...globals } = makeClock(() => {});
+  // For code that goes through `globalThis`, which is taken to belong to the latest import.
+  let latestOnRead: ((what: string) => void) | undefined;
+  const { Math: watchedMath, ...globals } = makeClock((what) => monitor.progress().site && latestOnRead?.(what));
   Math.random = watchedMath.random;
   defineGlobals(globals);
-  return makeClock;
+  return (onRead) => {
+    latestOnRead = onRead;
+    return makeClock(onRead);
+  };
 }

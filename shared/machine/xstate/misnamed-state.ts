@@ -4,19 +4,19 @@ import { absoluteTarget } from "../chart.ts";
 import type { ConfigPath } from "../config-path.ts";
 import { stateNodes } from "./implementations.ts";
 
-type Written = [place: ConfigPath, value: unknown];
+type WrittenValue = [place: ConfigPath, value: unknown];
 
-function itemsOf([place, value]: Written): Written[] {
+function itemsOf([place, value]: WrittenValue): WrittenValue[] {
   return Array.isArray(value) ? value.map((item, index) => [[...place, index], item]) : [[place, value]];
 }
 
-function fieldsOf([place, value]: Written, keys?: string[]): Written[] {
+function fieldsOf([place, value]: WrittenValue, keys?: string[]): WrittenValue[] {
   if (!isObject(value)) return [];
   return (keys ?? Object.keys(value)).map((key) => [[...place, key], value[key]]);
 }
 
 /** Every target in a state's own config. */
-function targetsOf(state: Written): Written[] {
+function targetsOf(state: WrittenValue): WrittenValue[] {
   const invokes = fieldsOf(state, ["invoke"]).flatMap(itemsOf);
   const handlers = [
     ...fieldsOf(state, ["on", "after"]).flatMap((table) => fieldsOf(table)),
@@ -55,7 +55,7 @@ function leadsNowhere(node: AnyStateNode, target: unknown): boolean {
 export function misnamedState(machine: AnyStateMachine, message: string): ConfigPath | undefined {
   const isAboutInitial = message.startsWith("Initial state node");
   const mistakes = stateNodes(machine.root).flatMap((node) => {
-    const state: Written = [node.path.flatMap((key) => ["states", key]), node.config];
+    const state: WrittenValue = [node.path.flatMap((key) => ["states", key]), node.config];
     const initials = fieldsOf(state, ["initial"])
       .flatMap((initial) => (isObject(initial[1]) ? fieldsOf(initial, ["target"]) : [initial]))
       .filter(([, key]) => typeof key === "string" && !Object.hasOwn(node.states, key));
@@ -65,6 +65,6 @@ export function misnamedState(machine: AnyStateMachine, message: string): Config
 }
 
 /** The same for a config that gave no machine: the first target of these states that XState's message blames. */
-export function blamedTarget(states: Written[], message: string): ConfigPath | undefined {
+export function blamedTarget(states: WrittenValue[], message: string): ConfigPath | undefined {
   return states.flatMap(targetsOf).find(([, name]) => isBlamed(name, message))?.[0];
 }

@@ -220,3 +220,15 @@ test("secretPaths names where secrets are, and none of them", () => {
     { path: 'payload.by["•••"].url', seqs: [5] },
   ]);
 });
+
+test.each([
+  { user: "ann", pass: "Xk29-qq7Lm" },
+  { pwd: "Xk29-qq7Lm" },
+  { DEPLOY_TOKEN_PROD: "Xk29-qq7Lm" },
+  { log: "['password' => 'Xk29-qq7Lm']" },
+  { log: "\u001b[1mpassword\u001b[0m: \u001b[32m'Xk29-qq7Lm'\u001b[39m" },
+])("the secret of %j is masked", (value) => {
+  const censor = new Censor({ keepSecrets: false });
+  censor.learn(value);
+  expect(JSON.stringify(censor.value(value))).not.toContain("Xk29");
+});

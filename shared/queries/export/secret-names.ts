@@ -2,7 +2,7 @@
 import { isPlain } from "../../values/entries.ts";
 
 const SECRET_NAME =
-  /(key|token)s?\d*$|secret(?!ar)|passw(or)?d|passphrase|credential|authorization|cookie|(^|[_.-])(api|private|access)[_-]?key|token[_-]?(value|string)$/i;
+  /(key|token)s?\d*$|secret(?!ar)|passw(or)?d|passphrase|credential|authorization|cookie|(^|[_.-])(api|private|access)[_-]?key|(token|key)[_-](prod(uction)?|dev|staging|test|live|local)$|token[_-]?(value|string)$/i;
 /** Short forms count only as a name's last word: `DB_PASS` and `basicAuth`, but not `bypass`. */
 const SHORT_FORM = /(^|[_.-])(auth|AUTH|jwt|JWT|Pwd)$|[_.-](pass|PASS|pwd|PWD)$|[a-z](Auth|Jwt|Pwd)$/;
 
@@ -33,6 +33,9 @@ function isCount(value: unknown, depth = 0): boolean {
 
 /** Whether a value under this name is a secret. A flag, an empty value and a model's count of tokens are none. */
 export function isSecret(name: string, value: unknown): boolean {
+  // `pass` is also a round of work, and `pwd` a folder.
+  if (/^(pass|pwd)$/.test(name) && typeof value === "string")
+    return !/^(\/|\d{0,3}$)/.test(value) && !isWordLike(value);
   if (!isSecretName(name)) return false;
   if (value === null || value === undefined || value === "" || typeof value === "boolean") return false;
   if (Array.isArray(value) && value.length === 0) return false;

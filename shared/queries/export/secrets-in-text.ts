@@ -18,6 +18,9 @@ const SHAPES = [
   /<(?:\w{1,16}:)?(?:password|secret|token|apiKey)>([^<\s]{1,4096})<\//dgi,
   /\b(?:Bearer|Basic) ((?=[\w+/.~-]{0,64}[\d=A-Z])(?![A-Z][a-z]+\b)[\w+/.~-]{8,}=*)/dg,
   /-----BEGIN [A-Z ]{0,24}PRIVATE KEY(?: BLOCK)?-----\s*([^-]+(?:-[^-]+){0,16})/dg,
+  // As PHP and Ruby print a pair, and as a terminal colours one.
+  /(?:password|secret|token|api_?key)\\{0,7}["']? ?=> ?\\{0,7}["']([^"'\\\n]{1,1024})/dgi,
+  /(?:password|secret|token|api_?key)(?:\p{Cc}\[[\d;]{0,16}m){1,4} ?[:=] ?(?:\p{Cc}\[[\d;]{0,16}m){0,4}["']?([^\s"'\p{Cc}]{1,1024})/dgiu,
   // A JSON Web Token, and the keys of some well-known services.
   /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/dg,
   /(?<![\w-])((?:sk-|[sr]k_live_|gh[opsur]_|github_pat_|glpat-|xox[abps]-|AIza)(?=[\w-]{0,64}[\dA-Z])[\w-]{20,})/dg,

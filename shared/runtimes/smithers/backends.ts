@@ -1,7 +1,7 @@
 // The same rows reach a workflow in another form on each of Smithers' backends.
 import { type Cells, physicalName } from "../../runs/row.ts";
 import { isObject } from "../../values/entries.ts";
-import { type Field, fieldFromColumn, nameFromColumn, parseOrKeep, type Tables } from "./fields.ts";
+import { fieldFromColumn, nameFromColumn, parseOrKeep, type SchemaField, type Tables } from "./fields.ts";
 import { SCHEMALESS_INPUT } from "./input-row.ts";
 import type { ColumnKind, PostgresNotes } from "./record.ts";
 
@@ -12,7 +12,7 @@ export type ReadKind = "input" | "loaded" | "read-back";
 
 export interface SmithersBackend {
   /** The fields that a row of the table has when it is read, given those that the schema declares. */
-  fieldsRead(table: string, declared: Field[]): Field[];
+  fieldsRead(table: string, declared: SchemaField[]): SchemaField[];
   /** `cell` is undefined for NULL. */
   boolean(cell: Cell | undefined, read: ReadKind): unknown;
   /** The cell that is written for a value other than null. */
@@ -38,7 +38,7 @@ export class PostgresBackend implements SmithersBackend {
 
   constructor(private readonly notes: PostgresNotes) {}
 
-  fieldsRead(table: string, declared: Field[]): Field[] {
+  fieldsRead(table: string, declared: SchemaField[]): SchemaField[] {
     const { fields } = this.notes;
     const recorded = Object.hasOwn(fields, table) ? fields[table].map(physicalName) : [];
     // A field that the schema has gained since would get its column at the next start.
@@ -57,7 +57,7 @@ export class PostgresBackend implements SmithersBackend {
 }
 
 /** The cells that Postgres would hold for a row that SQLite holds as these. */
-export function asPostgresCells(cells: Cells, declared: Field[]): Cells {
+export function asPostgresCells(cells: Cells, declared: SchemaField[]): Cells {
   const converted = { ...cells };
   for (const { column, kind } of declared) {
     const cell = cells[column];

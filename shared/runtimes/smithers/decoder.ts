@@ -3,13 +3,13 @@ import { JsonDecoder } from "../../runs/row-decoder.ts";
 import { type Container, isPlain } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
 import { asPostgresCells, confirmedNotes, PostgresBackend, type SmithersBackend, SQLITE } from "./backends.ts";
-import { type Field, fieldFromColumn, isLonePayload, type Tables } from "./fields.ts";
+import { fieldFromColumn, isLonePayload, type SchemaField, type Tables } from "./fields.ts";
 import { inputOfFork, inputOfRow, rowOfInput, SCHEMALESS_INPUT } from "./input-row.ts";
 import type { PostgresNotes, SmithersRecord } from "./record.ts";
 import { TableCodec } from "./table-codec.ts";
 
 /** Without a schema or noted kinds, each cell is taken as it stands. */
-function fieldsOfCells(cells: Cells): Field[] {
+function fieldsOfCells(cells: Cells): SchemaField[] {
   return Object.keys(cells).map((column) => fieldFromColumn(column, "string"));
 }
 
@@ -103,7 +103,7 @@ export class SmithersDecoder extends JsonDecoder {
     });
   }
 
-  private newCodec(table: string, declared: Field[]): TableCodec {
+  private newCodec(table: string, declared: SchemaField[]): TableCodec {
     const bareStrings = this.record.bareStrings === true || this.postgres !== undefined;
     return new TableCodec(table, declared, this.backend, bareStrings);
   }

@@ -1,14 +1,14 @@
 import { physicalName } from "../../runs/row.ts";
 import type { ColumnKind } from "./record.ts";
 
-export interface Field {
+export interface SchemaField {
   name: string;
   column: string;
   kind: ColumnKind;
 }
 
 /** A workflow's fields, by physical table name. `input` is absent where the workflow declares none. */
-export type Tables = Map<string, Field[]>;
+export type Tables = Map<string, SchemaField[]>;
 
 interface ZodDefinition {
   type: string;
@@ -31,7 +31,7 @@ function kindOf(schema: ZodSchema): ColumnKind {
   return plain === "string" || plain === "number" || plain === "boolean" ? plain : "json";
 }
 
-export function fieldsOf(schema: ZodSchema): Field[] {
+export function fieldsOf(schema: ZodSchema): SchemaField[] {
   return Object.entries(schema.shape ?? {}).map(([name, type]) => ({
     name,
     column: physicalName(name),
@@ -44,12 +44,12 @@ export function nameFromColumn(column: string): string {
   return column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 }
 
-export function fieldFromColumn(column: string, kind: ColumnKind): Field {
+export function fieldFromColumn(column: string, kind: ColumnKind): SchemaField {
   return { name: nameFromColumn(column), column, kind };
 }
 
 /** Smithers keeps a whole value in such a table's one column. */
-export function isLonePayload(fields: Field[]): boolean {
+export function isLonePayload(fields: SchemaField[]): boolean {
   return fields.length === 1 && fields[0].name === "payload";
 }
 

@@ -1,13 +1,13 @@
 // How a run's input becomes a row of the table `input`, and comes back. A field named `payload` is special each way.
 import { type Container, isObject } from "../../values/entries.ts";
-import { type Field, isLonePayload, parseOrKeep } from "./fields.ts";
+import { isLonePayload, parseOrKeep, type SchemaField } from "./fields.ts";
 
 /** The table of a workflow that has no input schema. */
-export const SCHEMALESS_INPUT: Field[] = [{ name: "payload", column: "payload", kind: "json" }];
+export const SCHEMALESS_INPUT: SchemaField[] = [{ name: "payload", column: "payload", kind: "json" }];
 
 const DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
-export function rowOfInput(input: Container, declared: Field[]): Container {
+export function rowOfInput(input: Container, declared: SchemaField[]): Container {
   return isLonePayload(declared) ? { payload: input } : input;
 }
 
@@ -23,7 +23,7 @@ export function inputOfRow(row: Container, runId: unknown): unknown {
  * The input that a fork's first resume stores, given the row in its snapshot with `--input` merged over it. What is in
  * `payload` moves up beside the other fields, and a number's field takes a number that was given as text.
  */
-export function inputOfFork(snapshotRow: Container, declared: Field[]): Container {
+export function inputOfFork(snapshotRow: Container, declared: SchemaField[]): Container {
   const { runId: _, payload, ...others } = snapshotRow;
   const input = isObject(payload) ? { ...payload, ...others } : others;
   for (const { name, kind } of declared) {

@@ -38,6 +38,8 @@ export class LoopRounds {
   private progress = new Map<string, Progress>();
   /** Smithers' own ids for loops that were given none, as the ids of nested rows tell them. */
   private names = new Map<string, string>();
+  /** The last rounds of nested loops in earlier rounds of their outer ones, by their whole ids. */
+  private earlier: LoopRound[] = [];
   /** The latest row of a loop that no render shows, such as one inside a component that we don't know. */
   private strayRow: OutputRow | undefined;
 
@@ -88,10 +90,8 @@ export class LoopRounds {
   iterationsAfter(row: Row | undefined): Iterations {
     const iterations: Record<string, number> = Object.fromEntries(outerLoopsOf(this.strayRow?.nodeId ?? ""));
     for (const [key, { round }] of this.progress) iterations[this.names.get(key) ?? key] = round;
-    for (const loop of this.loops) {
-      const outer = loop.outer.map((each): LoopRound => [this.nameOf(each), this.progressOf(each).round]);
-      iterations[nodeIdIn(this.nameOf(loop), outer)] = this.progressOf(loop).round;
-    }
+    for (const [id, round] of [...this.earlier, ...this.loops.map((loop) => this.roundOf(loop))])
+      iterations[id] = round;
     const iteration = row?.kind === "output" ? row.iteration : this.loneRound();
     const strayRound = this.strayRow?.iteration;
     if (strayRound === undefined) return { iteration, iterations };
@@ -134,6 +134,8 @@ export class LoopRounds {
   /** In a new round, the loops inside it start again. */
   private enter(loop: MountedLoop, round: number): void {
     if (this.progressOf(loop).round === round) return;
+    const innerRounds = this.innerLoopsOf(loop).map((inner) => this.roundOf(inner));
+    if (innerRounds.length > 0) this.earlier = [...this.earlier, ...innerRounds];
     this.progress.set(loop.key, { round, hasEnded: false });
     for (const inner of this.innerLoopsOf(loop)) this.progress.set(inner.key, FIRST_ROUND);
   }
@@ -164,6 +166,12 @@ export class LoopRounds {
     return this.loops.filter(({ outer }) => outer.includes(loop));
   }
 
+  /** Under the id that it has in the present rounds of its outer loops. */
+  private roundOf(loop: MountedLoop): LoopRound {
+    const outer = loop.outer.map((each): LoopRound => [this.nameOf(each), this.progressOf(each).round]);
+    return [nodeIdIn(this.nameOf(loop), outer), this.progressOf(loop).round];
+  }
+
   private nameOf({ key }: MountedLoop): string {
     return this.names.get(key) ?? key;
   }
@@ -177,6 +185,7 @@ export class LoopRounds {
     copy.loops = this.loops;
     copy.progress = new Map(this.progress);
     copy.names = new Map(this.names);
+    copy.earlier = this.earlier;
     copy.strayRow = this.strayRow;
     return copy;
   }

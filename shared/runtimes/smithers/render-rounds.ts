@@ -4,6 +4,7 @@ import type { RenderRequest } from "../../replay/runtime.ts";
 import { bareId } from "../../runs/node-id.ts";
 import type { Row } from "../../runs/row.ts";
 import { RowWindow } from "../../runs/row-window.ts";
+import { hasEnded } from "../../runs/run.ts";
 import { type Iterations, LoopRounds, storedIterations } from "./loop-rounds.ts";
 import type { RenderPass } from "./render-pass.ts";
 
@@ -54,7 +55,9 @@ export function renderWithRounds(request: RenderRequest, fold: MachineFolder, re
   // Only a render at each round can tell which of several loops wrote a row.
   if (render.readsIterations && loops.length > 1) reads.decide();
   const rounds = given.withLoops(loops, window);
-  const next = rounds.afterCompleteRounds(window);
+  // A run that ends with a loop's `until` is rendered once more too.
+  const mayBeOver = end !== undefined && loops.length > 1 && hasEnded(record.run) && loops.some(({ ends }) => ends);
+  const next = rounds.afterCompleteRounds(window) ?? (mayBeOver ? rounds : undefined);
   if (!next || !render.readsIterations) return carry(render, rounds, next ?? rounds);
 
   const showsNextStates = end && (end.iterations ? rounds.isBehind(end.iterations) : record.run.hasFrames);

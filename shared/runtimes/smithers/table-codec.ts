@@ -1,17 +1,17 @@
 import type { Cells } from "../../runs/row.ts";
 import type { Container } from "../../values/entries.ts";
 import type { Cell, ReadKind, SmithersBackend } from "./backends.ts";
-import { type Field, isLonePayload, nameFromColumn, parseOrKeep } from "./fields.ts";
+import { isLonePayload, nameFromColumn, parseOrKeep, type SchemaField } from "./fields.ts";
 
 /** Writes and reads one table's rows, without their key columns, as Smithers does on one backend. */
 export class TableCodec {
   /** The fields of a row that was read. */
-  readonly fields: Field[];
+  readonly fields: SchemaField[];
 
   /** With `bareStrings`, text in a JSON column that doesn't parse is that string. */
   constructor(
     table: string,
-    readonly declared: Field[],
+    readonly declared: SchemaField[],
     private readonly backend: SmithersBackend,
     private readonly bareStrings: boolean,
   ) {
@@ -56,7 +56,7 @@ export class TableCodec {
     return Object.fromEntries(entries);
   }
 
-  private declaredValue({ column, kind }: Field, value: unknown): unknown {
+  private declaredValue({ column, kind }: SchemaField, value: unknown): unknown {
     const kindRead = this.fields.find((field) => field.column === column)?.kind;
     const hasNumericBooleans = this.backend.boolean(1, "read-back") === 1;
     if (kind === "boolean" && hasNumericBooleans && (value === 0 || value === 1)) return value === 1;

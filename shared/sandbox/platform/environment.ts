@@ -26,6 +26,8 @@ export class SandboxEnvironment {
   private readonly inherited = new Set<string>();
   private readonly withheld = new Map<string, unknown>();
   private wasListed = false;
+  /** A copy of the environment describes each variable just before it reads it. */
+  private lastDescribed: string | undefined;
   /** A file that the code tried to load, and that would have set who knows what. */
   private refusedFile: string | undefined;
 
@@ -48,6 +50,7 @@ export class SandboxEnvironment {
       },
       getOwnPropertyDescriptor: (_, name) => {
         if (typeof name === "symbol" || !this.has(name)) return undefined;
+        this.lastDescribed = name;
         return { get: () => this.read(name), enumerable: true, configurable: true };
       },
     });
@@ -108,7 +111,8 @@ export class SandboxEnvironment {
     const value = this.values[name];
     const isInert = inertName(value) !== undefined;
     if (typeof value === "string" && !isInert && this.inherited.has(name)) this.handedOver.add(value);
-    if (!this.namesRead.has(name) && !this.isAskedFor(name)) return value;
+    const isPickedCredential = isInert && name !== this.lastDescribed;
+    if (!this.namesRead.has(name) && !this.isAskedFor(name) && !isPickedCredential) return value;
     this.namesRead.add(name);
     if (isInert) this.listener.read(`process.env.${name}`);
     if (value === undefined && this.refusedFile) this.listener.read(`the file ${this.refusedFile}`);

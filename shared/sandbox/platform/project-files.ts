@@ -26,6 +26,8 @@ const ERROR_CODES = { missing: "ENOENT", folder: "EISDIR", file: "ENOTDIR" };
 export class ProjectFiles {
   /** The working directory. */
   cwd: string;
+  /** The paths that the code has tried to change. They are as they were, so a read of one may be wrong. */
+  private readonly changed = new Set<string>();
 
   constructor(
     private readonly root: string,
@@ -83,6 +85,14 @@ export class ProjectFiles {
     return withInertRest("fs.Stats", { ...kindTests(answer.kind === "folder"), size }, this.listener);
   }
 
+  /** An inert function of `fs`, which notes the paths that its first `pathCount` arguments name. */
+  changer(name: string, pathCount = 1): (...args: unknown[]) => unknown {
+    return (...args) => {
+      for (const file of args.slice(0, pathCount)) this.changed.add(this.resolve(file));
+      return (inert(name, this.listener) as (...args: unknown[]) => unknown)(...args);
+    };
+  }
+
   failure(code: string, path: string): Error {
     return Object.assign(new Error(`${code}: can't read ${pathe.relative(this.root, path)}`), { code });
   }
@@ -92,7 +102,8 @@ export class ProjectFiles {
     const madeFrom = inertName(path);
     // Where a path that was made from an inert value leads, we can't know.
     const answer: FileAnswer = madeFrom ? { kind: "refused" } : this.reader.file(path, content);
-    if (answer.kind === "refused") this.listener.called(`a read of ${pathe.basename(path)}`);
+    const isChanged = [...this.changed].some((other) => other === path || pathe.dirname(other) === path);
+    if (answer.kind === "refused" || isChanged) this.listener.called(`a read of ${pathe.basename(path)}`);
     return { ...answer, path };
   }
 

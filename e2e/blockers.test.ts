@@ -105,6 +105,49 @@ describe("the first finding is the cause", () => {
   });
 });
 
+describe("a failed task that is not the cause", () => {
+  const folder = copyInPlace("setbacks");
+  const { db } = smithersWriter(folder);
+  // These runs were killed. With a heartbeat they are as they were just before.
+  db.exec("update _smithers_runs set heartbeat_at_ms = 9e12 where status = 'running'");
+  db.close();
+  const setbacks = inside(folder);
+
+  test.each([
+    [
+      "tolerated",
+      ["The task build failed: The build broke.", "The task lint failed, and the run went on without it: No linter."],
+    ],
+    ["cut-short", ["The task build failed: The build broke."]],
+    [
+      "out-of-rounds",
+      [/^The run failed: Ralph tidy reached/, /in round 2, and the run went on/, /and the run went on/],
+    ],
+    ["parked-between-attempts", [/^Waiting for the approval "Publish\?" \(ask\) and another attempt of fetch/]],
+    ["wrong-shape", ["Waiting for the task upload, which is running.", /^The task count failed, and the run went on/]],
+    ["in-subflow", ["Waiting for the subflow mirror, which is waiting for the task upload, which is running."]],
+  ])("%s", async (run, messages) => {
+    const findings = (await setbacks.findings(run)).filter(({ kind }) => kind !== "no-machine");
+    const expected = messages.map((message) => (message instanceof RegExp ? expect.stringMatching(message) : message));
+    expect(findings.map(({ message }) => message)).toEqual(expected);
+  });
+
+  // Each is what Smithers went on to run, given that command.
+  test.each([
+    ["cut-short", "Retry", "It runs build again."],
+    ["parked-between-attempts", "Approve ask", "It runs fetch."],
+    ["left-mid-round", "Approve ask", "It runs publish."],
+    ["denial-in-try", "Deny ask", "It runs publish."],
+  ])("%s: %s", async (run, title, outcome) => {
+    expect((await setbacks.cause(run)).suggestions).toContainEqual(expect.objectContaining({ title, outcome }));
+  });
+
+  test("a process that died in a subflow is said to have died there", async () => {
+    const { message } = await inside(copyProject("setbacks")).cause("in-subflow");
+    expect(message).toContain("its process died during mirror");
+  });
+});
+
 test("the list tells trouble from a wait for a person, and leaves a cancelled run alone", async () => {
   const runs = ["cancelled", "smooth", "sweep-at-gate", "sweep-failed", "timer-overdue"];
   const summaries = await nightShift.ask("summaries", { runs });

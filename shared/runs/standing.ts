@@ -25,6 +25,8 @@ interface FailedTask {
   kind: "failed";
   attempts: number;
   hasAttemptsLeft: boolean;
+  /** Whether the run failed because of this task. Null unless the run's error names a task. */
+  endedRun: boolean | null;
   /** The last attempt's message. */
   error: string | null;
 }

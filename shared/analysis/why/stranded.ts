@@ -17,6 +17,7 @@ const NO_PROGRESS: Partial<Record<Fate, string>> = {
 function sayCutShort({ record: { run } }: Replay): Sentence | undefined {
   const tasks = openTasksOf(run.standing, "approval", "failed").filter(({ isMounted }) => isMounted);
   for (const task of tasks) {
+    if (task.kind === "failed" && task.endedRun === false) continue;
     if (task.kind === "failed") return say`the task ${taskLink(task.nodeId, task.iteration)} failed`;
     if (task.decision?.approved === false) return say`the approval ${taskLink(task.nodeId, task.iteration)} was denied`;
   }

@@ -33,7 +33,7 @@ export async function withSuggestions<Draft extends FindingDraft>(
       const { command, template } = (remedy && made.get(keyOf(remedy))) ?? {};
       return { ...awaited, command, template };
     });
-    if (all.length === 0) return { ...draft, awaits };
+    if (all.length === 0) return { ...draft, awaits, suggestions: undefined };
     const suggestions = [...all.filter(hasLine), ...all.filter((suggestion) => !hasLine(suggestion))];
     return { ...draft, awaits, suggestions, caveat: own.some(hasLine) ? commands?.caveat : draft.caveat };
   }

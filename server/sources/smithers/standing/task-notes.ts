@@ -12,7 +12,7 @@ export interface AttemptNote {
   attempt: number;
   state: string;
   errorJson: string | null;
-  /** Only for a failed attempt of a run that is running. */
+  /** Only for a failed attempt of a run that may go on. */
   metaJson: string | null;
 }
 
@@ -60,7 +60,7 @@ export async function readTaskNotes({ reader, where, values }: RunSelection): Pr
   const notes: TaskNotes = { attempts: new Map(), waits: new Map(), approvals: new Map(), questions: new Map() };
 
   const attempts = await read<[number, string, TextCell, TextCell]>(
-    "attempt, t.state, t.error_json, case when t.state = 'failed' and r.status = 'running' then meta_json end",
+    `attempt, t.state, t.error_json, case when t.state = 'failed' and ${MAY_GO_ON} then meta_json end`,
     "_smithers_attempts",
     `(n.state = 'failed' or (n.state <> 'finished' and ${MAY_GO_ON})) order by attempt`,
   );

@@ -49,18 +49,27 @@ function approvalStanding({ status, by, note, request }: ApprovalNote): TaskStan
   };
 }
 
+function endedRun({ nodeId, iteration }: NodeKey, { status, errorJson }: RunState): boolean | null {
+  const key = textOf(objectOf(objectOf(parseOrNull(errorJson)).details).key);
+  return status === "failed" && key !== null ? key === `${nodeId}::${iteration}` : null;
+}
+
 /** Smithers counts neither an attempt that hit a quota, nor those before a `retry-task`, which are `cancelled`. */
-function failedStanding(attempts: AttemptNote[], { status }: RunState): TaskStanding {
+function failedStanding(node: NodeKey, attempts: AttemptNote[], run: RunState): TaskStanding {
   const isQuota = ({ errorJson }: AttemptNote): boolean =>
     objectOf(objectOf(parseOrNull(errorJson)).details).failureQuota === true;
   const failures = attempts.filter((attempt) => attempt.state === "failed" && !isQuota(attempt));
-  const { retries } = objectOf(parseOrNull(attempts.at(-1)?.metaJson ?? null));
+  const { retries, failureRetryable } = objectOf(parseOrNull(attempts.at(-1)?.metaJson ?? null));
   // No limit is stored as null.
   const isWithinBudget = retries === null || (typeof retries === "number" && failures.length <= retries);
+  const isCause = endedRun(node, run);
+  // A run may park, or fail for another task, between two attempts. The next one then comes with the resume.
+  const mayGoOn = run.status !== "failed" || isCause === false;
   return {
     kind: "failed",
     attempts: failures.length,
-    hasAttemptsLeft: status === "running" && isWithinBudget,
+    hasAttemptsLeft: mayGoOn && isWithinBudget && failureRetryable !== false,
+    endedRun: isCause,
     error: errorOf(attempts.at(-1)),
   };
 }
@@ -121,7 +130,7 @@ export function taskStanding(node: OpenNode, run: RunState, notes: TaskNotes, al
 
   const quota = quotaStanding(node, run, last, alarm);
   if (quota) return quota;
-  if (state === "failed") return failedStanding(attempts, run);
+  if (state === "failed") return failedStanding(node, attempts, run);
   const wait = state.startsWith("waiting-") ? waitStanding(node, notes.waits.get(runId) ?? [], alarm) : null;
   return wait ?? { kind: "pending" };
 }

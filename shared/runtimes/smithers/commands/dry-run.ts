@@ -33,11 +33,16 @@ export interface Halt extends Sight {
 
 type Settling = Halt["failure"] | "settled" | "open";
 
+function toleratesFailure({ handling }: MountedTask): boolean {
+  return handling.mayFail || handling.recovery === "caught";
+}
+
 export class DryRun {
   private readonly ahead: LookAhead;
   /** By the id that the workflow gave each. */
   private readonly tasks = new Map<string, OpenTask>();
   private readonly over: Set<string>;
+  private readonly failed = new Set<string>();
   /** Payloads that stand for a placeholder's value, which is taken to fit the schemas. */
   private readonly samples = new Set<unknown>();
   private readonly released: string[] = [];
@@ -87,7 +92,9 @@ export class DryRun {
       const open = openTasks(tasks, {
         lastRound: ({ table, id }) => (table === null ? undefined : this.ahead.rowOf(table, id)?.iteration),
         openRound: ({ id }) => this.tasks.get(id)?.iteration,
+        hasBegun: ({ id }) => (this.tasks.get(id)?.kind ?? "pending") !== "pending",
         isOver: ({ id }) => this.over.has(id),
+        hasFailed: ({ id }) => this.failed.has(id),
       });
       const next = this.settleFirst(open);
       if (!next) {
@@ -150,7 +157,10 @@ export class DryRun {
         const { decision, options } = standing;
         if (!decision) return "open";
         const { approved, by: decidedBy, note } = decision;
-        if (!approved && task.handling.onDeny === "fail") return this.fail(task, "fails", say`${link} is denied`);
+        if (!approved && task.handling.onDeny === "fail") {
+          // Where a failure would be tolerated, Smithers skips the approval, so no `catch` hears of the denial.
+          return toleratesFailure(task) ? this.pass(task) : { kind: "fails", reason: say`${link} is denied` };
+        }
         if (task.handling.guardsWork || options.length > 0) {
           if (approved) this.released.push(task.id);
           return approved ? "open" : this.pass(task);
@@ -173,6 +183,7 @@ export class DryRun {
     }
     if (!deadline?.hasPassed) return "open";
     if (task.tagged && task.handling.onTimeout === "continue") return this.write(task, listener, { kind: "timeout" });
+    if (task.handling.onTimeout !== "fail") return this.pass(task);
     return this.fail(task, "fails", say`${taskLink(task.id)} has timed out`);
   }
 
@@ -194,7 +205,8 @@ export class DryRun {
   }
 
   private fail(task: MountedTask, kind: "fails" | "breaks", reason: Sentence): Settling {
-    const { mayFail, recovery } = task.handling;
-    return mayFail || recovery === "caught" ? this.pass(task) : { kind, reason };
+    if (!toleratesFailure(task)) return { kind, reason };
+    this.failed.add(task.id);
+    return this.pass(task);
   }
 }

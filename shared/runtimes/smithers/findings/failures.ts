@@ -1,5 +1,6 @@
 import { inSetting } from "../../../analysis/why/setting.ts";
 import type { FindingDraft } from "../../../replay/finding.ts";
+import type { TaskHandling } from "../../../replay/render.ts";
 import type { Replay } from "../../../replay/replay.ts";
 import { bareId } from "../../../runs/node-id.ts";
 import { hasEnded } from "../../../runs/run.ts";
@@ -14,13 +15,35 @@ function sayAttempts(count: number): string {
   return count === 2 ? " both its attempts" : ` all ${count} of its attempts`;
 }
 
+function handlingOf(replay: Replay, { nodeId }: OpenTask): TaskHandling | undefined {
+  return replay.renderAt(replay.rows.length)?.tasks.find(({ id }) => id === bareId(nodeId))?.handling;
+}
+
+/** The task's failure did not stop the run, though something else may have since. */
+function runWentOn(replay: Replay, task: OpenTaskOf<"failed">): boolean {
+  if (task.endedRun) return false;
+  if (replay.record.run.status !== "failed" || !task.isMounted) return true;
+  const handling = handlingOf(replay, task);
+  return handling?.mayFail === true || (handling?.recovery === "caught" && task.endedRun === false);
+}
+
+/** Something other than this failure holds the run, or ended it. */
+export function isFailureAside(replay: Replay, task: OpenTaskOf<"failed">): boolean {
+  const { run } = replay.record;
+  if (run.status !== "failed") return !hasEnded(run);
+  return task.endedRun === false || runWentOn(replay, task);
+}
+
 function taskFailed(replay: Replay, task: OpenTaskOf<"failed">): FindingDraft {
   const { run } = replay.record;
-  const wentOn = run.status !== "failed" || !task.isMounted;
-  const mounted = replay.renderAt(replay.rows.length)?.tasks.find(({ id }) => id === bareId(task.nodeId));
-  const isHandled = wentOn && mounted?.handling.recovery === "caught";
-  let sequel = wentOn ? `, and the run ${hasEnded(run) && task.isMounted ? run.status : "went on"} without it` : "";
+  const wentOn = runWentOn(replay, task);
+  const isHandled = wentOn && handlingOf(replay, task)?.recovery === "caught";
+  const endedWithoutIt = hasEnded(run) && run.status !== "failed" && task.isMounted;
+  let sequel = wentOn ? `, and the run ${endedWithoutIt ? run.status : "went on"} without it` : "";
   if (isHandled) sequel = ", and its catch took over";
+  // A retry resumes the run, which would only fail again for its real cause.
+  const failedOtherwise = run.status === "failed" && wentOn;
+  const isWorthRetrying = task.isMounted && !isHandled && !failedOtherwise;
   const ending: Sentence = task.error === null ? ["."] : say`: ${task.error}`;
   const clause = say`the task ${sayTask(task, `failed${sayAttempts(task.attempts)}`)}${sequel}${ending}`;
   return {
@@ -29,9 +52,9 @@ function taskFailed(replay: Replay, task: OpenTaskOf<"failed">): FindingDraft {
     text: task.isMounted ? inSetting(replay, clause) : capitalised(clause),
     caption: `task failed · ${task.nodeId}`,
     task: task.nodeId,
-    isAside: !hasEnded(run) || (run.status === "failed" && !task.isMounted),
+    isAside: isFailureAside(replay, task),
     isHandled: isHandled || undefined,
-    remedies: task.isMounted && !isHandled ? [{ do: "retry", nodeId: task.nodeId }] : [],
+    remedies: isWorthRetrying ? [{ do: "retry", nodeId: task.nodeId }] : [],
   };
 }
 

@@ -3,7 +3,7 @@ import { FATE_NUMBERS } from "../../../replay/fate.ts";
 import type { FindingDraft } from "../../../replay/finding.ts";
 import type { Replay } from "../../../replay/replay.ts";
 import type { SignalRow } from "../../../runs/row.ts";
-import type { OpenTask, OpenTaskOf, Owner } from "../../../runs/standing.ts";
+import { type OpenTask, type OpenTaskOf, type Owner, openTasksOf } from "../../../runs/standing.ts";
 import { clockTime, shortClockTime } from "../../../values/clock-time.ts";
 import { code, rowLink, type Sentence, say, taskLink } from "../../../values/sentence.ts";
 import { sayApproval, sayDuring, sayQuestion } from "./wording.ts";
@@ -16,12 +16,8 @@ function stall(replay: Replay, clause: Sentence, facts: StallFacts): FindingDraf
   return { ...facts, text: inSetting(replay, clause), stalls: true, remedies: [{ do: "resume" }] };
 }
 
-function orphaned(
-  replay: Replay,
-  tasks: OpenTask[],
-  { lastSeenAt }: Owner & { state: "gone" | "silent" },
-): FindingDraft {
-  const running = tasks.filter(({ kind }) => kind === "running");
+function orphaned(replay: Replay, { lastSeenAt }: Owner & { state: "gone" | "silent" }): FindingDraft {
+  const running = openTasksOf(replay.record.run.standing, "running");
   const when = lastSeenAt === null ? "" : `, after a last heartbeat at ${clockTime(lastSeenAt)}`;
   const clause = say`nothing is running this run, though its status says running: its process died${sayDuring(running)}${when}.`;
   return stall(replay, clause, { kind: "orphaned", task: running[0]?.nodeId });
@@ -104,7 +100,7 @@ function stallOfTask(replay: Replay, task: OpenTask, hasUnseenSignal: boolean): 
 export function stallFindings(replay: Replay, tasks: OpenTask[]): FindingDraft[] {
   const { status, standing } = replay.record.run;
   const owner = standing?.owner;
-  if (owner?.state === "gone") return [orphaned(replay, tasks, owner)];
+  if (owner?.state === "gone") return [orphaned(replay, owner)];
   if (owner || !standing) return [];
   if (status === "paused") return [notResumed(replay, say`someone paused it`, {})];
 

@@ -2,9 +2,9 @@ import { inSetting } from "../../../analysis/why/setting.ts";
 import type { Finding, FindingDraft, FindingKind } from "../../../replay/finding.ts";
 import type { Replay } from "../../../replay/replay.ts";
 import type { RunFacts } from "../../../replay/runtime.ts";
-import { hasEnded } from "../../../runs/run.ts";
 import type { OpenTask } from "../../../runs/standing.ts";
 import { asClause, say, taskLink, withoutFullStop } from "../../../values/sentence.ts";
+import { isFailureAside } from "./failures.ts";
 
 /** The kinds that explain a subflow's failure, and those that hold its parent up with it. */
 const FAILURES: FindingKind[] = ["denied", "task-failed", "run-failed"];
@@ -35,6 +35,6 @@ export function subflowFindings(replay: Replay, { subflows }: RunFacts): Finding
       return [{ ...facts, text: inSetting(replay, say`${name} is held up, as ${clause}`), stalls: true }];
     }
     const text = inSetting(replay, say`${name} failed, as ${clause}`);
-    return [{ ...facts, kind: kind === "denied" ? kind : "task-failed", text, isAside: !hasEnded(run) }];
+    return [{ ...facts, kind: kind === "denied" ? kind : "task-failed", text, isAside: isFailureAside(replay, task) }];
   });
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setImmediate as settled } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { assign, createActor, createMachine, fromPromise, raise, SimulatedClock, sendParent, sendTo } from "xstate";
+import { inProcess } from "../../e2e/support/in-process.ts";
 import { scratchFolder } from "../../e2e/support/projects.ts";
 import { computeMachineState } from "../../shared/library/xstate.ts";
 import { Unkept } from "../../shared/values/kept.ts";
@@ -180,6 +181,26 @@ test("a run is continued from the snapshot that it ended with, and its children 
     { actor: "top", restored: true, state: { context: [[[], { kept: [1] }]] } },
     { kind: "start", actor: "top/child#2", restored: true },
   ]);
+});
+
+test("a run that is continued under edited code has the states of both charts", async () => {
+  const door = (states) =>
+    createMachine({ id: "door", initial: Object.keys(states)[0], invoke: { id: "log", src: keeper }, states });
+  const { run, actor } = record(door({ wrapped: { on: { UNWRAP: "shut" } }, shut: { on: { KICK: "wrapped" } } }));
+  actor.start().send({ type: "UNWRAP" });
+  const edited = door({ shut: { on: { LOCK: "locked" } }, locked: { on: { UNLOCK: "shut" } } });
+  const next = createActor(edited, { snapshot: actor.getPersistedSnapshot(), inspect: recordActor(run) }).start();
+  next.getSnapshot().children.log.send({ type: "KEEP", value: 1 });
+  next.send({ type: "LOCK" });
+
+  const { record: stored, rows } = storeOf.get(run).readSince(run.id);
+  const recording = JSON.parse(stored.recording);
+  const { queries, trace } = inProcess(() => ({}), { run: { ...stored.run, id: "run", input: {}, recording, rows } });
+  const stateAt = async (seq) => (await queries.state({ run: "run", seq })).text.door.state;
+  expect([await stateAt(-1), await stateAt(2)]).toEqual(["wrapped", next.getSnapshot().value]);
+  const { findings } = await queries.why({ run: "run", machine: "door" });
+  expect(findings.map(({ message }) => message)).toEqual(["door is waiting in locked for UNLOCK."]);
+  expect((await trace("run")).machines["door/log#2"].at(-1)).toMatchObject({ seq: 1, fate: "updated" });
 });
 
 test("a run of format 1 is continued with its root's events", () => {

@@ -79,7 +79,8 @@ function stateWriter(
     if (context !== lastContext) contextText = json(toJson(context));
     lastContext = context;
     const seq = replay.seqAt(position);
-    const fate = isStart(timeline, position) ? undefined : timeline.fateAt(position);
+    const isOnlyStart = isStart(timeline, position) && !(replay.system && timeline.eventsAt(position).length > 0);
+    const fate = isOnlyStart ? undefined : timeline.fateAt(position);
     const fateText = fate === undefined ? "null" : `"${FATES[fate]}"`;
     const valueText = remembered(valueTexts, configuration, () => json(configuration.value));
     let fields = `"seq":${seq},"fate":${fateText},"value":${valueText},"context":${contextText},"status":"${configuration.status}"`;

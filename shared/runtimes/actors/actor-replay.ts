@@ -14,7 +14,7 @@ import { deepEqual } from "../../values/equal.ts";
 import { FoldbackError, messageOf } from "../../values/error.ts";
 import { revive } from "../../values/kept.ts";
 import { eventOf } from "./event-of.ts";
-import { type Excuse, excuseOf } from "./excuses.ts";
+import { apartFromIdentity, type Excuse, excuseOf } from "./excuses.ts";
 import { reconcile } from "./reconcile.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { holdsStandIn } from "./stand-ins.ts";
@@ -208,13 +208,15 @@ export class ActorReplay {
       differences.push(...reconcile(outputs).differences);
     }
     if (isSameState && differences.length === 0) return takesSameWay ? AGREES : { agrees: true, takesSameWay };
+    const mismatch = { replay: this, trial, entry: this.actor.entries[index], differences, isSameState };
+    const excuse = excuseOf(mismatch);
     return {
       agrees: false,
       takesSameWay,
       otherState: isSameState ? undefined : after?.configuration,
-      differences: after && differences,
+      differences: after && (excuse ? differences : (apartFromIdentity(mismatch) ?? differences)),
       failure: error && messageOf(error.cause),
-      excuse: excuseOf({ replay: this, trial, entry: this.actor.entries[index], differences, isSameState }),
+      excuse,
     };
   }
 }

@@ -169,13 +169,12 @@ export function hasEffectsOutside({ machine }: ActorReplay, { before, step }: Tr
   );
 }
 
-/** Whether all that differs would change if equal objects were the same one. */
-function hangsOnIdentity({ trial: { before, event }, differences, isSameState }: Mismatch): boolean {
+/** The differences that remain, whether or not equal objects were the same one. Undefined where nothing hangs on that. */
+export function apartFromIdentity({ trial, differences, isSameState }: Mismatch): Difference[] | undefined {
+  const { before, event } = trial;
   const effect = before && identityEffectOf({ before, event });
-  if (!effect) return false;
-  return (
-    effect.takesOtherWay || (isSameState && differences.every(({ path }) => effect.fields.includes(String(path[0]))))
-  );
+  if (effect?.takesOtherWay) return [];
+  return effect && isSameState ? differences.filter(({ path }) => !effect.fields.includes(String(path[0]))) : undefined;
 }
 
 export function excuseOf(mismatch: Mismatch): Excuse | undefined {
@@ -186,7 +185,7 @@ export function excuseOf(mismatch: Mismatch): Excuse | undefined {
   if (entry.configuration.status === "error" && !trial.error && hasEffectsOutside(replay, trial))
     return CRASHED_OUTSIDE;
   if (entry.isChangedInPlace && isSameState) return CHANGED_IN_PLACE;
-  if (hangsOnIdentity(mismatch)) return COMPARED_IDENTITY;
+  if (apartFromIdentity(mismatch)?.length === 0) return COMPARED_IDENTITY;
   const { states, transitions } = chartOf(replay.machine);
   const todays = [
     ...transitions.flatMap(({ actions }) => actions),

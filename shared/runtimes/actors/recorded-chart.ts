@@ -13,10 +13,19 @@ export class RecordedChart {
   private readonly byKey = new Map<string, Configuration>();
   private readonly steps = new Map<string, Step>();
   private readonly childrenOf = new Map<string | null, ChartState[]>();
-  private readonly transitions: Map<string, ChartTransition>;
+  private transitions = new Map<string, ChartTransition>();
 
   /** An actor that is no machine has no chart. */
-  constructor(readonly chart: Chart | null) {
+  constructor(public chart: Chart | null) {
+    this.use(chart);
+  }
+
+  /** Reads what follows in terms of this chart, which has all the states of the one before. */
+  use(chart: Chart | null): void {
+    this.chart = chart;
+    this.steps.clear();
+    this.byKey.clear();
+    this.childrenOf.clear();
     for (const state of chart?.states ?? []) addToGroup(this.childrenOf, state.parent, state);
     this.transitions = new Map(chart?.transitions.map((transition) => [transition.id, transition]));
   }

@@ -28,6 +28,7 @@ import { addToGroup, remembered } from "../../values/groups.ts";
 import { revive } from "../../values/kept.ts";
 import { say, textOf } from "../../values/sentence.ts";
 import { systemFindings } from "./findings.ts";
+import { joinedChart } from "./joined-chart.ts";
 import { RecordedActor } from "./recorded-actor.ts";
 import { RecordedChart } from "./recorded-chart.ts";
 import { recordedRow, recordOf } from "./recorded-row.ts";
@@ -214,11 +215,20 @@ export class RecordedSystem implements ActorSystem {
   private takeActorNote(note: StateNote | TimerNote, position: number): void {
     const actor = this.byAddress.get(note.actor);
     if (!actor) return;
+    if (note.kind === "state" && note.machine) this.changeMachine(actor, this.machineNotes.get(note.machine));
     if (this.isReplayedAt(note.actor, this.replay.seqAt(position))) {
       if (note.kind === "state") this.noteTrouble(actor, position, addNoteToReplayed(actor, position, note));
     } else if (note.kind === "state") actor.addNote(position, note);
     else if (note.set) actor.timers.set(note.id, note.set);
     else actor.timers.delete(note.id);
+  }
+
+  /** A run may be continued under edited code. An actor that a what-if replays has today's chart already. */
+  private changeMachine(actor: RecordedActor, note: MachineNote | undefined): void {
+    const { chart } = actor.chart;
+    if (!note || !chart || note.chart === chart || this.isReplayedAt(actor.address, Number.POSITIVE_INFINITY)) return;
+    actor.chart.use(joinedChart(chart, note.chart));
+    this.replay.timelines.set(actor.address, new RecordedTimeline(actor, this.setting));
   }
 
   private start(note: StartNote, position: number): void {

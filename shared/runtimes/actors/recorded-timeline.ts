@@ -64,7 +64,8 @@ export class RecordedTimeline extends MachineTimeline {
 
   outcomeAt(position: number): Outcome {
     const { entries } = this.actor;
-    const isStart = entries[0].position === position;
+    // After a gap, or in a continued run, an actor's start and its first row can have one position.
+    const isStart = entries[0].position === position && this.actor.indexOfRow(position) < 0;
     const step = isStart ? entries[0].step : entries[this.actor.indexOfRow(position)]?.step;
     return {
       configuration: this.configurationAt(position),

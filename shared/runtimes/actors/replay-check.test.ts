@@ -179,7 +179,8 @@ test("an item that is removed by identity is no difference, and an edit beside i
     actor.send({ type: "GO", line: lines[0] });
   };
   expect((await verdicts(await recordedWith(list(1), drive))).at(-1)).toBe("compared objects by identity");
-  expect(await verdictOf(list(1), drive, list(2))).toBe("differs");
+  const edited = await recordedWith(list(1), drive, { today: list(2) });
+  expect((await edited.queries.checkRun({ run: "run" })).message).toContain("under today's code n is 2, not 1.");
 });
 
 test("a class that a bundler renamed is the same class", async () => {

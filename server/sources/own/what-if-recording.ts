@@ -16,16 +16,21 @@ function recordOf({ record }: StoredRow): RowRecord {
   return JSON.parse(record ?? "{}");
 }
 
-/** The row loses its record. What that said of other actors, such as their starts, goes to the next row. */
-function withoutRecordAt(rows: StoredRow[], seq: number): StoredRow[] {
+/**
+ * The row loses its record. What that said of other actors, such as their starts, goes to the next row. A row that stays
+ * in its place keeps what came before it.
+ */
+function withoutRecordAt(rows: StoredRow[], seq: number, staysInPlace: boolean): StoredRow[] {
   const index = rows.findIndex((row) => row.seq === seq);
   if (index < 0) return rows;
   const { before = [], during = [] } = recordOf(rows[index]);
-  const result = rows.with(index, { ...rows[index], record: undefined });
+  const kept = staysInPlace && before.length > 0 ? JSON.stringify({ before }) : undefined;
+  const result = rows.with(index, { ...rows[index], record: kept });
+  const passedOn = staysInPlace ? during : [...before, ...during];
   const next: StoredRow | undefined = rows[index + 1];
-  if (!next || before.length + during.length === 0) return result;
+  if (!next || passedOn.length === 0) return result;
   const record = recordOf(next);
-  const notes: Note[] = [...before, ...during, ...(record.before ?? [])];
+  const notes: Note[] = [...passedOn, ...(record.before ?? [])];
   return result.with(index + 1, { ...next, record: JSON.stringify({ ...record, before: notes }) });
 }
 
@@ -44,7 +49,7 @@ export function replayedRecording(parent: RunRecord, rows: StoredRow[], edit: Ed
   const recording: Recording = { opening, closing: [], replayed: { ...replayed, [actor]: from } };
   return {
     edit: edit.op === "insert" && edit.row.kind === "signal" ? { ...edit, row: { ...edit.row, actor } } : edit,
-    rows: "seq" in edit ? withoutRecordAt(rows, edit.seq) : rows,
+    rows: "seq" in edit ? withoutRecordAt(rows, edit.seq, edit.op === "replace") : rows,
     recording: JSON.stringify(recording),
   };
 }

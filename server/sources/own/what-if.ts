@@ -63,7 +63,7 @@ function applyEdit(rows: StoredRow[], edit: Edit): EditedRun {
       const old = rowAt(edit.seq);
       const row = encodeRow({ ...old, payload: edit.payload }, encodePlain, old.seq, old.at);
       return {
-        rows: rows.map((each) => (each === old ? { ...row, hypothetical: true } : each)),
+        rows: rows.map((each) => (each === old ? { ...row, record: old.record, hypothetical: true } : each)),
         at: old.seq,
         label: `${rowName(old)} edited`,
         note: `Edited row ${old.seq} (${rowName(old)})`,

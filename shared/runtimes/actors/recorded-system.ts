@@ -170,7 +170,7 @@ export class RecordedSystem implements ActorSystem {
 
   private takeRow(row: SignalRow, position: number): void {
     const record = recordOf(row);
-    this.takeNotes(record.before, position);
+    this.takeNotes(record.before, position, row.seq - 1);
     const actor = this.byAddress.get(row.actor);
     if (record.timer !== undefined) this.byAddress.get(row.sender)?.timers.delete(record.timer);
     if (actor && this.isReplayedAt(actor.address, row.seq)) this.replayRow(actor, position, record);
@@ -203,20 +203,21 @@ export class RecordedSystem implements ActorSystem {
     if (guess) actor.firstGuess ??= { position, guess };
   }
 
-  private takeNotes(notes: Note[] | undefined, position: number): void {
+  /** They came after the row `seq` was begun, and before the next. */
+  private takeNotes(notes: Note[] | undefined, position: number, seq = this.replay.seqAt(position)): void {
     for (const note of notes ?? []) {
       if (note.kind === "machine") this.machineNotes.set(note.hash, note);
       else if (note.kind === "gap") this.gaps.push({ position, rows: note.rows });
       else if (note.kind === "start") this.start(note, position);
-      else this.takeActorNote(note, position);
+      else this.takeActorNote(note, position, seq);
     }
   }
 
-  private takeActorNote(note: StateNote | TimerNote, position: number): void {
+  private takeActorNote(note: StateNote | TimerNote, position: number, seq: number): void {
     const actor = this.byAddress.get(note.actor);
     if (!actor) return;
     if (note.kind === "state" && note.machine) this.changeMachine(actor, this.machineNotes.get(note.machine));
-    if (this.isReplayedAt(note.actor, this.replay.seqAt(position))) {
+    if (this.isReplayedAt(note.actor, seq)) {
       if (note.kind === "state") this.noteTrouble(actor, position, addNoteToReplayed(actor, position, note));
     } else if (note.kind === "state") actor.addNote(position, note);
     else if (note.set) actor.timers.set(note.id, note.set);

@@ -82,18 +82,35 @@ export function addNoteToReplayed(actor: RecordedActor, position: number, { stat
   return setsState && status === "active" ? { guess: SET_FROM_OUTSIDE } : {};
 }
 
+/** Each actor's earliest doubt. */
 export function whatIfDoubts({ recording: { replayed }, replay, actors }: RecordedSystem): ActorDoubt[] {
   if (!replayed) return [];
-  const edit = Math.min(...Object.values(replayed));
-  const afterEdit = edit < 0 ? 0 : replay.positionOf(edit - 1) + 1;
-  const asRecorded = `It is as recorded, since the what-if replays only ${textOf(listOf(Object.keys(replayed)))}.`;
-  return actors.flatMap(({ address, firstGuess, machineNote }): ActorDoubt[] => {
-    if (!Object.hasOwn(replayed, address))
-      return machineNote ? [{ actor: address, from: afterEdit, reason: asRecorded }] : [];
-    if (!firstGuess) return [];
-    const { position, guess } = firstGuess;
-    return [
-      { actor: address, from: position, reason: textOf(say`At ${rowLink(replay.seqAt(position))} it ${guess.text}.`) },
-    ];
+  const edited = Object.keys(replayed);
+  const afterEditsTo = (addresses: string[]): number => {
+    const seq = Math.min(...addresses.map((address) => replayed[address]));
+    return seq < 0 ? 0 : replay.positionOf(seq - 1) + 1;
+  };
+  const asRecorded = {
+    from: afterEditsTo(edited),
+    reason: `It is as recorded, since the what-if replays only ${textOf(listOf(edited))}.`,
+  };
+
+  function doubtsOfReplayed({ address, firstGuess }: RecordedActor): Omit<ActorDoubt, "actor">[] {
+    const doubts: Omit<ActorDoubt, "actor">[] = [];
+    if (firstGuess) {
+      const { position, guess } = firstGuess;
+      doubts.push({ from: position, reason: textOf(say`At ${rowLink(replay.seqAt(position))} it ${guess.text}.`) });
+    }
+    const others = edited.filter((other) => other !== address);
+    if (others.length > 0) {
+      const reason = `It takes its recorded events, whatever the edits to ${textOf(listOf(others))} would change in them.`;
+      doubts.push({ from: afterEditsTo(others), reason });
+    }
+    return doubts.sort((a, b) => a.from - b.from);
+  }
+
+  return actors.flatMap((actor): ActorDoubt[] => {
+    const [doubt] = edited.includes(actor.address) ? doubtsOfReplayed(actor) : [asRecorded];
+    return doubt && actor.machineNote ? [{ actor: actor.address, ...doubt }] : [];
   });
 }

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { assign, createActor, createMachine, SimulatedClock, sendTo } from "xstate";
+import { inProcess } from "../../../e2e/support/in-process.ts";
+import { record, runsOf } from "../../../e2e/support/record.ts";
 import { recordedWith, send } from "../../../e2e/support/recorded-with.ts";
 import { whatIfRun } from "../../../server/sources/own/what-if.ts";
+import { Backlog } from "./recorder/backlog.ts";
 
 const tally = createMachine({
   id: "tally",
@@ -168,4 +171,36 @@ test.each([
   const { findings } = await opened.queries.why({ run: "what-if" });
   const waiting = findings.find(({ kind }) => kind === "waiting");
   expect(waiting.message.includes("timer")).toBe(live.getSnapshot().value !== before);
+});
+
+test("a what-if starts from the state after a gap, and is uncertain across one", async () => {
+  const backlog = new Backlog({ rows: 1, characters: 1e6, runs: 1 });
+  const host = { send: (message) => backlog.add(message), sourceOf: () => ({ file: "workflow.tsx" }) };
+  await record((create) => EVENTS.forEach(create(tally).start().send), host);
+  const [run] = runsOf(backlog.take());
+  const define = (_packages, { built }) => ({ count: built.push(tally) });
+  const opened = () => ({ ...inProcess(define, { run }), run });
+  const edited = await tryOut(opened(), { op: "replace", seq: 2, payload: asRow(4).payload });
+  expect(edited.tally).toEqual(liveState([add(1), add(2), add(4)]));
+  const across = await tryOut(opened(), { op: "insert", after: -1, row: asRow(1) });
+  expect(across.tally.uncertain).toEqual([expect.stringContaining("lost rows")]);
+});
+
+test("where two actors are edited, neither is certain", async () => {
+  const parent = createMachine({
+    id: "app",
+    invoke: { id: "tally", src: tally },
+    on: { ADD: { actions: sendTo("tally", ({ event }) => event) } },
+  });
+  const opened = await recordedWith(parent, (actor) => EVENTS.forEach(actor.send), { today: [parent, tally] });
+  const first = whatIfRun(
+    { parent: "run", edit: { op: "drop", seq: 5 }, keepLater: true },
+    await opened.source.readRun("run"),
+    opened.run.rows,
+    [],
+  );
+  const run = { ...opened.run, rows: first.rows, recording: JSON.parse(first.recording) };
+  opened.source.put("run", run);
+  const machines = await tryOut({ ...opened, run }, { op: "drop", seq: 0 });
+  expect(machines["app/tally"].uncertain).toEqual([expect.stringContaining("the edits to app ")]);
 });

@@ -50,6 +50,7 @@ test("tasks follow the playhead, and rounds are not counted as attempts", async 
   await expect(stateOf(lines(page, "code-T-102").first())).toHaveAccessibleName("running");
   await expect(lines(page, "code-T-102").last()).toContainText("not started");
   await expect(lines(page, "polish")).toContainText(/1 of 3 rounds.*9\.7k/);
+  await expect(page.getByText(/As of row 1 · .* · 15k tokens/)).toBeVisible();
   await page.keyboard.press("End");
   await expect(mounted).toContainText("round 2 · 2 attempts · wrote row 5");
   await expect(lines(page, "polish")).toContainText(/2 of 3 rounds.*49k/);

@@ -36,7 +36,7 @@ export function StateTasks({ session, machine, stateId }: StateTasksProps): Reac
 
   return (
     <section className="stack" aria-label="Tasks that ran in it">
-      <h4 className="caption state-tasks">{plural(tasks.length, "task")} ran in it</h4>
+      <h4 className="caption state-tasks">{plural(tasks.length, "task")} began while it was active</h4>
       <div className="row wrap">
         {tasks.slice(0, MOST_LISTED).map((task) => (
           <button key={taskName(task)} type="button" className="button small chip" onClick={() => show(task)}>

@@ -86,6 +86,7 @@ export function TaskLine(props: TaskLineProps): ReactElement {
   const { node, depth, isOpen, isCurrent, isTabStop, onPick, onToggle } = props;
   const { task, children, periods } = node;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
+  const toggle = children.length > 0 && <Chevron className="task-toggle muted" size={13} />;
   const by = task ? byText(task, task === props.whole) : "";
 
   function onClick({ target }: MouseEvent): void {
@@ -114,11 +115,14 @@ export function TaskLine(props: TaskLineProps): ReactElement {
       }}
     >
       <span className="task-name row" style={{ paddingLeft: Math.min(depth, 8) * 14 }}>
-        {children.length > 0 && <Chevron className="task-toggle muted" size={13} />}
         {task ? (
-          <TaskName node={node} task={task} />
+          <>
+            <TaskName node={node} task={task} />
+            {toggle}
+          </>
         ) : (
           <>
+            {toggle}
             <span className={node.note ? "task-group clip" : "clip"}>{node.name}</span>
             <span className="task-note muted">{node.note}</span>
           </>

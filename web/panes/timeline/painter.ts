@@ -78,22 +78,28 @@ export class Painter {
 
   tasks({ view, blocks }: Band & { kind: "tasks" }, top: number): void {
     const { pen, scene } = this;
+    const xByRow = (position: number): number =>
+      position > view.seqs.length ? this.end(view) : this.x(view, position);
     let lastPixel = Number.NaN;
-    for (const { label, look, start, end, period } of blocks) {
-      const isTimed = scene.axis === "time" && period !== undefined;
-      const byRow = (position: number): number =>
-        position > view.seqs.length ? this.end(view) : this.x(view, position);
-      const left = Math.max(0, isTimed ? xOf(scene, period.from) : byRow(start));
-      const right = Math.min(scene.width, isTimed ? xOf(scene, period.to) : byRow(end));
-      // Of the many tasks that a long run has in one pixel, one is enough.
-      if (right < left || (Math.floor(right) === lastPixel && right - left < 1)) continue;
-      lastPixel = Math.floor(right);
-      const width = Math.max(1, right - left - 1.5);
-      pen.fillStyle = this.colours[look];
-      pen.beginPath();
-      pen.roundRect(left, top + 1, width, BAND_HEIGHT - 3, 3);
-      pen.fill();
-      if (width > 20) this.label(label, left + 6, top, width - 9, "text");
+    for (const { label, look, start, end, periods } of blocks) {
+      const isTimed = scene.axis === "time" && periods.length > 0;
+      const edges = isTimed
+        ? periods.map(({ from, to }) => [xOf(scene, from), xOf(scene, to)])
+        : [[xByRow(start), xByRow(end)]];
+      for (const [from, to] of edges) {
+        const left = Math.max(0, from);
+        const right = Math.min(scene.width, to);
+        // Of the many tasks that a long run has in one pixel, one is enough.
+        const isHidden = right - left < 1 && Math.floor(right) === lastPixel;
+        if (right < left || isHidden) continue;
+        lastPixel = Math.floor(right);
+        const width = Math.max(1, right - left - 1.5);
+        pen.fillStyle = this.colours[look];
+        pen.beginPath();
+        pen.roundRect(left, top + 1, width, BAND_HEIGHT - 3, 3);
+        pen.fill();
+        if (width > 20) this.label(label, left + 6, top, width - 9, "text");
+      }
     }
   }
 

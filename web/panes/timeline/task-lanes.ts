@@ -11,8 +11,8 @@ export interface TaskBlock {
   /** Positions. The end is infinite where it went on past the last row. */
   start: number;
   end: number;
-  /** Undefined for a task with no attempt on record. */
-  period: Period | undefined;
+  /** Its attempts and waits. Empty for a task that has none on record. */
+  periods: Period[];
 }
 
 const MOST_LANES = 4;
@@ -26,7 +26,6 @@ function troubleOf({ state, attempts }: PlacedTask): string | undefined {
 }
 
 function blockOf(task: PlacedTask): TaskBlock {
-  const bars = barsOf(task);
   const trouble = troubleOf(task);
   const calmLook = isWait(task.kind) || task.decision !== null ? "wait" : "work";
   return {
@@ -34,7 +33,7 @@ function blockOf(task: PlacedTask): TaskBlock {
     look: trouble ? "failed" : calmLook,
     start: task.starts[0],
     end: task.end ?? Number.POSITIVE_INFINITY,
-    period: bars.length > 0 ? { from: bars[0].from, to: bars[bars.length - 1].to } : undefined,
+    periods: barsOf(task),
   };
 }
 

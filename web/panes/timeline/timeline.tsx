@@ -56,7 +56,7 @@ export function Timeline({
   const views = useMemo(() => [...new Set(bands.map(({ view }) => view))], [bands]);
   const extent = useMemo(() => {
     const blocks = bands.flatMap((band) => (band.kind === "tasks" ? band.blocks : []));
-    const until = blocks.reduce((latest, { period }) => Math.max(latest, period?.to ?? 0), 0);
+    const until = blocks.reduce((latest, { periods }) => Math.max(latest, periods.at(-1)?.to ?? 0), 0);
     return extentOf(views, axis, until);
   }, [views, bands, axis]);
   const range = zoom ?? extent;

@@ -11,7 +11,6 @@ import { SurroundingsMenu } from "../../panes/header/surroundings-menu.tsx";
 import { can } from "../../state/abilities.ts";
 import { useProject } from "../../state/project.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
-import { useTotalsText } from "../../state/run-tasks.ts";
 import { CompareButton } from "./compare-button.tsx";
 
 function looksOf({ verdict, frames, frame }: CheckResult): { tone: string; Icon: LucideIcon; text: string } {
@@ -42,7 +41,6 @@ export const RunHeader = memo(function RunHeader({ session }: { session: RunSess
   const check = useSession(session, (state) => state.check);
   const machine = useMachine(session);
   const run = useProject(({ byId }) => byId.get(session.run)) ?? view?.run;
-  const totals = useTotalsText(session);
   if (!run) return <Header title={session.run} />;
   const { text, tone } = statusOf(run);
   const badges = (
@@ -51,7 +49,6 @@ export const RunHeader = memo(function RunHeader({ session }: { session: RunSess
         <StatusIcon run={run} />
         {text}
       </span>
-      {totals && <span className="totals muted clip roomy">{totals}</span>}
       {view?.system && <span className="muted">{plural(view.system.actors.length, "actor")}</span>}
       {check && (run.hasFrames || (run.hasStates && run.origin !== "what-if")) && (
         <CheckBadge check={check} run={run} />

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from "react";
-import { tokensText } from "../../../shared/analysis/tasks/describe-task.ts";
+import { taskAsOf } from "../../../shared/analysis/tasks/as-of.ts";
+import { tokensText, totalsOf, totalsText } from "../../../shared/analysis/tasks/describe-task.ts";
 import { ActorTrail } from "../../panes/actors/actor-trail.tsx";
 import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
@@ -7,22 +8,26 @@ import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { hasTasks, useCutoff, useRunView, useTasks, useTotalsText } from "../../state/run-tasks.ts";
 
-/** What the table leaves out. */
-function TasksNote({ session }: { session: RunSession }): ReactElement {
+function WholeTotals({ session }: { session: RunSession }): ReactElement {
+  return <span className="view-note clip muted">{useTotalsText(session)}</span>;
+}
+
+/** The totals of the table below, and what it leaves out. */
+function TotalsAtPlayhead({ session }: { session: RunSession }): ReactElement | null {
   const { list } = useTasks(session);
   const cutoff = useCutoff(session, list);
-  const discarded = list && tokensText(list.discarded);
+  if (!list) return null;
+  const tasks = list.tasks.map((task) => taskAsOf(task, cutoff));
+  const discarded = tokensText(list.discarded);
   const notes = [
     cutoff && (cutoff.seq < 0 ? "As of the start" : `As of row ${cutoff.seq}`),
-    discarded && `${discarded} tokens went into attempts that a rewind removed`,
+    totalsText(totalsOf(list.run, tasks)),
+    discarded && `${discarded} more tokens in attempts that a rewind removed`,
   ];
-  const totals = useTotalsText(session);
-  const note = notes.filter(Boolean).join(" · ");
-  if (note) return <span className="view-note clip muted">{note}</span>;
+  const text = notes.filter(Boolean).join(" · ");
   return (
-    <span className="view-note clip muted">
-      <span className="roomy">Long waits are folded</span>
-      <span className="cramped">{totals}</span>
+    <span className="view-note clip muted" title={text}>
+      {text}
     </span>
   );
 }
@@ -40,7 +45,10 @@ export function RunViews({ session, chart }: { session: RunSession; chart: React
   return (
     <>
       {useSession(session, hasTasks) ? (
-        <ViewTabs current={shown}>{shown === "chart" ? machineTabs : <TasksNote session={session} />}</ViewTabs>
+        <ViewTabs current={shown}>
+          {shown === "chart" && machineTabs}
+          {shown === "chart" ? <WholeTotals session={session} /> : <TotalsAtPlayhead session={session} />}
+        </ViewTabs>
       ) : (
         machineTabs
       )}

@@ -63,15 +63,15 @@ test("only the branch that was taken is lit", async ({ page, serve }) => {
   await expect(details(page).getByRole("list", { name: "Microsteps" }).getByRole("listitem")).toHaveCount(2);
 });
 
-test("each machine has a tab, and the list has forks under their parents", async ({ page, serve }) => {
+test("each machine has a tab, and the list has forks that were never resumed first", async ({ page, serve }) => {
   await page.goto((await serve(copyProject("edge-cases"))).url("/runs/two-machines-paid-postage"));
   await page.getByRole("tab", { name: "ledger" }).click();
   await expectLit(page, "ledger", "closed");
   await expect(page).toHaveURL(/machine=ledger/);
   await expect(page.locator(".run-item").filter({ hasText: /paid-postage|override|reset-node/ })).toHaveText([
-    /paid-postage/,
     /override/,
     /reset-node/,
+    /paid-postage/,
   ]);
 });
 
@@ -88,7 +88,7 @@ test("a fold that fails still scrubs up to its row, and a run without a chart sh
   await expectLit(page, "thermostat", "watching");
   for (const [run, message, row] of [
     ["loops", /loops\.tsx:14/, "ping-eu"],
-    ["no-machine", /has no machine/, "shout"],
+    ["no-machine", /The run finished/, "shout"],
   ]) {
     await page.goto(server.url(`/runs/${run}`));
     await expect(banner(page)).toContainText(message);

@@ -9,33 +9,19 @@ import type {
   StateNote,
   TimerNote,
 } from "../../machine/recording.ts";
-import type {
-  ActorDoubt,
-  ActorSystem,
-  MachineCoverage,
-  RecordedRow,
-  RowCheck,
-  SystemCheck,
-  SystemView,
-  ValueText,
-} from "../../replay/actor-system.ts";
+import type { SystemView } from "../../replay/actor-system.ts";
 import { FATE_NUMBERS } from "../../replay/fate.ts";
-import type { Finding } from "../../replay/finding.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { SignalRow } from "../../runs/row.ts";
 import { Column } from "../../values/column.ts";
 import { addToGroup, remembered } from "../../values/groups.ts";
-import { revive } from "../../values/kept.ts";
-import { say, textOf } from "../../values/sentence.ts";
-import { systemFindings } from "./findings.ts";
 import { joinedChart } from "./joined-chart.ts";
 import { RecordedActor } from "./recorded-actor.ts";
 import { RecordedChart } from "./recorded-chart.ts";
-import { recordedRow, recordOf } from "./recorded-row.ts";
+import { recordOf } from "./recorded-row.ts";
 import { RecordedTimeline, type TimelineSetting } from "./recorded-timeline.ts";
-import { plainValueText, SystemReplays } from "./system-replays.ts";
-import { systemCoverage, systemView } from "./system-view.ts";
-import { addNoteToReplayed, addRow, addTrial, notReplayable, type StepTrouble, whatIfDoubts } from "./what-if-steps.ts";
+import { SystemReplays } from "./system-replays.ts";
+import { addNoteToReplayed, addRow, addTrial, notReplayable, type StepTrouble } from "./what-if-steps.ts";
 
 function changesByActor(notes: Note[]): Map<string, StateChange[]> {
   const changes = new Map<string, StateChange[]>();
@@ -44,7 +30,7 @@ function changesByActor(notes: Note[]): Map<string, StateChange[]> {
 }
 
 /** A recording, read: its actors, and what each row did to them. */
-export class RecordedSystem implements ActorSystem {
+export class RecordedSystem {
   /** In the order of their starts. */
   readonly actors: RecordedActor[] = [];
   readonly gaps: SystemView["gaps"] = [];
@@ -107,12 +93,8 @@ export class RecordedSystem implements ActorSystem {
     return this.replay.timelines.get(address) as RecordedTimeline | undefined;
   }
 
-  view(): SystemView {
-    return systemView(this);
-  }
-
-  rowFates(): Uint8Array {
-    return this.fates.filled();
+  actorAt(address: string): RecordedActor | undefined {
+    return this.byAddress.get(address);
   }
 
   /** With one that lies past the last row. */
@@ -122,50 +104,6 @@ export class RecordedSystem implements ActorSystem {
       ...this.gaps,
       ...this.closing.flatMap((note) => (note.kind === "gap" ? [{ position, rows: note.rows }] : [])),
     ];
-  }
-
-  findings({ only, valueText }: { only?: string; valueText?: ValueText } = {}): Finding[] {
-    return systemFindings(this, valueText ?? plainValueText, only);
-  }
-
-  coverage(): MachineCoverage[] {
-    return systemCoverage(this);
-  }
-
-  inputs(): unknown[] {
-    return this.actors.map(({ start }) => revive(start.input));
-  }
-
-  doubts(): ActorDoubt[] {
-    return whatIfDoubts(this);
-  }
-
-  refusalToReplay(address: string): string | undefined {
-    const actor = this.byAddress.get(address);
-    if (!actor?.machineNote) return `${address} is no machine of this run`;
-    return this.replays.of(actor) ? undefined : textOf(this.replays.sayNoCode(actor));
-  }
-
-  rowAt(position: number): RecordedRow {
-    return recordedRow(this, position);
-  }
-
-  checkRow(position: number, valueText = plainValueText): RowCheck {
-    const actor: RecordedActor | undefined = this.actors[position === 0 ? 0 : this.receivers.cells[position - 1]];
-    if (actor && this.isReplayedAt(actor.address, this.replay.seqAt(position))) {
-      return { verdict: "replayed", text: say`Nothing was recorded here: this is what today's code does.` };
-    }
-    const index = position === 0 ? 0 : (actor?.indexOfRow(position) ?? -1);
-    return actor && index >= 0 ? this.replays.checkEntry(actor, index, valueText) : { verdict: "unchecked", text: [] };
-  }
-
-  check(valueText = plainValueText): SystemCheck {
-    if (!this.recording.replayed) return this.replays.check(this.actors, valueText);
-    return { verdict: "unchecked", message: "It is a what-if, which has no record of its own to compare." };
-  }
-
-  checkAhead(rows: number): boolean {
-    return this.recording.replayed !== undefined || this.replays.compareMore(this.actors, rows);
   }
 
   private takeRow(row: SignalRow, position: number): void {

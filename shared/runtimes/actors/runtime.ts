@@ -1,15 +1,15 @@
 import { EVERY_SIGNAL } from "../../fold/sources.ts";
 import type { Runtime } from "../../replay/runtime.ts";
 import { durableProgram, machinesOfRun } from "../durable/runtime.ts";
+import { actorSystemOf } from "./actor-system-of.ts";
 import { EventDecoder } from "./decoder.ts";
-import { RecordedSystem } from "./recorded-system.ts";
 
 /** Machines that XState itself ran, or that a person simulates. Each row is one event, whatever sources they declare. */
 export const actors: Runtime = {
   programOf(record, file) {
     if (!record.run.holdsEvents) return undefined;
     const program = { ...durableProgram(record, file), decoder: new EventDecoder(record), isLinted: false };
-    if (record.run.hasStates) return { ...program, machines: () => [], system: (replay) => new RecordedSystem(replay) };
+    if (record.run.hasStates) return { ...program, machines: () => [], system: actorSystemOf };
     return {
       ...program,
       machines: (input) =>

@@ -1,0 +1,51 @@
+import type { ActorSystem, RowCheck, SystemCheck, ValueText } from "../../replay/actor-system.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { revive } from "../../values/kept.ts";
+import { say, textOf } from "../../values/sentence.ts";
+import { systemFindings } from "./findings.ts";
+import type { RecordedActor } from "./recorded-actor.ts";
+import { recordedRow } from "./recorded-row.ts";
+import { RecordedSystem } from "./recorded-system.ts";
+import { plainValueText } from "./system-replays.ts";
+import { systemCoverage, systemView } from "./system-view.ts";
+import { whatIfDoubts } from "./what-if-steps.ts";
+
+function checkRow(system: RecordedSystem, position: number, valueText: ValueText): RowCheck {
+  const { actors, receivers, replay, replays } = system;
+  const actor: RecordedActor | undefined = actors[position === 0 ? 0 : receivers.cells[position - 1]];
+  if (actor && system.isReplayedAt(actor.address, replay.seqAt(position))) {
+    return { verdict: "replayed", text: say`Nothing was recorded here: this is what today's code does.` };
+  }
+  const index = position === 0 ? 0 : (actor?.indexOfRow(position) ?? -1);
+  return actor && index >= 0 ? replays.checkEntry(actor, index, valueText) : { verdict: "unchecked", text: [] };
+}
+
+function check({ recording, replays, actors }: RecordedSystem, valueText: ValueText): SystemCheck {
+  if (!recording.replayed) return replays.check(actors, valueText);
+  return { verdict: "unchecked", message: "It is a what-if, which has no record of its own to compare." };
+}
+
+function refusalToReplay(system: RecordedSystem, address: string): string | undefined {
+  const actor = system.actorAt(address);
+  if (!actor?.machineNote) return `${address} is no machine of this run`;
+  return system.replays.of(actor) ? undefined : textOf(system.replays.sayNoCode(actor));
+}
+
+/** All that can be asked of a run's recording. */
+export function actorSystemOf(replay: Replay): ActorSystem {
+  const system = new RecordedSystem(replay);
+  return {
+    catchUp: () => system.catchUp(),
+    view: () => systemView(system),
+    rowFates: () => system.fates.filled(),
+    rowAt: (position) => recordedRow(system, position),
+    inputs: () => system.actors.map(({ start }) => revive(start.input)),
+    findings: ({ only, valueText = plainValueText } = {}) => systemFindings(system, valueText, only),
+    coverage: () => systemCoverage(system),
+    doubts: () => whatIfDoubts(system),
+    refusalToReplay: (address) => refusalToReplay(system, address),
+    checkRow: (position, valueText = plainValueText) => checkRow(system, position, valueText),
+    check: (valueText = plainValueText) => check(system, valueText),
+    checkAhead: (rows) => system.recording.replayed !== undefined || system.replays.compareMore(system.actors, rows),
+  };
+}

@@ -4,9 +4,10 @@ import { type Configuration, type Cursor, snapshotOf } from "../../machine/xstat
 import { FoldResult } from "../../replay/fold-result.ts";
 import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import { ReadLog } from "../../replay/read-log.ts";
-import type { Render } from "../../replay/render.ts";
+import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { Workflow } from "../../replay/runtime.ts";
+import { bareId } from "../../runs/node-id.ts";
 import type { NewRow, OutputRow, Row } from "../../runs/row.ts";
 import { RowLog } from "../../runs/row-log.ts";
 import { type RowScope, RowWindow } from "../../runs/row-window.ts";
@@ -50,11 +51,13 @@ export class LookAhead {
   }
 
   /** For a task in a loop, its latest. */
-  rowOf(table: string, nodeId: string): OutputRow | undefined {
+  rowOf({ table, id, loops }: MountedTask): OutputRow | undefined {
+    if (table === null) return undefined;
     const isOfTask = (row: Row): row is OutputRow =>
-      row.kind === "output" && row.table === table && row.nodeId === nodeId;
+      row.kind === "output" && row.table === table && bareId(row.nodeId) === id;
     const upTo = this.replay.seqAt(this.past.position);
-    const earlier = this.replay.scope.log.outputsOf(table, nodeId);
+    // In nested loops it has another id in each round.
+    const earlier = loops.length > 1 ? this.replay.rows.filter(isOfTask) : this.replay.scope.log.outputsOf(table, id);
     return this.added.findLast(isOfTask) ?? earlier.findLast(({ seq }) => seq <= upTo);
   }
 

@@ -85,13 +85,13 @@ export class DryRun {
     const settled: MountedTask[] = [];
     for (;;) {
       const sight = { ...this.ahead.look(), released: this.released };
-      const { error, tasks } = sight.render;
+      const { error } = sight.render;
       if (error !== undefined) {
         return { ...sight, open: [], settled, failure: { kind: "breaks", reason: [messageOf(error)] } };
       }
-      const open = openTasks(tasks, {
-        lastRound: ({ table, id }) => (table === null ? undefined : this.ahead.rowOf(table, id)?.iteration),
-        openRound: ({ id }) => this.tasks.get(id)?.iteration,
+      const open = openTasks(sight.render, {
+        lastRow: (task) => this.ahead.rowOf(task),
+        openAs: ({ id }) => this.tasks.get(id),
         hasBegun: ({ id }) => (this.tasks.get(id)?.kind ?? "pending") !== "pending",
         isOver: ({ id }) => this.over.has(id),
         hasFailed: ({ id }) => this.failed.has(id),

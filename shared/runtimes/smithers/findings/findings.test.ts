@@ -78,3 +78,25 @@ test("an approval in a loop leads to the loop's next round", async () => {
   const [{ suggestions }] = await findingsOf(file, { rows: [output("note", "work", { text: "" })], tasks: [gate] });
   expect(suggestions.map(({ outcome }) => outcome)).toEqual(["It finishes the run.", "It runs work."]);
 });
+
+// Each outcome is what Smithers went on to do after that approval.
+test.each([
+  [0, 0, "It goes on to the approval gate."],
+  [0, 1, "It runs work."],
+  [1, 0, "It goes on to the approval gate."],
+  [1, 1, "It runs publish."],
+])("an approval in round %i of the outer loop and %i of the inner one", async (outer, inner, outcome) => {
+  const file = workflowFile(tables, ({ h, Sequence, Loop, Task, Approval, outputs }) => {
+    const twice = (id, ...children) => h(Loop, { id, until: false, maxIterations: 2 }, h(Sequence, null, ...children));
+    const note = (id) => h(Task, { id, output: outputs.note });
+    const approvals = twice("inner", h(Approval, { id: "gate", output: outputs.gate }));
+    return h(Sequence, null, twice("outer", note("work"), approvals), note("publish"));
+  });
+  const worked = (iteration) => ({ ...output("note", "work", { text: "" }), iteration });
+  const approved = (round, iteration) => ({ ...output("gate", `gate@@outer=${round}`, { approved: true }), iteration });
+  const all = [worked(0), approved(0, 0), approved(0, 1), worked(1), approved(1, 0)];
+  const rows = all.slice(0, 1 + 3 * outer + inner);
+  const tasks = [{ ...gate, nodeId: `gate@@outer=${outer}`, iteration: inner }];
+  const [{ suggestions }] = await findingsOf(file, { rows, tasks });
+  expect(suggestions[0].outcome).toBe(outcome);
+});

@@ -20,17 +20,19 @@ const lazyAcorn = {
 
 const common = { bundle: true, outdir: "dist", target: "es2023", logLevel: "warning" };
 const modules = { ...common, format: "esm", platform: "node", splitting: true };
+const commandLine = {
+  ...modules,
+  chunkNames: "chunks/[name]-[hash]",
+  // The command line must start where no peer is installed, so it bundles whatever is not a dependency.
+  external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+  conditions: ["module"],
+  // Bundling the few parts that are used spares the start-up all of zod's files.
+  alias: { "zod/mini": "./node_modules/zod/mini/index.js" },
+};
 const builds = [
-  {
-    ...modules,
-    chunkNames: "chunks/[name]-[hash]",
-    // The command line must start where no peer is installed, so it bundles whatever is not a dependency.
-    external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
-    conditions: ["module"],
-    // Bundling the few parts that are used spares the start-up all of zod's files.
-    alias: { "zod/mini": "./node_modules/zod/mini/index.js" },
-    entryPoints: { cli: "server/cli/main.ts", thread: "server/project/thread.ts" },
-  },
+  // Built apart, so that each loads few files.
+  { ...commandLine, entryPoints: { cli: "server/cli/main.ts" } },
+  { ...commandLine, chunkNames: "chunks/thread-[name]-[hash]", entryPoints: { thread: "server/project/thread.ts" } },
   {
     ...modules,
     chunkNames: "library/[name]-[hash]",

@@ -15,6 +15,7 @@ const port = parentPort as MessagePort;
 const context = createSandboxContext();
 /** Scripts whose compiled code is not in the cache yet. */
 const uncached = new Map<string, Script>();
+let scriptsRun = 0;
 
 /** Compiling takes most of a short command's time, so V8's work is kept beside the bundles. */
 function runScript(source: string): unknown {
@@ -22,13 +23,16 @@ function runScript(source: string): unknown {
   const cachedData = readCached(key);
   const script = new Script(source, { cachedData });
   if (!cachedData || script.cachedDataRejected) uncached.set(key, script);
+  scriptsRun++;
   return script.runInContext(context);
 }
 
 function respond(response: Engine.WorkerResponse): void {
-  // By now the functions that a replay needs have been compiled too.
-  for (const [key, script] of uncached) writeCached(key, script.createCachedData());
-  uncached.clear();
+  // Once the engine has run a bundle, the functions that a replay needs have been compiled too.
+  if (scriptsRun > 1) {
+    for (const [key, script] of uncached) writeCached(key, script.createCachedData());
+    uncached.clear();
+  }
   port.postMessage(response);
 }
 

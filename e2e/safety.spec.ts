@@ -26,7 +26,7 @@ test("markup stays text, and no request leaves our origin", async ({ page, conte
   context.on("request", (request) => origins.add(new URL(request.url()).origin));
   await page.goto(server.url("/runs/awaiting-review"));
   await expect(details(page)).toContainText(MARKUP);
-  await expect(page.locator(".run-item").filter({ hasText: MARKUP })).toHaveCount(5);
+  await expect(page.locator(".run-item").filter({ hasText: MARKUP })).toHaveCount(6);
   await expect(page.locator("img")).toHaveCount(0);
   expect([...origins]).toEqual([server.origin]);
 });
@@ -70,7 +70,14 @@ test("an HTML export is the same screen, offline, with nothing private in it", a
   expect(readFileSync(file, "utf8")).toContain("sk-live-123456");
   await foldback(project, args);
   const html = readFileSync(file, "utf8");
-  for (const text of ["sk-live-123456", "987654", "north-by-west", project, "/home/dev", "Summarise what changed"]) {
+  for (const text of [
+    "sk-live-123456",
+    "987654",
+    "north-by-west",
+    project,
+    "/home/dev",
+    "useSmithersMachine(releaseMachine",
+  ]) {
     expect(html.includes(text), text).toBe(false);
   }
 

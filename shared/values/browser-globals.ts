@@ -1,7 +1,8 @@
-/** What a page has and a replay doesn't. `navigator` is not here, as Node has one too, which is always inert. */
+/** What a page has and a replay doesn't. */
 export const BROWSER_GLOBALS = [
   "window",
   "document",
+  "navigator",
   "localStorage",
   "sessionStorage",
   "history",
@@ -17,8 +18,7 @@ export function withoutBrowserPrefix(code: string): string {
   return code.replaceAll(BROWSER_PREFIX, "");
 }
 
-/** Those that a bundled function's own text reads, `navigator` included. */
+/** Those that a bundled function's own text reads. */
 export function browserGlobalsIn(code: string): string[] {
-  const read = BROWSER_GLOBALS.filter((name) => code.includes(BROWSER_PREFIX + name));
-  return /(?<![.\w$])navigator\./.test(code) ? [...read, "navigator"] : read;
+  return BROWSER_GLOBALS.filter((name) => code.includes(BROWSER_PREFIX + name));
 }

@@ -19,11 +19,11 @@ import { eachTakingInert } from "./taking-inert.ts";
 
 /** These reach outside, or would answer otherwise in a browser than under the command line. */
 const INERT_GLOBALS = [
-  ...["fetch", "WebSocket", "XMLHttpRequest", "EventSource", "Worker", "navigator"],
+  ...["fetch", "WebSocket", "XMLHttpRequest", "EventSource", "Worker"],
   ...["MessageChannel", "BroadcastChannel", "CompressionStream", "DecompressionStream"],
 ];
-/** A browser's worker has these, and neither Node nor Bun does. */
-const ABSENT_GLOBALS = ["location", "importScripts", "indexedDB", "caches"];
+/** A browser's worker has these, and Node 20 doesn't. Packages choose their ways by them. */
+const ABSENT_GLOBALS = ["location", "navigator", "importScripts", "indexedDB", "caches"];
 
 export interface PlatformParts {
   reader: CodeReader;

@@ -39,22 +39,29 @@ function roundsAt({ window, before }: RenderRequest): LoopRounds {
  * new row. A run that ends there is shown as that second render left it.
  */
 export function renderWithRounds(request: RenderRequest, fold: MachineFolder, renderOnce: RenderOnce): Render {
-  const { window, reads, record, end, iterations } = request;
+  const { window, reads, record, before, end, iterations } = request;
   if (iterations) return renderOnce(() => storedIterations(iterations), fold).render;
 
-  const given = roundsAt(request);
+  let known: LoopRounds | undefined;
+  const given = (): LoopRounds => {
+    known ??= roundsAt(request);
+    return known;
+  };
   const snapshots = new Map<string, AnyMachineSnapshot>();
   const { render, loops } = renderOnce(
-    () => given.iterationsAfter(window.lastOf(window.scope.log.rows)),
+    () => given().iterationsAfter(window.lastOf(window.scope.log.rows)),
     (declaration) => {
       snapshots.set(declaration.id, fold(declaration));
       return snapshots.get(declaration.id) as AnyMachineSnapshot;
     },
   );
-  if (render.error !== undefined) return carry(render, given, given);
+  // Finding the rounds takes a look at the rows, which a workflow without loops is spared.
+  const hasMetLoops = loops.length > 0 || known !== undefined || (before !== undefined && carriedBy.has(before));
+  if (!hasMetLoops) return render;
+  if (render.error !== undefined) return carry(render, given(), given());
   // Only a render at each round can tell which of several loops wrote a row.
   if (render.readsIterations && loops.length > 1) reads.decide();
-  const rounds = given.withLoops(loops, window);
+  const rounds = given().withLoops(loops, window);
   // A run that ends with a loop's `until` is rendered once more too.
   const mayBeOver = end !== undefined && loops.length > 1 && hasEnded(record.run) && loops.some(({ ends }) => ends);
   const next = rounds.afterCompleteRounds(window) ?? (mayBeOver ? rounds : undefined);

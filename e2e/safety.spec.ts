@@ -86,7 +86,7 @@ test("an HTML export is the same screen, offline, with nothing private in it", a
   await page.goto(pathToFileURL(file).href);
   await expectLit(page, "release", { publishing: "tagging" });
   await expect(details(page)).toContainText(MARKUP);
-  await expect(banner(page)).toContainText("Waiting");
+  await expect(banner(page)).toContainText("SIGN_OFF is stored at row 8");
   await page
     .getByRole("region", { name: "Rows" })
     .getByRole("button", { name: /gate-1/ })

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
-import type { CheckResult } from "../../shared/analysis/check/check.ts";
+import type { CheckResult } from "../../shared/analysis/check/check-result.ts";
 import type { Doubts } from "../../shared/analysis/uncertainty.ts";
 import type { MomentAddress } from "../../shared/queries/query.ts";
 import { familyOf, isMachine, machineOfRow } from "../../shared/queries/views/actors.ts";

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { CheckResult } from "../../shared/analysis/check/check.ts";
+import type { CheckResult } from "../../shared/analysis/check/check-result.ts";
 import { failedSummary } from "../../shared/queries/views/failed-summary.ts";
 import type { Summary } from "../../shared/queries/views/summary.ts";
 import type { Run } from "../../shared/runs/run.ts";

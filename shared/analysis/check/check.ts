@@ -6,17 +6,7 @@ import { messageOf } from "../../values/error.ts";
 import { plural } from "../../values/preview.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
 import { hideUntilFit, UnseenRows } from "./check-races.ts";
-
-export interface CheckResult {
-  run: string;
-  verdict: "matches" | "differs" | "unchecked";
-  message: string;
-  /** How many frames were compared. */
-  frames: number;
-  /** The first frame that differs, and its horizon. */
-  frame?: number;
-  seq?: number;
-}
+import { type CheckResult, checkResult } from "./check-result.ts";
 
 export interface RecordedFrames {
   frames: Frame[];
@@ -41,10 +31,13 @@ export function distance(render: Render, frame: Frame): number {
 /** Renders today's workflow at each recorded frame, and compares what it mounts with the recording. */
 export async function check(replay: Replay, recording: RecordedFrames): Promise<CheckResult> {
   const { run } = replay.record;
-  if (replay.system) return { run: run.id, frames: 0, ...replay.system.check() };
+  if (replay.system) return checkResult({ run: run.id, ...replay.system.check() });
   const frames = recording.frames.filter(({ horizon }) => horizon !== null);
-  const result = { run: run.id, frames: frames.length };
-  if (frames.length === 0) return { ...result, verdict: "unchecked", message: "It has no frames to compare." };
+  const result = checkResult(
+    { run: run.id, verdict: "unchecked", message: "It has no frames to compare." },
+    { frames: frames.length },
+  );
+  if (frames.length === 0) return result;
   const differs = (frame: Frame, message: string): CheckResult => ({
     ...result,
     verdict: "differs",

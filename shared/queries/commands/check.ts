@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { CheckResult } from "../../analysis/check/check.ts";
+import { type CheckResult, checkResult } from "../../analysis/check/check-result.ts";
 import { messageOf } from "../../values/error.ts";
 import { checkReplay } from "../page/run-queries.ts";
 import { query } from "../query.ts";
@@ -11,7 +11,7 @@ export const check = query({ runs: z.array(z.string()) }, async (context, input)
     input.runs,
     "runs checked",
     async ({ id, replay, error }): Promise<CheckResult> => {
-      if (!replay) return { run: id, verdict: "unchecked", frames: 0, message: messageOf(error) };
+      if (!replay) return checkResult({ run: id, verdict: "unchecked", message: messageOf(error) });
       return checkReplay(reader, replay, (await reader.history(id)).frames);
     },
   );

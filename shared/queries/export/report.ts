@@ -1,4 +1,4 @@
-import type { CheckResult } from "../../analysis/check/check.ts";
+import type { CheckResult } from "../../analysis/check/check-result.ts";
 import type { SearchedMachine } from "../../analysis/search/search-rows.ts";
 import type { Doubts } from "../../analysis/uncertainty.ts";
 import type { LocatedFinding } from "../../lint/finding.ts";

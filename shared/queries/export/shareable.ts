@@ -1,7 +1,7 @@
 // Makes the page's views fit to be shared: without code, and with their prose masked. Payloads and context are masked
 // earlier, where they enter a view. Every field that can hold text needs a rule here, or this file doesn't compile.
 
-import type { CheckResult } from "../../analysis/check/check.ts";
+import type { CheckResult } from "../../analysis/check/check-result.ts";
 import type { Explanation } from "../../analysis/explain/explain.ts";
 import type { GuardTrial, Verdict } from "../../analysis/explain/verdict.ts";
 import type { Doubt, Doubts } from "../../analysis/uncertainty.ts";
@@ -202,7 +202,15 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     }),
     doubts: (doubts: Doubts): Doubts =>
       Object.fromEntries(Object.entries(doubts).map(([id, one]) => [address(id), doubt(one)])),
-    check: fields<CheckResult>({ run: keep, message: text }),
+    check: fields<CheckResult>({
+      run: keep,
+      message: text,
+      prompts: each(text),
+      // An excerpt may hold a part of a secret, which no mask would know.
+      promptChanges: () => [],
+      basis: keep,
+      unseen: each(text),
+    }),
     finding: fields<Finding>({
       machine: address,
       code: keep,

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { type CheckResult, check } from "../../analysis/check/check.ts";
+import { check } from "../../analysis/check/check.ts";
+import type { CheckResult } from "../../analysis/check/check-result.ts";
 import { uncertainAt } from "../../analysis/uncertain-at.ts";
 import { type Doubts, doubtsOf } from "../../analysis/uncertainty.ts";
 import { why } from "../../analysis/why/why.ts";

@@ -1,6 +1,6 @@
 import { Check, Equal, EqualNot, type LucideIcon } from "lucide-react";
 import { memo, type ReactElement } from "react";
-import type { CheckResult } from "../../../shared/analysis/check/check.ts";
+import type { CheckResult } from "../../../shared/analysis/check/check-result.ts";
 import { workflowName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";

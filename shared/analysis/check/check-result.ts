@@ -1,0 +1,50 @@
+/** How much of each kind of record was compared with today's code. */
+export interface CheckBasis {
+  frames: number;
+  /** Output rows after the last frame. */
+  laterRows: number;
+  /** Tasks that the run is doing or waiting for now. */
+  openTasks: number;
+  prompts: number;
+  /** States that were stored along with the rows, as a recording's are. */
+  states: number;
+}
+
+/** The first words of a task's prompt that would now be others, with a little of the text around them. */
+export interface PromptChange {
+  task: string;
+  /** The last row before the task started. */
+  seq: number;
+  before: string;
+  after: string;
+}
+
+export interface CheckResult {
+  run: string;
+  verdict: "matches" | "differs" | "unchecked";
+  message: string;
+  /** How many frames there were to compare. */
+  frames: number;
+  /** Where a frame is the first thing to differ. */
+  frame?: number;
+  /** The first row that differs. */
+  seq?: number;
+  /** The ids of the tasks whose prompts would now differ. */
+  prompts: string[];
+  promptChanges: PromptChange[];
+  /** False where the engine would refuse a plain resume. Absent where there is nothing to resume. */
+  resumable?: boolean;
+  basis: CheckBasis;
+  /** What could not be compared, a sentence each. */
+  unseen: string[];
+}
+
+/** A result that rests on nothing but what `found` says. */
+export function checkResult(
+  found: Pick<CheckResult, "run" | "verdict" | "message"> & Partial<Omit<CheckResult, "basis">>,
+  compared: Partial<CheckBasis> = {},
+): CheckResult {
+  const basis = { frames: 0, laterRows: 0, openTasks: 0, prompts: 0, states: 0, ...compared };
+  const { frames = basis.frames, prompts = [], promptChanges = [], unseen = [] } = found;
+  return { ...found, frames, prompts, promptChanges, basis, unseen };
+}

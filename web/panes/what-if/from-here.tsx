@@ -1,14 +1,13 @@
-import { memo, type ReactElement, useState } from "react";
+import { memo, type ReactElement } from "react";
 import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
 import type { Moment, StateView } from "../../../shared/queries/views/moment.ts";
-import { Dialog } from "../../controls/dialog.tsx";
 import { Section } from "../../controls/section.tsx";
-import { SuggestionList } from "../../controls/suggestion.tsx";
 import { toastFailure } from "../../controls/toast.tsx";
 import { can } from "../../state/abilities.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
+import { GoBackButtons } from "../go-back/go-back.tsx";
 import { apply, branch, isSimulated } from "./branch.ts";
 import { useOneAtATime } from "./use-one-at-a-time.ts";
 import { askDrop, askEdit, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
@@ -97,24 +96,9 @@ export function Accepts({
   );
 }
 
-function GoBackForReal({ session, onClose }: { session: RunSession; onClose(): void }): ReactElement {
-  const engine = useSession(session, ({ view }) => view?.engine.name);
-  const [{ run, seq }] = useState(() => momentOf(session));
-  const { value: found } = useAnswer(run, seq, () => queries.recipes({ run, seq }));
-  return (
-    <Dialog title={`Go back to here in ${engine}`} onClose={onClose}>
-      <div className="stack dialog-body">
-        {found ? <SuggestionList {...found} /> : <p className="muted">Looking for the frame…</p>}
-      </div>
-    </Dialog>
-  );
-}
-
 /** What can be done from the playhead. It stays in view below the details. */
 export const FromHere = memo(function FromHere({ session }: { session: RunSession }): ReactElement {
   const hasRow = useSession(session, ({ moment }) => Boolean(moment?.row));
-  const engine = useSession(session, ({ view }) => view?.engine);
-  const [showsCommands, setShowsCommands] = useState(false);
   return (
     <div className="from-here stack">
       {useSimulated(session) && <NextRows session={session} />}
@@ -134,18 +118,8 @@ export const FromHere = memo(function FromHere({ session }: { session: RunSessio
             Drop it
           </button>
         )}
-        {engine?.hasCommands && (
-          <button
-            type="button"
-            className="button small"
-            title={`The ${engine.name} commands to fork or rewind to here`}
-            onClick={() => setShowsCommands(true)}
-          >
-            Fork…
-          </button>
-        )}
+        <GoBackButtons session={session} />
       </div>
-      {showsCommands && <GoBackForReal session={session} onClose={() => setShowsCommands(false)} />}
     </div>
   );
 });

@@ -1,0 +1,69 @@
+import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import { differences } from "../../values/differences.ts";
+import { formatPath } from "../../values/entries.ts";
+import { deepEqual } from "../../values/equal.ts";
+
+/** Where a machine stands after a row. */
+export interface StateAtRow {
+  value: unknown;
+  status: string;
+  context: unknown;
+}
+
+/** One machine's states along a run's rows, whether they are folded, recorded or read from a file. */
+export interface StateSequence {
+  /** Undefined where it has none. Positions are asked for in ascending order. */
+  stateAt(position: number): StateAtRow | undefined;
+  /** The next position at which its state may differ. Without this, every position is looked at. */
+  nextChangeAfter?(position: number): number;
+}
+
+export interface StateDifference {
+  position: number;
+  a: StateAtRow | undefined;
+  b: StateAtRow | undefined;
+  /** Such as `value`, `status` and `context.items[0]`. Empty where only one side has a state. */
+  paths: string[];
+}
+
+const MOST_PATHS = 20;
+
+/** A machine that a run lacks has no state at any row. */
+export function statesOf(timeline: MachineTimeline | undefined): StateSequence {
+  if (!timeline) return { stateAt: () => undefined, nextChangeAfter: () => Number.POSITIVE_INFINITY };
+  return {
+    stateAt(position) {
+      const cursor = timeline.cursorAt(position);
+      if (!cursor) return undefined;
+      const { value, status } = cursor.configuration;
+      return { value, status, context: cursor.context };
+    },
+    nextChangeAfter(position) {
+      const next = timeline.nextChangeAfter(position);
+      const stop = timeline.stop?.position ?? next;
+      return stop > position ? Math.min(next, stop) : next;
+    },
+  };
+}
+
+function pathsBetween(a: StateAtRow, b: StateAtRow): string[] {
+  const parts = (["value", "status"] as const).filter((part) => !deepEqual(a[part], b[part]));
+  const inContext = differences(a.context, b.context, MOST_PATHS);
+  return [...parts, ...inContext.map(({ path }) => formatPath(["context", ...path]))];
+}
+
+function nextChange(sequence: StateSequence, position: number): number {
+  return sequence.nextChangeAfter?.(position) ?? position + 1;
+}
+
+/** The first position, from the start to `last`, at which two sequences over the same rows differ. */
+export function firstDifference(left: StateSequence, right: StateSequence, last: number): StateDifference | undefined {
+  let position = 0;
+  while (position <= last) {
+    const a = left.stateAt(position);
+    const b = right.stateAt(position);
+    if (!deepEqual(a, b)) return { position, a, b, paths: a && b ? pathsBetween(a, b) : [] };
+    position = Math.min(nextChange(left, position), nextChange(right, position));
+  }
+  return undefined;
+}

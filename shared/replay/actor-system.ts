@@ -1,6 +1,7 @@
 import type { Chart } from "../machine/chart.ts";
 import type { ActorStatus, LogicKind } from "../machine/recording.ts";
 import type { Configuration } from "../machine/xstate/configuration.ts";
+import type { Mask } from "../values/mask.ts";
 import type { Sentence } from "../values/sentence.ts";
 import type { Fate } from "./fate.ts";
 import type { Finding } from "./finding.ts";
@@ -105,9 +106,6 @@ export interface ActorDoubt {
   reason: string;
 }
 
-/** Lets an export hide secrets, as `Mask` does for an explanation. */
-export type ValueText = (value: unknown, path: (string | number)[]) => string;
-
 /** The actors of a run that has recorded states. Its machines are the replay's timelines. */
 export interface ActorSystem {
   /** Takes in the rows that are new. */
@@ -116,12 +114,12 @@ export interface ActorSystem {
   /** By row, what it did to its receiver. It is a view of the system's own memory. */
   rowFates(): Uint8Array;
   rowAt(position: number): RecordedRow;
-  checkRow(position: number, valueText?: ValueText): RowCheck;
-  check(valueText?: ValueText): SystemCheck;
+  checkRow(position: number, mask?: Mask): RowCheck;
+  check(mask?: Mask): SystemCheck;
   /** Does that many rows of the check's work ahead of it. True once there is none left. */
   checkAhead(rows: number): boolean;
   /** Why each actor is where it is, or only the one with that address. */
-  findings(options?: { only?: string; valueText?: ValueText }): Finding[];
+  findings(options?: { only?: string; mask?: Mask }): Finding[];
   coverage(): MachineCoverage[];
   /** What each actor was started with. */
   inputs(): unknown[];

@@ -15,6 +15,7 @@ import { rowName } from "../../runs/row.ts";
 import { type Change, changeOf, differences } from "../../values/differences.ts";
 import { ABSENT, formatPath, type Path } from "../../values/entries.ts";
 import { hasCode } from "../../values/error.ts";
+import { type Mask, unmasked } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
 import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { finishedAt, transitionsOf } from "../active-states.ts";
@@ -35,9 +36,6 @@ export interface Explanation {
   breach: { code: Breach["code"]; text: Sentence; location: CodeLocation | null } | null;
 }
 
-/** Lets an export hide secrets. It is given each value with the path that leads to it. */
-export type Mask = (value: unknown, path: Path) => unknown;
-
 export interface ExplainOptions {
   /** With it, the explanation is in full: it has locations, and every guard that was tried. */
   locator?: Locator;
@@ -49,8 +47,6 @@ export interface ExplainOptions {
 const MOST_VERDICTS = 20;
 const ERROR_WIDTH = 200;
 const MOST_CHANGES = 50;
-
-export const unmasked: Mask = (value) => value;
 
 /**
  * Says what the row at a position did to a machine, or in a recording to its receiver.

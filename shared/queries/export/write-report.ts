@@ -11,7 +11,6 @@ import { LIMITS } from "../../values/limits.ts";
 import { plural } from "../../values/preview.ts";
 import { searchedMachine } from "../page/row-queries.ts";
 import { momentAt, valuesAt } from "../views/moment.ts";
-import { maskedText } from "../views/recorded-moment.ts";
 import { rowLine } from "../views/row-lines.ts";
 import { runView } from "../views/run-view.ts";
 import { Censor } from "./censor.ts";
@@ -92,7 +91,6 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
   const censor = censorFor(replay, timelines, actors, parts);
   const share = shareable(censor, parts.keepSecrets);
   const shared = { mask: (value: unknown, path: Path) => censor.value(value, path), withoutCode: true };
-  const valueText = maskedText(shared.mask);
   const momentOptions = { ...shared, locator, opened: "all", history: runHistory, blames: true } as const;
 
   const storedValues = (values: unknown[]): unknown =>
@@ -135,8 +133,8 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     project: parts.project,
     view: share.view(runView({ replay, loaded: true, revision: null, version: 0 })),
     history: share.history(answers.history),
-    findings: (replay.system?.findings({ valueText }) ?? answers.findings).map(share.finding),
-    check: share.check({ ...answers.check, ...replay.system?.check(valueText) }),
+    findings: (replay.system?.findings({ mask: shared.mask }) ?? answers.findings).map(share.finding),
+    check: share.check({ ...answers.check, ...replay.system?.check(shared.mask) }),
     doubts: share.doubts(answers.doubts),
     machines: timelines.map(reportMachine),
     actors: actors.map(reportActor),

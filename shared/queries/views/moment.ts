@@ -1,11 +1,12 @@
 import { openTransitions } from "../../analysis/active-states.ts";
 import { blame } from "../../analysis/explain/blame.ts";
-import { type ExplainOptions, type Explanation, explain, unmasked } from "../../analysis/explain/explain.ts";
+import { type ExplainOptions, type Explanation, explain } from "../../analysis/explain/explain.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { keyOfRow, type Row, type RowKey, rowName } from "../../runs/row.ts";
 import type { RunHistory } from "../../runs/run.ts";
+import { unmasked } from "../../values/mask.ts";
 import { type Opened, treeOf, type ValueNode } from "../../values/tree.ts";
 import { type TaskView, taskViews } from "./mounted-tasks.ts";
 import { type RecordedMoment, recordedMoment } from "./recorded-moment.ts";

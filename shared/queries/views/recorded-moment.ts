@@ -2,9 +2,8 @@ import type { ExplainOptions } from "../../analysis/explain/explain.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import { assigners } from "../../machine/xstate/builtins.ts";
 import { resolve } from "../../machine/xstate/implementations.ts";
-import type { ActorSystem, RecordedRow, RowCheck, ValueText } from "../../replay/actor-system.ts";
+import type { ActorSystem, RecordedRow, RowCheck } from "../../replay/actor-system.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { preview } from "../../values/preview.ts";
 
 /** What a recording adds to a moment. */
 export interface RecordedMoment {
@@ -13,12 +12,6 @@ export interface RecordedMoment {
   /** For each of the row's actions, where it is written. */
   actionLocations: (CodeLocation | null)[];
   check: RowCheck;
-}
-
-const VALUE_WIDTH = 60;
-
-export function maskedText(mask: ExplainOptions["mask"]): ValueText | undefined {
-  return mask && ((value, path) => preview(mask(value, path), VALUE_WIDTH));
 }
 
 export function recordedMoment(
@@ -36,5 +29,5 @@ export function recordedMoment(
     return locator.callback(assigners(implementation)[0] ?? implementation);
   }
 
-  return { row, actionLocations: row?.actions.map(locate) ?? [], check: system.checkRow(position, maskedText(mask)) };
+  return { row, actionLocations: row?.actions.map(locate) ?? [], check: system.checkRow(position, mask) };
 }

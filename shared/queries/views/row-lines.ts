@@ -1,5 +1,5 @@
 import { leavesOf, shortName } from "../../analysis/active-states.ts";
-import { type ExplainOptions, explain, unmasked } from "../../analysis/explain/explain.ts";
+import { type ExplainOptions, explain } from "../../analysis/explain/explain.ts";
 import type { Verdict } from "../../analysis/explain/verdict.ts";
 import type { Breach } from "../../fold/fold-error.ts";
 import { isTimeout } from "../../fold/sources.ts";
@@ -7,6 +7,7 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type Row, rowName } from "../../runs/row.ts";
 import { isPlain } from "../../values/entries.ts";
+import { unmasked } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
 import type { RowLine } from "./row-line.ts";
 

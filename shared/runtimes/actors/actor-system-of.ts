@@ -1,27 +1,27 @@
-import type { ActorSystem, RowCheck, SystemCheck, ValueText } from "../../replay/actor-system.ts";
+import type { ActorSystem, RowCheck, SystemCheck } from "../../replay/actor-system.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { revive } from "../../values/kept.ts";
+import { type Mask, unmasked } from "../../values/mask.ts";
 import { say, textOf } from "../../values/sentence.ts";
 import { systemFindings } from "./findings.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { recordedRow } from "./recorded-row.ts";
 import { RecordedSystem } from "./recorded-system.ts";
-import { plainValueText } from "./system-replays.ts";
 import { systemCoverage, systemView } from "./system-view.ts";
 import { whatIfDoubts } from "./what-if-steps.ts";
 
-function checkRow(system: RecordedSystem, position: number, valueText: ValueText): RowCheck {
+function checkRow(system: RecordedSystem, position: number, mask: Mask): RowCheck {
   const { actors, receivers, replay, replays } = system;
   const actor: RecordedActor | undefined = actors[position === 0 ? 0 : receivers.cells[position - 1]];
   if (actor && system.isReplayedAt(actor.address, replay.seqAt(position))) {
     return { verdict: "replayed", text: say`Nothing was recorded here: this is what today's code does.` };
   }
   const index = position === 0 ? 0 : (actor?.indexOfRow(position) ?? -1);
-  return actor && index >= 0 ? replays.checkEntry(actor, index, valueText) : { verdict: "unchecked", text: [] };
+  return actor && index >= 0 ? replays.checkEntry(actor, index, mask) : { verdict: "unchecked", text: [] };
 }
 
-function check({ recording, replays, actors }: RecordedSystem, valueText: ValueText): SystemCheck {
-  if (!recording.replayed) return replays.check(actors, valueText);
+function check({ recording, replays, actors }: RecordedSystem, mask: Mask): SystemCheck {
+  if (!recording.replayed) return replays.check(actors, mask);
   return { verdict: "unchecked", message: "It is a what-if, which has no record of its own to compare." };
 }
 
@@ -40,12 +40,12 @@ export function actorSystemOf(replay: Replay): ActorSystem {
     rowFates: () => system.fates.filled(),
     rowAt: (position) => recordedRow(system, position),
     inputs: () => system.actors.map(({ start }) => revive(start.input)),
-    findings: ({ only, valueText = plainValueText } = {}) => systemFindings(system, valueText, only),
+    findings: ({ only, mask = unmasked } = {}) => systemFindings(system, mask, only),
     coverage: () => systemCoverage(system),
     doubts: () => whatIfDoubts(system),
     refusalToReplay: (address) => refusalToReplay(system, address),
-    checkRow: (position, valueText = plainValueText) => checkRow(system, position, valueText),
-    check: (valueText = plainValueText) => check(system, valueText),
+    checkRow: (position, mask = unmasked) => checkRow(system, position, mask),
+    check: (mask = unmasked) => check(system, mask),
     checkAhead: (rows) => system.recording.replayed !== undefined || system.replays.compareMore(system.actors, rows),
   };
 }

@@ -2,15 +2,16 @@ import { finishedAt, openTransitions, sayLeaves, statesOf } from "../../analysis
 import { missedEvents } from "../../analysis/why/stuck.ts";
 import { stateLink } from "../../machine/chart.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
-import type { ValueText } from "../../replay/actor-system.ts";
 import { byUrgency, type Finding, type FindingDraft } from "../../replay/finding.ts";
 import type { SignalRow } from "../../runs/row.ts";
 import { addToGroup } from "../../values/groups.ts";
+import type { Mask } from "../../values/mask.ts";
 import { plural } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
 import type { RecordedTimeline } from "./recorded-timeline.ts";
+import { valueText } from "./system-replays.ts";
 import { lastStatusOf } from "./system-view.ts";
 import { waitOf } from "./waiting.ts";
 
@@ -25,14 +26,15 @@ interface ActorFinding extends FindingDraft {
 const MOST_OF_A_KIND = 20;
 
 /** A promise that fails has only given its parent an event. */
-function crashOf(system: RecordedSystem, actor: RecordedActor, valueText: ValueText): ActorFinding[] {
+function crashOf(system: RecordedSystem, actor: RecordedActor, mask: Mask): ActorFinding[] {
   const { logic } = actor.start;
   if (logic === "promise" || logic === "observable" || lastStatusOf(system, actor) !== "error") return [];
   const { replay } = system;
   const index = actor.entries.findIndex(({ configuration }) => configuration.status === "error");
   const entry = actor.entries[index];
   const seq = replay.seqAt(entry?.position ?? replay.rows.length);
-  const error = valueText(actor.cursorAfter(system.changesSinceLastRow(actor)).result, ["output"]).replace(/\.$/, "");
+  const { result } = actor.cursorAfter(system.changesSinceLastRow(actor));
+  const error = valueText(result, ["output"], mask).replace(/\.$/, "");
   const type = index > 0 && entry.step ? (replay.rows[entry.position - 1] as SignalRow).signalName : undefined;
   let text = say`crashed ${entry ? "at" : "after"} ${rowLink(seq)}: ${error}.`;
   if (type?.startsWith("xstate.error.actor.") && entry.step?.taken.length === 0) {
@@ -122,13 +124,13 @@ function gapFindings({ replay }: RecordedSystem, gaps: RecordedSystem["gaps"]): 
 }
 
 /** Why each actor, or only the named one, is where it is. */
-export function systemFindings(system: RecordedSystem, valueText: ValueText, only?: string): Finding[] {
+export function systemFindings(system: RecordedSystem, mask: Mask, only?: string): Finding[] {
   const alike = new Map<string, { actor: RecordedActor; finding: ActorFinding }[]>();
   for (const actor of system.actors) {
     if (only !== undefined && actor.address !== only) continue;
     const timeline = system.timelineOf(actor);
     const ofMachine = timeline ? findingsOfMachine(system, timeline, only !== undefined) : [];
-    for (const finding of [...crashOf(system, actor, valueText), ...ofMachine]) {
+    for (const finding of [...crashOf(system, actor, mask), ...ofMachine]) {
       addToGroup(alike, `${actor.machineNote?.hash} ${textOf(finding.text)}`, { actor, finding });
     }
   }

@@ -2,10 +2,11 @@ import { type Chart, stateName } from "../../machine/chart.ts";
 import { chartOf } from "../../machine/chart-of.ts";
 import type { MachineNote } from "../../machine/recording.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
-import type { RowCheck, SystemCheck, ValueText } from "../../replay/actor-system.ts";
+import type { RowCheck, SystemCheck } from "../../replay/actor-system.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { formatPath } from "../../values/entries.ts";
+import { formatPath, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
+import type { Mask } from "../../values/mask.ts";
 import { plural, preview } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { ActorReplay, type EntryComparison } from "./actor-replay.ts";
@@ -16,7 +17,10 @@ const VALUE_WIDTH = 60;
 /** How many of an actor's entries decide between machines that differ only in their implementations. */
 const SAMPLE = 200;
 
-export const plainValueText: ValueText = (value) => preview(value, VALUE_WIDTH);
+/** A value as a sentence about a recording quotes it. */
+export function valueText(value: unknown, path: Path, mask: Mask): string {
+  return preview(mask(value, path), VALUE_WIDTH);
+}
 
 function isUnexcused({ agrees, excuse }: EntryComparison): boolean {
   return !agrees && !excuse;
@@ -31,7 +35,7 @@ function sayDifference(
   { machine, actor }: ActorReplay,
   index: number,
   comparison: EntryComparison,
-  valueText: ValueText,
+  mask: Mask,
 ): Sentence {
   const { failure, otherState, differences = [] } = comparison;
   if (failure !== undefined) return say`today's code fails: ${failure.replace(/\.$/, "")}`;
@@ -43,7 +47,8 @@ function sayDifference(
     return say`today's code ends in ${code(today)}${ending(otherState.status)}, and the recording in ${code(then)}${ending(recorded.status)}`;
   }
   const changes = differences.map(
-    ({ path, a, b }) => say`${code(formatPath(path) || "context")} is ${valueText(b, path)}, not ${valueText(a, path)}`,
+    ({ path, a, b }) =>
+      say`${code(formatPath(path) || "context")} is ${valueText(b, path, mask)}, not ${valueText(a, path, mask)}`,
   );
   return say`under today's code ${listOf(changes, "and", 2)}`;
 }
@@ -74,7 +79,7 @@ export class SystemReplays {
     return say`loading ${code(file)} builds no machine ${code(machineNote?.id ?? "")}, so its chart depends on a function's arguments or it is gone`;
   }
 
-  checkEntry(actor: RecordedActor, index: number, valueText: ValueText): RowCheck {
+  checkEntry(actor: RecordedActor, index: number, mask: Mask): RowCheck {
     if (!actor.machineNote) return { verdict: "unchecked", text: [] };
     const replay = this.of(actor);
     if (!replay) return { verdict: "unchecked", text: say`Recorded, and not replayed: ${this.sayNoCode(actor)}.` };
@@ -88,11 +93,11 @@ export class SystemReplays {
         excuse: excuse.brief,
       };
     }
-    const difference = sayDifference(replay, index, comparison, valueText);
+    const difference = sayDifference(replay, index, comparison, mask);
     return { verdict: "differs", text: say`The recorded state is shown, and ${difference}.` };
   }
 
-  check(actors: RecordedActor[], valueText: ValueText): SystemCheck {
+  check(actors: RecordedActor[], mask: Mask): SystemCheck {
     const machines = actors.filter(({ machineNote }) => machineNote);
     const uncoded = machines.filter((actor) => !this.of(actor));
     if (uncoded.length === machines.length) {
@@ -107,7 +112,7 @@ export class SystemReplays {
 
     const { replay, index, position } = first;
     const seq = this.replay.seqAt(position);
-    const difference = sayDifference(replay, index, replay.compare(index), valueText);
+    const difference = sayDifference(replay, index, replay.compare(index), mask);
     const where = say`At ${rowLink(seq)}, for ${code(replay.actor.address)}, ${difference}.`;
     const outside = replay.importGuesses.length > 0 ? `, such as ${textOf(listOf(replay.importGuesses, "or", 2))}` : "";
     const causes = `Either the code was edited, or it depends on something outside the machine${outside}.`;

@@ -29,10 +29,33 @@ const commandLine = {
   // Bundling the few parts that are used spares the start-up all of zod's files.
   alias: { "zod/mini": "./node_modules/zod/mini/index.js" },
 };
+// Node loads CommonJS sooner than it does modules.
+const thread = {
+  ...commandLine,
+  format: "cjs",
+  splitting: false,
+  define: { "import.meta.url": "fileUrl" },
+  external: commandLine.external.filter((name) => name !== "lru-cache"),
+  supported: { "dynamic-import": false },
+};
 const builds = [
-  // Built apart, so that each loads few files.
-  { ...commandLine, entryPoints: { cli: "server/cli/main.ts" } },
-  { ...commandLine, chunkNames: "chunks/thread-[name]-[hash]", entryPoints: { thread: "server/project/thread.ts" } },
+  { ...commandLine, entryPoints: { cli: "server/cli/start.ts" } },
+  {
+    ...thread,
+    outExtension: { ".js": ".cjs" },
+    banner: { js: '"use strict"; const fileUrl = require("node:url").pathToFileURL(__filename).href;' },
+    entryPoints: { thread: "server/project/thread.ts" },
+  },
+  // This script and the engine's are expressions, which the thread evaluates with their compiled code.
+  {
+    ...thread,
+    format: "iife",
+    globalName: "reads",
+    minifyWhitespace: true,
+    banner: { js: "(require, fileUrl) => {" },
+    footer: { js: "return reads; }" },
+    entryPoints: { "thread-reads": "server/project/thread-reads.ts" },
+  },
   {
     ...modules,
     chunkNames: "library/[name]-[hash]",
@@ -71,6 +94,7 @@ const builds = [
     ...common,
     format: "iife",
     globalName: "engine",
+    footer: { js: "engine;" },
     plugins: [lazyAcorn],
     minify: true,
     entryPoints: { engine: "shared/queries/worker/serve.ts" },

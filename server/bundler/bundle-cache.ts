@@ -127,7 +127,7 @@ export class BundleCache {
 
   private save(name: string, { bundle, sourceMap, graph }: BuiltBundle, stamps: FileStamps): CachedBundle {
     const key = createHash("sha256").update(name).update(JSON.stringify(stamps)).digest("hex");
-    const parts = { bundle: JSON.stringify(bundle), sourceMap };
+    const parts = { bundle: JSON.stringify({ ...bundle, edition: key }), sourceMap };
     for (const [part, content] of Object.entries(parts)) writeCached(`${key} ${part}`, content);
     writeCached(name, JSON.stringify({ key, stamps, graph, parts: {} } satisfies CachedBundle));
     return { key, stamps, graph, parts };

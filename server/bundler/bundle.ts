@@ -14,7 +14,7 @@ import { confine, isInside, relativeTo, slashed } from "./confine.ts";
 import { distFile } from "./package-files.ts";
 
 export interface BuiltBundle {
-  bundle: Bundle;
+  bundle: Omit<Bundle, "edition">;
   sourceMap: string;
   /** The entry and all that it reaches by relative imports, relative to the root. */
   graph: string[];

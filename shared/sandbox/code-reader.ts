@@ -32,6 +32,8 @@ export interface LiftedCall {
 export interface Bundle {
   /** The body of an async function of `__foldback`, a `BundleHost`. */
   code: string;
+  /** Changes with any file that went into it, Foldback's own included. */
+  edition: string;
   /** The project's root, absolute, with forward slashes. */
   root: string;
   xstate: { version: string; own: boolean };

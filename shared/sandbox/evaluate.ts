@@ -1,9 +1,10 @@
 import type { BundleHost } from "./bundle-host.ts";
+import type { Bundle } from "./code-reader.ts";
 import { defineGlobals } from "./globals.ts";
 import { BUNDLE_URL } from "./stack-frames.ts";
 
-/** Evaluates a script in the worker's global scope, and gives its value. */
-export type RunScript = (source: string) => unknown;
+/** Evaluates a script in the worker's global scope, and gives its value. Scripts with one `edition` are the same. */
+export type RunScript = (source: string, edition?: string) => unknown;
 
 /** Enough to get from deep in a library back to the user's line. */
 const STACK_FRAMES = 40;
@@ -43,7 +44,7 @@ function globalsOf(host: BundleHost): Record<string, unknown> {
 }
 
 /** Compiles a bundle, and gives the function that runs it. That one fails with what the top-level code throws. */
-export function compileBundle(code: string, host: BundleHost, runScript: RunScript): () => Promise<void> {
+export function compileBundle({ code, edition }: Bundle, host: BundleHost, runScript: RunScript): () => Promise<void> {
   Object.assign(Error, { stackTraceLimit: STACK_FRAMES });
   // Code may also reach for these through `globalThis`.
   const { process: inertProcess, fetch, Bun, crypto } = host.platform.globals;
@@ -52,7 +53,7 @@ export function compileBundle(code: string, host: BundleHost, runScript: RunScri
   // The bundle starts on the script's first line, so that a stack trace's lines are the source map's.
   const opening = `(async function (__foldback, ${Object.keys(globals)}) { "use strict"; {`;
   const script = `${opening}${code}\n}})\n//# sourceURL=${BUNDLE_URL}`;
-  const run = runScript(script) as (...given: unknown[]) => Promise<void>;
+  const run = runScript(script, edition) as (...given: unknown[]) => Promise<void>;
 
   return async () => {
     let timer: ReturnType<typeof realTimeout> | undefined;

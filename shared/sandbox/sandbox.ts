@@ -87,7 +87,7 @@ export class Sandbox {
     return this.imports.add(async () => {
       const host = new BundleHost(bundle, { ...this.setting, credentialForm });
       try {
-        const run = compileBundle(bundle.code, host, this.runScript);
+        const run = compileBundle(bundle, host, this.runScript);
         await this.setting.monitor.run(job, { folding: false }, run);
         return { host };
       } catch (cause) {

@@ -60,7 +60,9 @@ export function changeOf({ path, a, b }: Difference): Change {
   return { path: formatPath(path), a: preview(a), b: preview(b), ...(a === ABSENT && { added: true }) };
 }
 
-export function changesOf(a: unknown, b: unknown, most: number, isShown?: (path: Path) => boolean): Change[] {
-  const shown = differences(a, b, most).filter(({ path }) => isShown?.(path) ?? true);
-  return shown.map(changeOf);
+/** A list of changes that is this long may have been cut. */
+export const MOST_LISTED_CHANGES = 500;
+
+export function changesOf(a: unknown, b: unknown): Change[] {
+  return differences(a, b, MOST_LISTED_CHANGES).map(changeOf);
 }

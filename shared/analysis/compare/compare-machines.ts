@@ -1,66 +1,91 @@
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
-import type { Replay } from "../../replay/replay.ts";
 import { differences } from "../../values/differences.ts";
 import { ABSENT, formatPath } from "../../values/entries.ts";
 import { deepEqual } from "../../values/equal.ts";
 import { remembered } from "../../values/groups.ts";
 import { toJson } from "../../values/json.ts";
+import type { Segment } from "./align-rows.ts";
+import type { Both } from "./sides.ts";
 
-export interface MachineComparison {
-  firstDifferentState: number | null;
-  /** The first row after that at which value and context are equal again. */
-  meetAgain: number | null;
-  /** Between the two ends. A side that lacks the path lacks the key. */
-  context: { path: string; a?: unknown; b?: unknown }[];
+/** Where something first differs between two runs, and where it is first the same again. */
+export interface Parting<Where = number> {
+  from?: Where;
+  until?: Where;
+}
+
+/** A machine's path is its state values. Its states are those with their context. */
+export interface Partings<Where = number> {
+  path: Parting<Where>;
+  states: Parting<Where>;
+}
+
+/** A side that lacks the path lacks the key. */
+export interface EndDifference {
+  path: string;
+  a?: unknown;
+  b?: unknown;
 }
 
 const MOST_PATHS = 10_000;
-const NO_ROW = Number.POSITIVE_INFINITY;
 
 function lastContext(timeline: MachineTimeline | undefined): unknown {
   return timeline?.lastCursor()?.context ?? {};
 }
 
-/** Tells whether two machines, each at a position of its own, have the same value and context. */
-function stateComparer(left: MachineTimeline, right: MachineTimeline): (inLeft: number, inRight: number) => boolean {
-  const sameValues = new Map<Configuration | undefined, Map<Configuration | undefined, boolean>>();
-  return (inLeft, inRight) => {
-    const a = left.configurationAt(inLeft);
-    const b = right.configurationAt(inRight);
-    const withA = remembered(sameValues, a, () => new Map());
-    const sameValue = remembered(withA, b, () => deepEqual(a?.value, b?.value));
-    return sameValue && deepEqual(left.cursorAt(inLeft)?.context, right.cursorAt(inRight)?.context);
-  };
-}
-
-/** `alike` is how many rows at the start are known to give both runs the same states. */
-export function compareMachines(a: Replay, b: Replay, id: string, alike: number): MachineComparison {
-  const left = a.timelines.get(id);
-  const right = b.timelines.get(id);
-  const context = differences(lastContext(left), lastContext(right), MOST_PATHS).map((difference) => ({
+export function compareEnds(left: MachineTimeline | undefined, right: MachineTimeline | undefined): EndDifference[] {
+  return differences(lastContext(left), lastContext(right), MOST_PATHS).map((difference) => ({
     path: formatPath(difference.path),
     ...(difference.a !== ABSENT && { a: toJson(difference.a) }),
     ...(difference.b !== ABSENT && { b: toJson(difference.b) }),
   }));
-  if (!left || !right) return { firstDifferentState: -1, meetAgain: null, context };
+}
 
-  const sameState = stateComparer(left, right);
-  const canSkip = left.followsFromRows && right.followsFromRows && sameState(0, 0);
-  let inA = canSkip ? alike : 0;
-  let inB = inA;
-  let firstDifferentState: number | null = null;
-  // Each run stands at its last row up to the seq, so one that has ended keeps its last state.
-  for (let seq = a.seqAt(inA); seq !== NO_ROW; ) {
-    if (!sameState(inA, inB)) firstDifferentState ??= seq;
-    else if (firstDifferentState !== null) return { firstDifferentState, meetAgain: seq, context };
-    const nextInA = left.nextChangeAfter(inA);
-    const nextInB = right.nextChangeAfter(inB);
-    const seqInA = a.rows[nextInA - 1]?.seq ?? NO_ROW;
-    const seqInB = b.rows[nextInB - 1]?.seq ?? NO_ROW;
-    seq = Math.min(seqInA, seqInB);
-    if (seqInA === seq) inA = nextInA;
-    if (seqInB === seq) inB = nextInB;
+function note(parting: Parting, line: number, isSame: boolean): void {
+  if (!isSame) parting.from ??= line;
+  else if (parting.from !== undefined) parting.until ??= line;
+}
+
+/**
+ * The lines on which one machine's states part and meet. Each run stands at its last row up to a line, so one that has
+ * no row there keeps its state. `alike` is how many rows at the start are known to give both runs the same states.
+ */
+export function findPartings({ a, b }: Both<MachineTimeline>, segments: Segment[], alike: number): Partings {
+  const path: Parting = {};
+  const states: Parting = {};
+  const sameValues = new Map<Configuration | undefined, Map<Configuration | undefined, boolean>>();
+  let line = 0;
+  let inA = 0;
+  let inB = 0;
+
+  function look(): void {
+    const left = a.configurationAt(inA);
+    const right = b.configurationAt(inB);
+    const withLeft = remembered(sameValues, left, () => new Map());
+    const sameValue = remembered(
+      withLeft,
+      right,
+      () => left?.status === right?.status && deepEqual(left?.value, right?.value),
+    );
+    note(path, line, sameValue);
+    if (states.until !== undefined) return;
+    note(states, line, sameValue && deepEqual(a.cursorAt(inA)?.context, b.cursorAt(inB)?.context));
   }
-  return { firstDifferentState, meetAgain: null, context };
+
+  look();
+  const canSkip = a.followsFromRows && b.followsFromRows && states.from === undefined;
+  for (const segment of segments) {
+    const end = line + segment.count;
+    while (line < end) {
+      if (path.until !== undefined && states.until !== undefined) return { path, states };
+      const untilChangeInA = segment.a < 0 ? end : a.nextChangeAfter(inA) - inA;
+      const untilChangeInB = segment.b < 0 ? end : b.nextChangeAfter(inB) - inB;
+      const lines = canSkip && line < alike ? alike - line : Math.min(untilChangeInA, untilChangeInB, end - line);
+      line += lines;
+      if (segment.a >= 0) inA += lines;
+      if (segment.b >= 0) inB += lines;
+      look();
+    }
+  }
+  return { path, states };
 }

@@ -3,8 +3,23 @@ import { type Change, changesOf } from "../../values/differences.ts";
 import type { Problem } from "../../values/error.ts";
 import { type Sentence, say, textOf } from "../../values/sentence.ts";
 import { alignRows, countShared, type Segment } from "./align-rows.ts";
-import { compareMachines, type MachineComparison } from "./compare-machines.ts";
-import { sayEnds, sayFirstDifferentRow, sayShared, sayStates } from "./sentences.ts";
+import { compareEnds, type EndDifference, findPartings, type Parting, type Partings } from "./compare-machines.ts";
+import { type Landmark, landmarkOn } from "./landmark.ts";
+import { sayEnds, sayStates } from "./say-machines.ts";
+import { sayFirstDifferentRow, sayShared } from "./say-rows.ts";
+import type { Both } from "./sides.ts";
+
+/** Each run's states are paired by aligned rows. A row is named by its seq, or by the lower of a pair's two. */
+export interface MachineComparison {
+  /** The first row at which value or context differ. */
+  firstDifferentState: number | null;
+  /** The first row after that at which both are equal again. */
+  meetAgain: number | null;
+  /** The first row at which the paths split. */
+  firstDifferentValue: number | null;
+  /** Between the two ends. */
+  context: EndDifference[];
+}
 
 export interface Comparison {
   firstDifferentRow: number | null;
@@ -14,11 +29,13 @@ export interface Comparison {
   text: Sentence;
   message: string;
   segments: Segment[];
+  /** Where to look first. It names a machine where that one's states make the difference. */
+  firstDifference: (Landmark & { machine?: string }) | null;
+  /** The lines that `text` may link to. */
+  landmarks: Landmark[];
   /** Why either run has no states to compare. */
   errors: Problem[];
 }
-
-const MOST_INPUT_CHANGES = 200;
 
 /** Whether the same input and rows give both runs the same states. */
 function haveSameCode(a: Replay, b: Replay): boolean {
@@ -26,24 +43,72 @@ function haveSameCode(a: Replay, b: Replay): boolean {
   return sameRows && a.file === b.file && a.program.workflow === b.program.workflow;
 }
 
-/** Compares by content: neither run need be a start of the other. */
-export function compare(a: Replay, b: Replay): Comparison {
+/** For each machine that both runs have. */
+function partingsOf(runs: Both<Replay>, segments: Segment[], alike: number): Map<string, Partings<Landmark>> {
+  const landmark = (line: number | undefined): Landmark | undefined =>
+    line === undefined ? undefined : landmarkOn(line, runs, segments);
+  const located = ({ from, until }: Parting): Parting<Landmark> => ({ from: landmark(from), until: landmark(until) });
+  const partings = new Map<string, Partings<Landmark>>();
+  for (const [id, a] of runs.a.timelines) {
+    const b = runs.b.timelines.get(id);
+    if (!b) continue;
+    const { path, states } = findPartings({ a, b }, segments, alike);
+    partings.set(id, { path: located(path), states: located(states) });
+  }
+  return partings;
+}
+
+/** A machine that only one run has differs from the start. */
+function compareMachine({ a, b }: Both<Replay>, id: string, found: Partings<Landmark> | undefined): MachineComparison {
+  const context = compareEnds(a.timelines.get(id), b.timelines.get(id));
+  if (!found) return { firstDifferentState: -1, meetAgain: null, firstDifferentValue: -1, context };
+  return {
+    firstDifferentState: found.states.from?.seq ?? null,
+    meetAgain: found.states.until?.seq ?? null,
+    firstDifferentValue: found.path.from?.seq ?? null,
+    context,
+  };
+}
+
+/** A different row or a split of paths, whichever comes first. Failing those, a different context. */
+function firstDifferenceOf(
+  row: Landmark | undefined,
+  partings: [string, Partings<Landmark>][],
+): Comparison["firstDifference"] {
+  const startsOf = (kind: keyof Partings) =>
+    partings.flatMap(([machine, { [kind]: parting }]) => (parting.from ? { ...parting.from, machine } : []));
+  const main = [...startsOf("path"), ...(row ? [row] : [])];
+  const candidates = main.length > 0 ? main : startsOf("states");
+  return candidates.sort((one, other) => one.line - other.line)[0] ?? null;
+}
+
+/** Compares by content: neither run need be a start of the other. With `machine`, the sentence is about that one. */
+export function compare(a: Replay, b: Replay, machine?: string): Comparison {
+  const runs = { a, b };
   const shared = countShared(a.rows, b.rows);
   const nextSeqs = [a, b].flatMap(({ rows }) => rows[shared]?.seq ?? []);
   const firstDifferentRow = nextSeqs.length > 0 ? Math.min(...nextSeqs) : null;
-  const input = changesOf(a.scope.input, b.scope.input, MOST_INPUT_CHANGES);
-  const alike = input.length === 0 && haveSameCode(a, b) ? shared : 0;
-  const ids = new Set([...a.timelines.keys(), ...b.timelines.keys()]);
-  const machines = Object.fromEntries([...ids].map((id) => [id, compareMachines(a, b, id, alike)]));
+  const segments = alignRows(a.rows, b.rows, shared);
+  const input = changesOf(a.scope.input, b.scope.input);
+  const partings = partingsOf(runs, segments, input.length === 0 && haveSameCode(a, b) ? shared : 0);
+  const ids = [...new Set([...a.timelines.keys(), ...b.timelines.keys()])];
 
-  const headline = sayShared(a, b, firstDifferentRow === null ? "all" : shared, input);
-  const rows = firstDifferentRow === null ? [] : sayFirstDifferentRow(a, b, firstDifferentRow);
-  const text = say`${rows}${sayStates(machines)}${sayEnds(a, b)}.`;
+  const named = ids.filter((id) => machine === undefined || id === machine);
+  const namedPartings = [...partings].filter(([id]) => machine === undefined || id === machine);
+  const unequal = segments.findIndex(({ same }) => !same);
+  const equalRows = unequal > 0 ? segments[0].count : 0;
+  const row = unequal < 0 ? undefined : landmarkOn(equalRows + 1, runs, segments);
+  const headline = sayShared(runs, row ? equalRows : "all");
+  const rows = row ? sayFirstDifferentRow(runs, segments[unequal], row, machine) : [];
+  const text = say`${rows}${sayStates(runs, named, partings)}${sayEnds(runs, machine)}.`;
+  const marks = namedPartings.flatMap(([, { path, states }]) => [path.from, path.until, states.from, states.until]);
   return {
     firstDifferentRow,
-    machines,
+    machines: Object.fromEntries(ids.map((id) => [id, compareMachine(runs, id, partings.get(id))])),
     input,
-    segments: alignRows(a.rows, b.rows, shared),
+    segments,
+    firstDifference: firstDifferenceOf(row, namedPartings),
+    landmarks: [row, ...marks].filter((mark) => mark !== undefined),
     errors: [a, b].flatMap(({ problem }) => problem ?? []),
     headline,
     text,

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { sharedMachine } from "../../analysis/compare/sides.ts";
 import { isLoadFailure } from "../../replay/run-error.ts";
 import type { Change } from "../../values/differences.ts";
 import { errorOf } from "../../values/error.ts";
@@ -8,7 +9,7 @@ import { uncertainAtEnd } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query } from "../query.ts";
 
 export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, async (context, { a, b, machine }) => {
-  const comparison = await compare.answer(context, { a, b });
+  const comparison = await compare.answer(context, { a, b, machine });
   const loadFailure = comparison.errors.find(isLoadFailure);
   if (loadFailure) throw errorOf(loadFailure);
   const all = Object.keys(comparison.machines).map((id) => ({ id }));
@@ -28,9 +29,12 @@ export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, asy
   const { message, firstDifferentRow, segments } = comparison;
   const machines = Object.fromEntries(ids.map((id) => [id, comparison.machines[id]]));
   const input = comparison.input.map((change) => ({ path: change.path, a: change.a, b: change.b }));
+  const left = await context.replay(a);
+  const right = await context.replay(b);
+  const shown = machine ?? sharedMachine([...left.timelines.keys()], [...right.timelines.keys()]);
   const doubted = {
-    a: await uncertainAtEnd(context.reader, await context.replay(a), machine),
-    b: await uncertainAtEnd(context.reader, await context.replay(b), machine),
+    a: await uncertainAtEnd(context.reader, left, machine),
+    b: await uncertainAtEnd(context.reader, right, machine),
   };
   const uncertain = doubted.a || doubted.b ? doubted : undefined;
   return {
@@ -39,6 +43,6 @@ export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, asy
     /** How each machine's context differs at the two ends. */
     ends,
     /** Whose fates to show beside each run's rows. */
-    sides: [await sideOf(a, ids[0]), await sideOf(b, ids[0])],
+    sides: shown === undefined ? [{ run: a }, { run: b }] : [await sideOf(a, shown), await sideOf(b, shown)],
   };
 });

@@ -1,14 +1,12 @@
 import * as z from "zod/mini";
 import { compare as compareReplays } from "../../analysis/compare/compare.ts";
 import { changesOf } from "../../values/differences.ts";
-import { MOMENT, query } from "../query.ts";
+import { MOMENT, ONLY_MACHINE, query } from "../query.ts";
 import { valuesAt } from "../views/moment.ts";
 
-const MOST_CHANGES = 500;
-
-export const compare = query({ a: z.string(), b: z.string() }, async (context, { a, b }) => {
+export const compare = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, async (context, { a, b, machine }) => {
   const [left, right] = await Promise.all([context.replay(a), context.replay(b)]);
-  return compareReplays(left, right);
+  return compareReplays(left, right, machine);
 });
 
 /** How context and payload differ between a moment of one run and a moment of another. */
@@ -17,7 +15,7 @@ export const compareAt = query({ a: z.object(MOMENT), b: z.object(MOMENT) }, asy
   const [left, right] = sides.map(({ replay, timeline, position }) => valuesAt(replay, timeline, position));
   const bothAtRows = sides.every(({ position }) => position > 0);
   return {
-    context: changesOf(left.context ?? {}, right.context ?? {}, MOST_CHANGES),
-    payload: bothAtRows ? changesOf(left.payload, right.payload, MOST_CHANGES) : [],
+    context: changesOf(left.context ?? {}, right.context ?? {}),
+    payload: bothAtRows ? changesOf(left.payload, right.payload) : [],
   };
 });

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactElement, useCallback, useMemo, useState } from "react";
 import type { Segment } from "../../../shared/analysis/compare/align-rows.ts";
+import { type Both, SIDES, type Side } from "../../../shared/analysis/compare/sides.ts";
 import { looksAlike, type RowLine } from "../../../shared/queries/views/row-line.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { plural } from "../../../shared/values/preview.ts";
@@ -8,7 +9,6 @@ import { countUpTo } from "../../../shared/values/sorted.ts";
 import { FATE_LOOKS, FateMark } from "../../controls/fate.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { useLines } from "../../panes/rows/use-lines.ts";
-import { type Both, SIDES, type Side } from "./sides.ts";
 
 interface AlignedRowsProps {
   segments: Segment[];

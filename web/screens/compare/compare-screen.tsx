@@ -2,6 +2,7 @@ import { ArrowLeftRight } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { Compared, type CompareRoute } from "./compared.tsx";
 import "./compare.css";
+import { SIDES } from "../../../shared/analysis/compare/sides.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
 import { runTitle } from "../../controls/run-status.tsx";
@@ -11,7 +12,6 @@ import { Header } from "../../panes/header/header.tsx";
 import { useCommands } from "../../state/commands.ts";
 import { shift } from "../../state/route.ts";
 import { useMachine, useRunSession, useSession } from "../../state/run-session.ts";
-import { SIDES } from "./sides.ts";
 
 export function CompareScreen({ route }: { route: CompareRoute }): ReactElement {
   const { at, atB, machine } = route;

@@ -1,5 +1,6 @@
 import { type ReactElement, useMemo, useState } from "react";
 import type { Comparison } from "../../../shared/analysis/compare/compare.ts";
+import { type Both, SIDES, type Side } from "../../../shared/analysis/compare/sides.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { Links, ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { Split } from "../../controls/split.tsx";
@@ -17,7 +18,6 @@ import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { AlignedRows } from "./aligned-rows.tsx";
 import { SideChart } from "./side-chart.tsx";
-import { type Both, SIDES, type Side } from "./sides.ts";
 import { TaskComparison } from "./task-comparison.tsx";
 import { ValuesPane } from "./values-pane.tsx";
 

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import type { Side } from "../../../shared/analysis/compare/sides.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { Link } from "../../controls/link.tsx";
 import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
@@ -7,7 +8,6 @@ import { RunChart } from "../../panes/run-chart/run-chart.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
 import type { RunSession } from "../../state/run-session.ts";
 import { useTotalsText } from "../../state/run-tasks.ts";
-import type { Side } from "./sides.ts";
 
 const TONES = { a: "first", b: "second" } as const;
 

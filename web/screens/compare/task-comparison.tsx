@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
+import type { Both } from "../../../shared/analysis/compare/sides.ts";
 import { stateWords } from "../../../shared/analysis/tasks/describe-task.ts";
 import type { Task, TaskAttempt } from "../../../shared/runs/task.ts";
 import type { ClippedText, Exchange } from "../../../shared/runs/transcript.ts";
@@ -10,7 +11,6 @@ import { useExchange } from "../../panes/tasks/use-transcript.ts";
 import { shift } from "../../state/route.ts";
 import type { RunSession } from "../../state/run-session.ts";
 import { useTasks } from "../../state/run-tasks.ts";
-import type { Both } from "./sides.ts";
 
 interface ComparedTask {
   summary: string;

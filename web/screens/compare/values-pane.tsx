@@ -1,10 +1,10 @@
 import { type ReactElement, useMemo } from "react";
+import type { Both, Side } from "../../../shared/analysis/compare/sides.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { Change } from "../../../shared/values/differences.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { ChangesTable } from "./changes-table.tsx";
-import type { Both, Side } from "./sides.ts";
 
 interface ValuesPaneProps {
   views: Both<RunView>;

@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { freeLabel, refuseTakenLabel } from "../../shared/runs/labels.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
-import { freeLabel } from "../sources/own/free-label.ts";
 import type { RunSources } from "../sources/run-sources.ts";
-import { saveWhatIf } from "../sources/save-what-if.ts";
+import { everyRun, saveWhatIf } from "../sources/save-what-if.ts";
 import type { Listing } from "./listing.ts";
 import { APPEND, jsonOfRequest, parseRequest, REMOVE, RENAME, SIMULATION, SIMULATION_MACHINE } from "./requests.ts";
 
@@ -61,6 +61,7 @@ export function writeRoutes(sources: RunSources, listing: Listing): Hono {
 
   routes.post("/rename", async (c) => {
     const { run, label } = parseRequest(RENAME, await bodyOf(c));
+    refuseTakenLabel(label.trim(), await everyRun(sources), run);
     sources.own.rename(run, label);
     return c.json(null);
   });

@@ -1,10 +1,10 @@
 import type { Recording, RowRecord } from "../../shared/machine/recording.ts";
+import { checkSeq } from "../../shared/runs/check-seq.ts";
 import type { OutputRow } from "../../shared/runs/row.ts";
 import type { RowDecoder } from "../../shared/runs/row-decoder.ts";
 import { RowLog } from "../../shared/runs/row-log.ts";
 import { type RowScope, RowWindow } from "../../shared/runs/row-window.ts";
 import type { RunRecord } from "../../shared/runs/run.ts";
-import { checkSeq } from "../sources/own/check-seq.ts";
 import { decoderOf } from "../sources/own/decoder.ts";
 import type { OwnStore, RunBookmark } from "../sources/own/store.ts";
 

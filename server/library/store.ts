@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
+import { encodePlain } from "../../shared/runs/encode.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { nearest } from "../project/find.ts";
-import { encodePlain } from "../sources/own/encode.ts";
 import type { OwnRun as Run } from "../sources/own/own-run.ts";
 import { OwnStore } from "../sources/own/store.ts";
 import { DurableRun } from "./durable-run.ts";

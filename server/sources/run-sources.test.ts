@@ -125,6 +125,7 @@ describe("a what-if", () => {
     [{ op: "move", seq: 5, after: 0 }, false, "0a 1d*", 0],
     [{ op: "input", input: { a: 1 } }, true, "0a 1b 2c 5d", 5],
     [{ op: "input", input: { a: 1 } }, false, "", -1],
+    [{ op: "input", input: { a: 1 }, after: 1 }, false, "0a 1b", 1],
   ])("%j, keeping later rows: %s", async (edit, keepLater, expected, shared) => {
     const stores = await gapped();
     const id = await saveWhatIf(stores, { parent: "ours", edit, keepLater });

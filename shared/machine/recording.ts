@@ -108,6 +108,11 @@ export interface RowRecord {
   during?: Note[];
 }
 
+/** A row that a what-if added has none. */
+export function recordOf({ record }: { record?: string }): RowRecord {
+  return record === undefined ? {} : JSON.parse(record);
+}
+
 export interface RecordedEvent {
   actor: Address;
   /** Absent for an event from outside the system. */

@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import type { RowKey } from "./row.ts";
+import type { Run } from "./run.ts";
 
 export const NEW_ROW = z.discriminatedUnion(
   "kind",
@@ -29,7 +31,8 @@ export const EDIT = z.discriminatedUnion(
     z.object({ op: z.literal("replace"), seq: z.number(), payload: z.unknown() }),
     z.object({ op: z.literal("drop"), seq: z.number() }),
     z.object({ op: z.literal("move"), seq: z.number(), after: z.number() }),
-    z.object({ op: z.literal("input"), input: z.unknown() }),
+    // The rows up to `after` stay even where the later ones don't. Without it, every row is a later one.
+    z.object({ op: z.literal("input"), input: z.unknown(), after: z.optional(z.number()) }),
   ],
   "edit must be an object, and edit.op must be insert, replace, drop, move or input",
 );
@@ -45,3 +48,11 @@ export const WHAT_IF = z.object({
 });
 
 export type WhatIf = z.output<typeof WHAT_IF>;
+
+/** The actor of a recording that an edit is about. A new input goes to the root, as does a row that names no actor. */
+export function actorOfEdit(edit: Edit, run: Run, rows: (RowKey & { seq: number })[]): string {
+  const root = run.machine ?? "";
+  if (edit.op === "input") return root;
+  const row = edit.op === "insert" ? edit.row : rows.find(({ seq }) => seq === edit.seq);
+  return (row?.kind === "signal" ? row.actor : undefined) ?? root;
+}

@@ -1,7 +1,7 @@
+import { encodePlain, encoderOf } from "../../../shared/runs/encode.ts";
 import type { Row } from "../../../shared/runs/row.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import type { ReplayNotes } from "../../../shared/runtimes/smithers/record.ts";
-import { encodePlain, encoderOf } from "./encode.ts";
 
 export const JSONL_FORMAT = 2;
 

@@ -1,11 +1,11 @@
 import type { Note, RecordingMessage, StartNote, StateChange } from "../../../shared/machine/recording.ts";
+import { encodeTagged } from "../../../shared/runs/encode.ts";
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import { FoldbackError, messageOf, type Problem } from "../../../shared/values/error.ts";
 import { revive } from "../../../shared/values/kept.ts";
 import { preview } from "../../../shared/values/preview.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
-import { encodeTagged } from "./encode.ts";
 import { StoredRun } from "./runs.ts";
 
 type MessageOf<Kind> = Extract<RecordingMessage, { kind: Kind }>;

@@ -1,4 +1,6 @@
 import type { RecordingMessage } from "../../../shared/machine/recording.ts";
+import { checkSeq } from "../../../shared/runs/check-seq.ts";
+import { encodeRow, encoderOf } from "../../../shared/runs/encode.ts";
 import type { NewRow, StoredRow } from "../../../shared/runs/row.ts";
 import type { Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
 import { runNotFound } from "../../../shared/runs/run-not-found.ts";
@@ -6,9 +8,7 @@ import { hasCode, type Problem, problemOf } from "../../../shared/values/error.t
 import { addToGroup } from "../../../shared/values/groups.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
-import { checkSeq } from "./check-seq.ts";
 import { OwnDatabase, type Survives } from "./database.ts";
-import { encodeRow, encoderOf } from "./encode.ts";
 import { asImagined } from "./imagined-row.ts";
 import type { OwnRun } from "./own-run.ts";
 import { recordMessages } from "./record-messages.ts";

@@ -16,6 +16,8 @@ export interface RehearsedNextRow extends NextRow {
   taken: boolean;
   /** The types of the events that a source made of it. */
   events: string[];
+  /** The seq of the run's own output of that task and round, whose place it would take. */
+  replaces?: number;
 }
 
 const KINDS: Record<ProbedNextRow["origin"], NextRow["kind"]> = {

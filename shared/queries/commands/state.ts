@@ -57,7 +57,7 @@ function previewsOf(cursor: Cursor): [string, string][] {
 }
 
 /** A machine that has failed by then is left out, and `error` says why. */
-async function stateReport(
+export async function stateReport(
   reader: RunReader,
   replay: Replay,
   upTo: number | "end",
@@ -81,7 +81,7 @@ async function stateReport(
   return report;
 }
 
-function refuseSeqPastEnd({ scope }: Replay, seq: number | undefined): void {
+export function refuseSeqPastEnd({ scope }: Replay, seq: number | undefined): void {
   const { top } = scope.log;
   if (seq === undefined || seq <= top) return;
   const last = top < 0 ? "It has none." : `Its last is ${top}.`;

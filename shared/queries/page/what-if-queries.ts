@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
-import { checkedEdit } from "../../analysis/next-rows/checked-edit.ts";
-import { nextRowsAt } from "../../analysis/next-rows/next-rows.ts";
-import { refuseFailingEdit, refuseFailingStart } from "../../analysis/next-rows/refuse-failure.ts";
+import { nextRowsAt, type RehearsedNextRow } from "../../analysis/next-rows/next-rows.ts";
 import { startOfSimulation } from "../../analysis/next-rows/simulation-start.ts";
 import { taskResultsAt } from "../../analysis/next-rows/task-results.ts";
+import { checkedEdit } from "../../analysis/what-if/checked-edit.ts";
+import { refuseFailingEdit, refuseFailingStart } from "../../analysis/what-if/refuse-failure.ts";
+import { sameKey } from "../../runs/row.ts";
 import { EDIT } from "../../runs/what-if.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { MOMENT, query, RUN } from "../query.ts";
@@ -11,8 +12,15 @@ import { taskList } from "../views/task-list.ts";
 
 export const nextRows = query(MOMENT, async (context, address) => {
   const { replay, timeline, position } = await context.find(address);
-  if (timeline) return nextRowsAt(replay, timeline, position);
-  return taskResultsAt(replay, (await taskList(context.reader, replay)).tasks, position);
+  const offered = timeline
+    ? nextRowsAt(replay, timeline, position)
+    : taskResultsAt(replay, (await taskList(context.reader, replay)).tasks, position);
+  return offered.map((next): RehearsedNextRow => {
+    const { row } = next;
+    const outputs = row.kind === "output" ? replay.scope.log.outputsOf(row.table, row.nodeId) : [];
+    const replaced = outputs.find((output) => sameKey(output, row));
+    return replaced ? { ...next, replaces: replaced.seq } : next;
+  });
 });
 
 /** The edit as it would be stored. Fails where a schema rejects it, and with `mustFold` where the fold fails on it. */

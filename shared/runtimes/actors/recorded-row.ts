@@ -1,4 +1,4 @@
-import type { Note, RowRecord } from "../../machine/recording.ts";
+import { type Note, recordOf } from "../../machine/recording.ts";
 import type { RecordedRow, RowCause } from "../../replay/actor-system.ts";
 import { FATES } from "../../replay/fate.ts";
 import type { Row, SignalRow } from "../../runs/row.ts";
@@ -6,11 +6,6 @@ import type { RecordedSystem } from "./recorded-system.ts";
 
 const MOST_CAUSES = 8;
 const MOST_LIVES = 20;
-
-/** A row that a what-if added has none. */
-export function recordOf(row: Row): RowRecord {
-  return row.record === undefined ? {} : JSON.parse(row.record);
-}
 
 function causesOf({ replay, recording }: RecordedSystem, row: Row): RowCause[] {
   // A what-if moves the rows from its edit on, and they no longer follow from one another.

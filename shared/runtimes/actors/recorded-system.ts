@@ -9,6 +9,7 @@ import type {
   StateNote,
   TimerNote,
 } from "../../machine/recording.ts";
+import { recordOf } from "../../machine/recording.ts";
 import type { SystemView } from "../../replay/actor-system.ts";
 import { FATE_NUMBERS } from "../../replay/fate.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -18,7 +19,6 @@ import { addToGroup, remembered } from "../../values/groups.ts";
 import { joinedChart } from "./joined-chart.ts";
 import { RecordedActor } from "./recorded-actor.ts";
 import { RecordedChart } from "./recorded-chart.ts";
-import { recordOf } from "./recorded-row.ts";
 import { RecordedTimeline, type TimelineSetting } from "./recorded-timeline.ts";
 import { SystemReplays } from "./system-replays.ts";
 import { addNoteToReplayed, addRow, addTrial, notReplayable, type StepTrouble } from "./what-if-steps.ts";

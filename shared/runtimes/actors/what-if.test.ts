@@ -3,7 +3,7 @@ import { assign, createActor, createMachine, SimulatedClock, sendTo } from "xsta
 import { inProcess } from "../../../e2e/support/in-process.ts";
 import { record, runsOf } from "../../../e2e/support/record.ts";
 import { recordedWith, send } from "../../../e2e/support/recorded-with.ts";
-import { whatIfRun } from "../../../server/sources/own/what-if.ts";
+import { whatIfRun } from "../../analysis/what-if/what-if-run.ts";
 import { Backlog } from "./recorder/backlog.ts";
 
 const tally = createMachine({
@@ -39,14 +39,14 @@ function liveState(events, input?) {
 async function tryOut({ queries, source, run }, request) {
   const edit = await queries.checkEdit({ run: "run", edit: request });
   const parent = await source.readRun("run");
-  const made = whatIfRun({ parent: "run", edit, keepLater: true }, parent, run.rows, []);
-  const input = JSON.parse(made.input.json);
+  const made = whatIfRun({ parent: "run", edit, keepLater: true }, { record: parent, rows: run.rows });
+  const input = JSON.parse(made.record.input.json);
   source.put("what-if", {
     ...run,
     status: "hypothetical",
     input,
     rows: made.rows,
-    recording: JSON.parse(made.recording),
+    recording: JSON.parse(made.record.recording),
   });
   return (await queries.state({ run: "what-if" })).json.machines;
 }
@@ -195,11 +195,9 @@ test("where two actors are edited, neither is certain", async () => {
   const opened = await recordedWith(parent, (actor) => EVENTS.forEach(actor.send), { today: [parent, tally] });
   const first = whatIfRun(
     { parent: "run", edit: { op: "drop", seq: 5 }, keepLater: true },
-    await opened.source.readRun("run"),
-    opened.run.rows,
-    [],
+    { record: await opened.source.readRun("run"), rows: opened.run.rows },
   );
-  const run = { ...opened.run, rows: first.rows, recording: JSON.parse(first.recording) };
+  const run = { ...opened.run, rows: first.rows, recording: JSON.parse(first.record.recording) };
   opened.source.put("run", run);
   const machines = await tryOut({ ...opened, run }, { op: "drop", seq: 0 });
   expect(machines["app/tally"].uncertain).toEqual([expect.stringContaining("the edits to app ")]);

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { encodeTagged } from "../../../../shared/runs/encode.ts";
 import type { StoredRow } from "../../../../shared/runs/row.ts";
-import { encodeTagged } from "../encode.ts";
 import type { NewRun } from "../runs.ts";
 import type { ImportItem } from "./import-item.ts";
 

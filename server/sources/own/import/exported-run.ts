@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { encodePlain, storedKeyOf } from "../../../../shared/runs/encode.ts";
 import type { Cells, StoredRow } from "../../../../shared/runs/row.ts";
 import type { ColumnKinds } from "../../../../shared/runtimes/smithers/record.ts";
-import { encodePlain, storedKeyOf } from "../encode.ts";
 import { JSONL_FORMAT } from "../jsonl.ts";
 import { RECORDING, ROW_RECORD } from "../recording-schema.ts";
 import type { ImportedRun } from "./events.ts";

@@ -1,7 +1,7 @@
-import type { Note, Recording, RowRecord } from "../../../shared/machine/recording.ts";
-import type { StoredRow } from "../../../shared/runs/row.ts";
-import type { RunRecord } from "../../../shared/runs/run.ts";
-import type { Edit } from "../../../shared/runs/what-if.ts";
+import { type Note, type Recording, recordOf } from "../../machine/recording.ts";
+import type { StoredRow } from "../../runs/row.ts";
+import type { RunRecord } from "../../runs/run.ts";
+import { actorOfEdit, type Edit } from "../../runs/what-if.ts";
 
 // A what-if of a recording replays the one actor that its edit is about, from the edit on.
 
@@ -10,10 +10,6 @@ export interface ReplayedRecording {
   edit: Edit;
   rows: StoredRow[];
   recording: string;
-}
-
-function recordOf({ record }: StoredRow): RowRecord {
-  return JSON.parse(record ?? "{}");
 }
 
 /**
@@ -40,10 +36,8 @@ function firstSeqOf(edit: Edit): number {
   return edit.op === "move" ? Math.min(edit.seq, edit.after + 1) : edit.seq;
 }
 
-/** An added row that names no actor goes to the root, as a new input does. */
 export function replayedRecording(parent: RunRecord, rows: StoredRow[], edit: Edit): ReplayedRecording {
-  const row = "seq" in edit ? rows.find(({ seq }) => seq === edit.seq) : "row" in edit ? edit.row : undefined;
-  const actor = (row?.kind === "signal" ? row.actor : undefined) ?? (parent.run.machine as string);
+  const actor = actorOfEdit(edit, parent.run, rows);
   const { opening, replayed = {} }: Recording = JSON.parse(parent.recording as string);
   const from = Math.min(firstSeqOf(edit), Object.hasOwn(replayed, actor) ? replayed[actor] : Number.POSITIVE_INFINITY);
   const recording: Recording = { opening, closing: [], replayed: { ...replayed, [actor]: from } };

@@ -1,9 +1,9 @@
-import { type NewRow, physicalName, type RowKey, type StoredRow } from "../../../shared/runs/row.ts";
-import type { Run } from "../../../shared/runs/run.ts";
-import { type Container, formatPath, isObject, isPlain, type Path } from "../../../shared/values/entries.ts";
-import { FoldbackError } from "../../../shared/values/error.ts";
-import { toJson } from "../../../shared/values/json.ts";
-import { keep } from "../../../shared/values/kept.ts";
+import { type Container, formatPath, isObject, isPlain, type Path } from "../values/entries.ts";
+import { FoldbackError } from "../values/error.ts";
+import { toJson } from "../values/json.ts";
+import { keep } from "../values/kept.ts";
+import { type NewRow, physicalName, type RowKey, type StoredRow } from "./row.ts";
+import type { Run } from "./run.ts";
 
 /** Turns a payload or an input into the text that is stored. */
 export type ValueEncoder = (value: unknown, name: "payload" | "input") => string;

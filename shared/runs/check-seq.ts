@@ -1,4 +1,4 @@
-import { FoldbackError } from "../../../shared/values/error.ts";
+import { FoldbackError } from "../values/error.ts";
 
 /** Refuses a seq that can't be the last row kept of a run whose last row is `top`. */
 export function checkSeq(name: string, seq: unknown, top: number): asserts seq is number {

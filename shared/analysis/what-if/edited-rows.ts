@@ -1,23 +1,15 @@
-import { type RowKey, rowName, type StoredRow, sameKey } from "../../../shared/runs/row.ts";
-import type { Run, RunRecord } from "../../../shared/runs/run.ts";
-import { type Edit, WHAT_IF, type WhatIf } from "../../../shared/runs/what-if.ts";
-import { FoldbackError } from "../../../shared/values/error.ts";
-import { parseInput } from "../parse-input.ts";
-import { checkSeq } from "./check-seq.ts";
-import { encodePlain, encodeRow } from "./encode.ts";
-import { freeLabel } from "./free-label.ts";
-import { inheritedFrom, type NewRun } from "./runs.ts";
-import { replayedRecording } from "./what-if-recording.ts";
+import { checkSeq } from "../../runs/check-seq.ts";
+import { encodePlain, encodeRow } from "../../runs/encode.ts";
+import { type RowKey, rowName, type StoredRow, sameKey } from "../../runs/row.ts";
+import type { RunRecord } from "../../runs/run.ts";
+import type { Edit } from "../../runs/what-if.ts";
+import { FoldbackError } from "../../values/error.ts";
 
-function refuse(problem: string): never {
-  throw new FoldbackError("WHAT_IF_INVALID", `The what-if was not saved: ${problem}.`);
+export function refuseWhatIf(problem: string): never {
+  throw new FoldbackError("WHAT_IF_INVALID", `The what-if can't be made: ${problem}.`);
 }
 
-export function parseWhatIf(request: unknown): WhatIf {
-  return parseInput(WHAT_IF, request, refuse);
-}
-
-interface EditedRun {
+export interface EditedRows {
   rows: StoredRow[];
   /** The seq of the edit, past which rows count as later. */
   at: number;
@@ -28,7 +20,8 @@ interface EditedRun {
   input?: RunRecord["input"];
 }
 
-function sameOutput(a: RowKey, b: RowKey | undefined): boolean {
+/** A task has one output in each round, while a signal can come any number of times. */
+export function sameOutput(a: RowKey, b: RowKey | undefined): boolean {
   return b?.kind === "output" && sameKey(a, b);
 }
 
@@ -47,9 +40,10 @@ function describeTarget(after: number): string {
 }
 
 /** An edit comes as JSON, with the tags that its run is stored with. */
-function applyEdit(rows: StoredRow[], edit: Edit): EditedRun {
+export function applyEdit(rows: StoredRow[], edit: Edit): EditedRows {
   const top = rows.at(-1)?.seq ?? -1;
-  const rowAt = (seq: number): StoredRow => rows.find((row) => row.seq === seq) ?? refuse(`the run has no row ${seq}`);
+  const rowAt = (seq: number): StoredRow =>
+    rows.find((row) => row.seq === seq) ?? refuseWhatIf(`the run has no row ${seq}`);
   switch (edit.op) {
     case "insert": {
       checkSeq("edit.after", edit.after, top);
@@ -77,39 +71,16 @@ function applyEdit(rows: StoredRow[], edit: Edit): EditedRun {
     case "move": {
       const old = rowAt(edit.seq);
       checkSeq("edit.after", edit.after, top);
-      if (edit.after === old.seq) refuse("a row can't be moved after itself");
+      if (edit.after === old.seq) refuseWhatIf("a row can't be moved after itself");
       const others = rows.filter((row) => row !== old);
       const note = `Moved row ${old.seq} (${rowName(old)}) ${describeTarget(edit.after)}`;
       return { rows: insertAfter(others, old, edit.after), at: edit.after + 1, label: `${rowName(old)} moved`, note };
     }
     case "input": {
+      const { after = -1 } = edit;
+      checkSeq("edit.after", after, top);
       const input = { json: encodePlain(edit.input, "input") };
-      return { rows, at: -1, label: "input edited", note: "Changed the input", input };
+      return { rows, at: after, label: "input edited", note: "Changed the input", input };
     }
   }
-}
-
-/** The seq of the last row before the two lists part, or -1. */
-function lastSharedSeq(rows: StoredRow[], parentRows: StoredRow[]): number {
-  let shared = 0;
-  while (shared < rows.length && rows[shared] === parentRows[shared]) shared++;
-  return rows[shared - 1]?.seq ?? -1;
-}
-
-/** The run that a what-if makes of its parent. Unless it is given a label, it gets one that none of `others` has. */
-export function whatIfRun(whatIf: WhatIf, parent: RunRecord, parentRows: StoredRow[], others: Run[]): NewRun {
-  const replayed = parent.run.hasStates ? replayedRecording(parent, parentRows, whatIf.edit) : undefined;
-  const edited = applyEdit(replayed?.rows ?? parentRows, replayed?.edit ?? whatIf.edit);
-  const rows = whatIf.keepLater ? edited.rows : edited.rows.filter(({ seq }) => seq <= edited.at);
-  return {
-    ...inheritedFrom(parent),
-    recording: replayed?.recording,
-    label: whatIf.label?.trim() || freeLabel(edited.label, others),
-    origin: "what-if",
-    parent: { runId: parent.run.id, seq: lastSharedSeq(rows, parentRows) },
-    note: rows.length < edited.rows.length ? `${edited.note}, and cut the later rows` : edited.note,
-    input: edited.input ?? parent.input,
-    unsequenced: parent.unsequenced.filter((row) => !sameOutput(row, edited.added)),
-    rows,
-  };
 }

@@ -1,7 +1,7 @@
 import type { Replay } from "../../replay/replay.ts";
 import type { NewRow, SignalKey } from "../../runs/row.ts";
 import { matchesCorrelation } from "../../runs/row-window.ts";
-import type { Edit } from "../../runs/what-if.ts";
+import { actorOfEdit, type Edit } from "../../runs/what-if.ts";
 import { isPlain } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import type { Schema } from "../../values/schema.ts";
@@ -58,8 +58,7 @@ function checkedPayload(replay: Replay, row: NewRow): unknown {
 /** A recording opens without its code, but a what-if has nothing else to go by. */
 function refuseWithoutCode(replay: Replay, edit: Edit): void {
   const { system, rows, record } = replay;
-  const row = "seq" in edit ? rows[replay.positionOf(edit.seq) - 1] : "row" in edit ? edit.row : undefined;
-  const actor = (row?.kind === "signal" ? row.actor : undefined) ?? record.run.machine ?? "";
+  const actor = actorOfEdit(edit, record.run, rows);
   const refusal = system?.refusalToReplay(actor);
   if (refusal)
     throw new FoldbackError("WHAT_IF_INVALID", `A what-if replays ${actor} under today's code, and ${refusal}.`);

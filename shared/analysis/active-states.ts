@@ -18,9 +18,14 @@ export function leavesOf(timeline: MachineTimeline, ids: readonly string[]): Cha
   return statesOf(timeline, ids).filter((state) => state.children.length === 0);
 }
 
+/** Links to states, which lead to their machine whichever is on screen. */
+export function sayStates(timeline: MachineTimeline, states: ChartState[]): Sentence {
+  return listOf(states.map((state) => stateLink(state, timeline.id)));
+}
+
 export function sayLeaves(timeline: MachineTimeline, { active }: Configuration): Sentence {
   const leaves = leavesOf(timeline, active);
-  return leaves.length > 0 ? listOf(leaves.map(stateLink)) : ["no state"];
+  return leaves.length > 0 ? sayStates(timeline, leaves) : ["no state"];
 }
 
 /** A short name that is still unmistakable: the last two keys of the path. */

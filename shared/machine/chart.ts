@@ -92,8 +92,8 @@ export function stateName(state: Pick<ChartState, "path" | "key">): string {
   return state.path.length > 0 ? state.path.join(".") : state.key;
 }
 
-export function stateLink(state: ChartState): Span {
-  return { state: state.id, text: stateName(state) };
+export function stateLink(state: ChartState, machine?: string): Span {
+  return { state: state.id, text: stateName(state), machine };
 }
 
 export function transitionId(source: string, event: string, branch: number): string {

@@ -5,7 +5,7 @@ import type { Mask } from "../values/mask.ts";
 import type { Sentence } from "../values/sentence.ts";
 import type { Fate } from "./fate.ts";
 import type { Finding } from "./finding.ts";
-import type { Counts } from "./machine-timeline.ts";
+import type { Counts } from "./visits.ts";
 
 /** One actor of a recording, of any kind of logic. */
 export interface ActorView {
@@ -100,6 +100,15 @@ export interface MachineCoverage {
   leaves: string[];
 }
 
+/** How an actor was started. */
+export interface ActorStart {
+  /** As XState has it. */
+  id: string;
+  /** Its parent's address; null for the root. */
+  parent: string | null;
+  input: unknown;
+}
+
 export interface ActorDoubt {
   actor: string;
   from: number;
@@ -121,6 +130,7 @@ export interface ActorSystem {
   /** Why each actor is where it is, or only the one with that address. */
   findings(options?: { only?: string; mask?: Mask }): Finding[];
   coverage(): MachineCoverage[];
+  startOf(address: string): ActorStart | undefined;
   /** What each actor was started with. */
   inputs(): unknown[];
   /** The actors whose states in a what-if rest on a guess, each from a position on. A record is never in doubt. */

@@ -20,3 +20,6 @@ export const FATE_NUMBERS = Object.fromEntries(FATES.map((fate, index) => [fate,
 
 /** The row was meant for the machine and did nothing, or broke it. */
 export const PROBLEM_FATES: readonly Fate[] = ["failed", "blocked", "ignored", "late", "invalid"];
+
+/** The row changed neither state nor context, whether or not it was meant for the machine. */
+export const NO_EFFECT_FATES: readonly Fate[] = [...PROBLEM_FATES, "skipped", "unread"];

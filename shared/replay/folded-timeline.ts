@@ -4,7 +4,6 @@ import type { FoldError } from "../fold/fold-error.ts";
 import type { LintFinding } from "../lint/finding.ts";
 import { chartOf } from "../machine/chart-of.ts";
 import type { MachineEvent } from "../machine/event.ts";
-import type { Step } from "../machine/step.ts";
 import type { Configuration, Cursor } from "../machine/xstate/configuration.ts";
 import { type RowScope, RowWindow } from "../runs/row-window.ts";
 import { Column } from "../values/column.ts";
@@ -12,15 +11,9 @@ import { firstIndex } from "../values/sorted.ts";
 import { ChangingDeclaration } from "./changing-declaration.ts";
 import { FATE_NUMBERS, NO_FATE } from "./fate.ts";
 import type { FoldResult, Outcome } from "./fold-result.ts";
-import {
-  type Counts,
-  countsOf,
-  type DroppedEvent,
-  MachineTimeline,
-  type PositionRange,
-  type TimelineColumns,
-} from "./machine-timeline.ts";
+import { type DroppedEvent, MachineTimeline, type PositionRange, type TimelineColumns } from "./machine-timeline.ts";
 import type { Rehearsal } from "./rehearsal.ts";
+import { type StepVisits, VisitLog } from "./visits.ts";
 
 /** A machine whose states are folded from the rows by today's code. */
 export class FoldedTimeline extends MachineTimeline {
@@ -29,7 +22,7 @@ export class FoldedTimeline extends MachineTimeline {
   private readonly fates = new Column(Uint8Array);
   private changing: ChangingDeclaration | undefined;
   private readonly numbersByKey = new Map<string, number>();
-  private readonly timesTaken = new Map<Step, number>();
+  private visitLog = new VisitLog();
 
   constructor(
     /** The latest declaration, also used at rows where the machine isn't mounted. */
@@ -175,12 +168,12 @@ export class FoldedTimeline extends MachineTimeline {
 
   /** Extends the columns to the last row. They start again where the past may have changed with the rows. */
   index(): void {
-    const { configurationNumbers, fates, timesTaken } = this;
+    const { configurationNumbers, fates } = this;
     if (this.changing) {
       this.foldAllRows();
       configurationNumbers.length = 0;
       fates.length = 0;
-      timesTaken.clear();
+      this.visitLog = new VisitLog();
       this.stop = null;
     }
     for (let position = configurationNumbers.length; position <= this.scope.log.rows.length; position++) {
@@ -188,7 +181,7 @@ export class FoldedTimeline extends MachineTimeline {
       if (outcome?.failure) this.stop = { position, failure: outcome.failure };
       if (position > 0) fates.push(outcome?.fate ? FATE_NUMBERS[outcome.fate] : NO_FATE);
       configurationNumbers.push(outcome?.configuration ? this.numberOf(outcome.configuration) : -1);
-      for (const step of outcome?.steps ?? []) timesTaken.set(step, (timesTaken.get(step) ?? 0) + 1);
+      for (const step of outcome?.steps ?? []) this.visitLog.add(step, position);
     }
   }
 
@@ -197,8 +190,8 @@ export class FoldedTimeline extends MachineTimeline {
     return { configurations, configurationNumbers: configurationNumbers.filled(), fates: fates.filled() };
   }
 
-  counts(): Counts {
-    return countsOf(this.timesTaken);
+  visits(): StepVisits[] {
+    return this.visitLog.all();
   }
 
   private numberOf(configuration: Configuration): number {

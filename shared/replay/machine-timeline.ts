@@ -3,19 +3,13 @@ import type { FoldError } from "../fold/fold-error.ts";
 import type { LintFinding } from "../lint/finding.ts";
 import type { Chart, ChartState, ChartTransition } from "../machine/chart.ts";
 import type { MachineEvent } from "../machine/event.ts";
-import type { Step } from "../machine/step.ts";
 import type { Configuration, Cursor } from "../machine/xstate/configuration.ts";
 import type { RowLog } from "../runs/row-log.ts";
 import { remembered } from "../values/groups.ts";
 import { FATE_NUMBERS } from "./fate.ts";
 import type { Outcome } from "./fold-result.ts";
 import type { Rehearsal } from "./rehearsal.ts";
-
-/** How often each state was entered and each transition taken, by id. */
-export interface Counts {
-  states: Record<string, number>;
-  transitions: Record<string, number>;
-}
+import { type Counts, countsUpTo, type StepVisits } from "./visits.ts";
 
 /** The first and the last of some consecutive positions. */
 export type PositionRange = [from: number, to: number];
@@ -44,15 +38,6 @@ function indexOf({ states, transitions }: Chart): ChartIndex {
     states: new Map(states.map((state) => [state.id, state])),
     transitions: new Map(transitions.map((transition) => [transition.id, transition])),
   };
-}
-
-export function countsOf(timesTaken: Iterable<[Step, number]>): Counts {
-  const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };
-  for (const [{ entered, taken }, times] of timesTaken) {
-    for (const id of entered) counts.states[id] = (counts.states[id] ?? 0) + times;
-    for (const id of taken) counts.transitions[id] = (counts.transitions[id] ?? 0) + times;
-  }
-  return counts;
 }
 
 /** One machine through one run. Its states are folded from the rows, or were recorded. */
@@ -132,7 +117,12 @@ export abstract class MachineTimeline {
   /** They may be views of the timeline's own memory. */
   abstract columns(): TimelineColumns;
 
-  abstract counts(): Counts;
+  /** Their positions may be the timeline's own memory. */
+  abstract visits(): StepVisits[];
+
+  counts(): Counts {
+    return countsUpTo(this.visits());
+  }
 
   /** The nearest position from `from` on, in that direction, that passes `test`. */
   find(from: number, direction: 1 | -1, test: (position: number) => boolean): number | undefined {

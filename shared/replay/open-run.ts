@@ -25,6 +25,23 @@ function replaysAlike(a: RunRecord, b: RunRecord): boolean {
   return deepEqual(decisive(a), decisive(b));
 }
 
+type PageHashes = Record<number, string>;
+
+/** The store's rows from some page on. The first `same` of them are those that follow our first `kept`. */
+interface RowChange {
+  hashes: PageHashes;
+  fresh: Row[];
+  kept: number;
+  same: number;
+  /** Absent where the run has only grown. */
+  revision?: Revision;
+}
+
+function firstChangedPage(a: PageHashes, b: PageHashes): number | undefined {
+  const pages = Object.keys({ ...a, ...b }).map(Number);
+  return pages.find((page) => a[page] !== b[page]);
+}
+
 /** A run that the worker holds: it takes in the stream of rows, and later whatever changes. */
 export class OpenRun {
   loaded = false;
@@ -33,7 +50,7 @@ export class OpenRun {
   revision: Revision | null = null;
   /** Changes whenever the run does, and differs from that of any other copy of it. */
   version = Math.random();
-  private pageHashes: Record<number, string> = {};
+  private pageHashes: PageHashes = {};
   private recordHash: string | undefined;
   private stream: AsyncIterator<RowPage> | undefined;
   private historyRequest: Promise<RunHistory> | undefined;
@@ -43,11 +60,13 @@ export class OpenRun {
     public replay: Replay,
     private readonly reader: RunReader,
     private readonly files: FileCache,
+    private former: OpenRun | undefined,
   ) {}
 
-  static async open(run: string, reader: RunReader, files: FileCache): Promise<OpenRun> {
+  /** `former` is the copy that this one replaces. What has become of its rows is this one's revision. */
+  static async open(run: string, reader: RunReader, files: FileCache, former?: OpenRun): Promise<OpenRun> {
     const record = await reader.record(run);
-    return new OpenRun(await files.startReplay(record), reader, files);
+    return new OpenRun(await files.startReplay(record), reader, files, former);
   }
 
   private get id(): string {
@@ -83,8 +102,7 @@ export class OpenRun {
   refresh(): Promise<void> {
     return this.queue.add(async () => {
       const digest = await this.reader.digest(this.id);
-      const pages = Object.keys({ ...this.pageHashes, ...digest.pages }).map(Number);
-      const changedPage = pages.find((page) => this.pageHashes[page] !== digest.pages[page]);
+      const changedPage = firstChangedPage(this.pageHashes, digest.pages);
       if (changedPage === undefined && digest.record === this.recordHash) return;
 
       const oldRecord = this.replay.record;
@@ -104,6 +122,11 @@ export class OpenRun {
     });
   }
 
+  /** The last copy of the run that had all its rows. */
+  get lastWhole(): OpenRun | undefined {
+    return this.loaded ? this : this.former;
+  }
+
   /** Lets go of the connection. A later `load` goes on from the same row. */
   pause(): Promise<void> {
     return this.queue.add(async () => {
@@ -119,6 +142,7 @@ export class OpenRun {
     this.stream ??= this.reader.pages(this.id, nextPage);
     const { done, value } = await this.stream.next();
     if (done) {
+      if (this.former) await this.noteChangesSince(this.former);
       this.loaded = true;
       return;
     }
@@ -126,28 +150,42 @@ export class OpenRun {
     replay.append(replay.decode(value.rows));
   }
 
-  /** Nothing changes until the whole stream is in, so a dropped connection loses no row and doubles none. */
-  private async catchUp(target: Replay, fromPage: number): Promise<void> {
+  /** The rows are decoded as the former copy's were, so that an edit to the code is not taken for a change to them. */
+  private async noteChangesSince(former: OpenRun): Promise<void> {
+    const page = firstChangedPage(former.pageHashes, this.pageHashes);
+    const change = page === undefined ? undefined : await former.readChange(former.replay, page);
+    this.revision = change?.revision ?? former.revision;
+    this.former = undefined;
+  }
+
+  private async readChange(decoder: Replay, fromPage: number): Promise<RowChange> {
     const old = this.replay;
     const hashes = Object.fromEntries(Object.entries(this.pageHashes).filter(([page]) => Number(page) < fromPage));
     const fresh: Row[] = [];
     for await (const { page, hash, rows } of this.reader.pages(this.id, fromPage)) {
       hashes[page] = hash;
-      fresh.push(...target.decode(rows));
+      fresh.push(...decoder.decode(rows));
     }
     const kept = old.positionOf(fromPage * PAGE_SEQS - 1);
     const same = takeTimesOfSameRows(old.rows, kept, fresh);
     const firstChanged: Row | undefined = old.rows[kept + same];
-    if (firstChanged) {
-      this.revision = {
-        kind: kept + fresh.length < old.rows.length ? "rewound" : "replaced",
-        seq: Math.min(firstChanged.seq, fresh[same]?.seq ?? firstChanged.seq),
-        count: (this.revision?.count ?? 0) + 1,
-      };
-    }
+    if (!firstChanged) return { hashes, fresh, kept, same };
+    const revision: Revision = {
+      kind: kept + fresh.length < old.rows.length ? "rewound" : "replaced",
+      seq: Math.min(firstChanged.seq, fresh[same]?.seq ?? firstChanged.seq),
+      count: (this.revision?.count ?? 0) + 1,
+    };
+    return { hashes, fresh, kept, same, revision };
+  }
+
+  /** Nothing changes until the whole stream is in, so a dropped connection loses no row and doubles none. */
+  private async catchUp(target: Replay, fromPage: number): Promise<void> {
+    const old = this.replay;
+    const { hashes, fresh, kept, same, revision } = await this.readChange(target, fromPage);
+    if (revision) this.revision = revision;
     if (target !== old) {
       this.replay = target.withRows(fresh);
-    } else if (firstChanged) {
+    } else if (revision) {
       const rows = old.rows.slice(0, kept + same).concat(fresh.slice(same));
       this.replay = old.withRows(rows, { takeFolds: true });
     } else {

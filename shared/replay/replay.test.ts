@@ -107,6 +107,20 @@ test("an open run follows an append, a replaced row and a rewind, and says which
   expect(await after([draft(0, "b")])).toEqual(["inReview", "b", { kind: "rewound", seq: 1, count: 2 }]);
 });
 
+test("a run that is loaded afresh still tells of a rewind, even of one from between the two loads", async () => {
+  const { queries, source } = inProcess(reviewWorkflow());
+  async function reloadedWith(rows) {
+    await queries.forget({});
+    source.put("run", { rows });
+    return (await queries.open({ run: "run" })).revision;
+  }
+  expect(await reloadedWith([draft(0)])).toBeNull();
+  expect(await reloadedWith([draft(0), like, ship])).toBeNull();
+  expect(await reloadedWith([draft(0)])).toEqual({ kind: "rewound", seq: 1, count: 1 });
+  expect(await reloadedWith([draft(0), ship])).toEqual({ kind: "rewound", seq: 1, count: 1 });
+  expect(await reloadedWith([draft(0), like])).toEqual({ kind: "replaced", seq: 1, count: 2 });
+});
+
 test("the rows before a broken one keep their states", async () => {
   const { trace } = inProcess(reviewWorkflow(), { run: { rows: [draft(0), { ...ship, json: "{" }, like] } });
   const { machines, error, rows } = await trace("run");

@@ -17,6 +17,8 @@ export class RunCache {
     max: OPEN_RUNS,
     dispose: (run) => run.then((open) => open.pause()).catch(() => {}),
   });
+  /** Those that were cleared away. A run that is opened again tells what has changed since. */
+  private readonly former = new LRUCache<string, Promise<OpenRun | undefined>>({ max: OPEN_RUNS });
 
   constructor(
     private readonly reader: RunReader,
@@ -31,7 +33,7 @@ export class RunCache {
   get(id: string): Promise<OpenRun> {
     let run = this.runs.get(id);
     if (!run) {
-      run = OpenRun.open(id, this.reader, this.files);
+      run = this.open(id);
       this.runs.set(id, run);
       run.catch(() => this.runs.delete(id));
     }
@@ -65,7 +67,25 @@ export class RunCache {
   }
 
   clear(): void {
+    for (const [id, run] of this.runs.entries()) {
+      const earlier = this.former.get(id);
+      this.former.set(
+        id,
+        run.then(
+          (open) => open.lastWhole,
+          () => earlier,
+        ),
+      );
+    }
     this.runs.clear();
+  }
+
+  private async open(id: string): Promise<OpenRun> {
+    const former = this.former.get(id);
+    const run = await OpenRun.open(id, this.reader, this.files, await former);
+    // The cache may have been cleared again meanwhile.
+    if (this.former.get(id) === former) this.former.delete(id);
+    return run;
   }
 
   private async replayOnce(id: string, short: WholeRun | null): Promise<Replay> {

@@ -5,8 +5,8 @@ export type Span =
   | { code: string }
   /** Something to type in a terminal. */
   | { command: string }
-  /** A link to a state of the chart, by its id. */
-  | { state: string; text: string }
+  /** A link to a state of the chart, by its id. Without `machine`, it is of the one on screen. */
+  | { state: string; text: string; machine?: string }
   /** A link to a row. */
   | { seq: number; text: string }
   /** A link to a task, by its id and, after a loop's first round, its iteration. */

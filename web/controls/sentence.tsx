@@ -5,7 +5,7 @@ import type { Sentence, Span } from "../../shared/values/sentence.ts";
 /** What a click on a state's, a row's or a task's name does on this screen. */
 export const Links = createContext<{
   toRow(seq: number): void;
-  toState(id: string): void;
+  toState(id: string, machine?: string): void;
   toTask?(name: string): void;
 }>({
   toRow() {},
@@ -26,7 +26,11 @@ function SpanText({ span }: { span: Span }): ReactElement | string {
   }
   if ("command" in span) return <code>{span.command}</code>;
   return (
-    <button type="button" className="link" onClick={() => ("seq" in span ? toRow(span.seq) : toState(span.state))}>
+    <button
+      type="button"
+      className="link"
+      onClick={() => ("seq" in span ? toRow(span.seq) : toState(span.state, span.machine))}
+    >
       {"seq" in span ? span.text : <code>{span.text}</code>}
     </button>
   );

@@ -1,11 +1,11 @@
 import type { Breach, FoldError } from "../../fold/fold-error.ts";
 import { isBookkeepingKey } from "../../machine/bookkeeping.ts";
-import { transitionPlace } from "../../machine/config-path.ts";
+import { type ConfigPath, transitionPlace } from "../../machine/config-path.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { Step } from "../../machine/step.ts";
-import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
+import type { Cursor } from "../../machine/xstate/configuration.ts";
 import { FATE_NUMBERS, type Fate } from "../../replay/fate.ts";
 import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
@@ -23,6 +23,7 @@ import { describeIssues, describeSource } from "../describe-source.ts";
 import { mapRow } from "../rehearse.ts";
 import { locateCallback, locatePlace, sayBreach } from "./breach.ts";
 import { explainDelivered } from "./delivered.ts";
+import { locateActor, placeOfState, placeOfStep } from "./fate-places.ts";
 import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
 import { explainIgnored } from "./ignored.ts";
 import { explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
@@ -61,7 +62,9 @@ export function explain(
   const timeline = replay.takerOf(position, shown);
   if (replay.system && position > 0 && (!timeline || timeline.fateAt(position) === FATE_NUMBERS.unread)) {
     const row = replay.system.rowAt(position);
-    const verdicts = [explainDelivered(row, rowName(replay.rows[position - 1]))];
+    const start = replay.system.startOf(row.actor);
+    const location = start ? locateActor(replay, start, options.locator) : null;
+    const verdicts = [{ ...explainDelivered(row, rowName(replay.rows[position - 1])), location }];
     return { fate: row.fate, verdicts, changes: [], breach: null };
   }
   if (!timeline) return undefined;
@@ -121,19 +124,15 @@ class Explainer {
       // A guard that saw one of XState's own events is shown with the row's last.
       const ownCalls = calls.filter((call) => (call.event ?? events.at(-1)) === event);
       const from = steps[index - 1]?.to ?? before.configuration;
-      return this.stepVerdict(event, step, from, ownCalls, changes);
+      if (step.fate === "ignored")
+        return explainIgnored(this.replay, this.timeline, this.position, event, from, this.locator);
+      const location = this.locate(() => placeOfStep(this.timeline, step, from));
+      return { ...this.stepVerdict(event, step, ownCalls, changes), location };
     });
   }
 
-  private stepVerdict(
-    event: MachineEvent,
-    step: Step,
-    from: Configuration,
-    calls: GuardCall[],
-    changes: Change[],
-  ): Verdict {
+  private stepVerdict(event: MachineEvent, step: Step, calls: GuardCall[], changes: Change[]): Verdict {
     const { timeline } = this;
-    if (step.fate === "ignored") return explainIgnored(this.replay, timeline, this.position, event, from);
     if (step.fate === "failed") return this.crashed(event, step);
     const handled = {
       timeline,
@@ -145,6 +144,11 @@ class Explainer {
     };
     if (step.fate === "blocked") return explainBlocked(handled);
     return step.fate === "updated" ? explainUpdated(handled) : explainMoved(handled);
+  }
+
+  /** Only an explanation in full looks for the place. */
+  private locate(place: () => ConfigPath): CodeLocation | null {
+    return this.locator ? locatePlace(this.timeline, place(), this.locator) : null;
   }
 
   private guardTrials(step: Step, calls: GuardCall[]): GuardTrial[] {
@@ -201,13 +205,17 @@ class Explainer {
   private late(event: MachineEvent): Verdict {
     const finish = rowLink(finishedAt(this.timeline, this.position));
     const text = say`The machine had finished at ${finish}, so ${code(event.type)} was dropped.`;
-    return verdict("late", event, "Late: the machine had finished", text, textOf(say`finished at ${finish}`));
+    const location = this.locate(() => placeOfState(this.timeline, this.timeline.configurationAt(this.position)));
+    return {
+      ...verdict("late", event, "Late: the machine had finished", text, textOf(say`finished at ${finish}`)),
+      location,
+    };
   }
 
   private withoutEvent(fate: Fate): Verdict {
     const result = (this.timeline as FoldedTimeline).resultAt(this.position);
     const row = this.replay.rows[this.position - 1];
-    if (fate === "unread") return explainUnread(result, row);
+    if (fate === "unread") return explainUnread(result, row, this.locator);
     const { id, sources } = result.declaration;
     const { rejections, silent } = mapRow(result, row);
     const index = rejections[0]?.source ?? silent[0] ?? 0;

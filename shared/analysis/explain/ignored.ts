@@ -1,17 +1,22 @@
-import { type ChartState, stateLink } from "../../machine/chart.ts";
+import type { ChartState, ChartTransition } from "../../machine/chart.ts";
+import { transitionPlace } from "../../machine/config-path.ts";
 import type { MachineEvent } from "../../machine/event.ts";
+import type { Locator } from "../../machine/locate/locator.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { remembered } from "../../values/groups.ts";
-import { code, duration, listOf, rowLink, type Sentence, say } from "../../values/sentence.ts";
+import { code, duration, rowLink, type Sentence, say } from "../../values/sentence.ts";
 import { countUpTo } from "../../values/sorted.ts";
-import { leavesOf, matchesDescriptor, sayLeaves, shortName, statesOf } from "../active-states.ts";
+import { leavesOf, matchesDescriptor, sayLeaves, sayStates, shortName, statesOf } from "../active-states.ts";
+import { locatePlace } from "./breach.ts";
+import { placeOfState } from "./fate-places.ts";
 import { type Verdict, verdict } from "./verdict.ts";
 
 /** The states that handle one type of event, and when any of them was active. */
 interface Listeners {
   states: ChartState[];
+  handlers: ChartTransition[];
   /** The positions at which the machine began to listen, and those at which it stopped. */
   starts: number[];
   ends: number[];
@@ -25,7 +30,13 @@ function findListeners(timeline: MachineTimeline, type: string): Listeners {
   const handlers = timeline.chart.transitions.filter(({ event }) => matchesDescriptor(event, type));
   const ids = new Set(handlers.map(({ source }) => source));
   const { lastPosition } = timeline;
-  const listeners: Listeners = { states: statesOf(timeline, [...ids]), starts: [], ends: [], covered: lastPosition };
+  const listeners: Listeners = {
+    states: statesOf(timeline, [...ids]),
+    handlers,
+    starts: [],
+    ends: [],
+    covered: lastPosition,
+  };
   if (ids.size === 0) return listeners;
   const listens = new Map<Configuration | undefined, boolean>();
   let listened = false;
@@ -62,15 +73,24 @@ export function explainIgnored(
   position: number,
   event: MachineEvent,
   from: Configuration,
+  locator?: Locator,
 ): Verdict {
-  const { states, starts, ends } = listenersOf(timeline, event.type);
+  const { states, handlers, starts, ends } = listenersOf(timeline, event.type);
   const brief = `no handler in ${leavesOf(timeline, from.active).map(shortName).join(", ")}`;
-  const ignored = (headline: string, text: Sentence): Verdict => verdict("ignored", event, headline, text, brief);
+  /** It points to the handler that would have taken the event at `inTime`, or to the state that lacks one. */
+  function ignored(headline: string, text: Sentence, inTime = position): Verdict {
+    const active = timeline.configurationAt(inTime)?.active;
+    const handler =
+      handlers.findLast(({ source, branch }) => branch === 0 && active?.includes(source)) ?? handlers.at(0);
+    const place = locator && (handler ? transitionPlace(timeline.chart, handler) : placeOfState(timeline, from));
+    const location = place ? locatePlace(timeline, place, locator) : null;
+    return { ...verdict("ignored", event, headline, text, brief), location };
+  }
   const name = code(event.type);
   if (states.length === 0) return ignored("Ignored: nothing handles it", say`No state of the machine handles ${name}.`);
 
   const several = states.length > 1;
-  const others = say`${listOf(states.map(stateLink))} ${several ? "do" : "does"}`;
+  const others = say`${sayStates(timeline, states)} ${several ? "do" : "does"}`;
   const opening = say`Nothing in ${sayLeaves(timeline, from)} handles ${name}. ${others},`;
   const and = several ? "and one" : "and";
   const next: number | undefined = starts[countUpTo(starts, position - 1)];
@@ -81,12 +101,12 @@ export function explainIgnored(
   if (cameEarly) {
     const text = say`${opening} ${and} was entered at ${rowAt(next)}${sayDelay(replay, position, next)}.`;
     const inTimeAfter = next > position ? timeline.seqAt(next) : null;
-    return { ...ignored("Ignored: it came too early", text), inTimeAfter };
+    return { ...ignored("Ignored: it came too early", text, next), inTimeAfter };
   }
   if (left === undefined) {
     return ignored("Ignored", say`${opening} but ${several ? "none was" : "was never"} active in this run.`);
   }
   const again = next === undefined ? [] : say` It was next entered at ${rowAt(next)}.`;
   const text = say`${opening} ${and} was left at ${rowAt(left)}.${again}`;
-  return { ...ignored("Ignored: it came too late", text), inTimeAfter: timeline.seqAt(left - 1) };
+  return { ...ignored("Ignored: it came too late", text, left - 1), inTimeAfter: timeline.seqAt(left - 1) };
 }

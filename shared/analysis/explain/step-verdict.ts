@@ -1,10 +1,10 @@
-import { type ChartTransition, stateLink } from "../../machine/chart.ts";
+import type { ChartTransition } from "../../machine/chart.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Step } from "../../machine/step.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Change } from "../../values/differences.ts";
 import { code, listOf, type Sentence, say, textOf } from "../../values/sentence.ts";
-import { leavesOf, shortName, statesOf, transitionsOf } from "../active-states.ts";
+import { leavesOf, sayStates, shortName, statesOf, transitionsOf } from "../active-states.ts";
 import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
 
 /** One event that a state had a handler for, and all that is known of its step. */
@@ -19,13 +19,9 @@ export interface HandledEvent {
   guardText: "name" | "label";
 }
 
-function sayStates(timeline: MachineTimeline, ids: string[]): Sentence {
-  return listOf(statesOf(timeline, ids).map(stateLink));
-}
-
 function sayTransition({ timeline, guardText }: HandledEvent, { source, label, guard }: ChartTransition): Sentence {
   const trigger = guard ? `${label} [${guard[guardText]}]` : label;
-  return say`${code(trigger)} in ${sayStates(timeline, [source])}`;
+  return say`${code(trigger)} in ${sayStates(timeline, statesOf(timeline, [source]))}`;
 }
 
 function microstepsOf(handled: HandledEvent): Verdict["steps"] {
@@ -33,7 +29,7 @@ function microstepsOf(handled: HandledEvent): Verdict["steps"] {
   return step.microsteps.map(({ transitions, entered }) => {
     const taken = transitionsOf(timeline, transitions).map((transition) => sayTransition(handled, transition));
     const leaves = leavesOf(timeline, entered);
-    const arrival = leaves.length > 0 ? say` → ${listOf(leaves.map(stateLink))}` : [];
+    const arrival = leaves.length > 0 ? say` → ${sayStates(timeline, leaves)}` : [];
     return { transitions, text: say`${listOf(taken)}${arrival}` };
   });
 }
@@ -52,7 +48,7 @@ export function explainBlocked({ timeline, event, step, guards }: HandledEvent):
   const owners = [...new Set(transitionsOf(timeline, step.refused).map(({ source }) => source))];
   const handle = owners.length > 1 ? "handle" : "handles";
   const which = step.refused.length > 1 ? "every guard" : "its guard";
-  const text = say`${sayStates(timeline, owners)} ${handle} ${code(event.type)}, but ${which} said no.`;
+  const text = say`${sayStates(timeline, statesOf(timeline, owners))} ${handle} ${code(event.type)}, but ${which} said no.`;
   const brief = textOf(listOf(tried.map(sayGuard)));
   return { ...verdict("blocked", event, "Blocked by a guard", text, brief), guards: tried };
 }
@@ -73,7 +69,7 @@ export function explainMoved(handled: HandledEvent): Verdict {
   const entered = leaves.filter(({ id }) => step.entered.includes(id));
   const reached = entered.length > 0 ? entered : leaves;
   const finish = step.to.status === "done" ? ", and finished it" : "";
-  const text = say`${code(event.type)} took the machine to ${listOf(reached.map(stateLink))}${finish}.`;
+  const text = say`${code(event.type)} took the machine to ${sayStates(timeline, reached)}${finish}.`;
   const brief = changes.length > 0 ? briefChange(changes[0]) : "";
   return {
     ...verdict("moved", event, "Moved", text, brief),

@@ -1,4 +1,5 @@
 import type { EventSource, OutputSource, SignalSource } from "../../fold/sources.ts";
+import type { Locator } from "../../machine/locate/locator.ts";
 import type { FoldResult } from "../../replay/fold-result.ts";
 import { type OutputRow, physicalName, type Row, type SignalRow } from "../../runs/row.ts";
 import { matchesCorrelation, matchesNode, type RowWindow } from "../../runs/row-window.ts";
@@ -60,13 +61,23 @@ function missOf(source: EventSource, row: Row, window: RowWindow): NearMiss | un
   return row.kind === "output" && table !== undefined ? missOfOutput(source, name, table, row) : undefined;
 }
 
-/** Names the source that comes nearest to reading a row that none reads. */
-export function explainUnread({ window, declaration }: FoldResult, row: Row): Verdict {
-  const misses = declaration.sources.flatMap((source) => missOf(source, row, window) ?? []);
+/** Names the source that comes nearest to reading a row that none reads. Without one, it points to the list of them. */
+export function explainUnread(
+  { window, declaration: { id, sources } }: FoldResult,
+  row: Row,
+  locator?: Locator,
+): Verdict {
+  const misses = sources.flatMap((source, index) => {
+    const miss = missOf(source, row, window);
+    return miss ? [{ ...miss, index }] : [];
+  });
   const [nearest] = misses.sort((a, b) => a.distance - b.distance);
   if (nearest) {
-    return verdict("unread", null, "Unread", say`No source selects this row: ${nearest.text}.`, textOf(nearest.text));
+    const text = say`No source selects this row: ${nearest.text}.`;
+    const location = locator?.source(id, nearest.index, sources.length) ?? null;
+    return { ...verdict("unread", null, "Unread", text, textOf(nearest.text)), location };
   }
   const what = row.kind === "signal" ? say`the signal ${code(row.signalName)}` : say`the table ${code(row.table)}`;
-  return verdict("unread", null, "Unread", say`No source reads ${what}.`, "no source reads it");
+  const location = locator?.source(id) ?? null;
+  return { ...verdict("unread", null, "Unread", say`No source reads ${what}.`, "no source reads it"), location };
 }

@@ -1,13 +1,26 @@
-import { matchesState, type StateValue } from "xstate";
+import type { StateValue } from "xstate";
 import { jobOf } from "../../fold/user-code-monitor.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
+import { ABSENT, formatPath, type Path, valueAt } from "../../values/entries.ts";
 import { FoldbackError, messageOf } from "../../values/error.ts";
 import { readOnly } from "../../values/read-only.ts";
+import { listOf, textOf } from "../../values/sentence.ts";
+import { StateMatcher } from "./state-matcher.ts";
 
 /** What an expression can use, in the order of `valuesAt`. */
 const NAMES = ["context", "value", "status", "matches", "seq", "payload", "event"];
+
+/** An expression may read any number of paths, and each that is looked for takes a pass over the run. */
+const MOST_PATHS_SOUGHT = 20;
+
+export interface WhereResult {
+  /** The first position at which the expression holds. */
+  position: number | undefined;
+  /** What it read that no row has, which is most likely misspelt. */
+  unknownPaths: string[];
+}
 
 function invalid(reason: string): FoldbackError {
   return new FoldbackError("EXPRESSION_INVALID", `The expression ${reason}`);
@@ -21,22 +34,45 @@ function compile(expression: string): (...values: unknown[]) => unknown {
   }
 }
 
-/** The first position at which a JavaScript expression holds. Where it throws, it doesn't. */
-export function firstWhere(replay: Replay, timeline: MachineTimeline, expression: string): number | undefined {
+/** Tries a JavaScript expression at each position. Where it throws, it doesn't hold. */
+export function firstWhere(replay: Replay, timeline: MachineTimeline, expression: string): WhereResult {
   const { monitor } = replay;
   const job = jobOf(replay.scope.runId, "expression", expression);
   if (monitor.hangsOf(job).length > 0) throw invalid("did not return, and was stopped.");
   const holds = compile(expression);
   const readsPayload = /\bpayload\b/.test(expression);
   const readsEvent = /\bevent\b/.test(expression);
+  const matcher = new StateMatcher(timeline.chart);
+  const undefinedPaths = new Map<string, Path>();
+
+  function noteRead(path: Path, found: unknown): void {
+    if (found === undefined && undefinedPaths.size < MOST_PATHS_SOUGHT) undefinedPaths.set(formatPath(path), path);
+  }
+
+  function dataAt(position: number, cursor: Cursor): Record<string, unknown> {
+    return {
+      context: cursor.context,
+      value: cursor.configuration.value,
+      payload: readsPayload ? replay.rows[position - 1]?.payload : undefined,
+      event: readsEvent ? timeline.eventsAt(position).at(-1) : undefined,
+    };
+  }
 
   function valuesAt(position: number, cursor: Cursor): unknown[] {
-    const { value, status } = cursor.configuration;
+    const { configuration } = cursor;
+    const data = dataAt(position, cursor);
+    const watched = (name: string): unknown => readOnly(data[name], [name], noteRead);
+    const matches = (state: StateValue): boolean => matcher.matches(state, configuration);
     const seq = replay.seqAt(position);
-    const matches = (state: StateValue): boolean => matchesState(state, value);
-    const payload = readsPayload ? readOnly(replay.rows[position - 1]?.payload, ["payload"]) : undefined;
-    const event = readsEvent ? readOnly(timeline.eventsAt(position).at(-1), ["event"]) : undefined;
-    return [readOnly(cursor.context, ["context"]), readOnly(value, ["value"]), status, matches, seq, payload, event];
+    return [
+      watched("context"),
+      watched("value"),
+      configuration.status,
+      matches,
+      seq,
+      watched("payload"),
+      watched("event"),
+    ];
   }
 
   let firstError: unknown;
@@ -54,9 +90,27 @@ export function firstWhere(replay: Replay, timeline: MachineTimeline, expression
     }
   }
 
-  const position = monitor.run(job, { folding: false }, () => timeline.scan(0, replay.rows.length, holdsAt));
+  function scan(test: (position: number, cursor: Cursor) => boolean): number | undefined {
+    return monitor.run(job, { folding: false }, () => timeline.scan(0, replay.rows.length, test));
+  }
+
+  function isInNoRow(path: Path): boolean {
+    const found = scan((position, cursor) => {
+      monitor.tick();
+      return valueAt(dataAt(position, cursor), path) !== ABSENT;
+    });
+    return found === undefined;
+  }
+
+  const position = scan(holdsAt);
+  if (matcher.unknown.size > 0) {
+    throw invalid(`names a state that ${timeline.id} doesn't have: ${[...matcher.unknown].join(", ")}.`);
+  }
+  const unknownPaths = [...undefinedPaths].filter(([, path]) => isInNoRow(path)).map(([name]) => name);
   if (!everEvaluated && firstError !== undefined) {
+    if (unknownPaths.length > 0)
+      throw invalid(`fails at every row, as none has ${textOf(listOf(unknownPaths, "or"))}.`);
     throw invalid(`fails at every row: ${messageOf(firstError)}. It can use ${NAMES.join(", ")}.`);
   }
-  return position;
+  return { position, unknownPaths };
 }

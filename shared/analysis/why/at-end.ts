@@ -12,8 +12,12 @@ import { sayWhatStranded } from "./stranded.ts";
 import { type MissedEvent, missedEvents, type ReusedTask, reusedTasks } from "./stuck.ts";
 import { waitingFor } from "./waiting.ts";
 
-function reusedFinding({ program }: Replay, { task, seq, state, enteredAt }: ReusedTask): FindingDraft {
-  const fact = say`it wrote ${rowLink(seq)}, and ${stateLink(state)} was last entered at ${rowLink(enteredAt)}`;
+function reusedFinding(
+  { program }: Replay,
+  timeline: FoldedTimeline,
+  { task, seq, state, enteredAt }: ReusedTask,
+): FindingDraft {
+  const fact = say`it wrote ${rowLink(seq)}, and ${stateLink(state, timeline.id)} was last entered at ${rowLink(enteredAt)}`;
   const advice = say`${program.engineName} never runs a finished task again, so derive its id from a counter in context`;
   return { kind: "task-id-reused", text: say`The task ${taskLink(task.id)} is reused: ${fact}. ${advice}.`, seq };
 }
@@ -69,7 +73,7 @@ export function findingsAtEnd(replay: Replay, timeline: FoldedTimeline, inFull: 
 
   const reused = reusedTasks(replay, timeline, cursor);
   const causes = [
-    ...reused.map((task) => reusedFinding(replay, task)),
+    ...reused.map((task) => reusedFinding(replay, timeline, task)),
     ...missedEvents(replay, timeline, cursor).map((missed) => ({
       ...missedFinding(replay, timeline, missed, inFull),
       remedies: resendOf(replay, missed),

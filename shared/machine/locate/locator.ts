@@ -51,8 +51,8 @@ export class Locator {
     return this.place(machine, path);
   }
 
-  /** One entry of a machine's `events`. `count`, their number, tells apart those that follow a spread. */
-  source(machineId: string, index: number, count?: number): CodeLocation {
+  /** One entry of a machine's `events`, or else the list. `count`, their number, tells apart those that follow a spread. */
+  source(machineId: string, index?: number, count?: number): CodeLocation {
     const { mounts, shapes } = this.outline;
     const mount = best(mounts, ({ shape, file }) => {
       const id = fieldOf(shapes[shape], "id");
@@ -64,7 +64,8 @@ export class Locator {
       return 4 * written + 2 * Number(hasEvents) + Number(file === this.entry.file);
     });
     const events = mount && fieldOf(shapes[mount.shape], "events");
-    return this.locate((events && itemOf(shapes[events.shape], index, count)) ?? events ?? mount ?? this.entry);
+    const entry = events && index !== undefined ? itemOf(shapes[events.shape], index, count) : undefined;
+    return this.locate(entry ?? events ?? mount ?? this.entry);
   }
 
   /** Null for a function that isn't the user's. `near` settles a tie between identical texts. */

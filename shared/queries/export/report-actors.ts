@@ -1,11 +1,12 @@
-import type { Counts, MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { StepVisits } from "../../replay/visits.ts";
 import type { StateView } from "../views/moment.ts";
 
 /** A machine actor of a recording, stored only at the positions where it changed. */
 export interface ReportedActor {
   id: string;
-  counts: Counts;
+  visits: StepVisits[];
   positions: number[];
   /** For each of those. */
   states: (StateView | null)[];

@@ -43,6 +43,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     if (typeof piece === "string") return text(piece);
     if ("code" in piece) return { code: text(piece.code) };
     if ("task" in piece) return { code: text(piece.text) };
+    if ("state" in piece) return { ...piece, machine: piece.machine && address(piece.machine) };
     return "command" in piece ? { command: text(piece.command) } : piece;
   };
   const sentence: Rewrite<Sentence> = each(span);
@@ -109,7 +110,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     // Each is our word for a kind of row, a space, and the name that `rowKey` masks.
     groups: each((group) => group.replace(/(?<= ).*/s, text)),
     engine: keep,
-    machines: each(fields<MachineView>({ id: address, chart, configurations: keep, counts: keep })),
+    machines: each(fields<MachineView>({ id: address, chart, configurations: keep, visits: keep })),
     system: fields<SystemView>({
       actors: each(fields<ActorView>({ address, name: text, id: text, src: keep })),
       charts: each(fields<SharedChart>({ chart, configurations: keep })),

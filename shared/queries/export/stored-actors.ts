@@ -25,7 +25,7 @@ export function actorValuesAt(
   return { context, output };
 }
 
-export function actorMachineView(system: SystemView, { id, counts }: ReportedActor): MachineView {
+export function actorMachineView(system: SystemView, { id, visits }: ReportedActor): MachineView {
   const { actor, number } = familyOf(system).byAddress.get(id) as { actor: ActorView; number: number };
   const { chart, configurations } = system.charts[actor.chart];
   const isOwn = (index: number): boolean => system.receivers[index] === number;
@@ -36,7 +36,7 @@ export function actorMachineView(system: SystemView, { id, counts }: ReportedAct
     configurationNumbers: configurationColumn(system, actor),
     fates: Uint8Array.from(system.fates, (fate, index) => (isOwn(index) ? fate : FATE_NUMBERS.unread)),
     mounts: [],
-    counts,
+    visits,
     refused: false,
   };
 }

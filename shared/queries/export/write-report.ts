@@ -119,7 +119,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     const changes = positionsOfChanges(replay, timeline);
     return {
       id: censor.name(timeline.id),
-      counts: timeline.counts(),
+      visits: timeline.visits(),
       positions: changes,
       states: changes.map((position) => share.moment(momentAt(replay, timeline, position, momentOptions)).state),
       values: changes.map((position) => {

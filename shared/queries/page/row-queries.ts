@@ -64,11 +64,11 @@ export const search = query({ ...MACHINE, filter: ROW_FILTER }, async (context, 
   return searchRows(replay.rows, searchedMachine(replay, timeline), input.filter);
 });
 
-/** The first seq at which the expression holds. */
+/** The first seq at which the expression holds, and the paths in it that no row has. */
 export const seqWhere = query({ ...MACHINE, expression: z.string() }, async (context, input) => {
   const { replay, timeline } = await context.find(input);
-  const position = timeline && firstWhere(replay, timeline, input.expression);
-  return position === undefined ? null : replay.seqAt(position);
+  const { position, unknownPaths = [] } = timeline ? firstWhere(replay, timeline, input.expression) : {};
+  return { seq: position === undefined ? null : replay.seqAt(position), unknownPaths };
 });
 
 /** The nearest other seq, in that direction, whose row enters the state or takes the transition with that id. */

@@ -1,10 +1,11 @@
 import type { StateValue } from "xstate";
 import type { Chart } from "../../machine/chart.ts";
 import type { SystemView } from "../../replay/actor-system.ts";
-import type { Counts, MachineTimeline, PositionRange } from "../../replay/machine-timeline.ts";
+import type { MachineTimeline, PositionRange } from "../../replay/machine-timeline.ts";
 import type { OpenRun, Revision } from "../../replay/open-run.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
+import type { StepVisits } from "../../replay/visits.ts";
 import { rowGroup } from "../../runs/row.ts";
 import type { Run } from "../../runs/run.ts";
 import type { Surroundings } from "../../sandbox/bundle-host.ts";
@@ -23,7 +24,7 @@ export interface MachineView {
   fates: Uint8Array;
   /** Where a workflow mounts it. Empty for a machine that is there for the whole run. */
   mounts: PositionRange[];
-  counts: Counts;
+  visits: StepVisits[];
   refused: boolean;
 }
 
@@ -96,7 +97,7 @@ export function machineView(timeline: MachineTimeline): MachineView {
     configurationNumbers: configurationNumbers.slice(),
     fates: fates.slice(),
     mounts: timeline.mounts.map((range) => [...range]),
-    counts: timeline.counts(),
+    visits: timeline.visits().map((visits) => ({ ...visits, positions: Int32Array.from(visits.positions) })),
     refused: timeline.refusal !== undefined,
   };
 }

@@ -4,9 +4,10 @@ import { why } from "../../analysis/why/why.ts";
 import { stateName } from "../../machine/chart.ts";
 import type { MachineCoverage } from "../../replay/actor-system.ts";
 import { type FindingKind, needsAttention } from "../../replay/finding.ts";
-import type { Counts, MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunAccess } from "../../replay/runtime.ts";
+import type { Counts } from "../../replay/visits.ts";
 import { hasEnded } from "../../runs/run.ts";
 import { stateText } from "./row-lines.ts";
 

@@ -1,4 +1,4 @@
-import type { ActorSystem, RowCheck, SystemCheck } from "../../replay/actor-system.ts";
+import type { ActorStart, ActorSystem, RowCheck, SystemCheck } from "../../replay/actor-system.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { revive } from "../../values/kept.ts";
 import { type Mask, unmasked } from "../../values/mask.ts";
@@ -31,6 +31,11 @@ function refusalToReplay(system: RecordedSystem, address: string): string | unde
   return system.replays.of(actor) ? undefined : textOf(system.replays.sayNoCode(actor));
 }
 
+function startOf(system: RecordedSystem, address: string): ActorStart | undefined {
+  const start = system.actorAt(address)?.start;
+  return start && { id: start.id, parent: start.parent, input: revive(start.input) };
+}
+
 /** All that can be asked of a run's recording. */
 export function actorSystemOf(replay: Replay): ActorSystem {
   const system = new RecordedSystem(replay);
@@ -39,6 +44,7 @@ export function actorSystemOf(replay: Replay): ActorSystem {
     view: () => systemView(system),
     rowFates: () => system.fates.filled(),
     rowAt: (position) => recordedRow(system, position),
+    startOf: (address) => startOf(system, address),
     inputs: () => system.actors.map(({ start }) => revive(start.input)),
     findings: ({ only, mask = unmasked } = {}) => systemFindings(system, mask, only),
     coverage: () => systemCoverage(system),

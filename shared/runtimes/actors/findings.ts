@@ -1,6 +1,5 @@
-import { finishedAt, openTransitions, sayLeaves, statesOf } from "../../analysis/active-states.ts";
+import { finishedAt, openTransitions, sayLeaves, sayStates, statesOf } from "../../analysis/active-states.ts";
 import { missedEvents } from "../../analysis/why/stuck.ts";
-import { stateLink } from "../../machine/chart.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import { byUrgency, type Finding, type FindingDraft } from "../../replay/finding.ts";
 import type { SignalRow } from "../../runs/row.ts";
@@ -58,7 +57,7 @@ function lostTimers(timeline: RecordedTimeline, { configuration }: Cursor): Acto
     ({ kind, source, event, branch }) => kind === "after" && branch === 0 && !wasEntered(source) && !isSet(event),
   );
   return lost.map(({ source, label }) => {
-    const state = listOf(statesOf(timeline, [source]).map(stateLink));
+    const state = sayStates(timeline, statesOf(timeline, [source]));
     const fact = say`restored into ${state}, whose ${code(label)} will never fire: a persisted snapshot holds no timers`;
     const text = say`${fact}. Send an event that enters the state again.`;
     return {

@@ -1,6 +1,7 @@
 import type { Kept, MachineNote, StartNote, StateChange, StateNote, TimerNote } from "../../machine/recording.ts";
 import type { Microstep, Step } from "../../machine/step.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
+import { VisitLog } from "../../replay/visits.ts";
 import { revive } from "../../values/kept.ts";
 import { applyPatch, type Patch } from "../../values/patch.ts";
 import { countUpTo } from "../../values/sorted.ts";
@@ -31,8 +32,7 @@ export class RecordedActor {
   readonly entries: Entry[] = [];
   /** The entries at which its configuration changed, the first among them. */
   readonly moves: Entry[] = [];
-  /** How often it took each step. */
-  readonly timesTaken = new Map<Step, number>();
+  readonly visits = new VisitLog();
   /** Those that are set after the last row, by id. */
   readonly timers = new Map<string, PendingTimer>();
   readonly children: RecordedActor[] = [];
@@ -70,7 +70,7 @@ export class RecordedActor {
       entry.step = this.chart.stepOf(before?.configuration, event, microsteps, entry.configuration);
     if (entry.configuration.status !== "active") this.timers.clear();
     if (entry.configuration !== before?.configuration) this.moves.push(entry);
-    if (entry.step) this.timesTaken.set(entry.step, (this.timesTaken.get(entry.step) ?? 0) + 1);
+    if (entry.step) this.visits.add(entry.step, position);
     this.entries.push(entry);
     this.positions.push(position);
     return entry;

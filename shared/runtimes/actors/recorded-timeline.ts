@@ -5,14 +5,9 @@ import type { StateChange } from "../../machine/recording.ts";
 import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
 import { FATE_NUMBERS, FATES, NO_FATE } from "../../replay/fate.ts";
 import type { Outcome } from "../../replay/fold-result.ts";
-import {
-  type Counts,
-  countsOf,
-  type DroppedEvent,
-  MachineTimeline,
-  type TimelineColumns,
-} from "../../replay/machine-timeline.ts";
+import { type DroppedEvent, MachineTimeline, type TimelineColumns } from "../../replay/machine-timeline.ts";
 import type { Rehearsal } from "../../replay/rehearsal.ts";
+import type { StepVisits } from "../../replay/visits.ts";
 import type { RowLog } from "../../runs/row-log.ts";
 import type { ActorReplay } from "./actor-replay.ts";
 import { eventOf } from "./event-of.ts";
@@ -136,8 +131,8 @@ export class RecordedTimeline extends MachineTimeline {
     return { configurations: chart.configurations, configurationNumbers, fates };
   }
 
-  counts(): Counts {
-    return countsOf(this.actor.timesTaken);
+  visits(): StepVisits[] {
+    return this.actor.visits.all();
   }
 
   private indexAt(position: number): number {

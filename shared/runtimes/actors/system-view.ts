@@ -1,7 +1,6 @@
 import type { ActorStatus, MachineNote } from "../../machine/recording.ts";
-import type { Step } from "../../machine/step.ts";
 import type { ActorView, MachineCoverage, SharedChart, SystemView } from "../../replay/actor-system.ts";
-import { countsOf } from "../../replay/machine-timeline.ts";
+import { countsUpTo } from "../../replay/visits.ts";
 import { addToGroup, remembered } from "../../values/groups.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedChart } from "./recorded-chart.ts";
@@ -47,17 +46,13 @@ export function systemView(system: RecordedSystem): SystemView {
 
 function coverageOf(system: RecordedSystem, actors: RecordedActor[]): MachineCoverage {
   const { id, source, chart } = actors[0].machineNote as MachineNote;
-  const timesTaken = new Map<Step, number>();
-  for (const actor of actors) {
-    for (const [step, times] of actor.timesTaken) timesTaken.set(step, (timesTaken.get(step) ?? 0) + times);
-  }
   const running = actors.filter((actor) => lastStatusOf(system, actor) === "active");
   const active = new Set(running.flatMap(({ last }) => last.configuration.active));
   const leaves = chart.states.filter((state) => state.children.length === 0 && active.has(state.id));
   return {
     id,
     file: source?.file ?? null,
-    counts: countsOf(timesTaken),
+    counts: countsUpTo(actors.flatMap(({ visits }) => visits.all())),
     actor: (running[0] ?? actors[0]).address,
     active: [...active],
     leaves: leaves.map((state) => state.id),

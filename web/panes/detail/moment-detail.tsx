@@ -8,7 +8,6 @@ import { Section } from "../../controls/section.tsx";
 import { SentenceText } from "../../controls/sentence.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { hasTasks } from "../../state/run-tasks.ts";
-import { AboutActor } from "../actors/actor-link.tsx";
 import { RowEffects, RowRoute } from "../actors/recorded-detail.tsx";
 import { RowWriter } from "../tasks/row-writer.tsx";
 import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
@@ -99,10 +98,8 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
       {recorded?.row && (
         <RowRoute row={recorded.row} lost={gaps?.find(({ position }) => position === moment.position)?.rows} />
       )}
-      <AboutActor session={session} address={receiver}>
-        {explanation && <Explained moment={moment} explanation={explanation} />}
-        {recorded && <RowEffects recorded={recorded} />}
-      </AboutActor>
+      {explanation && <Explained moment={moment} explanation={explanation} />}
+      {recorded && <RowEffects recorded={recorded} />}
       <ValueTree
         title={row ? (recorded ? "Event" : "Payload") : recorded ? "The root's input" : "Input"}
         session={session}

@@ -7,9 +7,13 @@ interface Picked {
   finding: number | null;
 }
 
-/** The pick is forgotten when `chartKey` changes. */
-export function usePicked(chartKey: string): Picked & { pick(picked: Partial<Picked>): void } {
+/** The pick is forgotten when `chartKey` changes, unless it was made for the chart that comes. */
+export function usePicked(chartKey: string): Picked & { pick(picked: Partial<Picked>, forChart?: string): void } {
   const [last, setLast] = useState<Partial<Picked> & { chartKey: string }>({ chartKey });
   const { target = null, finding = null } = last.chartKey === chartKey ? last : {};
-  return { target, finding, pick: useCallback((picked) => setLast({ ...picked, chartKey }), [chartKey]) };
+  return {
+    target,
+    finding,
+    pick: useCallback((picked, forChart = chartKey) => setLast({ ...picked, chartKey: forChart }), [chartKey]),
+  };
 }

@@ -4,7 +4,7 @@ import { TextMatches } from "../tasks/text-matches.tsx";
 import { Lines } from "./lines.tsx";
 import "./rows.css";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
-import { FATE_NUMBERS, FATES, type Fate, PROBLEM_FATES } from "../../../shared/replay/fate.ts";
+import { FATE_NUMBERS, FATES, type Fate, NO_EFFECT_FATES } from "../../../shared/replay/fate.ts";
 import { countUpTo } from "../../../shared/values/sorted.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { useCommands } from "../../state/commands.ts";
@@ -37,7 +37,7 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
   const countOf = (fates: readonly Fate[]): number => fates.reduce((sum, each) => sum + counts[FATE_NUMBERS[each]], 0);
   const isFiltered = text.trim() !== "" || fate !== "" || group !== "" || actor !== undefined;
   const question = useMemo(() => {
-    const fates = fate === "problems" ? [...PROBLEM_FATES] : FATES.filter((each) => each === fate);
+    const fates = fate === "no effect" ? [...NO_EFFECT_FATES] : FATES.filter((each) => each === fate);
     return { filter: { text, fates, group: group || null, actor }, view };
   }, [text, fate, group, actor, view]);
   const { value: matches } = useAnswer(isFiltered ? `${session.run} ${machine?.id}` : null, question, () =>
@@ -68,15 +68,15 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
             <button
               type="button"
               className="button small"
-              aria-pressed={fate === "problems"}
-              onClick={() => setFate("problems")}
+              aria-pressed={fate === "no effect"}
+              onClick={() => setFate("no effect")}
             >
-              had no effect {countOf(PROBLEM_FATES).toLocaleString("en-US")}
+              had no effect {countOf(NO_EFFECT_FATES).toLocaleString("en-US")}
             </button>
             <select
               className="field small"
               aria-label="Filter by fate"
-              value={fate === "problems" ? "" : fate}
+              value={fate === "no effect" ? "" : fate}
               onChange={({ target }) => setFate(target.value)}
             >
               <option value="">any fate</option>

@@ -6,6 +6,7 @@ import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
 import { familyOf } from "../../../shared/queries/views/actors.ts";
 import type { StateView } from "../../../shared/queries/views/moment.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
+import { countsUpTo } from "../../../shared/replay/visits.ts";
 import { say } from "../../../shared/values/sentence.ts";
 import { Notice } from "../../controls/notice.tsx";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
@@ -99,7 +100,7 @@ export function RunChart({ session, ...rest }: RunChartProps): ReactElement {
           active={state?.active}
           taken={state?.taken}
           refused={state?.refused}
-          counts={shown.refused ? undefined : shown.counts}
+          counts={shown.refused ? undefined : countsUpTo(shown.visits, moment.position)}
           onChild={system ? (child) => showChild(system, shown.id, child, moment.position) : undefined}
           {...rest}
         />

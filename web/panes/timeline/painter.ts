@@ -117,7 +117,7 @@ export class Painter {
           if (bit & PROBLEM_BITS) problems++;
         }
         const rank = URGENCY.findIndex((fate) => present & (1 << fate));
-        // The taller a bar, the greater the share of its rows that had no effect.
+        // The taller a bar, the greater the share of its rows that went wrong.
         const height = problems > 0 ? 7 + (10 * problems) / (to - from + 1) : 3;
         pen.fillStyle = this.colours[lookOf(URGENCY[rank]).tone];
         if (holdsRows) pen.fillRect(x, top + (BAND_HEIGHT - height) / 2, BUCKET - 1, height);

@@ -1,6 +1,6 @@
 import { useEffect, useMemo } from "react";
 import type { MachineSummary, Summary } from "../../../shared/queries/views/summary.ts";
-import type { Counts } from "../../../shared/replay/machine-timeline.ts";
+import type { Counts } from "../../../shared/replay/visits.ts";
 import { hasEnded, type Run } from "../../../shared/runs/run.ts";
 import { useProject } from "../../state/project.ts";
 import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";

@@ -5,7 +5,6 @@ import { Link } from "../../controls/link.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { SuggestionList } from "../../controls/suggestion.tsx";
-import { AboutActor } from "../../panes/actors/actor-link.tsx";
 import { InTimeButton } from "../../panes/what-if/from-here.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
@@ -142,21 +141,20 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
             </li>
           )}
           {numbered(findings?.slice(0, all ? undefined : 1) ?? []).map(({ item, key }) => (
-            <AboutActor key={key} session={session} address={view.system && item.machine}>
-              <Item
-                run={session.run}
-                finding={item}
-                named={view.machines.length > 1}
-                showsAll={all}
-                showsCaveat={item === findings?.find(({ caveat }) => caveat)}
-              >
-                {key === 0 && more > 0 && (
-                  <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
-                    {all ? "Less" : `${more} more`}
-                  </button>
-                )}
-              </Item>
-            </AboutActor>
+            <Item
+              key={key}
+              run={session.run}
+              finding={item}
+              named={view.machines.length > 1}
+              showsAll={all}
+              showsCaveat={item === findings?.find(({ caveat }) => caveat)}
+            >
+              {key === 0 && more > 0 && (
+                <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
+                  {all ? "Less" : `${more} more`}
+                </button>
+              )}
+            </Item>
           ))}
         </ul>
       </section>

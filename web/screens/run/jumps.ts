@@ -1,13 +1,15 @@
 import { stateName } from "../../../shared/machine/chart.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
-import { FATE_NUMBERS, PROBLEM_FATES } from "../../../shared/replay/fate.ts";
+import { FATE_NUMBERS, NO_EFFECT_FATES } from "../../../shared/replay/fate.ts";
+import { countsUpTo } from "../../../shared/replay/visits.ts";
+import { listOf, textOf } from "../../../shared/values/sentence.ts";
 import { toast, toastFailure } from "../../controls/toast.tsx";
 import type { Command } from "../../state/commands.ts";
 import { jump } from "../../state/route.ts";
 import type { RunSession } from "../../state/run-session.ts";
 import { queries } from "../../state/worker/queries.ts";
 
-const PROBLEMS = new Set(PROBLEM_FATES.map((fate) => FATE_NUMBERS[fate]));
+const NO_EFFECT = new Set(NO_EFFECT_FATES.map((fate) => FATE_NUMBERS[fate]));
 
 /** The row may have gone to another actor than the one that was asked about, which then stays on screen. */
 function arrive(session: RunSession, seq: number | null, otherwise: string): void {
@@ -17,17 +19,17 @@ function arrive(session: RunSession, seq: number | null, otherwise: string): voi
 }
 
 /** To the next or previous row that failed or had no effect. At either end, the search wraps around. */
-function toProblem(session: RunSession, { seqs, system }: RunView, machine: MachineView, direction: 1 | -1): void {
+function toNoEffect(session: RunSession, { seqs, system }: RunView, machine: MachineView, direction: 1 | -1): void {
   const { fates } = system ?? machine;
   const here = (session.store.getState().moment?.position ?? 0) - 1;
   const from = here < 0 && direction < 0 ? 0 : here;
   for (let step = 1; step <= fates.length; step++) {
     const index = (from + direction * step + fates.length) % fates.length;
-    if (!PROBLEMS.has(fates[index])) continue;
+    if (!NO_EFFECT.has(fates[index])) continue;
     jump({ at: seqs[index] });
     return;
   }
-  toast("No row failed or went without effect.");
+  toast("No row went without effect.");
 }
 
 /** To the next or previous row that enters the state, or takes the transition. */
@@ -40,17 +42,20 @@ export function toVisit(session: RunSession, id: string, direction: 1 | -1): voi
 
 export function toWhere(session: RunSession, expression: string): void {
   const { run, machine } = session.store.getState().moment ?? session.playhead;
-  queries
-    .seqWhere({ run, machine, expression })
-    .then((found) => arrive(session, found, `${expression} holds at no row.`), toastFailure);
+  queries.seqWhere({ run, machine, expression }).then(({ seq, unknownPaths }) => {
+    const unknown = unknownPaths.length > 0 ? `No row has ${textOf(listOf(unknownPaths, "or"))}.` : "";
+    arrive(session, seq, `${expression} holds at no row. ${unknown}`);
+    if (seq !== null && unknown) toast(unknown);
+  }, toastFailure);
 }
 
 export function jumpCommands(session: RunSession, view: RunView, machine: MachineView | undefined): Command[] {
   if (!machine) return [];
-  const visited = machine.chart.states.filter(({ id, parent }) => parent !== null && machine.counts.states[id] > 0);
+  const counts = countsUpTo(machine.visits);
+  const visited = machine.chart.states.filter(({ id, parent }) => parent !== null && counts.states[id] > 0);
   return [
-    { title: "Next problem", keys: ["n"], run: () => toProblem(session, view, machine, 1) },
-    { title: "Previous problem", keys: ["p", "N"], run: () => toProblem(session, view, machine, -1) },
+    { title: "Next row that had no effect", keys: ["n"], run: () => toNoEffect(session, view, machine, 1) },
+    { title: "Previous row that had no effect", keys: ["p", "N"], run: () => toNoEffect(session, view, machine, -1) },
     ...visited.map((state) => ({
       title: `Next entry into ${stateName(state)}`,
       run: () => toVisit(session, state.id, 1),

@@ -55,9 +55,14 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
     () => ({
       toRow: (at: number) => jump({ at, task: undefined }),
       toTask: (name: string) => jump({ task: name, attempt: undefined }),
-      toState: (id: string) => pick({ target: { kind: "state", id } }),
+      toState(id: string, owner = machine?.id): void {
+        pick({ target: { kind: "state", id } }, JSON.stringify([run, owner]));
+        const { route } = useRoute.getState();
+        const isHidden = "view" in route && route.view === "tasks";
+        if (owner !== machine?.id || isHidden) jump({ machine: owner, ...(isHidden && { view: "chart" }) });
+      },
     }),
-    [pick],
+    [pick, run, machine?.id],
   );
   const onFinding = (index: number): void => pick({ finding: index });
   const findingList = findings.length > 0 && <FindingList findings={findings} focused={finding} onFocus={onFinding} />;

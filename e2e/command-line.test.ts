@@ -276,3 +276,18 @@ describe("export and import", () => {
     expect(again.stdout).toBe(original.stdout);
   });
 });
+
+test("trace takes a range of rows, as text and with changes only", async () => {
+  const demo = copyProject("release-desk");
+  const trace = (...args) => foldback(demo, ["trace", "launch", ...args]);
+  const seqsOf = ({ stdout }) => stdout.match(/^-?\d+/gm).map(Number);
+  expect(seqsOf(await trace("--from", "2", "--to", "4"))).toEqual([2, 3, 4]);
+  expect(seqsOf(await trace("--to", "0"))).toEqual([-1, 0]);
+  const { rows, machines } = (await trace("--from", "9", "--changes")).json;
+  expect(rows.map(({ seq }) => seq)).toEqual([9, 10]);
+  expect(machines.release.map((state) => ["context" in state, "changes" in state])).toEqual([
+    [true, false],
+    [false, true],
+  ]);
+  await expectRefusal(demo, ["trace", "launch", "--from", "11"], /no row 11\. Its last is 10/);
+});

@@ -37,11 +37,11 @@ export function inProcess(define, runs = {}) {
   const queries = queriesOver((name, input) => answer(context, name, input));
 
   /** The JSON of `foldback trace`. */
-  async function trace(run) {
+  async function trace(run, options = {}) {
     let text = "";
     let bookmark;
     do {
-      const piece = await queries.trace({ run, bookmark });
+      const piece = await queries.trace({ run, ...options, bookmark });
       text += piece.text;
       bookmark = piece.next;
     } while (bookmark);

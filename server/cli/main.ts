@@ -93,9 +93,13 @@ command("state <run>", "each machine's state, at the last row or an earlier one"
   .addOption(new Option("--at <seq>", "after this row; -1 is the start").argParser(integer(-1)).conflicts("frame"))
   .option("--frame <n>", "at this Smithers frame", integer(0))
   .action(async (run, options) => (await import("./commands/state.ts")).state(run, options));
-command("trace <run>", "every row, its fate, and the state after it").action(async (run, options) =>
-  (await import("./commands/trace.ts")).trace(run, options),
-);
+command("trace <run>", "every row, its fate, and the state after it")
+  .option("--from <seq>", "start at this row", integer(-1))
+  .option("--to <seq>", "end at this row", integer(-1))
+  .addOption(
+    new Option("--changes", "print JSON with only what each row changed in the context").implies({ json: true }),
+  )
+  .action(async (run, options) => (await import("./commands/trace.ts")).trace(run, options));
 command("why <run>", "what the run waits for, or why it stopped").action(async (run, options) =>
   (await import("./commands/why.ts")).why(run, options),
 );

@@ -8,7 +8,7 @@ import { lint } from "./commands/lint.ts";
 import { runs } from "./commands/runs.ts";
 import { state } from "./commands/state.ts";
 import { tasks } from "./commands/tasks.ts";
-import { trace } from "./commands/trace.ts";
+import { trace, traceRange } from "./commands/trace.ts";
 import { whatIf, whatIfChoices } from "./commands/what-if.ts";
 import { why } from "./commands/why.ts";
 import type { QueryContext } from "./context.ts";
@@ -34,7 +34,7 @@ import type { Query } from "./query.ts";
 
 /** Every question that the page, an export or the command line can ask. */
 const CATALOGUE = {
-  ...{ listRuns, findRun, runs, state, trace, why, diff, lint, check },
+  ...{ listRuns, findRun, runs, state, trace, traceRange, why, diff, lint, check },
   ...{ whatIf, whatIfChoices },
   ...{ charts, content, report },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },

@@ -2,10 +2,11 @@ import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
 import type { Doubts } from "../../../shared/analysis/uncertainty.ts";
 import type { Queries } from "../../../shared/queries/catalogue.ts";
 import { chooseMachines } from "../../../shared/queries/choose-machine.ts";
-import type { TraceBookmark } from "../../../shared/queries/commands/trace.ts";
+import type { SeqRange, TraceBookmark } from "../../../shared/queries/commands/trace.ts";
 import type { RowLine } from "../../../shared/queries/views/row-line.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { Fate } from "../../../shared/replay/fate.ts";
+import type { PositionRange } from "../../../shared/replay/machine-timeline.ts";
 import type { RunError } from "../../../shared/replay/run-error.ts";
 import { errorLine, NO_MACHINE, refuseUnloaded } from "../run-errors.ts";
 import { type CommonOptions, Session } from "../session.ts";
@@ -30,6 +31,10 @@ const FATE_COLOURS: Record<Fate, Colour> = {
   unread: "dim",
 };
 
+interface TraceOptions extends CommonOptions, SeqRange {
+  changes?: boolean;
+}
+
 interface TraceEnd {
   error: RunError | null | undefined;
   hasMachine: boolean;
@@ -47,9 +52,11 @@ async function* pagesOf<Bookmark, Page extends { next: Bookmark | undefined }>(
   }
 }
 
-async function writeAsJson(queries: Queries, run: string, machine: string | undefined): Promise<TraceEnd> {
+async function writeAsJson(queries: Queries, run: string, options: TraceOptions): Promise<TraceEnd> {
+  const { machine, from, to, changes } = options;
+  const wanted = { run, machine, from, to, changes };
   let end!: TraceEnd;
-  for await (const piece of pagesOf((bookmark?: TraceBookmark) => queries.trace({ run, machine, bookmark }))) {
+  for await (const piece of pagesOf((bookmark?: TraceBookmark) => queries.trace({ ...wanted, bookmark }))) {
     await write(printableJson(piece.text));
     end = piece;
   }
@@ -71,12 +78,14 @@ interface TraceTable {
   headings: string[];
   /** Those of the rows that it lists. */
   indexes: number[];
+  showsStart: boolean;
 }
 
 /** The headings and, for a machine that is there from the start, its state then. */
-async function tableHead(queries: Queries, run: string, { machine, headings }: TraceTable): Promise<Piece[][]> {
+async function tableHead(queries: Queries, run: string, wanted: TraceTable): Promise<Piece[][]> {
+  const { machine, headings, showsStart } = wanted;
   const head = headings.map((name) => paint("bold", name));
-  if (machine === null) return [head];
+  if (machine === null || !showsStart) return [head];
   const start = (await queries.state({ run, machine, seq: -1 })).text[machine];
   return start ? [head, ["-1", "start", "", "", "", start.state]] : [head];
 }
@@ -97,47 +106,57 @@ async function writeTable(queries: Queries, run: string, wanted: TraceTable): Pr
 }
 
 /** A recording has one table, with all its actors' rows or with the named one's. Any other run has one for each machine. */
-function tablesOf({ machines, system, seqs }: RunView, wanted: string | undefined): TraceTable[] {
-  const all = [...seqs.keys()];
+function tablesOf(
+  { machines, system, seqs }: RunView,
+  wanted: string | undefined,
+  [first, last]: PositionRange,
+): TraceTable[] {
+  const showsStart = first === 0;
+  const all = [...seqs.keys()].slice(Math.max(first - 1, 0), last);
   if (system && wanted !== undefined) {
     const number = system.actors.findIndex(({ address }) => address === wanted);
     const indexes = all.filter((index) => system.receivers[index] === number);
-    return [{ machine: wanted, headings: SYSTEM_HEADINGS, indexes }];
+    return [{ machine: wanted, headings: SYSTEM_HEADINGS, indexes, showsStart }];
   }
   const headings = system ? SYSTEM_HEADINGS : MACHINE_HEADINGS;
-  const tables = chooseMachines(machines, wanted).map(({ id }) => ({ machine: id, headings, indexes: all }));
-  return tables.length > 0 ? tables : [{ machine: null, headings: ROW_HEADINGS, indexes: all }];
+  const tables = chooseMachines(machines, wanted).map(({ id }) => ({
+    machine: id,
+    headings,
+    indexes: all,
+    showsStart,
+  }));
+  return tables.length > 0 ? tables : [{ machine: null, headings: ROW_HEADINGS, indexes: all, showsStart }];
 }
 
 /** Why any of a machine's states is uncertain. */
-function reasonsOver({ seqs }: RunView, doubts: Doubts, machine: string | null): string[] {
+function reasonsOver([first, last]: PositionRange, doubts: Doubts, machine: string | null): string[] {
   if (machine === null || !Object.hasOwn(doubts, machine)) return [];
-  const positions = [...seqs.keys(), seqs.length];
+  const positions = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   return [...new Set(positions.flatMap((position) => uncertainAt(doubts, machine, position) ?? []))];
 }
 
-async function writeAsText(queries: Queries, run: string, machine: string | undefined): Promise<TraceEnd> {
+async function writeAsText(queries: Queries, run: string, { machine, from, to }: TraceOptions): Promise<TraceEnd> {
   const view = await queries.open({ run });
-  const { error } = view;
-  const tables = tablesOf(view, machine);
+  const { positions, error } = await queries.traceRange({ run, from, to });
+  const tables = tablesOf(view, machine, positions);
   const hasMachine = tables[0].machine !== null;
   const doubts = await queries.doubts({ run });
   for (const [index, wanted] of tables.entries()) {
     if (index > 0) await write(line());
     if (tables.length > 1) await write(line(paint("bold", `machine ${wanted.machine}`)));
     await writeTable(queries, run, wanted);
-    await write(uncertainLines(reasonsOver(view, doubts, wanted.machine)));
+    await write(uncertainLines(reasonsOver(positions, doubts, wanted.machine)));
   }
   // An error that kept the file from loading ends the command, and is printed then.
   if (error && (error.seq !== undefined || hasMachine)) await write(line() + errorLine(error));
   return { error, hasMachine };
 }
 
-export async function trace(name: string, options: CommonOptions): Promise<void> {
+export async function trace(name: string, options: TraceOptions): Promise<void> {
   const session = Session.open(options);
   const { id } = await session.find(name);
   const writeTrace = options.json ? writeAsJson : writeAsText;
-  const { error, hasMachine } = await writeTrace(session.queries, id, options.machine);
+  const { error, hasMachine } = await writeTrace(session.queries, id, options);
   refuseUnloaded(error);
   if (!hasMachine && !error) warn(`foldback: ${NO_MACHINE}`);
 }

@@ -1,106 +1,94 @@
 import * as z from "zod/mini";
-import { explain } from "../../analysis/explain/explain.ts";
-import { uncertainAt } from "../../analysis/uncertain-at.ts";
-import type { Doubts } from "../../analysis/uncertainty.ts";
-import type { Configuration, Cursor } from "../../machine/xstate/configuration.ts";
-import { FATE_NUMBERS, FATES } from "../../replay/fate.ts";
-import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { MachineTimeline, PositionRange } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { RunError } from "../../replay/run-error.ts";
 import type { Row } from "../../runs/row.ts";
-import { remembered } from "../../values/groups.ts";
+import { FoldbackError } from "../../values/error.ts";
 import { toJson } from "../../values/json.ts";
-import { textOf } from "../../values/sentence.ts";
+import type { Mask } from "../../values/mask.ts";
 import { chooseMachines } from "../choose-machine.ts";
+import type { QueryContext } from "../context.ts";
 import { doubtsAbout } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
+import { isStart, type StateForm, stateWriter } from "../views/traced-states.ts";
+import { refuseSeqPastEnd } from "./state.ts";
 
 // A long run's trace is large, so it is answered as JSON text, a piece at a time. The pieces joined are one object:
 // a list of the rows, and then a list of states for each machine.
 
-/** Where the next piece starts. List 0 is the rows, and list n the nth machine's states. */
-const BOOKMARK = z.object({ list: z.number(), from: z.number() });
+/** The first and the last seq to show. The start counts as -1. */
+export const RANGE = { from: z.optional(z.number()), to: z.optional(z.number()) };
 
+/** Where the next piece starts. List 0 is the rows, and list n the nth machine's states. */
+const BOOKMARK = z.object({ list: z.number(), after: z.optional(z.number()) });
+
+const INPUT = { ...RUN, ...ONLY_MACHINE, ...RANGE, changes: z.optional(z.boolean()), bookmark: z.optional(BOOKMARK) };
+
+export type SeqRange = z.output<z.ZodMiniObject<typeof RANGE>>;
 export type TraceBookmark = z.output<typeof BOOKMARK>;
 
-/** Some items of a list, and the index of the first that didn't fit. */
+export interface TracePiece {
+  text: string;
+  /** The bookmark to ask with for the following piece. Undefined after the last. */
+  next: TraceBookmark | undefined;
+  error: RunError | undefined;
+  hasMachine: boolean;
+}
+
+/** Some items of a list and, where more may follow, the position of the last of them. */
 interface ListPiece {
   items: string[];
-  next: number | undefined;
+  cutAfter: number | undefined;
 }
 
 const PIECE_CHARACTERS = 500_000;
 const json = JSON.stringify;
+
+export function positionsIn(replay: Replay, { from = -1, to }: SeqRange): PositionRange {
+  if (to !== undefined && from > to) {
+    throw new FoldbackError("BAD_REQUEST", `The range of rows starts at ${from}, which is after its end, ${to}.`);
+  }
+  refuseSeqPastEnd(replay, from);
+  return [from < 0 ? 0 : replay.positionOf(from - 1) + 1, replay.positionOf(to)];
+}
+
+/** A failure at a later row is no part of the range. */
+function errorIn(replay: Replay, { to = Number.POSITIVE_INFINITY }: SeqRange): RunError | undefined {
+  const error = replay.error();
+  return error && (error.seq ?? -1) <= to ? error : undefined;
+}
 
 function taggedRowJson({ record: _, ...row }: Row): object {
   const isRecorded = row.kind === "signal" && row.actor !== undefined;
   return { ...row, payload: toJson(row.payload), ...(isRecorded && { sender: row.sender ?? null }) };
 }
 
-function rowItems({ rows, program }: Replay, from: number): ListPiece {
+function rowItems({ rows, program }: Replay, [first, last]: PositionRange, mask: Mask | undefined): ListPiece {
   const items: string[] = [];
   let size = 0;
-  for (let index = from; index < rows.length; index++) {
-    if (size >= PIECE_CHARACTERS) return { items, next: index };
-    const row = rows[index];
+  for (let position = Math.max(first, 1); position <= last; position++) {
+    const stored = rows[position - 1];
+    const row = mask ? { ...stored, payload: mask(stored.payload, ["payload"]) } : stored;
     const item = json(program.decoder.tagged ? taggedRowJson(row) : row);
     items.push(item);
     size += item.length;
+    if (size >= PIECE_CHARACTERS) return { items, cutAfter: position };
   }
-  return { items, next: undefined };
+  return { items, cutAfter: undefined };
 }
 
-function explanationText(replay: Replay, timeline: MachineTimeline, position: number): string {
-  const row = replay.rows[position - 1];
-  if (replay.takerOf(position, timeline) !== timeline && row.kind === "signal") return `It went to ${row.actor}.`;
-  const { verdicts = [], breach } = explain(replay, timeline, position) ?? {};
-  const sentences = verdicts.map(({ text, fate, brief }) =>
-    fate === "blocked" ? `${textOf(text)} ${brief}.` : textOf(text),
-  );
-  if (breach) sentences.push(textOf(breach.text));
-  return sentences.join(" ");
-}
-
-function isStart(timeline: MachineTimeline, position: number): boolean {
-  return position === 0 || timeline.configurationAt(position - 1) === undefined;
-}
-
-/** Writes states as JSON. Most rows leave the value or the context as it was, so their texts are kept. */
-function stateWriter(
+function stateItems(
   replay: Replay,
   timeline: MachineTimeline,
-  doubts: Doubts,
-): (position: number, cursor: Cursor) => string {
-  const valueTexts = new Map<Configuration, string>();
-  const folded = timeline.refusal ? undefined : replay.folded.get(timeline.id)?.result;
-  const breached = new Set(folded?.fold ? folded.breaches().map(({ seq }) => seq) : []);
-  let lastContext: unknown;
-  let contextText = "";
-  return (position, { configuration, context, result }) => {
-    if (context !== lastContext) contextText = json(toJson(context));
-    lastContext = context;
-    const seq = replay.seqAt(position);
-    const isOnlyStart = isStart(timeline, position) && !(replay.system && timeline.eventsAt(position).length > 0);
-    const fate = isOnlyStart ? undefined : timeline.fateAt(position);
-    const fateText = fate === undefined ? "null" : `"${FATES[fate]}"`;
-    const valueText = remembered(valueTexts, configuration, () => json(configuration.value));
-    let fields = `"seq":${seq},"fate":${fateText},"value":${valueText},"context":${contextText},"status":"${configuration.status}"`;
-    if (configuration.status === "done" && result !== undefined) fields += `,"output":${json(toJson(result))}`;
-    if (configuration.status === "error" && replay.system) fields += `,"error":${json(toJson(result))}`;
-    const needsExplaining = fate !== undefined && (fate > FATE_NUMBERS.updated || breached.has(seq));
-    if (needsExplaining) fields += `,"explanation":${json(explanationText(replay, timeline, position))}`;
-    const uncertain = uncertainAt(doubts, timeline.id, position);
-    if (uncertain) fields += `,"uncertain":${json(uncertain)}`;
-    return `{${fields}}`;
-  };
-}
-
-function stateItems(replay: Replay, timeline: MachineTimeline, from: number, doubts: Doubts): ListPiece {
+  [first, last]: PositionRange,
+  form: StateForm,
+): ListPiece {
   const [root] = replay.timelines.values();
   const listsOnlyOwnRows = replay.system !== undefined && timeline !== root;
-  const writeState = stateWriter(replay, timeline, doubts);
+  const writeState = stateWriter(replay, timeline, form);
   const items: string[] = [];
   let size = 0;
-  const lastWritten = timeline.scan(from, replay.rows.length, (position, cursor) => {
+  const cutAfter = timeline.scan(first, last, (position, cursor) => {
     if (listsOnlyOwnRows && !isStart(timeline, position) && replay.takerOf(position, timeline) !== timeline)
       return false;
     const item = writeState(position, cursor);
@@ -108,7 +96,7 @@ function stateItems(replay: Replay, timeline: MachineTimeline, from: number, dou
     size += item.length;
     return size >= PIECE_CHARACTERS;
   });
-  return { items, next: lastWritten === undefined ? undefined : lastWritten + 1 };
+  return { items, cutAfter };
 }
 
 /** What stands before a list's first item. */
@@ -117,26 +105,41 @@ function listOpening(run: string, timelines: MachineTimeline[], list: number): s
   return `${list > 1 ? "," : ""}${json(timelines[list - 1].id)}:[`;
 }
 
-/** `next` is the bookmark to ask with for the following piece, and undefined after the last. */
-export const trace = query({ ...RUN, ...ONLY_MACHINE, bookmark: z.optional(BOOKMARK) }, async (context, input) => {
-  const { run, machine, bookmark: { list, from } = { list: 0, from: 0 } } = input;
+export async function tracePiece(
+  context: QueryContext,
+  input: z.output<z.ZodMiniObject<typeof INPUT>>,
+  mask?: Mask,
+): Promise<TracePiece> {
+  const { run, machine, changes, bookmark: { list, after } = { list: 0 } } = input;
   const replay = await context.replay(run);
   const timelines = chooseMachines(replay.timelines.values(), machine);
-  const doubts = list === 0 ? {} : await doubtsAbout(context.reader, replay);
-  const { items, next } = list === 0 ? rowItems(replay, from) : stateItems(replay, timelines[list - 1], from, doubts);
-  const error = replay.error();
-  const piece = (text: string, following?: TraceBookmark) => ({
-    text,
-    next: following,
-    error,
-    hasMachine: timelines.length > 0,
-  });
+  const [first, last] = positionsIn(replay, input);
+  const positions: PositionRange = [after === undefined ? first : after + 1, last];
 
-  let text = from === 0 ? listOpening(run, timelines, list) : "";
-  if (from > 0 && items.length > 0) text += ",";
+  async function statesOf(timeline: MachineTimeline): Promise<ListPiece> {
+    const doubts = await doubtsAbout(context.reader, replay);
+    const before = changes && after !== undefined ? timeline.cursorAt(after) : undefined;
+    return stateItems(replay, timeline, positions, { doubts, changes, before, mask });
+  }
+
+  const { items, cutAfter } = list === 0 ? rowItems(replay, positions, mask) : await statesOf(timelines[list - 1]);
+  const error = errorIn(replay, input);
+  const hasMachine = timelines.length > 0;
+  const piece = (text: string, next?: TraceBookmark): TracePiece => ({ text, next, error, hasMachine });
+
+  let text = after === undefined ? listOpening(run, timelines, list) : "";
+  if (after !== undefined && items.length > 0) text += ",";
   text += items.join(",");
-  if (next !== undefined) return piece(text, { list, from: next });
+  if (cutAfter !== undefined) return piece(text, { list, after: cutAfter });
   text += list === 0 ? '],"machines":{' : "]";
-  if (list < timelines.length) return piece(text, { list: list + 1, from: 0 });
+  if (list < timelines.length) return piece(text, { list: list + 1 });
   return piece(`${text}}${error ? `,"error":${json(error)}` : ""}}`);
+}
+
+export const trace = query(INPUT, (context, input) => tracePiece(context, input));
+
+/** For the trace as text: the positions that a range covers, and the error that belongs to it. */
+export const traceRange = query({ ...RUN, ...RANGE }, async (context, input) => {
+  const replay = await context.replay(input.run);
+  return { positions: positionsIn(replay, input), error: errorIn(replay, input) };
 });

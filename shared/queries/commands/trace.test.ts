@@ -1,0 +1,152 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { assign, createActor, createMachine, sendTo } from "xstate";
+import { inProcess, signal, workflowFile } from "../../../e2e/support/in-process.ts";
+import { record } from "../../../e2e/support/record.ts";
+import { toJson } from "../../values/json.ts";
+
+/** Follows the manual. */
+function applied(root, { op, path, value, start, count, insert }) {
+  const holder = { root };
+  const keys = ["root", ...path];
+  const parent = keys.slice(0, -1).reduce((inner, key) => inner[key], holder);
+  const key = keys.at(-1);
+  if (op === "remove") delete parent[key];
+  else if (op === "set")
+    Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
+  else parent[key] = parent[key].slice(0, start).concat(insert, parent[key].slice(start + count));
+  return holder.root;
+}
+
+function withContexts(states) {
+  let context;
+  return states.map(({ changes, ...state }, index) => {
+    expect(["context" in state, changes !== undefined]).toEqual([index === 0, index > 0]);
+    context = index === 0 ? state.context : changes.reduce(applied, structuredClone(context));
+    return { ...state, context };
+  });
+}
+
+const ASSIGNERS = {
+  APPEND: ({ list }, data) => ({ list: [...list, data] }),
+  PREPEND: ({ list }, data) => ({ list: [data, ...list] }),
+  SHIFT: ({ list }) => ({ list: list.slice(1) }),
+  PUSH: ({ list }, data) => ({ list: Object.assign(list, { [list.length]: data }) }),
+  WRITE: ({ text }, data) => ({ text: `${text}${JSON.stringify(data)} and so on, at some length 😀` }),
+  SET: (_, data) => ({ held: data }),
+  UNSET: () => ({ held: undefined }),
+  MAP: ({ map }, data) => ({ map: new Map(map).set(map.size % 3, data) }),
+  CYCLE: ({ list }) => {
+    const held = { inner: { list } };
+    held.inner.self = held;
+    return { held };
+  },
+  THROW: () => {
+    throw new Error("Refused");
+  },
+};
+const NAMES = Object.keys(ASSIGNERS);
+const actionOf = (type) => ({ actions: assign(({ context, event }) => ASSIGNERS[type](context, event.data)) });
+const machine = createMachine({
+  id: "m",
+  context: () => ({ list: [], text: "", map: new Map() }),
+  on: Object.fromEntries(NAMES.map((type) => [type, actionOf(type)])),
+});
+const file = workflowFile({}, (api) => {
+  const events = NAMES.map((type) => api.eventReceived(type, null, {}, (data) => ({ type, data })));
+  api.useSmithersMachine(machine, { id: "m", events });
+});
+const traceOf = (rows, options?) => inProcess(file, { run: { rows } }).trace("run", options);
+
+function liveContexts(events) {
+  const actor = createActor(machine).start();
+  const now = () => JSON.parse(JSON.stringify(toJson(actor.getSnapshot().context)));
+  const start = now();
+  const later = events.map(([type, data]) => {
+    actor.send({ type, data: JSON.parse(JSON.stringify(data)) });
+    return now();
+  });
+  return [start, ...later];
+}
+
+test("applying the changes gives the full form's states, which are a live actor's", async () => {
+  const event = fc.tuple(
+    fc.constantFrom(...NAMES.slice(0, -1)),
+    fc.dictionary(fc.string(), fc.jsonValue(), { maxKeys: 3 }),
+  );
+  const property = fc.asyncProperty(fc.array(event, { maxLength: 40, size: "max" }), async (events) => {
+    const rows = events.map(([type, data]) => signal(type, data));
+    const full = await traceOf(rows);
+    const brief = await traceOf(rows, { changes: true });
+    expect(full.machines.m.map(({ context }) => context)).toEqual(liveContexts(events));
+    expect({ ...brief, machines: { m: withContexts(brief.machines.m) } }).toEqual(full);
+  });
+  await fc.assert(property, { seed: 18, numRuns: 60 });
+});
+
+test.each(["APPEND", "PREPEND", "PUSH", "WRITE"])(
+  "the changes of %s grow with the rows, over several pieces",
+  async (type) => {
+    const events = Array.from({ length: 200 }, (_, n) => [type, { n, text: "x".repeat(4000) }]);
+    const rows = events.map(([name, data]) => signal(name, data));
+    const { machines } = await traceOf(rows, { changes: true });
+    expect(JSON.stringify(machines).length).toBeLessThan(200 * 4500);
+    const contexts = machines.m
+      .slice(1)
+      .flatMap(({ changes }) => changes)
+      .reduce(applied, machines.m[0].context);
+    const actor = createActor(machine).start();
+    for (const [name, data] of events) actor.send({ type: name, data });
+    expect(contexts).toEqual(toJson(actor.getSnapshot().context));
+  },
+);
+
+const gapped = [0, 1, 4, 5, 9].map((seq) => ({ ...signal("APPEND", { seq }), seq }));
+
+test.each([
+  [{ from: 1, to: 5 }, [1, 4, 5]],
+  [{ from: 2, to: 8 }, [4, 5]],
+  [{ from: 0, to: 0 }, [0]],
+  [{ from: 5 }, [5, 9]],
+  [{ to: 1 }, [-1, 0, 1]],
+  [{ to: -1 }, [-1]],
+  [{ from: 9, to: 100 }, [9]],
+  [{ from: 2, to: 3 }, []],
+])("the range %j has the states at %j", async (range, seqs) => {
+  const whole = await traceOf(gapped);
+  const within = (list) => list.filter(({ seq }) => seqs.includes(seq));
+  const expected = { run: "run", rows: within(whole.rows), machines: { m: within(whole.machines.m) } };
+  expect(expected.machines.m).toHaveLength(seqs.length);
+  expect(await traceOf(gapped, range)).toEqual(expected);
+  expect(withContexts((await traceOf(gapped, { ...range, changes: true })).machines.m)).toEqual(expected.machines.m);
+});
+
+test("a range that holds no row of the run is refused", async () => {
+  await expect(traceOf(gapped, { from: 10 })).rejects.toThrow("has no row 10. Its last is 9.");
+  await expect(traceOf(gapped, { from: 5, to: 4 })).rejects.toThrow("starts at 5, which is after its end, 4");
+});
+
+test("a range has the fold's error only if it reaches it", async () => {
+  const rows = [signal("SET"), signal("THROW"), signal("SET")];
+  expect((await traceOf(rows, { to: 0 })).error).toBeUndefined();
+  expect((await traceOf(rows, { to: 1 })).error).toMatchObject({ seq: 1 });
+  expect((await traceOf(rows, { from: 2 })).error).toMatchObject({ seq: 1 });
+});
+
+test("each actor of a recording has its own changes", async () => {
+  const root = createMachine({
+    id: "root",
+    invoke: { id: "child", src: machine },
+    on: { TELL: { actions: sendTo("child", ({ event }) => ({ type: "APPEND", data: event.data })) } },
+  });
+  const [run] = await record((start) => {
+    const actor = start(root).start();
+    for (const data of [1, 2, 3]) actor.send({ type: "TELL", data });
+  });
+  const { trace } = inProcess(() => ({ root }), { run });
+  const states = withContexts((await trace("run", { from: 2, changes: true })).machines["root/child"]);
+  expect(states.map(({ context }) => context.list)).toEqual([
+    [1, 2],
+    [1, 2, 3],
+  ]);
+});

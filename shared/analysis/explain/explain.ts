@@ -99,10 +99,12 @@ class Explainer {
     if (!before) return { fate, verdicts: [this.failed(outcome.failure)], changes: [], breach: null };
 
     const events = timeline.eventsAt(position);
+    // It needs the state before the row. A seek back to that would refold from a checkpoint.
+    const breach = this.breach(events);
     const changes = this.changesBetween(before, timeline.cursorAt(position) ?? before);
     const verdicts =
       events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changes) : [this.withoutEvent(fate)];
-    return { fate, verdicts, changes, breach: this.breach(events) };
+    return { fate, verdicts, changes, breach };
   }
 
   private changesBetween(before: Cursor, after: Cursor): Change[] {

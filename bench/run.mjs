@@ -1,4 +1,4 @@
-// `npm run bench [library] [commands] [page]` prints the tables of docs/performance.md.
+// `npm run bench [library] [commands] [page] [recording]` prints the tables of docs/performance.md.
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,6 +8,7 @@ import { library } from "./speed/library.mjs";
 import { page } from "./speed/page.mjs";
 import { copyToPostgres } from "./speed/postgres.mjs";
 import { copyDemo, generateProject } from "./speed/projects.mjs";
+import { recording } from "./speed/recording.mjs";
 
 const wanted = (part) => process.argv.length === 2 || process.argv.includes(part);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "foldback-bench-")));
@@ -22,6 +23,7 @@ let postgres;
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}`);
 try {
   if (wanted("library")) await library(setting);
+  if (wanted("recording")) await recording(setting);
   if (wanted("commands") || wanted("page")) {
     const projects = {
       demo: copyDemo(join(scratch, "release-desk")),

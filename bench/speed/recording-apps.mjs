@@ -70,7 +70,13 @@ function dispatcher() {
 
 export const APPS = {
   small: { title: "A small context, in bursts", machine: player, events: 20_000, burst: 1000, eventAt: playerEvent },
-  ticks: { title: "A small context, one event a tick", machine: player, events: 20_000, burst: 1, eventAt: playerEvent },
+  ticks: {
+    title: "A small context, one event a tick",
+    machine: player,
+    events: 20_000,
+    burst: 1,
+    eventAt: playerEvent,
+  },
   children: {
     title: "Four children with actions, three rows an event",
     machine: dispatcher(),

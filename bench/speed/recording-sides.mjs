@@ -33,9 +33,9 @@ async function checked(project, result) {
   return { ...result, stored };
 }
 
-export const plain = (project) => program(project, "plain");
+const plain = (project) => program(project, "plain");
 
-export async function stately(project) {
+async function stately(project) {
   const { WebSocketServer } = createRequire(join(project.stately, "package.json"))("ws");
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   try {
@@ -57,14 +57,14 @@ export async function stately(project) {
   }
 }
 
-export async function record(project) {
+async function record(project) {
   const command = [process.execPath, PROGRAM, project.name, "record"];
   const { printed, stderr } = await node(project, "--import", OWN_CPU, CLI, "record", "--", ...command);
   const { user, system } = JSON.parse(stderr.match(/cpu (\{.*\})/)[1]);
   return checked(project, { ...printed, collectorMs: (user + system) / 1000 });
 }
 
-export async function recordTo(project) {
+async function recordTo(project) {
   const { cwd, env } = project;
   const stdio = ["ignore", "ignore", "pipe"];
   const inspector = spawn(process.execPath, [CLI, "--port", "0", "--no-open"], { cwd, env, stdio });
@@ -79,4 +79,6 @@ export async function recordTo(project) {
   }
 }
 
-export const recordActor = async (project) => checked(project, await program(project, "recordActor"));
+const recordActor = async (project) => checked(project, await program(project, "recordActor"));
+
+export const SIDES = { plain, stately, record, recordTo, recordActor };

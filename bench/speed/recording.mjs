@@ -5,7 +5,7 @@ import { installStately } from "../install.mjs";
 import { heading, quantile, row, time } from "./measure.mjs";
 import { REPOSITORY } from "./projects.mjs";
 import { APPS } from "./recording-apps.mjs";
-import * as sides from "./recording-sides.mjs";
+import { SIDES } from "./recording-sides.mjs";
 
 const ROUNDS = 3;
 const LIBRARY_SIDES = ["recordTo", "recordActor"];
@@ -32,7 +32,7 @@ async function measure(name, { scratch, env, stately }) {
   const results = Object.fromEntries(names.map((side) => [side, []]));
   for (let round = 0; round < ROUNDS; round++) {
     for (const side of names) {
-      const result = await sides[side]({ name, rows, env, stately, cwd: newProject(scratch, stately) });
+      const result = await SIDES[side]({ name, rows, env, stately, cwd: newProject(scratch, stately) });
       results[side].push(result);
       assert.deepEqual(result.states, results.plain[0].states, `${name} under ${side}`);
     }

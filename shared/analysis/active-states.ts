@@ -1,12 +1,12 @@
 import type { Chart, ChartState, ChartTransition } from "../machine/chart.ts";
 import { stateLink } from "../machine/chart.ts";
 import type { Configuration } from "../machine/xstate/configuration.ts";
-import type { MachineTimeline } from "../replay/machine-timeline.ts";
+import type { ChartIndex, MachineTimeline } from "../replay/machine-timeline.ts";
 import { listOf, type Sentence } from "../values/sentence.ts";
 import { firstIndex } from "../values/sorted.ts";
 
-export function statesOf(timeline: MachineTimeline, ids: readonly string[]): ChartState[] {
-  return ids.map((id) => timeline.states.get(id)).filter((state) => state !== undefined);
+export function statesOf(chart: ChartIndex, ids: readonly string[]): ChartState[] {
+  return ids.map((id) => chart.states.get(id)).filter((state) => state !== undefined);
 }
 
 export function transitionsOf(timeline: MachineTimeline, ids: readonly string[]): ChartTransition[] {
@@ -14,8 +14,8 @@ export function transitionsOf(timeline: MachineTimeline, ids: readonly string[])
 }
 
 /** Those of the states that have no children. */
-export function leavesOf(timeline: MachineTimeline, ids: readonly string[]): ChartState[] {
-  return statesOf(timeline, ids).filter((state) => state.children.length === 0);
+export function leavesOf(chart: ChartIndex, ids: readonly string[]): ChartState[] {
+  return statesOf(chart, ids).filter((state) => state.children.length === 0);
 }
 
 /** Links to states, which lead to their machine whichever is on screen. */

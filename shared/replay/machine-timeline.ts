@@ -29,15 +29,15 @@ export interface DroppedEvent {
   event: MachineEvent;
 }
 
-type ChartIndex = Pick<MachineTimeline, "states" | "transitions">;
+export type ChartIndex = Pick<MachineTimeline, "states" | "transitions">;
 
 const indexesByChart = new WeakMap<Chart, ChartIndex>();
 
-function indexOf({ states, transitions }: Chart): ChartIndex {
-  return {
-    states: new Map(states.map((state) => [state.id, state])),
-    transitions: new Map(transitions.map((transition) => [transition.id, transition])),
-  };
+export function indexOfChart(chart: Chart): ChartIndex {
+  return remembered(indexesByChart, chart, () => ({
+    states: new Map(chart.states.map((state) => [state.id, state])),
+    transitions: new Map(chart.transitions.map((transition) => [transition.id, transition])),
+  }));
 }
 
 /** One machine through one run. Its states are folded from the rows, or were recorded. */
@@ -56,7 +56,7 @@ export abstract class MachineTimeline {
     /** Why the engine would not mount it. It then has no states. */
     readonly refusal?: LintFinding,
   ) {
-    const index = remembered(indexesByChart, chart, () => indexOf(chart));
+    const index = indexOfChart(chart);
     this.states = index.states;
     this.transitions = index.transitions;
   }

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { createActor, createMachine } from "xstate";
 import { deepEqual } from "./equal.ts";
 import { fromJson, toJson } from "./json.ts";
-import { ActorLink, isLookalike, keep, revive, Unkept } from "./kept.ts";
+import { ActorLink, isLookalike, KeptSeries, keep, revive, Unkept } from "./kept.ts";
 import { applyPatch } from "./patch.ts";
 import { patchBetween } from "./patch-between.ts";
 import { preview } from "./preview.ts";
@@ -130,4 +130,110 @@ test.each([
   const after = revive(applyPatch(before, patch), memo);
   expect(after).toEqual(context);
   expect(after.rest).toBe(revive(before, memo).rest);
+});
+
+/** Every object that the value holds, itself first. */
+function objectsIn(value, found = new Set<object>()) {
+  if (typeof value !== "object" || value === null || found.has(value)) return found;
+  found.add(value);
+  const fields = Object.values(Object.getOwnPropertyDescriptors(value)).map((field) => field.value);
+  const items = value instanceof Map || value instanceof Set ? [...value.keys(), ...value.values()] : [];
+  for (const inner of [...fields, ...items]) objectsIn(inner, found);
+  return found;
+}
+
+const FRESH = [
+  ...[0, -0, Number.NaN, 1.5, "a", "1", null, undefined, 1n, Math.max].map((scalar) => () => scalar),
+  () => ({ a: 1, b: { c: 2 } }),
+  () => ({ $date: 1 }),
+  () => Array.from({ length: 30 }, (_, id) => ({ id })),
+  () => [["a", 1]],
+  () => new Map<unknown, unknown>(Object.entries({ a: 1, b: {} })),
+  () => new Set([1, {}]),
+  () => new Date(0),
+  () => new Money(),
+  () => new NotFound("x"),
+  () => new Uint8Array(2),
+  () => new URL("app://a"),
+];
+
+function changeInPlace(target, value, n) {
+  const key = ["a", "b", "c", "0", "id", "constructor"][n % 6];
+  const oneOf = (...changes) => changes[(n >> 3) % changes.length]();
+  if (target instanceof Date) return target.setTime(n);
+  if (target instanceof URL) return Object.assign(target, { search: n });
+  if (target instanceof Uint8Array) return target.fill(n);
+  if (target instanceof Set) return target.delete(value) || target.add(value);
+  if (target instanceof Map) return n % 2 ? target.set(key, value) : target.delete("a");
+  if (Array.isArray(target)) {
+    return oneOf(
+      () => target.splice(n % 30, n % 3, value),
+      () => target.splice(n % 5, n % 20),
+      () => target.reverse(),
+    );
+  }
+  const define = (field) => Object.defineProperty(target, key, { ...field, enumerable: true, configurable: true });
+  return oneOf(
+    () => define({ value }),
+    () => delete target[key] && define({ value }),
+    () => delete target[key],
+    () => Object.hasOwn(target, key) || define({ get: () => expect.unreachable() }),
+    () => Object.setPrototypeOf(target, n % 2 ? Money.prototype : Object.prototype),
+  );
+}
+
+test("a series keeps each value as it would be kept alone, whatever was changed in place, moved or shared", () => {
+  const step = fc.tuple(...Array.from({ length: 4 }, () => fc.noBias(fc.nat(9999))));
+  const keepsUp = (steps) => {
+    const series = new KeptSeries();
+    let context = { list: FRESH[12](), map: FRESH[14](), others: FRESH.map((make) => make()) };
+    let before = series.keep(context);
+    for (const [where, what, how, copies] of steps) {
+      const [earlier, text] = [context, JSON.stringify(before)];
+      if (copies % 2) context = { list: Array.from(context.list), map: new Map(context.map), others: context.others };
+      const objects = [...objectsIn(context)].slice(1);
+      const value = what % 4 ? FRESH[what % FRESH.length]() : objects[what % objects.length];
+      changeInPlace(objects[where % (copies % 3 ? objects.length : 1)], value, how);
+      const kept = series.keep(context);
+      expect(JSON.stringify(kept)).toBe(JSON.stringify(keep(context)));
+      expect(series.hasEarlierChanged()).toBe(JSON.stringify(keep(earlier)) !== text);
+      expect(JSON.stringify(before)).toBe(text);
+      before = kept;
+    }
+  };
+  fc.assert(fc.property(fc.array(step, { minLength: 25, maxLength: 25 }), keepsUp), { seed: 1, numRuns: 100 });
+});
+
+test.each([
+  ["added to", (list) => [...list, {}]],
+  ["added to at the front", (list) => [{}, ...list]],
+  ["edited", (list) => list.map((item, index) => (index === 500 ? {} : item))],
+  ["filtered", (list) => list.filter((_, index) => index % 100 > 29)],
+  ["reversed", (list) => list.toReversed()],
+])("a list that is %s shares its items with the copy before", (_, change) => {
+  const series = new KeptSeries();
+  const list = Array.from({ length: 1000 }, (_, id) => ({ id, at: new Date(id), tags: new Map([["a", [id]]]) }));
+  const before = new Set(series.keep(list) as unknown[]);
+  const after = series.keep(change(list)) as unknown[];
+  expect(after.filter((item) => !before.has(item)).length).toBeLessThan(10);
+});
+
+test("a series holds to the limits as a value grows past them and shrinks again", () => {
+  const series = new KeptSeries();
+  const text = { text: "x".repeat(16 * 600_000) };
+  const { proxy, revoke } = Proxy.revocable({ a: 1 }, {});
+  const context = { texts: [text], money: Object.assign(new Money(), { all: [] }), inner: { proxy } };
+  const { texts, money } = context;
+  const changes = [
+    () => texts.push(text),
+    () => texts.pop(),
+    () => money.all.push(...Array(10_000)),
+    () => money.all.splice(1),
+    revoke,
+  ];
+  series.keep(context);
+  for (const change of changes) {
+    change();
+    expect(patchBetween(series.keep(context), keep(context))).toEqual([]);
+  }
 });

@@ -24,17 +24,17 @@ export function sameJson(a: unknown, b: unknown): boolean {
 }
 
 /** How many items or characters the two have in common at the start, and then at the end. */
-function commonEnds(old: ArrayLike<unknown>, next: ArrayLike<unknown>): [number, number] {
+function commonEnds(old: ArrayLike<unknown>, next: ArrayLike<unknown>): { head: number; tail: number } {
   const shorter = Math.min(old.length, next.length);
   let head = 0;
   while (head < shorter && sameJson(old[head], next[head])) head++;
   let tail = 0;
   while (head + tail < shorter && sameJson(old[old.length - 1 - tail], next[next.length - 1 - tail])) tail++;
-  return [head, tail];
+  return { head, tail };
 }
 
 function diffText(old: string, next: string, path: Path, patch: Patch): void {
-  const [head, tail] = next.slice(0, old.length) === old ? [old.length, 0] : commonEnds(old, next);
+  const { head, tail } = next.slice(0, old.length) === old ? { head: old.length, tail: 0 } : commonEnds(old, next);
   if (head + tail < LONG_TEXT) patch.push([path, next]);
   else patch.push([path, head, old.length - head - tail, next.slice(head, next.length - tail)]);
 }
@@ -50,8 +50,9 @@ function distanceTo(list: unknown[], start: number, end: number, other: unknown[
 }
 
 function diffList(old: unknown[], next: unknown[], path: Path, patch: Patch): void {
-  const [head, tail] = commonEnds(old, next);
-  const [oldEnd, nextEnd] = [old.length - tail, next.length - tail];
+  const { head, tail } = commonEnds(old, next);
+  const oldEnd = old.length - tail;
+  const nextEnd = next.length - tail;
   let from = head;
   let to = head;
   let misses = 0;
@@ -72,7 +73,7 @@ function diffList(old: unknown[], next: unknown[], path: Path, patch: Patch): vo
       patch.push([path, to, 0, next.slice(to, to + added)]);
       to += added;
     } else {
-      diff(old[from++], next[to], [...path, to++], patch);
+      diff(old[from++], next[to], path.concat(to++), patch);
       misses++;
     }
   }
@@ -88,22 +89,31 @@ function diffOrder(order: string[], wanted: string[], path: Path, patch: Patch):
   patch.push([path, start, wanted.slice(start, end)]);
 }
 
-function diffObject(old: Container, next: Container, path: Path, patch: Patch): void {
-  const order: string[] = [];
-  for (const key of Object.keys(old)) {
-    if (Object.hasOwn(next, key)) order.push(key);
-    else patch.push([[...path, key]]);
+/** Removes the others. */
+function remainingKeys(oldKeys: string[], next: Container, path: Path, patch: Patch): string[] {
+  const remaining: string[] = [];
+  for (const key of oldKeys) {
+    if (Object.hasOwn(next, key)) remaining.push(key);
+    else patch.push([path.concat(key)]);
   }
+  return remaining;
+}
+
+function diffObject(old: Container, next: Container, path: Path, patch: Patch): void {
+  const oldKeys = Object.keys(old);
   const keys = Object.keys(next);
-  for (const key of keys) {
-    if (!Object.hasOwn(old, key)) {
+  const hasSameKeys = sameJson(oldKeys, keys);
+  const order = hasSameKeys ? keys : remainingKeys(oldKeys, next, path, patch);
+  for (let index = 0; index < keys.length; index++) {
+    const key = keys[index];
+    if (!hasSameKeys && !Object.hasOwn(old, key)) {
       order.push(key);
-      patch.push([[...path, key], next[key]]);
+      patch.push([path.concat(key), next[key]]);
     } else if (old[key] !== next[key]) {
-      diff(old[key], next[key], [...path, key], patch);
+      diff(old[key], next[key], path.concat(key), patch);
     }
   }
-  diffOrder(order, keys, path, patch);
+  if (!hasSameKeys) diffOrder(order, keys, path, patch);
 }
 
 function diff(old: unknown, next: unknown, path: Path, patch: Patch): void {

@@ -1,4 +1,10 @@
-import type { AnyActor, AnyEventObject, AnyTransitionDefinition, InspectedMicrostepEvent } from "xstate";
+import type {
+  AnyActor,
+  AnyEventObject,
+  AnyTransitionDefinition,
+  InspectedMicrostepEvent,
+  InspectionEvent,
+} from "xstate";
 import { isObject } from "../../values/entries.ts";
 
 // XState's inspection tells when an event is sent, but not when it is taken, and is silent about a crash and about
@@ -99,6 +105,16 @@ export function hookActor(actor: AnyActor, hooks: ActorHooks): void {
     hooks.reachAction(action);
     const exec = (...args: unknown[]): void => until(hooks.beginAction(action), () => action.exec?.(...args));
     actionExecutor({ ...action, exec });
+  };
+}
+
+/** As `system.inspect`, but the events lack `rootId`. To add that, XState copies each, at more cost than a small step. */
+export function hookInspection({ system }: AnyActor, inspect: (inspection: InspectionEvent) => void): void {
+  const internals = system as unknown as { _sendInspectionEvent(inspection: InspectionEvent): void };
+  const send = internals._sendInspectionEvent;
+  internals._sendInspectionEvent = (inspection) => {
+    send(inspection);
+    inspect(inspection);
   };
 }
 

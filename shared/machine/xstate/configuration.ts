@@ -89,8 +89,8 @@ export function publicConfiguration(snapshot: AnyMachineSnapshot): Configuration
 }
 
 /** The ids that each history state remembers. */
-export function historyOf({ template }: Configuration): Record<string, string[]> {
-  const remembered = Object.entries<AnyStateNode[]>(template?.historyValue ?? {});
+export function historyOf(snapshot: Partial<AnyMachineSnapshot> | undefined): Record<string, string[]> {
+  const remembered = Object.entries<AnyStateNode[]>(snapshot?.historyValue ?? {});
   return Object.fromEntries(remembered.map(([id, nodes]) => [id, nodes.map((node) => node.id)]));
 }
 

@@ -112,17 +112,13 @@ export class RecordedSystem {
     const actor = this.byAddress.get(row.actor);
     if (record.timer !== undefined) this.byAddress.get(row.sender)?.timers.delete(record.timer);
     if (actor && this.isReplayedAt(actor.address, row.seq)) this.replayRow(actor, position, record);
-    else if (actor) this.takeRecord(actor, position, row.signalName, record);
+    else if (actor) actor.add(position, record.state ?? {}, row.signalName, record.microsteps);
     const step = actor?.entries[actor.indexOfRow(position)]?.step;
     const stop = actor && this.timelineOf(actor)?.stop;
     this.fates.push(FATE_NUMBERS[step?.fate ?? (stop?.position === position ? "failed" : "late")]);
     this.receivers.push(actor?.number ?? -1);
     this.senders.push(this.byAddress.get(row.sender)?.number ?? -1);
     this.takeNotes(record.during, position);
-  }
-
-  private takeRecord(actor: RecordedActor, position: number, type: string, record: RowRecord): void {
-    actor.add(position, record.state ?? {}, type, record.microsteps);
   }
 
   private replayRow(actor: RecordedActor, position: number, record: RowRecord): void {

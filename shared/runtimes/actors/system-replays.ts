@@ -1,8 +1,10 @@
+import { leavesOf } from "../../analysis/active-states.ts";
 import { type Chart, stateName } from "../../machine/chart.ts";
 import { chartOf } from "../../machine/chart-of.ts";
 import type { MachineNote } from "../../machine/recording.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { RowCheck, SystemCheck } from "../../replay/actor-system.ts";
+import { indexOfChart } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { formatPath, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
@@ -26,9 +28,8 @@ function isUnexcused({ agrees, excuse }: EntryComparison): boolean {
   return !agrees && !excuse;
 }
 
-function leavesText({ states }: Chart, { active }: Configuration): string {
-  const leaves = states.filter(({ id, children }) => children.length === 0 && active.includes(id));
-  return leaves.map(stateName).join(", ");
+function leavesText(chart: Chart, { active }: Configuration): string {
+  return leavesOf(indexOfChart(chart), active).map(stateName).join(", ");
 }
 
 function sayDifference(

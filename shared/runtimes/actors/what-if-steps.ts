@@ -38,7 +38,7 @@ export function notReplayable(actor: string, seq: number, reason: Sentence): Fol
 
 function changeTo({ configuration, context, result }: Cursor, keptBefore: unknown): StateChange {
   const { value, status } = configuration;
-  const history = historyOf(configuration);
+  const history = historyOf(configuration.template);
   return { value, status, history, context: patchBetween(keptBefore, keep(context)), result: keep(result) };
 }
 

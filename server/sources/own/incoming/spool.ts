@@ -30,9 +30,11 @@ export class SpoolWriter {
       this.bytes = 0;
       closeSync(full);
     }
-    const bytes = Buffer.from(`${JSON.stringify(line)}\n`);
-    for (let done = 0; done < bytes.length; ) done += writeSync(this.descriptor, bytes, done);
-    this.bytes += bytes.length;
+    const text = `${JSON.stringify(line)}\n`;
+    const size = Buffer.byteLength(text);
+    let done = writeSync(this.descriptor, text);
+    while (done < size) done += writeSync(this.descriptor, Buffer.from(text), done);
+    this.bytes += size;
   }
 }
 

@@ -1,5 +1,12 @@
 import type { AnyEventObject, AnyStateMachine } from "xstate";
-import type { MachineNote, Note, RecordingStatus, StartNote, StateNote } from "../../../machine/recording.ts";
+import type {
+  MachineNote,
+  Note,
+  RecordingStatus,
+  RowRecord,
+  StartNote,
+  StateNote,
+} from "../../../machine/recording.ts";
 import { isInternalEvent, isRestored, parentOf, systemIdOf } from "../../../machine/xstate/actor-hooks.ts";
 import { logicKindOf } from "../../../machine/xstate/logic-kind.ts";
 import { type AddressOf, keep, keepPayload } from "../../../values/kept.ts";
@@ -81,7 +88,7 @@ export class RecordedRun {
     actor.finishStart = () => {
       actor.finishStart = undefined;
       note.state = this.changeOf(actor) ?? {};
-      if (isNew) Object.assign(note, actor.trace?.summary(ref.getSnapshot()));
+      if (note.kind === "start") actor.trace?.addTo(note, ref.getSnapshot());
       actor.trace = undefined;
     };
     this.push(actor, "start", cause, () => actor.finishStart?.());
@@ -119,17 +126,20 @@ export class RecordedRun {
     const { writer, addresses, addressOf } = this.parts;
     const { sender, cause, timer } = delivery ?? {};
     if (timer) sender?.timers.taken(timer);
-    const { seq, record } = writer.beginRow({
+    const record: RowRecord = {};
+    if (cause !== undefined) record.cause = cause;
+    if (timer) record.timer = timer.id;
+    const seq = writer.beginRow({
       actor: addresses.of(actor.ref),
-      ...(sender && { sender: addresses.of(sender.ref) }),
+      sender: sender && addresses.of(sender.ref),
       type,
       payload: keepPayload(event, addressOf),
-      record: { ...(cause !== undefined && { cause }), ...(timer && { timer: timer.id }) },
+      record,
     });
     actor.lastSeq = seq;
     actor.trace = actor.logic === "machine" ? new StepTrace(actor.ref.logic, actor.ref.getSnapshot()) : undefined;
     const finish = (): void => {
-      Object.assign(record, actor.trace?.summary(actor.ref.getSnapshot()));
+      actor.trace?.addTo(record, actor.ref.getSnapshot());
       actor.trace = undefined;
       const state = this.changeOf(actor);
       if (state) record.state = state;

@@ -1,6 +1,6 @@
 import type { AnyActor, InspectionEvent } from "xstate";
 import type { RecordingMessage } from "../../../machine/recording.ts";
-import { hookRoots, isHookable, parentOf } from "../../../machine/xstate/actor-hooks.ts";
+import { hookInspection, hookRoots, isHookable, parentOf } from "../../../machine/xstate/actor-hooks.ts";
 import { messageOf } from "../../../values/error.ts";
 import { type MachineFacts, machineNotes } from "./machine-note.ts";
 import { RecordedRun } from "./recorded-run.ts";
@@ -106,7 +106,7 @@ export function createRecorder(host: RecorderHost): Recorder {
       warn(UNSUPPORTED);
     } else if (!(RECORDED in root.system)) {
       const watched = watch(root);
-      root.system.inspect((inspection) => watched.inspect(inspection));
+      hookInspection(root, (inspection) => watched.inspect(inspection));
     }
   }
 

@@ -61,13 +61,14 @@ export class RunWriter {
     this.machines = new Set(earlier?.machines);
   }
 
-  beginRow(event: RecordedEvent): RowMessage {
-    const row: RowMessage = { kind: "row", run: this.run, at: now(), seq: this.nextSeq++, ...event };
-    if (this.closing.length > 0) row.record.before = this.closing;
+  /** Gives the row's seq. Its record may be added to until `flush`. */
+  beginRow({ actor, sender, type, payload, record }: RecordedEvent): number {
+    const seq = this.nextSeq++;
+    if (this.closing.length > 0) record.before = this.closing;
     this.closing = [];
     this.isClosingNew = false;
-    this.held.push(row);
-    return row;
+    this.held.push({ kind: "row", run: this.run, at: now(), seq, actor, sender, type, payload, record });
+    return seq;
   }
 
   private heldRow(seq: number): RowMessage | undefined {

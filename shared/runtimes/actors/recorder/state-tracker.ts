@@ -1,26 +1,26 @@
-import type { AnyActor, AnyMachineSnapshot, AnyStateNode } from "xstate";
+import type { AnyActor, AnyMachineSnapshot } from "xstate";
 import type { ActorStatus, Kept, StateChange } from "../../../machine/recording.ts";
-import { type AddressOf, keep } from "../../../values/kept.ts";
+import { historyOf } from "../../../machine/xstate/configuration.ts";
+import { type AddressOf, KeptSeries, keep } from "../../../values/kept.ts";
 import { patchBetween, sameJson } from "../../../values/patch-between.ts";
-
-function rememberedIds(history: Record<string, AnyStateNode[]>): Record<string, string[]> {
-  return Object.fromEntries(Object.entries(history).map(([id, nodes]) => [id, nodes.map((node) => node.id)]));
-}
 
 /** Holds what was last recorded of one actor, to say how the live one differs from it. */
 export class StateTracker {
   status: ActorStatus = "active";
-  private valueText: string | undefined;
-  private historyText = "{}";
+  private value: StateChange["value"];
+  private history: { live: unknown; ids: StateChange["history"] } = { live: undefined, ids: {} };
+  private readonly contexts: KeptSeries;
   private context: { live: unknown; kept: Kept } | undefined;
-  /** The context before the last change to it. */
-  private earlier: { live: unknown; kept: Kept } | undefined;
+  /** What the last change did to the context: nothing, or a change to the same object, or to a new one. */
+  private contextChange: "none" | "same" | "new" = "none";
   private isWholeDue = false;
 
   constructor(
     private readonly actor: AnyActor,
     private readonly addressOf: AddressOf,
-  ) {}
+  ) {
+    this.contexts = new KeptSeries(addressOf);
+  }
 
   get hasContext(): boolean {
     return this.context !== undefined;
@@ -39,11 +39,12 @@ export class StateTracker {
     const change: StateChange = {};
 
     const isMachine = snapshot.machine !== undefined;
-    const valueText = isMachine ? JSON.stringify(snapshot.value) : undefined;
-    if (valueText !== undefined && (isWhole || valueText !== this.valueText)) change.value = JSON.parse(valueText);
-    this.valueText = valueText;
+    const { value, status = "active" } = snapshot;
+    if (isMachine && value !== undefined && (isWhole || !sameJson(value, this.value))) {
+      this.value = typeof value === "string" ? value : JSON.parse(JSON.stringify(value));
+      change.value = this.value;
+    }
 
-    const { status = "active" } = snapshot;
     if (isWhole || status !== this.status) {
       change.status = status;
       const result = status === "error" ? snapshot.error : snapshot.output;
@@ -52,30 +53,27 @@ export class StateTracker {
     }
     this.status = status;
 
-    if (isMachine) {
-      const history = rememberedIds(snapshot.historyValue ?? {});
-      const historyText = JSON.stringify(history);
-      if (isWhole || historyText !== this.historyText) change.history = history;
-      this.historyText = historyText;
+    // XState copies what history remembers before it changes that.
+    if (isMachine && (isWhole || snapshot.historyValue !== this.history.live)) {
+      const ids = historyOf(snapshot);
+      if (isWhole || !sameJson(ids, this.history.ids)) change.history = ids;
+      this.history = { live: snapshot.historyValue, ids };
     }
 
-    this.earlier = undefined;
+    this.contextChange = "none";
     if (snapshot.context !== undefined || this.context) {
-      const kept = keep(snapshot.context, this.addressOf);
+      const kept = this.contexts.keep(snapshot.context);
       const patch = this.context && !isWhole ? patchBetween(this.context.kept, kept) : undefined;
       if (patch?.length !== 0) change.context = patch ?? [[[], kept]];
-      if (patch?.length) this.earlier = this.context;
+      if (patch?.length) this.contextChange = snapshot.context === this.context?.live ? "same" : "new";
       this.context = { live: snapshot.context, kept };
     }
     return Object.keys(change).length > 0 ? change : undefined;
   }
 
-  /** Whether the last change altered an object in place, which other actors may hold too. */
+  /** Whether the change that was just taken altered an object in place, which other actors may hold too. */
   changedInPlace({ looksDeep }: { looksDeep: boolean }): boolean {
-    const { earlier, context } = this;
-    this.earlier = undefined;
-    if (!earlier) return false;
-    if (earlier.live === context?.live) return true;
-    return looksDeep && !sameJson(earlier.kept, keep(earlier.live, this.addressOf));
+    if (this.contextChange === "new") return looksDeep && this.contexts.hasEarlierChanged();
+    return this.contextChange === "same";
   }
 }

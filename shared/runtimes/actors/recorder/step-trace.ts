@@ -1,27 +1,16 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyTransitionDefinition } from "xstate";
-import { describeAction } from "../../../machine/labels.ts";
+import type { ChartAction } from "../../../machine/chart.ts";
 import type { RowRecord } from "../../../machine/recording.ts";
 import type { Microstep } from "../../../machine/step.ts";
 import type { ActionRun } from "../../../machine/xstate/actor-hooks.ts";
-import { isTimerAction } from "../../../machine/xstate/builtins.ts";
-import { ownTransitions } from "../../../machine/xstate/implementations.ts";
-import {
-  type ActiveNodes,
-  outlineEntry,
-  outlineMicrostep,
-  standingOf,
-} from "../../../machine/xstate/microstep-outline.ts";
+import { type ActiveNodes, outlineEntry, standingOf } from "../../../machine/xstate/microstep-outline.ts";
+import { describeMicrostep, describeOutline } from "./described-microstep.ts";
 
 /** A very long step keeps this many microsteps, and this many actions. */
 const MOST_KEPT = 500;
 
-const transitionIds = new WeakMap<AnyTransitionDefinition, string>();
-
-function idOf(transition: AnyTransitionDefinition): string {
-  if (!transitionIds.has(transition)) {
-    for (const { id, definition } of ownTransitions(transition.source)) transitionIds.set(definition, id);
-  }
-  return transitionIds.get(transition) as string;
+function isEnqueue({ builtin }: ChartAction): boolean {
+  return builtin === "xstate.enqueueActions";
 }
 
 function isCustom({ type }: ActionRun): boolean {
@@ -58,39 +47,44 @@ export class StepTrace {
     if (isCustom(action) && this.run.length < MOST_KEPT) this.run.push(labelOf(action));
   }
 
-  /** A step that crashed took no transition, and of its actions only the custom ones left a trace. */
-  summary({ status }: AnyMachineSnapshot): Pick<RowRecord, "microsteps" | "actions"> {
-    const { microsteps, actions } = status === "error" ? { microsteps: [], actions: this.run } : this.outline(status);
-    return { ...(microsteps.length > 0 && { microsteps }), ...(actions.length > 0 && { actions }) };
-  }
-
-  private outline(status: string): { microsteps: Microstep[]; actions: string[] } {
+  /** Adds the microsteps and the actions to the record of the step that ended in this snapshot. */
+  addTo(record: Pick<RowRecord, "microsteps" | "actions">, { status }: AnyMachineSnapshot): void {
+    // A step that crashed took no transition, and of its actions only the custom ones left a trace.
+    if (status === "error") {
+      if (this.run.length > 0) record.actions = this.run;
+      return;
+    }
     const { from, reported, machine } = this;
     const entry = from ? undefined : outlineEntry(machine.root, status === "done" && reported.length === 0);
+    const start = entry && describeOutline(machine, entry);
     let standing: ActiveNodes = from ? standingOf(from) : { active: entry?.entered ?? [], history: {} };
-    const declared = entry?.actions ?? [];
-    const microsteps = reported.map(({ candidates, to }, index) => {
-      const { taken, entered, actions } = outlineMicrostep(candidates, standing, to);
+    let declared = start?.actions ?? [];
+    const microsteps: Microstep[] = [];
+    for (let index = 0; index < reported.length; index++) {
+      const { candidates, to } = reported[index];
+      const { microstep, actions } = describeMicrostep(machine, candidates, standing, to);
       standing = standingOf(to);
-      declared.push(...actions);
-      const all = index === 0 && entry ? [...entry.entered, ...entered] : entered;
-      return { transitions: taken.map(idOf), entered: all.map(({ id }) => id) };
-    });
-    return { microsteps, actions: this.labels(declared.filter((action) => !isTimerAction(action))) };
+      if (declared.length < MOST_KEPT) declared = declared.length > 0 ? declared.concat(actions) : actions;
+      const alsoEntered = index === 0 ? start?.microstep.entered : undefined;
+      microsteps.push(alsoEntered ? { ...microstep, entered: [...alsoEntered, ...microstep.entered] } : microstep);
+    }
+    if (microsteps.length > 0) record.microsteps = microsteps;
+    if (declared.length > 0) record.actions = this.labels(declared.slice(0, MOST_KEPT));
   }
 
   /** The declared actions, with the custom ones that an `enqueueActions` added after it. */
-  private labels(declared: unknown[]): string[] {
-    const described = declared.slice(0, MOST_KEPT).map((action) => describeAction(this.machine, action));
+  private labels(described: ChartAction[]): string[] {
+    if (!described.some(isEnqueue)) return described.map(({ label }) => label);
     const written = described.filter(({ builtin }) => builtin === null).map(({ label }) => label);
-    const lastEnqueue = described.findLastIndex(({ builtin }) => builtin === "xstate.enqueueActions");
+    const lastEnqueue = described.findLastIndex(isEnqueue);
     const reached = this.reached.slice();
-    return described.flatMap(({ label, builtin }, index) => {
+    return described.flatMap((action, index) => {
+      const { label, builtin } = action;
       if (builtin === null) {
         written.shift();
         reached.shift();
       }
-      if (builtin !== "xstate.enqueueActions") return label;
+      if (!isEnqueue(action)) return label;
       const surplus = Math.max(0, reached.length - written.length);
       const next = index === lastEnqueue ? -1 : reached.indexOf(written[0]);
       return [label, ...reached.splice(0, next < 0 ? surplus : Math.min(next, surplus))];

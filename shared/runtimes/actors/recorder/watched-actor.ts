@@ -33,6 +33,7 @@ export interface WatchedActor {
 
 /** Removes the event's delivery, and those before it, which a stop has discarded. */
 export function takeDelivery({ inbox }: WatchedActor, event: AnyEventObject): Delivery | undefined {
+  if (inbox[0]?.event === event) return inbox.shift();
   const index = inbox.findIndex((delivery) => delivery.event === event);
   return inbox.splice(0, index + 1).at(-1);
 }

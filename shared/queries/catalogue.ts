@@ -29,7 +29,7 @@ import {
   summary,
 } from "./page/run-queries.ts";
 import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
-import { checkEdit, checkSimulation, nextRows, recipes, simulationStart } from "./page/what-if-queries.ts";
+import { checkEdit, checkSimulation, goBack, nextRows, recipes, simulationStart } from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
 
 /** Every question that the page, an export or the command line can ask. */
@@ -40,7 +40,7 @@ const CATALOGUE = {
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },
   ...{ moment, lines, valueText, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
-  ...{ compare, compareAt, nextRows, checkEdit, recipes, simulationStart, checkSimulation },
+  ...{ compare, compareAt, nextRows, checkEdit, goBack, recipes, simulationStart, checkSimulation },
   ...{ prepare, forget, file, lintFindings, locate, childChart },
 };
 

@@ -108,6 +108,9 @@ export interface RecipeChange {
   sample?: unknown;
 }
 
+/** A fork starts a new run from an earlier point. A rewind takes the run itself back there. */
+export type WayBack = "fork" | "rewind";
+
 /** Commands for the user to run on one run, each rehearsed. */
 export interface RunCommands {
   /** What holds for every one of them. */
@@ -116,4 +119,6 @@ export interface RunCommands {
   suggest(remedy: Remedy, facts: RunFacts): Promise<Suggestion | undefined>;
   /** How to go back to `seq` and, given a change, how to go on from there. The safest comes first. */
   recipes(seq: number, change?: RecipeChange): Promise<Suggestion[]>;
+  /** One way back to `seq` and, where several frames hold that row, to the one named. */
+  goBack(way: WayBack, seq: number, frameNo?: number): Promise<Suggestion>;
 }

@@ -6,7 +6,7 @@ const UNITS: [name: string, seconds: number, partsOf: number][] = [
 
 /** A duration to two places: "280 ms", "1.4 s", "58 s", "5 min 42", "2 h 03". */
 export function timeText(ms: number): string {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 9950) return `${(ms / 1000).toFixed(1)} s`;
   const seconds = Math.round(ms / 1000);
   const unit = UNITS.find(([, size]) => seconds >= size);
@@ -37,6 +37,13 @@ export function countText(count: number): string {
   if (count < 1000) return String(count);
   const [scaled, suffix] = count < 999_500 ? [count / 1000, "k"] : [count / 1_000_000, "M"];
   return (scaled < 9.95 ? scaled.toFixed(1) : scaled.toFixed(0)) + suffix;
+}
+
+/** "1st", "12th", "1,002nd". */
+export function ordinal(count: number): string {
+  const isTeen = Math.floor(count / 10) % 10 === 1;
+  const suffix = isTeen ? "th" : (["th", "st", "nd", "rd"][count % 10] ?? "th");
+  return count.toLocaleString("en-US") + suffix;
 }
 
 /** The time since something began, as on a stopwatch: "0:09", "6:40", "1:02:30". */

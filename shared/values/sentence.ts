@@ -105,7 +105,9 @@ const UNITS: [name: string, ms: number][] = [
   ["s", 1000],
 ];
 
+/** Rounded to one unit. What would round up to a whole larger unit is given in that, so there is no "60 s". */
 export function duration(ms: number): string {
-  const [unit, size] = UNITS.find(([, each]) => ms >= each) ?? ["ms", 1];
+  const roundedTo = (size: number): number => Math.round(ms / size) * size;
+  const [unit, size] = UNITS.find(([, each], index) => roundedTo(UNITS[index + 1]?.[1] ?? 1) >= each) ?? ["ms", 1];
   return `${Math.round(ms / size)} ${unit}`;
 }

@@ -38,10 +38,11 @@ export function runTitle(run: Run): string {
   return `${MINUTE.format(run.createdAt)} · ${run.label ?? run.id.replace(UUID, "$1")}`;
 }
 
-export function statusOf({ status, awaitsResume, origin, hasStates }: Run): StatusLook {
+export function statusOf({ status, awaitsResume, origin, hasStates, standing }: Run): StatusLook {
   if (origin === "what-if" || origin === "simulation") return { text: status, tone: "second", Icon: Diamond };
   if (hasStates && Object.hasOwn(RECORDING_LOOKS, status)) return RECORDING_LOOKS[status];
   if (awaitsResume) return { text: "not resumed", tone: "muted", Icon: CircleDashed };
+  if (standing?.owner?.state === "gone") return { text: "orphaned", tone: "warn", Icon: TriangleAlert };
   if (status === "finished" || status === "continued") return { text: status, tone: "good", Icon: Check };
   if (status === "failed" || status === "cancelled") return { text: status, tone: "bad", Icon: X };
   if (status === "running") return { text: status, tone: "first", Icon: Play };

@@ -12,7 +12,7 @@ interface TaskSelection {
 /** Without `at`, the last row is shown. `atB` is set where two runs are scrubbed apart. */
 export type Route =
   | { screen: "home" }
-  | ({ screen: "run"; run: string; at?: number; machine?: string } & TaskSelection)
+  | ({ screen: "run"; run: string; at?: number; frame?: number; machine?: string } & TaskSelection)
   | ({ screen: "compare"; a: string; b: string; at?: number; atB?: number; machine?: string } & TaskSelection)
   | { screen: "machines"; file?: string; machine?: string };
 
@@ -23,7 +23,7 @@ export interface AddressFormat {
 }
 
 /** The fields of a route that are written as parameters, in this order. */
-const PARAMETERS = ["file", "at", "atB", "machine", "view", "task", "attempt"];
+const PARAMETERS = ["file", "at", "atB", "frame", "machine", "view", "task", "attempt"];
 
 function parametersOf(route: Route): string {
   const fields: Record<string, string | number | undefined> = { ...route };
@@ -57,6 +57,7 @@ function runRoute(run: string, parameters: URLSearchParams): Route {
     screen: "run",
     run,
     at: seqIn(parameters, "at"),
+    frame: seqIn(parameters, "frame"),
     machine: textIn(parameters, "machine"),
     ...selectionIn(parameters),
   };

@@ -27,6 +27,11 @@ export function useCommands(commands: () => Command[]): void {
 
 export const useOverlay = create<{ shown: "palette" | "keys" | "record" | null }>(() => ({ shown: null }));
 
+const PRESSABLE = "button, summary";
+
+/** What the pointer last pressed. `:focus-visible` can't tell, as any key makes it hold. */
+let clicked: Element | null = null;
+
 function onKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "k") {
@@ -34,10 +39,11 @@ function onKey(event: KeyboardEvent): void {
     useOverlay.setState(({ shown }) => ({ shown: shown === "palette" ? null : "palette" }));
     return;
   }
+  if (event.key === "Tab") clicked = null;
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
   if (target.closest("input, textarea, select, dialog, [role=separator]")) return;
   // Space presses a button that the keyboard has reached; after a click, it plays.
-  if (event.key === " " && target.matches("button:focus-visible, summary")) return;
+  if (event.key === " " && target.matches(PRESSABLE) && target !== clicked) return;
   const command = currentCommands().find(({ keys }) => keys?.includes(event.key));
   if (!command) return;
   event.preventDefault();
@@ -45,3 +51,12 @@ function onKey(event: KeyboardEvent): void {
 }
 
 addEventListener("keydown", onKey);
+addEventListener(
+  "pointerdown",
+  ({ target }) => {
+    const pressed = target as Element;
+    // A dialog gives the focus back to what opened it.
+    if (!pressed.closest("dialog")) clicked = pressed.closest(PRESSABLE);
+  },
+  { capture: true },
+);

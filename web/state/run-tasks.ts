@@ -6,6 +6,7 @@ import type { TaskList } from "../../shared/queries/views/task-list.ts";
 import { deepEqual } from "../../shared/values/equal.ts";
 import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { remembered } from "../../shared/values/groups.ts";
+import { textOf } from "../../shared/values/sentence.ts";
 import { can } from "./abilities.ts";
 import type { RunViewName } from "./address.ts";
 import { latest } from "./latest.ts";
@@ -93,6 +94,14 @@ export function useCutoff(session: RunSession, list: TaskList | undefined): Cuto
 
 /** A run keeps its chart while its workflow is being edited and won't load. */
 const withMachine = new WeakSet<RunSession>();
+
+/** Why the run has no chart, and how to get one. Undefined where it has one, or an error to show in its place. */
+export function useWhyNoChart(session: RunSession): string | undefined {
+  return useSession(session, ({ view }) => {
+    if (!view?.loaded || view.machines.length > 0 || view.error) return undefined;
+    return `This workflow has no machine. ${textOf(view.engine.machineHint)} to get a chart.`;
+  });
+}
 
 /** The view that the address names, or else Tasks for a run that has no chart. */
 export function useRunView(session: RunSession): RunViewName {

@@ -17,6 +17,7 @@ import type { Surroundings } from "../../sandbox/bundle-host.ts";
 import type { Problem } from "../../values/error.ts";
 import type { Sentence, Span } from "../../values/sentence.ts";
 import type { ValueNode } from "../../values/tree.ts";
+import type { FrameView, SomeTasks } from "../views/frame-views.ts";
 import type { HistoryMark, HistoryView } from "../views/history-view.ts";
 import type { Moment, StateView } from "../views/moment.ts";
 import type { TaskView } from "../views/mounted-tasks.ts";
@@ -94,7 +95,13 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
   });
 
   const run = fields<Run>({
-    standing: () => undefined,
+    // All that the page needs of it is whether the run is orphaned.
+    standing: ({ owner }) => ({
+      owner: owner?.state === "gone" ? { state: "gone", pid: null, lastSeenAt: null } : null,
+      renderedAt: null,
+      tasks: [],
+      passed: [],
+    }),
     id: keep,
     status: keep,
     parent: keep,
@@ -181,6 +188,8 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     ),
   });
 
+  const someTasks = fields<SomeTasks>({ names: each(text) });
+
   return {
     view,
     moment,
@@ -196,7 +205,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       brief: text,
     }),
     history: fields<HistoryView>({
-      frames: keep,
+      frames: each(fields<FrameView>({ mounted: someTasks, kept: someTasks })),
       frameOfSeq: keep,
       marks: each(fields<HistoryMark>({ text })),
       inherited: keep,

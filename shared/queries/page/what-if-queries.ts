@@ -54,3 +54,13 @@ export const recipes = query({ ...RUN, seq: z.number(), change: z.optional(CHANG
   const commands = await replay.program.commands?.(replay, context.access);
   return { suggestions: (await commands?.recipes(input.seq, input.change)) ?? [], caveat: commands?.caveat };
 });
+
+/** The command that forks the real run at a seq, or rewinds it to there. `frame` is one of those that hold that row. */
+export const goBack = query(
+  { ...RUN, way: z.enum(["fork", "rewind"]), seq: z.number(), frame: z.optional(z.number()) },
+  async (context, { run, way, seq, frame }) => {
+    const replay = await context.replay(run);
+    const commands = await replay.program.commands?.(replay, context.access);
+    return { suggestions: commands ? [await commands.goBack(way, seq, frame)] : [], caveat: commands?.caveat };
+  },
+);

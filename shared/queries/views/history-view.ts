@@ -1,7 +1,8 @@
 import { framesOfTodaysRows } from "../../analysis/frames.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { rowName, sameRow } from "../../runs/row.ts";
-import type { Attempt, Frame, FrameSnapshot, RunHistory } from "../../runs/run.ts";
+import type { Attempt, FrameSnapshot, RunHistory } from "../../runs/run.ts";
+import { type FrameView, frameViews } from "./frame-views.ts";
 
 export interface HistoryMark {
   kind: "rewind" | "retry";
@@ -11,7 +12,7 @@ export interface HistoryMark {
 
 /** What the engine did around the rows, for the timeline. */
 export interface HistoryView {
-  frames: Frame[];
+  frames: FrameView[];
   /** By a row's seq, the frame that holds the rows up to it as they are today. */
   frameOfSeq: Record<number, number>;
   marks: HistoryMark[];
@@ -59,7 +60,7 @@ function inheritedRows(replay: Replay, firstSnapshot: FrameSnapshot | null): His
 /** `firstSnapshot` is what a fork started from. */
 export function historyView(replay: Replay, history: RunHistory, firstSnapshot: FrameSnapshot | null): HistoryView {
   return {
-    frames: history.frames.map((frame) => ({ ...frame, mountedTaskIds: [] })),
+    frames: frameViews(replay, history),
     frameOfSeq: Object.fromEntries(
       framesOfTodaysRows(history)
         .toReversed()

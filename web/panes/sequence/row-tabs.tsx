@@ -5,8 +5,7 @@ import { jump } from "../../state/route.ts";
 /** Chooses between a recording's rows as a list and as a sequence diagram. */
 export function RowTabs({ showsSequence }: { showsSequence: boolean }): ReactElement {
   const show = (sequence: boolean): void => jump({ view: sequence ? "sequence" : undefined });
-  const title = showsSequence ? "Show the rows" : "Show the sequence";
-  useCommands(() => [{ title, keys: ["v"], run: () => show(!showsSequence) }]);
+  useCommands(() => [{ title: "Show the rows or the sequence", keys: ["v"], run: () => show(!showsSequence) }]);
   return (
     <div className="row row-tabs" role="tablist" aria-label="View of the rows">
       {[false, true].map((sequence) => (

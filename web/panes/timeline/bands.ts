@@ -1,5 +1,6 @@
 // What the timeline shows, and where on its canvas.
 import type { PlacedTask } from "../../../shared/analysis/tasks/placed-task.ts";
+import type { FrameView } from "../../../shared/queries/views/frame-views.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
 import { type Lane, type LaneMachine, lanesOf } from "./lanes.ts";
 import type { Axis, Range } from "./scale.ts";
@@ -16,7 +17,8 @@ export type Band = { name: string; view: RunView } & (
   | { kind: "lane"; machine: LaneMachine; lane: Lane }
   | { kind: "tasks"; blocks: TaskBlock[] }
   | { kind: "rows"; machine: Pick<MachineView, "fates"> | undefined }
-  | { kind: "frames"; horizons: number[]; notes: BandNote[] }
+  | { kind: "frames"; frames: FrameView[] }
+  | { kind: "notes"; notes: BandNote[] }
 );
 
 /** A stretch of seqs behind all the bands. */

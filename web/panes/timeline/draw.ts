@@ -18,7 +18,8 @@ export function draw(canvas: HTMLCanvasElement, scene: PlotScene): void {
     if (band.kind === "lane") painter.lane(band, top);
     else if (band.kind === "tasks") painter.tasks(band, top);
     else if (band.kind === "rows") painter.rows(band, top);
-    else painter.frames(band, top);
+    else if (band.kind === "frames") painter.frames(band, top);
+    else painter.notes(band, top);
   });
   for (const shade of scene.shades) painter.edge(shade, height);
 }

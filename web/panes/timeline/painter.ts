@@ -3,6 +3,7 @@ import { FATE_NUMBERS, FATES, NO_FATE, PROBLEM_FATES } from "../../../shared/rep
 import { FATE_LOOKS, isFilled, SHAPES } from "../../controls/fate.tsx";
 import { AXIS_HEIGHT, BAND_HEIGHT, type Band, coordinateAt, INSET, type PlotScene, type Shade, xOf } from "./bands.ts";
 import { HUES } from "./colours.ts";
+import { FRAME_SPACING, FramePoints } from "./frame-points.ts";
 import type { Lane } from "./lanes.ts";
 import { coordinateOf, coordinateOfSeq, elapsed, positionAt, tickStep } from "./scale.ts";
 
@@ -139,22 +140,32 @@ export class Painter {
     }
   }
 
-  frames({ view, horizons, notes }: Band & { kind: "frames" }, top: number): void {
+  /** A frame is a diamond, which is hollow if it is outdated. Those too close for that are strokes. */
+  frames(band: Band & { kind: "frames" }, top: number): void {
     const { pen } = this;
-    pen.fillStyle = this.colours.line;
-    let [lastX, repeats] = [Number.NaN, 0];
-    for (const horizon of horizons) {
-      const x = Math.round(this.xOfSeq(view, horizon));
-      repeats = x === lastX ? repeats + 1 : 0;
-      lastX = x;
-      if (repeats < 3) pen.fillRect(x + 4 + repeats * 3, top + 5, 1.5, BAND_HEIGHT - 10);
+    const points = new FramePoints(band, this.scene).spaced(BUCKET);
+    const middle = top + BAND_HEIGHT / 2;
+    pen.fillStyle = pen.strokeStyle = this.colours.muted;
+    pen.lineWidth = 1.2;
+    for (const [order, { index, x }] of points.entries()) {
+      const isCrowded = [points[order - 1], points[order + 1]].some(
+        (other) => other && Math.abs(other.x - x) < FRAME_SPACING / 2,
+      );
+      if (isCrowded) {
+        pen.fillRect(x - 0.75, middle - 4, 1.5, 8);
+        continue;
+      }
+      const diamond = new Path2D(`M${x} ${middle - 3.5}l3.5 3.5l-3.5 3.5l-3.5-3.5z`);
+      if (!band.frames[index].isOutdated) pen.fill(diamond);
+      pen.stroke(diamond);
     }
+  }
+
+  notes({ view, notes }: Band & { kind: "notes" }, top: number): void {
     notes.forEach(({ seq, text, tone }, index) => {
-      const x = this.xOfSeq(view, seq) + 15;
+      const x = this.xOfSeq(view, seq) + 3;
       const next = index + 1 < notes.length ? this.xOfSeq(view, notes[index + 1].seq) : this.scene.width;
       const room = Math.max(14, next - x);
-      pen.fillStyle = this.colours.panel;
-      pen.fillRect(x - 2, top + 3, Math.min(room, pen.measureText(text).width + 4), BAND_HEIGHT - 6);
       this.label(text, x, top, room, tone, true);
     });
   }

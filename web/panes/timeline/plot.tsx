@@ -1,8 +1,11 @@
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from "react";
-import { FATES } from "../../../shared/replay/fate.ts";
-import { listOf, textOf } from "../../../shared/values/sentence.ts";
+import type { FrameView } from "../../../shared/queries/views/frame-views.ts";
+import { textOf } from "../../../shared/values/sentence.ts";
 import { AXIS_HEIGHT, BAND_HEIGHT, type Band, coordinateAt, type Shade, xOf } from "./bands.ts";
+import { describeFrame } from "./describe-frame.ts";
+import { describeRow } from "./describe-row.ts";
 import { draw } from "./draw.ts";
+import { FRAME_SPACING, FramePoints } from "./frame-points.ts";
 import { type Axis, coordinateOf, coordinateOfSeq, nearestPosition, type Range } from "./scale.ts";
 
 export interface PlotProps {
@@ -13,8 +16,19 @@ export interface PlotProps {
   /** The first is the slider's value. */
   playheads: number[];
   valueText: string;
+  /** The frame that is ringed. */
+  frame?: FrameView;
+  onFrame?(frame: FrameView): void;
   onSeek(seq: number, band: number): void;
   onZoom(factor: number, about: number, by?: number): void;
+}
+
+/** Half of the widest tip. */
+const TIP_REACH = 195;
+
+function frameTip(frames: FrameView[], frame: FrameView): string[] {
+  const { title, facts } = describeFrame(frames, frame);
+  return [title, ...facts.map(textOf)];
 }
 
 /** Counts the changes that repaint a canvas without changing its data: the theme, and the font's arrival. */
@@ -35,45 +49,23 @@ function useLook(): number {
   return look;
 }
 
-/** What is under the pointer, from what the timeline already holds. No user code runs for it. */
-function describe(bands: Band[], { view }: Band, position: number): string[] {
-  const seq = position === 0 ? -1 : view.seqs[position - 1];
-  const own = bands.filter((band) => band.view === view);
-  const machine = own.find((band) => band.kind === "rows")?.machine;
-  const fate = FATES[machine?.fates[position - 1] ?? -1];
-  const states = own.flatMap((band) => {
-    if (band.kind !== "lane") return [];
-    const state = band.lane.stateOf[band.machine.configurationNumbers[position]];
-    return band.lane.states[state]?.label ?? [];
-  });
-  const frames = own.flatMap((band) =>
-    band.kind === "frames" ? band.notes.filter((note) => note.seq === seq).map(({ text }) => text) : [],
-  );
-  const running = own.flatMap((band) => (band.kind === "tasks" ? band.blocks : []));
-  const tasks = running.filter(({ start, end }) => start <= position && position < end).map(({ label }) => label);
-  const time = position > 0 ? new Date(view.times[position - 1]).toLocaleTimeString() : undefined;
-  return [
-    [position === 0 ? "The start" : `Row ${seq}`, fate, time].filter(Boolean).join(" · "),
-    states.join(", "),
-    textOf(listOf(tasks)),
-    ...frames,
-  ].filter(Boolean);
-}
-
 /** How far a turn of the wheel pans. Zero where it zooms. */
 function sidewaysOf({ shiftKey, deltaX, deltaY }: WheelEvent): number {
   if (shiftKey) return deltaY || deltaX;
   return Math.abs(deltaX) > Math.abs(deltaY) ? deltaX : 0;
 }
 
-export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek, onZoom }: PlotProps): ReactElement {
+export function Plot(props: PlotProps): ReactElement {
+  const { bands, shades, axis, range, playheads, valueText, frame, onFrame, onSeek, onZoom } = props;
   const plot = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [width, setWidth] = useState(0);
-  const [tip, setTip] = useState<{ x: number; y: number; lines: string[] }>();
-  const drag = useRef<{ band: number; x: number; pans: boolean }>(undefined);
+  const [tip, setTip] = useState<{ x: number; y: number; lines: string[]; frame?: FrameView }>();
+  const drag = useRef<{ band: number; x: number; pans: boolean; ofFrames: boolean }>(undefined);
   const look = useLook();
-  const scale = { range, width };
+  const scale = { axis, range, width };
+  const frameBand = bands.find((band) => band.kind === "frames");
+  const points = frameBand && new FramePoints(frameBand, scale);
 
   useEffect(() => {
     const observer = new ResizeObserver(([entry]) => setWidth(entry.contentRect.width));
@@ -102,20 +94,41 @@ export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek,
       0,
       Math.min(bands.length - 1, Math.floor((event.clientY - box.top - AXIS_HEIGHT) / BAND_HEIGHT)),
     );
+    const x = event.clientX - box.left;
+    const nearest = points?.nearest(x) ?? -1;
+    const nearestFrame = frameBand?.frames[nearest];
+    const isOnFrame =
+      points && nearestFrame && bands[under] === frameBand && Math.abs(points.xAt(nearest) - x) <= FRAME_SPACING;
     if (event.type === "pointerdown") {
       event.currentTarget.setPointerCapture(event.pointerId);
-      drag.current = { band: under, x: event.clientX, pans: event.shiftKey || event.button === 1 };
+      drag.current = {
+        band: under,
+        x: event.clientX,
+        pans: event.shiftKey || event.button === 1,
+        ofFrames: Boolean(isOnFrame),
+      };
     }
-    const coordinate = coordinateAt(scale, event.clientX - box.left);
+    const coordinate = coordinateAt(scale, x);
     const held = drag.current;
     // Past the end of one run, another may go on.
     const own = bands[held?.band ?? under];
     const band = held && coordinate > coordinateOf(own.view, axis, own.view.seqs.length) ? longest(bands) : own;
     const position = nearestPosition(band.view, axis, coordinate);
-    setTip(held ? undefined : { x: event.clientX, y: box.top - 4, lines: describe(bands, band, position) });
+    const place = { x: event.clientX, y: box.top - 4 };
+    if (held) setTip(undefined);
+    else if (isOnFrame) setTip({ ...place, lines: frameTip(frameBand.frames, nearestFrame), frame: nearestFrame });
+    else setTip({ ...place, lines: describeRow(bands, band, position) });
     if (held?.pans) onZoom(1, 0, ((held.x - event.clientX) * (range.to - range.from)) / width);
+    else if (held?.ofFrames && nearestFrame) onFrame?.(nearestFrame);
     else if (held) onSeek(coordinateOf(band.view, "row", position), held.band);
     if (held) held.x = event.clientX;
+  }
+
+  function ring(ringed: FrameView | undefined, tone: string): ReactElement | null {
+    const index = ringed && frameBand ? frameBand.frames.indexOf(ringed) : -1;
+    if (!points || index < 0) return null;
+    const top = AXIS_HEIGHT + (bands.indexOf(frameBand) + 0.5) * BAND_HEIGHT;
+    return <i className="frame-ring" data-tone={tone} style={{ left: points.xAt(index), top }} />;
   }
 
   const { view } = longest(bands);
@@ -127,6 +140,7 @@ export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek,
       ref={plot}
       className="plot"
       style={{ height: AXIS_HEIGHT + bands.length * BAND_HEIGHT }}
+      data-on-frame={tip?.frame && true}
       role="slider"
       tabIndex={0}
       aria-label="Timeline"
@@ -154,8 +168,13 @@ export function Plot({ bands, shades, axis, range, playheads, valueText, onSeek,
             </div>
           ),
       )}
+      {ring(tip?.frame, "hovered")}
+      {ring(frame, "chosen")}
       {tip && (
-        <div className="card plot-tip" style={{ left: Math.min(tip.x, innerWidth - 120), top: tip.y }}>
+        <div
+          className="card plot-tip"
+          style={{ left: Math.max(TIP_REACH, Math.min(tip.x, innerWidth - TIP_REACH)), top: tip.y }}
+        >
           {tip.lines.map((text) => (
             <span key={text}>{text}</span>
           ))}

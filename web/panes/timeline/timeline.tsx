@@ -1,12 +1,14 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play, ZoomIn, ZoomOut } from "lucide-react";
-import { memo, type ReactElement, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactElement, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import "./timeline.css";
 import { countUpTo } from "../../../shared/values/sorted.ts";
 import { useCommands } from "../../state/commands.ts";
 import { Plot, type PlotProps } from "./plot.tsx";
+import { placeAmong } from "./row-place.ts";
 import { type Axis, coordinateOfSeq, extentOf, type Range, zoomed } from "./scale.ts";
+import { Tool } from "./tool.tsx";
 
-interface TimelineProps extends Pick<PlotProps, "bands" | "shades" | "playheads" | "valueText"> {
+interface TimelineProps extends Pick<PlotProps, "bands" | "shades" | "playheads" | "valueText" | "frame" | "onFrame"> {
   /** The seq that was last asked for. The playhead may be a step behind it. */
   target(): number;
   /** `band` is where the pointer went down, if it was the pointer. */
@@ -23,27 +25,13 @@ const PLAY_MS = 650;
 /** However long a run is, playing it takes about this many steps. */
 const MOST_PLAY_STEPS = 600;
 
-const Tool = memo(function Tool({
-  label,
-  Icon,
-  act,
-}: {
-  label: string;
-  Icon: typeof Play;
-  act(label: string): void;
-}): ReactElement {
-  return (
-    <button type="button" className="button icon" aria-label={label} title={label} onClick={() => act(label)}>
-      <Icon size={15} />
-    </button>
-  );
-});
-
 export function Timeline({
   bands,
   shades,
   playheads,
   valueText,
+  frame,
+  onFrame,
   target,
   onSeek,
   timed,
@@ -61,6 +49,7 @@ export function Timeline({
   }, [views, bands, axis]);
   const range = zoom ?? extent;
   const top = Math.max(...views.map(({ seqs }) => seqs.at(-1) ?? -1));
+  const longest = views.find(({ seqs }) => seqs.at(-1) === top) ?? views[0];
   const [seq] = playheads;
   const coordinate = coordinateOfSeq(views[0], axis, seq);
 
@@ -142,9 +131,9 @@ export function Timeline({
         <Tool label="Last row" Icon={ChevronLast} act={act} />
         <span className="transport-row">
           <b>{seq < 0 ? "start" : `row ${seq.toLocaleString("en-US")}`}</b>{" "}
-          <span className="muted">{top < 0 ? "(no rows)" : `of ${top.toLocaleString("en-US")}`}</span>
+          <span className="muted">· {placeAmong(longest.seqs, seq)}</span>
         </span>
-        <span className="row grow">{status}</span>
+        <span className="row transport-status">{status}</span>
         {tools}
         <Tool label="Zoom the timeline out" Icon={ZoomOut} act={act} />
         <Tool label="Zoom the timeline in" Icon={ZoomIn} act={act} />
@@ -166,7 +155,7 @@ export function Timeline({
       </div>
       <div className="timeline-body">
         <div className="timeline-names">{names}</div>
-        <Plot {...{ bands, shades, axis, range, playheads, valueText, onSeek, onZoom }} />
+        <Plot {...{ bands, shades, axis, range, playheads, valueText, frame, onFrame, onSeek, onZoom }} />
       </div>
     </section>
   );

@@ -7,7 +7,6 @@ import { can } from "../../state/abilities.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { GoBackButtons } from "../go-back/go-back.tsx";
 import { apply, branch, isSimulated } from "./branch.ts";
 import { useOneAtATime } from "./use-one-at-a-time.ts";
 import { askDrop, askEdit, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
@@ -118,7 +117,6 @@ export const FromHere = memo(function FromHere({ session }: { session: RunSessio
             Drop it
           </button>
         )}
-        <GoBackButtons session={session} />
       </div>
     </div>
   );

@@ -5,6 +5,7 @@ import { Link } from "../../controls/link.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { SuggestionList } from "../../controls/suggestion.tsx";
+import { useMedia } from "../../controls/use-media.ts";
 import { InTimeButton } from "../../panes/what-if/from-here.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
@@ -36,9 +37,14 @@ function toneOf(finding: Finding): string | undefined {
   return kind.endsWith("failed") || kind === "denied" ? "bad" : "warn";
 }
 
-/** How many findings and suggestions are folded away, when only the first of each is shown. */
-function hiddenCount([first, ...others]: Finding[]): number {
-  return others.length + (first?.suggestions?.slice(1).length ?? 0);
+/** Here the banner leaves even its first command a click away, so that the chart keeps some room. */
+export const SHORT_WINDOW = "(height < 720px)";
+
+/** What the button says that shows all. Undefined where the first finding with that many suggestions is all there is. */
+function moreLabel([first, ...others]: Finding[], suggestionsShown: number): string | undefined {
+  const hidden = first?.suggestions?.slice(suggestionsShown).length ?? 0;
+  if (suggestionsShown === 0 && hidden > 0) return "What to do";
+  return others.length + hidden > 0 ? `${others.length + hidden} more` : undefined;
 }
 
 interface ItemProps {
@@ -46,13 +52,14 @@ interface ItemProps {
   finding: Finding;
   /** Whether to say which machine it is about. */
   named: boolean;
-  showsAll: boolean;
+  /** Without it, all are shown. */
+  suggestionsShown: number | undefined;
   /** Every finding's caveat is the same, so only one shows it. */
   showsCaveat: boolean;
   children?: ReactNode;
 }
 
-function Item({ run, finding, named, showsAll, showsCaveat, children }: ItemProps): ReactElement {
+function Item({ run, finding, named, suggestionsShown, showsCaveat, children }: ItemProps): ReactElement {
   const { kind, machine, text, seq, inTimeAfter, subflow, suggestions = [], caveat } = finding;
   return (
     <li className="stack">
@@ -70,10 +77,7 @@ function Item({ run, finding, named, showsAll, showsCaveat, children }: ItemProp
         )}
         {children}
       </div>
-      <SuggestionList
-        suggestions={showsAll ? suggestions : suggestions.slice(0, 1)}
-        caveat={showsCaveat ? caveat : undefined}
-      />
+      <SuggestionList suggestions={suggestions.slice(0, suggestionsShown)} caveat={showsCaveat ? caveat : undefined} />
     </li>
   );
 }
@@ -89,7 +93,8 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
   const [all, setAll] = useState(false);
   const [dismissed, setDismissed] = useState<RunView["revision"]>(null);
   const { revision } = view;
-  const more = hiddenCount(findings ?? []);
+  const atFirst = useMedia(SHORT_WINDOW) ? 0 : 1;
+  const more = moreLabel(findings ?? [], atFirst);
   return (
     <>
       {problem && (
@@ -146,12 +151,12 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
               run={session.run}
               finding={item}
               named={view.machines.length > 1}
-              showsAll={all}
+              suggestionsShown={all ? undefined : atFirst}
               showsCaveat={item === findings?.find(({ caveat }) => caveat)}
             >
-              {key === 0 && more > 0 && (
+              {key === 0 && more && (
                 <button type="button" className="button small" aria-expanded={all} onClick={() => setAll(!all)}>
-                  {all ? "Less" : `${more} more`}
+                  {all ? "Less" : more}
                 </button>
               )}
             </Item>

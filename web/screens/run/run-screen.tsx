@@ -1,4 +1,4 @@
-import { memo, type ReactElement, useMemo } from "react";
+import { Fragment, memo, type ReactElement, useMemo } from "react";
 import { StateTasks } from "../../panes/tasks/state-tasks.tsx";
 import { TaskDetail } from "../../panes/tasks/task-detail.tsx";
 import { hasTasks } from "../../state/run-tasks.ts";
@@ -7,12 +7,14 @@ import "./run.css";
 import type { LocatedFinding } from "../../../shared/lint/finding.ts";
 import { Links } from "../../controls/sentence.tsx";
 import { Split, type SplitPane } from "../../controls/split.tsx";
+import { useMedia } from "../../controls/use-media.ts";
 import { ActorTree } from "../../panes/actors/actor-tree.tsx";
 import { DefinitionCard } from "../../panes/detail/definition-card.tsx";
 import { DetailPane } from "../../panes/detail/detail-pane.tsx";
 import { FindingList } from "../../panes/detail/finding-list.tsx";
 import { MomentDetail } from "../../panes/detail/moment-detail.tsx";
 import { usePicked } from "../../panes/detail/use-picked.ts";
+import { FrameCard } from "../../panes/go-back/frame-card.tsx";
 import { RowList } from "../../panes/rows/row-list.tsx";
 import { RunChart } from "../../panes/run-chart/run-chart.tsx";
 import { RunList } from "../../panes/run-list/run-list.tsx";
@@ -25,7 +27,7 @@ import { jump, type Route, useRoute } from "../../state/route.ts";
 import { type RunSession, useMachine, useRunSession, useSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { Banner } from "./banner.tsx";
+import { Banner, SHORT_WINDOW } from "./banner.tsx";
 import { Relatives } from "./compare-button.tsx";
 import { RunHeader } from "./run-header.tsx";
 import { RunTimeline } from "./run-timeline.tsx";
@@ -42,6 +44,8 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
   const isOfWorkflow = useSession(session, hasTasks);
   const task = useRoute(({ route }) => (isOfWorkflow && "task" in route ? route.task : undefined));
+  const narrow = useMedia("(width < 1300px)");
+  const isShort = useMedia(SHORT_WINDOW);
   const chartKey = JSON.stringify([run, machine?.id]);
   const { target, finding, pick } = usePicked(chartKey);
   const subject = { run, machine: machine?.id };
@@ -68,11 +72,17 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const findingList = findings.length > 0 && <FindingList findings={findings} focused={finding} onFocus={onFinding} />;
 
   const isRecording = listed?.hasStates === true;
-  const chart = (
-    <div key={run} className="column">
+  // In a narrow window they have its whole width, as the middle pane's would make them tall.
+  const strips = (
+    <Fragment key={run}>
       {listed && <OwnRunStrip run={listed} machine={machine} />}
       {view && <Banner session={session} view={view} />}
       {listed && can.browse && <Relatives run={listed} />}
+    </Fragment>
+  );
+  const chart = (
+    <div key={run} className="column">
+      {!narrow && strips}
       <RunViews
         session={session}
         chart={
@@ -99,6 +109,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
           )}
         </DefinitionCard>
       )}
+      <FrameCard session={session} />
       {machine?.refused && findingList}
       {task === undefined ? <MomentDetail session={session} /> : <TaskDetail session={session} name={task} />}
       {!machine?.refused && task === undefined && findingList}
@@ -106,10 +117,9 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   );
   const middle = [
     { id: "chart", content: chart },
-    { id: "rows", content: rows, size: isRecording ? "40%" : "22%" },
+    { id: "rows", content: rows, size: isRecording ? "40%" : isShort ? 112 : "22%" },
   ];
   const middleId = isRecording ? "recording-middle" : "run-middle";
-  const narrow = innerWidth < 1300;
   const tree = view?.system ? <ActorTree key={run} session={session} view={view} /> : <div className="column pane" />;
   const side: SplitPane[] = [
     ...(can.browse ? [{ id: "run list", content: <RunList current={run} /> }] : []),
@@ -127,6 +137,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
       <div className="column">
         <RunHeader session={session} />
         <main className="column grow">
+          {narrow && strips}
           <div className="grow">
             <Split id="run" panes={unopened ? [...list, { id: "middle", content: chart }] : panes} />
           </div>

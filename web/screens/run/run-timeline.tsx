@@ -1,23 +1,27 @@
-import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import { memo, type ReactElement, useMemo, useRef } from "react";
 import type { HistoryView } from "../../../shared/queries/views/history-view.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { actorBands, actorsWithLanes, gapNotes, lanePageOf, machinesIn } from "../../panes/actors/actor-bands.ts";
+import { FrameStepper } from "../../panes/go-back/frame-stepper.tsx";
+import { GoBackButtons } from "../../panes/go-back/go-back-buttons.tsx";
 import { type Band, type BandNote, bandsOf, type Shade } from "../../panes/timeline/bands.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
 import { can } from "../../state/abilities.ts";
 import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
-import { shift, useRoute } from "../../state/route.ts";
+import { shift } from "../../state/route.ts";
+import { askedPlace, toFrame, useChosenFrame, useFrameInAddress } from "../../state/run-frames.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { useRunView, useShownTasks } from "../../state/run-tasks.ts";
 import { jumpCommands, toWhere } from "./jumps.ts";
+import { useLivePlayhead, useUnseenRows } from "./use-live-playhead.ts";
 
 /** Where the branch left its parent. */
 function forkSeqOf({ parent }: Run, frames: HistoryView["frames"]): number | null | undefined {
-  return parent?.seq ?? frames.find(({ frameNo }) => frameNo === parent?.frameNo)?.horizon;
+  return parent?.seq ?? frames.find(({ frameNo }) => frameNo === parent?.frameNo)?.seq;
 }
 
 /** Where the run was rewound or retried, where it lost rows, and where branches left it. Those at one row share a note. */
@@ -38,24 +42,6 @@ function notesOf({ frames, marks }: HistoryView, branches: Run[], gaps: BandNote
   return [...notes.values()].sort((a, b) => a.seq - b.seq);
 }
 
-/** At the last row the playhead follows new ones. Elsewhere it stays, and this counts them. */
-function useUnseenRows(view: RunView, seq: number): number {
-  const top = view.seqs.at(-1) ?? -1;
-  const [seen, setSeen] = useState<number>();
-  const before = useRef<number>(undefined);
-  useEffect(() => {
-    const { route } = useRoute.getState();
-    const wasAtEnd = "at" in route && route.at !== undefined && route.at === before.current;
-    if (wasAtEnd && top !== before.current) shift({ at: top });
-    before.current = view.loaded ? top : undefined;
-  }, [top, view.loaded]);
-  const count = view.seqs.length;
-  const isAtEnd = seq === top;
-  const hasSeenAll = seen === undefined || seen > count || isAtEnd;
-  if (view.loaded && hasSeenAll && seen !== count) setSeen(count);
-  return seen === undefined || isAtEnd ? 0 : count - seen;
-}
-
 const JumpToWhere = memo(function JumpToWhere({ session }: { session: RunSession }): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   useCommands(() => [{ title: "Jump to where an expression holds", keys: ["g"], run: () => input.current?.select() }]);
@@ -74,7 +60,7 @@ const JumpToWhere = memo(function JumpToWhere({ session }: { session: RunSession
   );
 });
 
-const seek = (seq: number): void => shift({ at: seq });
+const seek = (seq: number): void => shift({ at: seq, frame: undefined });
 
 export function RunTimeline({ session, view }: { session: RunSession; view: RunView }): ReactElement {
   const machine = useMachine(session);
@@ -84,6 +70,9 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
   const check = useSession(session, (state) => state.check);
   const runs = useProject(({ listing }) => listing?.runs);
   const unseen = useUnseenRows(view, seq);
+  const frame = useChosenFrame(session);
+  useLivePlayhead(view);
+  useFrameInAddress(session);
   useCommands(() => jumpCommands(session, view, machine));
 
   const tasks = useShownTasks(session, useRunView(session));
@@ -96,13 +85,14 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
   const withLanes = useMemo(() => (system ? actorsWithLanes(system, actors, page) : []), [system, actors, page]);
   const alone = system ? undefined : machine;
   const bands = useMemo((): Band[] => {
-    const horizons = history?.frames.flatMap(({ horizon }) => horizon ?? []) ?? [];
     const branches = runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? [];
     const notes = history ? notesOf(history, branches, gapNotes(view)) : [];
-    const upper = [...actorBands(view, withLanes), ...bandsOf(view, alone, tasks)];
-    if (view.system && notes.length === 0) return upper;
-    const name = view.system ? "notes" : view.run.hasFrames ? "frames" : "branches";
-    return [...upper, { kind: "frames", name, view, horizons, notes }];
+    const all = [...actorBands(view, withLanes), ...bandsOf(view, alone, tasks)];
+    if (view.run.hasFrames) all.push({ kind: "frames", name: "frames", view, frames: history?.frames ?? [] });
+    // The branches are known before the history is, so their band is there from the first.
+    if (notes.length > 0 || branches.length > 0)
+      all.push({ kind: "notes", name: view.system ? "notes" : "branches", view, notes });
+    return all;
   }, [view, withLanes, alone, tasks, history, runs]);
   const shades = useMemo((): Shade[] => {
     const upTo = history?.inherited.upTo ?? -1;
@@ -126,24 +116,30 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
         <span className="muted clip">{`lanes for ${withLanes.length} of ${plural(actors.length, "machine")}, around the one shown`}</span>
       )}
       {unseen > 0 && (
-        <button type="button" className="button primary" onClick={() => shift({ at: undefined })}>
+        <button type="button" className="button primary" onClick={() => shift({ at: undefined, frame: undefined })}>
           {plural(unseen, "new row")}
         </button>
       )}
     </>
   );
-  function target(): number {
-    const { route } = useRoute.getState();
-    return ("at" in route ? route.at : undefined) ?? view.seqs.at(-1) ?? -1;
-  }
+  const tools = (
+    <>
+      {machine && can.replay && <JumpToWhere session={session} />}
+      {view.run.hasFrames && <FrameStepper session={session} view={view} />}
+      {can.replay && <GoBackButtons session={session} view={view} />}
+    </>
+  );
   return (
     <Timeline
-      {...{ bands, shades, status, target }}
+      {...{ bands, shades, status, tools, frame }}
+      target={() => askedPlace(view).seq}
+      onFrame={toFrame}
       playheads={[seq]}
-      valueText={[seq < 0 ? "the start" : `row ${seq}`, active].filter(Boolean).join(", ")}
+      valueText={[seq < 0 ? "the start" : `row ${seq}`, frame && `frame ${frame.frameNo}`, active]
+        .filter(Boolean)
+        .join(", ")}
       onSeek={seek}
       timed
-      tools={machine && can.replay && <JumpToWhere session={session} />}
     />
   );
 }

@@ -6,7 +6,7 @@ import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
 import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
-import { hasTasks, useCutoff, useRunView, useTasks, useTotalsText } from "../../state/run-tasks.ts";
+import { hasTasks, useCutoff, useRunView, useTasks, useTotalsText, useWhyNoChart } from "../../state/run-tasks.ts";
 
 function WholeTotals({ session }: { session: RunSession }): ReactElement {
   return <span className="view-note clip muted">{useTotalsText(session)}</span>;
@@ -37,6 +37,7 @@ export function RunViews({ session, chart }: { session: RunSession; chart: React
   const view = useSession(session, (state) => state.view);
   const machine = useMachine(session);
   const shown = useRunView(session);
+  const whyNoChart = useWhyNoChart(session);
   const machineTabs = view?.system ? (
     <ActorTrail session={session} view={view} />
   ) : (
@@ -45,7 +46,7 @@ export function RunViews({ session, chart }: { session: RunSession; chart: React
   return (
     <>
       {useSession(session, hasTasks) ? (
-        <ViewTabs current={shown}>
+        <ViewTabs current={shown} whyNoChart={whyNoChart}>
           {shown === "chart" && machineTabs}
           {shown === "chart" ? <WholeTotals session={session} /> : <TotalsAtPlayhead session={session} />}
         </ViewTabs>

@@ -32,8 +32,12 @@ export function sendAgain({ signalName, correlationId, payload }: SignalRow): Se
   return { do: "signal", signalName, correlationId, data: exactJson(payload) };
 }
 
-/** Gives the reason where there is none. */
-export async function branchPointAt(target: CommandTarget, position: number): Promise<BranchPoint | Sentence> {
+/** Gives the reason where there is none. Of the frames that would do, `wanted` comes first. */
+export async function branchPointAt(
+  target: CommandTarget,
+  position: number,
+  wanted?: number,
+): Promise<BranchPoint | Sentence> {
   const { replay, access, site } = target;
   if (replay.record.run.origin === "subflow") {
     return say`Smithers would run a subflow's fork as the parent's workflow. Go back in the parent.`;
@@ -41,7 +45,7 @@ export async function branchPointAt(target: CommandTarget, position: number): Pr
   if (site.move?.kind === "moved-repository") {
     return say`The repository has moved from ${code(site.move.from)}, and Smithers resumes its runs and their forks only there.`;
   }
-  const frame = await nearestFrame(replay, position, access);
+  const frame = await nearestFrame(replay, position, access, wanted);
   if (!frame) return say`Smithers goes back only to a frame, and none holds the rows up to here.`;
   const signals = signalsToReach(replay, frame, position);
   if (signals) {

@@ -6,7 +6,7 @@ import type { RunSite } from "../../../runs/run-site.ts";
 import type { NodeKey } from "../../../runs/standing.ts";
 import { code, type Sentence, say } from "../../../values/sentence.ts";
 import type { CommandTarget } from "./plan.ts";
-import { recipes } from "./recipes.ts";
+import { goBack, recipes } from "./recipes.ts";
 import { refusal } from "./rehearse-plan.ts";
 import { suggestRemedy } from "./remedies.ts";
 
@@ -36,6 +36,7 @@ function noCommands(reason: Sentence): RunCommands {
     caveat: undefined,
     suggest: async () => refusal("No command", reason),
     recipes: async () => [refusal("No command", reason)],
+    goBack: async () => refusal("No command", reason),
   };
 }
 
@@ -55,5 +56,6 @@ export async function smithersCommands(replay: Replay, access: RunAccess): Promi
     caveat: caveatOf(site),
     suggest: (remedy, facts) => suggestRemedy(target, remedy, facts),
     recipes: (seq, change) => recipes(target, seq, change),
+    goBack: (way, seq, frameNo) => goBack(target, way, seq, frameNo),
   };
 }

@@ -7,6 +7,7 @@ import type { Frame, RunHistory } from "../../../runs/run.ts";
 import type { OpenTask } from "../../../runs/standing.ts";
 import { isPlain } from "../../../values/entries.ts";
 import { deepEqual } from "../../../values/equal.ts";
+import { type Sentence, say } from "../../../values/sentence.ts";
 
 /** Each try reads a snapshot. */
 const MOST_TRIED = 30;
@@ -33,11 +34,32 @@ export function changedInput({ program }: Replay, input: unknown, base: unknown)
   return Object.fromEntries(Object.entries(now).filter(([name, value]) => !deepEqual(value, before[name])));
 }
 
-/** The nearest first. Of frames with one horizon, the earliest has no task failed or listening yet. */
-function candidatesOf(history: RunHistory, seq: number): Frame[] {
+/** Whether every task that has run since the first frame with this one's rows had finished well by this one. */
+function isSettled({ frames, attempts }: RunHistory, { horizon, at }: Frame): boolean {
+  const since = (frames.find((frame) => frame.horizon === horizon) as Frame).at;
+  const between = attempts.filter(({ startedAt, finishedAt }) => startedAt < at && (finishedAt ?? at) >= since);
+  return between.every(({ state, finishedAt }) => state === "finished" && (finishedAt ?? at) <= at);
+}
+
+/** Why a frame that was wanted is not the one that a command names. */
+export function sayPassedOver(history: RunHistory, frameNo: number): Sentence {
+  const frame = history.frames.find((each) => each.frameNo === frameNo);
+  if (!frame) return say`The run has no frame ${frameNo}.`;
+  return framesOfTodaysRows(history).includes(frame) && !isSettled(history, frame)
+    ? say`At frame ${frameNo} a task had failed or was under way, and going on from there can't be rehearsed.`
+    : say`Frame ${frameNo} doesn't hold the rows as they are today.`;
+}
+
+/**
+ * The nearest first. Of frames with one horizon, the earliest has no task failed or listening yet, so a later one leads
+ * only where it is wanted, and has none either.
+ */
+function candidatesOf(history: RunHistory, seq: number, wanted: number | undefined): Frame[] {
   const current = new Set(framesOfTodaysRows(history));
   const frames = history.frames.filter(({ horizon }) => horizon !== null && horizon <= seq);
-  const rank = (frame: Frame): number => 2 * (frame.horizon as number) + Number(current.has(frame));
+  const chosen = frames.find((frame) => frame.frameNo === wanted && isSettled(history, frame));
+  const rank = (frame: Frame): number =>
+    4 * (frame.horizon as number) + 2 * Number(current.has(frame)) + Number(frame === chosen);
   return frames.sort((a, b) => rank(b) - rank(a)).slice(0, MOST_TRIED);
 }
 
@@ -54,12 +76,13 @@ async function nearestFrameOf(
   replay: Replay,
   seq: number,
   { reader }: RunAccess,
+  wanted: number | undefined,
 ): Promise<HeldFrame | undefined> {
   const runId = owner.record.run.id;
   const history = await reader.history(runId);
   const isTodays = (row: Row, index: number): boolean =>
     row.seq === replay.rows[index]?.seq && sameRow(row, replay.rows[index]);
-  for (const { frameNo, at } of candidatesOf(history, seq)) {
+  for (const { frameNo, at } of candidatesOf(history, seq, wanted)) {
     const snapshot = await reader.frame(runId, frameNo);
     if (!snapshot || !replay.decode(snapshot.rows).every(isTodays)) continue;
     const finished = history.attempts.filter(
@@ -84,13 +107,20 @@ export async function nearestFrame(
   replay: Replay,
   position: number,
   access: RunAccess,
+  wanted?: number,
 ): Promise<HeldFrame | undefined> {
   const asked = new Set<string>();
   let owner: Replay | undefined = replay;
   while (owner && !asked.has(owner.record.run.id)) {
     const { id, origin, parent }: Replay["record"]["run"] = owner.record.run;
     asked.add(id);
-    const frame = await nearestFrameOf(owner, replay, replay.seqAt(position), access);
+    const frame = await nearestFrameOf(
+      owner,
+      replay,
+      replay.seqAt(position),
+      access,
+      owner === replay ? wanted : undefined,
+    );
     if (frame) return frame;
     owner = parent && (origin === "fork" || origin === "replay") ? await access.replay(parent.runId) : undefined;
   }

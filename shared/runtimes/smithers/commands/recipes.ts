@@ -1,5 +1,5 @@
 import type { Replay } from "../../../replay/replay.ts";
-import type { RecipeChange } from "../../../replay/runtime.ts";
+import type { RecipeChange, WayBack } from "../../../replay/runtime.ts";
 import type { Suggestion } from "../../../replay/suggestion.ts";
 import { bareId } from "../../../runs/node-id.ts";
 import { type NewRow, rowName } from "../../../runs/row.ts";
@@ -7,7 +7,7 @@ import { isPlain } from "../../../values/entries.ts";
 import { code, type Sentence, say } from "../../../values/sentence.ts";
 import { type BranchPoint, branchPointAt, deliveryPlan, forkStart, rewindObstacle } from "./branch-plans.ts";
 import { exactJson, withPlaceholders } from "./given-json.ts";
-import { changedInput } from "./held-frame.ts";
+import { changedInput, sayPassedOver } from "./held-frame.ts";
 import type { CommandTarget, GivenJson, PlanAction, PlanStart } from "./plan.ts";
 import { refusal, rehearsePlan } from "./rehearse-plan.ts";
 import { signalSchemaOf } from "./signal-data.ts";
@@ -56,9 +56,13 @@ function deliveryOf(replay: Replay, position: number, row: NewRow, sample: unkno
   return { do: "answer", nodeId, iteration, data: given(replay.program.workflow?.tables.schemaOf(table)) };
 }
 
+function plainDetour(replay: Replay, seq: number): Detour {
+  return { position: replay.positionOf(seq), name: seq < 0 ? "start" : `row-${seq}` };
+}
+
 function detourOf(replay: Replay, seq: number, change: RecipeChange | undefined): Detour | Sentence {
   const position = replay.positionOf(seq);
-  if (!change) return { position, name: seq < 0 ? "start" : `row-${seq}` };
+  if (!change) return plainDetour(replay, seq);
   const { edit, sample } = change;
   if (edit.op === "move") return say`No command moves a row.`;
   if (edit.op === "input") {
@@ -103,18 +107,31 @@ function rewindRecipe(target: CommandTarget, point: BranchPoint, detour: Detour)
   return recipe(target, `Rewind to frame ${frame.frameNo}`, { from: "rewind", frame }, point, detour);
 }
 
+function forkRecipe(target: CommandTarget, point: BranchPoint, detour: Detour): Suggestion {
+  const { frame, signals } = point;
+  const owner = frame.runId === target.replay.record.run.id ? "" : ` of ${frame.runId}`;
+  const catchUp = signals.length > 0 ? `, and send the ${signals.length === 1 ? "signal" : "signals"} since` : "";
+  const start = forkStart(target, frame, detour.name, detour.input);
+  return recipe(target, `Fork at frame ${frame.frameNo}${owner}${catchUp}`, start, point, detour);
+}
+
 /** A fork, which leaves the run as it is, and then a rewind. */
 export async function recipes(target: CommandTarget, seq: number, change?: RecipeChange): Promise<Suggestion[]> {
   const detour = detourOf(target.replay, seq, change);
   if (Array.isArray(detour)) return [refusal("Fork", detour)];
   const point = await branchPointAt(target, detour.position);
   if (Array.isArray(point)) return [refusal("Fork", point)];
-
-  const { frame, signals } = point;
-  const owner = frame.runId === target.replay.record.run.id ? "" : ` of ${frame.runId}`;
-  const catchUp = signals.length > 0 ? `, and send the ${signals.length === 1 ? "signal" : "signals"} since` : "";
-  const start = forkStart(target, frame, detour.name, detour.input);
-  const fork = recipe(target, `Fork at frame ${frame.frameNo}${owner}${catchUp}`, start, point, detour);
+  const fork = forkRecipe(target, point, detour);
   // Only a fork can be given another input.
   return detour.input ? [fork] : [fork, rewindRecipe(target, point, detour)];
+}
+
+export async function goBack(target: CommandTarget, way: WayBack, seq: number, frameNo?: number): Promise<Suggestion> {
+  const detour = plainDetour(target.replay, seq);
+  const point = await branchPointAt(target, detour.position, frameNo);
+  if (Array.isArray(point)) return refusal(way === "fork" ? "Fork" : "Rewind", point);
+  const suggestion = (way === "fork" ? forkRecipe : rewindRecipe)(target, point, detour);
+  if (frameNo === undefined || frameNo === point.frame.frameNo) return suggestion;
+  const reason = sayPassedOver(await target.access.reader.history(target.replay.record.run.id), frameNo);
+  return { ...suggestion, outcome: say`${reason} Frame ${point.frame.frameNo} is used instead. ${suggestion.outcome}` };
 }

@@ -1,0 +1,76 @@
+// Which of a run's frames the playhead is at. Several may share a row, so the address can name one.
+import { useEffect } from "react";
+import type { FrameView } from "../../shared/queries/views/frame-views.ts";
+import type { RunView } from "../../shared/queries/views/run-view.ts";
+import { countUpTo, firstIndex } from "../../shared/values/sorted.ts";
+import { shift, useRoute } from "./route.ts";
+import { type RunSession, useSession } from "./run-session.ts";
+
+const NO_FRAMES: FrameView[] = [];
+
+/** The indexes of the frames at a row: from the first, up to the end. Without any, both are that of the next frame. */
+export function framesAtRow(frames: FrameView[], seq: number): [first: number, end: number] {
+  const first = firstIndex(frames.length, (index) => frames[index].seq >= seq);
+  return [first, firstIndex(frames.length, (index) => frames[index].seq > seq)];
+}
+
+/** The index of the frame that is named, or else of the row's first that holds today's rows. -1 where there is none. */
+export function frameIndexAt(frames: FrameView[], seq: number, named: number | undefined): number {
+  const [first, end] = framesAtRow(frames, seq);
+  const here = frames.slice(first, end);
+  const chosen = here.find(({ frameNo }) => frameNo === named) ?? here.find(({ isOutdated }) => !isOutdated);
+  return chosen ? first + here.indexOf(chosen) : -1;
+}
+
+/** The frame that one step leads to, if there is one. */
+export function frameBeside(
+  frames: FrameView[],
+  seq: number,
+  named: number | undefined,
+  direction: 1 | -1,
+): FrameView | undefined {
+  const index = frameIndexAt(frames, seq, named);
+  if (index >= 0) return frames[index + direction];
+  const [next] = framesAtRow(frames, seq);
+  return frames[direction === 1 ? next : next - 1];
+}
+
+/** The row and the frame that were last asked for. The panes may be a step behind. */
+export function askedPlace({ seqs }: RunView): { seq: number; frame: number | undefined } {
+  const { route } = useRoute.getState();
+  const { at = Number.POSITIVE_INFINITY, frame } = route.screen === "run" ? route : {};
+  return { seq: seqs[countUpTo(seqs, at) - 1] ?? -1, frame };
+}
+
+export function toFrame({ seq, frameNo }: FrameView): void {
+  shift({ at: seq, frame: frameNo });
+}
+
+export function useFrames(session: RunSession): FrameView[] {
+  return useSession(session, ({ history }) => history?.frames ?? NO_FRAMES);
+}
+
+export function useNamedFrame(): number | undefined {
+  return useRoute(({ route }) => (route.screen === "run" ? route.frame : undefined));
+}
+
+/** The frame that the address names, once the panes show its row. */
+export function useChosenFrame(session: RunSession): FrameView | undefined {
+  const named = useNamedFrame();
+  const frames = useFrames(session);
+  const frame = named === undefined ? undefined : frames.find(({ frameNo }) => frameNo === named);
+  return useSession(session, ({ moment }) => (moment?.seq === frame?.seq ? frame : undefined));
+}
+
+/** Takes the frame out of the address when the playhead leaves it, or it is gone. One named without a row gives the row. */
+export function useFrameInAddress(session: RunSession): void {
+  const named = useNamedFrame();
+  const at = useRoute(({ route }) => (named !== undefined && "at" in route ? route.at : undefined));
+  const history = useSession(session, (state) => state.history);
+  useEffect(() => {
+    if (named === undefined || !history) return;
+    const frame = history.frames.find(({ frameNo }) => frameNo === named);
+    if (frame && at === undefined) toFrame(frame);
+    else if (!frame || frame.seq !== at) shift({ frame: undefined });
+  }, [named, at, history]);
+}

@@ -1,6 +1,7 @@
 import { foldback } from "./support/inspector.ts";
 import { atRow, button, details, expect, expectLit, test } from "./support/page.ts";
 import { copyProject, expectedOf } from "./support/projects.ts";
+import { smithersWriter } from "./support/smithers-writer.ts";
 
 const runs = expectedOf("release-desk");
 const labelled = (wanted) => Object.values(runs).find(({ label }) => label === wanted);
@@ -97,4 +98,56 @@ test("what-ifs send, time out, drop, change the input and arrive in time", async
   await page.getByRole("textbox", { name: "Input" }).fill(JSON.stringify(labelled("beta-channel").input));
   await create();
   await expect(details(page)).toContainText(/Late.*finished at row 9/s);
+});
+
+test("Compare opens at the first difference, and linked playheads follow the aligned rows", async ({ page, serve }) => {
+  const server = await serve(copyProject("release-desk"));
+  const fork = Object.keys(runs).find((id) => runs[id].label === "shorter-notes");
+  await page.goto(server.url(`/compare/launch/${fork}`));
+  await atRow(page, 5);
+  await page.keyboard.press("End");
+  await atRow(page, 10);
+  await page.keyboard.press("d");
+  await atRow(page, 5);
+
+  // The second has two more rows before its first draft.
+  await page.goto(server.url("/compare/happy-path/three-revisions?at=3"));
+  const transport = page.locator(".transport-row");
+  await expect(page.getByText("5 fields differ")).toBeVisible();
+  await page.keyboard.press("ArrowRight");
+  await expect(transport).toHaveText("A row 4 B row 6");
+  await expect(button(page, "Linked scrub")).toHaveAttribute("aria-pressed", "true");
+  await button(page, "Linked scrub").click();
+  await button(page, "Step B").click();
+  await page.keyboard.press("ArrowRight");
+  await expect(transport).toHaveText("B row 7");
+  await expect(page).toHaveURL(/at=4&atB=7/);
+  await button(page, "Linked scrub").click();
+  await expect(page.getByText("Payload · only B has a row here")).toBeVisible();
+});
+
+test("Compare keeps the chosen machine, though only one run has it", async ({ page, serve }) => {
+  await page.goto((await serve(copyProject("styles"))).url("/runs/fleet?machine=host-ash"));
+  await button(page, "Compare").click();
+  await page.getByRole("option", { name: /^order-shipped/ }).click();
+  await expect(page.getByText("Only A has host-ash.")).toBeVisible();
+  await button(page, "Last row").click();
+  const { value, context } = expectedOf("styles").fleet.machines["host-ash"].at(-1);
+  await expect(sides(page)[0].locator('[data-active="true"]').last()).toContainText(value);
+  const table = page.getByRole("table", { name: /^Context.*only A has one/ });
+  await expect(table.getByRole("row", { name: /^millis/ })).toHaveText(`millis${context.millis}absent`);
+  const rows = page.getByRole("region", { name: "Rows, aligned" });
+  await expect(button(rows, /deploy-ash/)).toContainText("→");
+  await expect(button(rows, /deploy-cedar/)).toContainText("unread");
+});
+
+test("long names stay clear of the header's buttons in a small window", async ({ page, serve }) => {
+  const project = copyProject("release-desk");
+  const names = ["one", "two"].map((end) => `${"a-long-name-".repeat(8)}${end}`);
+  for (const name of names) smithersWriter(project).addRun(name, "launch");
+  await page.setViewportSize({ width: 1024, height: 640 });
+  await page.goto((await serve(project)).url(`/compare/${names.join("/")}`));
+  const { x, width } = await page.getByRole("heading", { level: 1 }).getByTitle(names[1]).boundingBox();
+  expect(width).toBeGreaterThan(100);
+  expect(x + width).toBeLessThan((await button(page, "Linked scrub").boundingBox()).x);
 });

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { describe, expect, test } from "vitest";
 import { foldback } from "./support/inspector.ts";
 import { copyProject, expectedOf } from "./support/projects.ts";
+import { smithersWriter } from "./support/smithers-writer.ts";
 
 function firstSeq(from, a, b, differs) {
   const top = Math.max(...[...a, ...b].map(({ seq }) => seq));
@@ -57,4 +58,20 @@ test("a run is the same as itself, and unrelated runs can be compared", async ()
   expect(stdout).toMatch(
     /^Same through row 0 \(forked at frame 2\)\. Rows differ from row 1.*A ended in released; B ended in shelved\./,
   );
+});
+
+test("two long texts are printed word by word, with their line breaks", async () => {
+  const project = copyProject("release-desk");
+  const writer = smithersWriter(project);
+  for (const [run, colour] of [
+    ["one", "red"],
+    ["two", "blue"],
+  ]) {
+    writer.addRun(run, "launch");
+    writer.signal(run, 0, "NOTE", { text: `${"All work. ".repeat(8000)}\nSay "yes" to ${colour} now.` });
+  }
+  const { stdout } = await foldback(project, ["diff", "one", "two"]);
+  expect(stdout).toContain('\n  │ Say "yes" to [-red-]{+blue+} now.\n');
+  expect(stdout).toMatch(/NOTE text: .*red now.*NOTE text: .*blue now/);
+  expect(stdout.length).toBeLessThan(1000);
 });

@@ -28,13 +28,14 @@ test("an export says where it cuts a value", async ({ page }) => {
   smithersWriter(project).signal("awaiting-review", 7, "NOTE", payload);
   await openExport(page, project, "awaiting-review");
   for (const [key, rest] of Object.entries({
-    text: "the rest of this text",
     list: "50 more entries",
     last: "2 more entries",
   })) {
     await button(details(page), key).click();
     await expect(details(page)).toContainText(`Cut here: this page doesn't show ${rest}.`);
   }
+  await button(details(page), /^Show all/).click();
+  expect(await page.getByRole("region", { name: "The whole value" }).textContent()).toBe(`${payload.text.trim()}␣`);
 });
 
 test("a JSON Lines export is exact, and lists the paths that look secret", async () => {

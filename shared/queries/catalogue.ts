@@ -13,9 +13,9 @@ import { whatIf, whatIfChoices } from "./commands/what-if.ts";
 import { why } from "./commands/why.ts";
 import type { QueryContext } from "./context.ts";
 import { charts, content, report } from "./export/export-queries.ts";
-import { compare, compareAt } from "./page/compare-queries.ts";
+import { compare, compareAt, comparePairs } from "./page/compare-queries.ts";
 import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
-import { lines, moment, search, seqTouching, seqWhere, valueText } from "./page/row-queries.ts";
+import { lines, moment, search, seqTouching, seqWhere, valueText, wholeValue } from "./page/row-queries.ts";
 import {
   checkAhead,
   checkRun,
@@ -38,9 +38,9 @@ const CATALOGUE = {
   ...{ whatIf, whatIfChoices },
   ...{ charts, content, report },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },
-  ...{ moment, lines, valueText, search, seqWhere, seqTouching },
+  ...{ moment, lines, valueText, wholeValue, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
-  ...{ compare, compareAt, nextRows, checkEdit, goBack, recipes, simulationStart, checkSimulation },
+  ...{ compare, compareAt, comparePairs, nextRows, checkEdit, goBack, recipes, simulationStart, checkSimulation },
   ...{ prepare, forget, file, lintFindings, locate, childChart },
 };
 

@@ -1,21 +1,11 @@
-import { ABSENT, entriesOf, formatPath, isLeaf, isObject, isPlain, type Key, type Path } from "./entries.ts";
+import { ABSENT, entriesOf, isLeaf, isObject, isPlain, type Key, type Path } from "./entries.ts";
 import { deepEqual } from "./equal.ts";
-import { preview } from "./preview.ts";
 
 /** A side that lacks the path holds `ABSENT`. */
 export interface Difference {
   path: Path;
   a: unknown;
   b: unknown;
-}
-
-/** A difference as text. */
-export interface Change {
-  path: string;
-  a: string;
-  b: string;
-  /** Set where only `b` has the path. */
-  added?: true;
 }
 
 function alike(a: unknown, b: unknown): boolean {
@@ -54,15 +44,4 @@ export function differences(left: unknown, right: unknown, most = Number.POSITIV
 
   compare(left, right, []);
   return found;
-}
-
-export function changeOf({ path, a, b }: Difference): Change {
-  return { path: formatPath(path), a: preview(a), b: preview(b), ...(a === ABSENT && { added: true }) };
-}
-
-/** A list of changes that is this long may have been cut. */
-export const MOST_LISTED_CHANGES = 500;
-
-export function changesOf(a: unknown, b: unknown): Change[] {
-  return differences(a, b, MOST_LISTED_CHANGES).map(changeOf);
 }

@@ -1,5 +1,7 @@
 import { ABSENT, entriesOf, isLeaf, isObject, isPlain } from "./entries.ts";
 import { inertName } from "./inert-mark.ts";
+import { startOf } from "./text-cuts.ts";
+import { oneLine, quoted } from "./visible-text.ts";
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
@@ -23,9 +25,9 @@ function outline(value: object): string {
 export function preview(value: unknown, width = 80): string {
   if (value === ABSENT) return "absent";
   if (typeof value === "string") {
-    if (value.length <= width) return JSON.stringify(value);
+    if (value.length <= width) return quoted(oneLine(value));
     const length = value.length > 1000 ? ` (${plural(value.length, "character")})` : "";
-    return `${JSON.stringify(value.slice(0, width)).slice(0, -1)}…"${length}`;
+    return quoted(`${oneLine(startOf(value, width))}…`) + length;
   }
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return inertName(value) ? `inert ${inertName(value)}` : `ƒ ${value.name}()`;

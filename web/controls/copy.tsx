@@ -10,7 +10,14 @@ interface CommandLineProps {
   what?: string;
 }
 
-export function CopyButton({ what, text }: { what: string; text(): string | Promise<string> }): ReactElement {
+interface CopyButtonProps {
+  what: string;
+  text(): string | Promise<string>;
+  /** Has its name beside the icon. */
+  isLabelled?: boolean;
+}
+
+export function CopyButton({ what, text, isLabelled }: CopyButtonProps): ReactElement {
   const [copied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(await text());
@@ -20,12 +27,13 @@ export function CopyButton({ what, text }: { what: string; text(): string | Prom
   return (
     <button
       type="button"
-      className="copy"
+      className={isLabelled ? "button small" : "copy"}
       aria-label={`Copy ${what}`}
       title={`Copy ${what}`}
       onClick={() => copy().catch(toastFailure)}
     >
       {copied ? <Check size={13} className="good" /> : <Copy size={13} />}
+      {isLabelled && `Copy ${what}`}
     </button>
   );
 }

@@ -69,3 +69,8 @@ export function shift(change: Partial<Route>): void {
 export function jump(change: Partial<Route>): void {
   go({ ...useRoute.getState().route, ...change } as Route);
 }
+
+/** The machine or actor that the address names. */
+export function useChosenMachine(): string | undefined {
+  return useRoute(({ route }) => ("machine" in route ? route.machine : undefined));
+}

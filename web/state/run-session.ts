@@ -13,7 +13,7 @@ import { countUpTo } from "../../shared/values/sorted.ts";
 import { can } from "./abilities.ts";
 import { latest } from "./latest.ts";
 import { useProject, watchRun } from "./project.ts";
-import { useRoute } from "./route.ts";
+import { useChosenMachine } from "./route.ts";
 import { noteOpen, noteSummaries } from "./summaries.ts";
 import { queries } from "./worker/queries.ts";
 
@@ -230,6 +230,6 @@ export function useMachine(session: RunSession): MachineView | undefined {
 
 /** The address of the actor that the panes show, which need not be a machine. */
 export function useShownActor(session: RunSession): string | undefined {
-  const named = useRoute(({ route }) => ("machine" in route ? route.machine : undefined));
+  const named = useChosenMachine();
   return useSession(session, ({ moment }) => moment?.machine ?? named);
 }

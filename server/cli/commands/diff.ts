@@ -3,17 +3,20 @@ import type { Queries } from "../../../shared/queries/catalogue.ts";
 import type { MachineAddress } from "../../../shared/queries/query.ts";
 import { looksAlike, type RowLine } from "../../../shared/queries/views/row-line.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
-import type { Change } from "../../../shared/values/differences.ts";
+import type { Change } from "../../../shared/values/changes.ts";
+import { changesText } from "../changes-text.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, type Piece, paint, table, WIDEST_COLUMN, write, writeJson } from "../terminal.ts";
 import { uncertainMachines } from "../uncertain.ts";
 
 const MOST_ROWS = 40;
 
-function cell(row: RowLine | undefined, facing: RowLine | undefined): string {
+/** `difference` is what tells its payload from that of the row that faces it. */
+function cell(row: RowLine | undefined, facing: RowLine | undefined, difference: string | undefined): string {
   if (!row) return "";
-  const effect = row.fate === "moved" ? `→ ${row.state}` : `(${row.fate ?? "no fate"})`;
-  const text = `${row.seq} ${row.kind} ${row.name} ${looksAlike(row, facing) ? row.payload : effect}`;
+  const fate = row.fate ? `(${row.fate})` : row.payload;
+  const effect = row.fate === "moved" ? `→ ${row.state}` : fate;
+  const text = `${row.seq} ${row.kind} ${row.name} ${looksAlike(row, facing) ? difference || row.payload : effect}`;
   return text.length > WIDEST_COLUMN ? `${text.slice(0, WIDEST_COLUMN - 1)}…` : text;
 }
 
@@ -27,8 +30,11 @@ async function facingRows(queries: Queries, [sideA, sideB]: MachineAddress[], se
       return queries.lines({ ...side, indexes, payloads: true });
     };
     const [left, right] = await Promise.all([linesOf(sideA, a), linesOf(sideB, b)]);
+    const pairs = left.slice(0, right.length).map((_, offset) => ({ a: a + offset, b: b + offset }));
+    const differing = await queries.comparePairs({ a: sideA.run, b: sideB.run, pairs });
     for (let offset = 0; offset < shown; offset++) {
-      rows.push([cell(left[offset], right[offset]), cell(right[offset], left[offset])]);
+      const inA = cell(left[offset], right[offset], differing[offset]?.a);
+      rows.push([inA, cell(right[offset], left[offset], differing[offset]?.b)]);
     }
     if (shown < count) rows.push([paint("dim", `… ${count - shown} ${same ? "shared" : "more"}`)]);
     if (rows.length > MOST_ROWS) break;
@@ -41,18 +47,19 @@ export async function diff(first: string, second: string, options: CommonOptions
   const { queries } = session;
   const a = await session.find(first);
   const b = await session.find(second);
-  const { json, segments, ends, sides } = await queries.diff({ a: a.id, b: b.id, machine: options.machine });
+  const { json, segments, input, firstPayloads, ends, sides } = await queries.diff({
+    a: a.id,
+    b: b.id,
+    machine: options.machine,
+  });
   if (options.json) return writeJson(json);
 
   const names = [paint("blue", `A ${runName(a)}`), paint("magenta", `B ${runName(b)}`)];
-  const section = (title: string, changes: Change[]): string => {
-    const rows = changes.map((change) => [change.path, change.a, change.b]);
-    return rows.length === 0 ? "" : line() + table([[paint("bold", title), ...names], ...rows]);
-  };
+  const section = (title: string, changes: Change[]): string => changesText(title, names, changes);
   const rows = await facingRows(queries, sides, segments);
   const contexts = ends.map(({ id, context }) => section(`context of ${id}, at the ends`, context));
   const doubts = uncertainMachines(json.uncertain?.a, "A") + uncertainMachines(json.uncertain?.b, "B");
-  return write(
-    line(json.message) + doubts + line() + table([names, ...rows]) + section("input", json.input) + contexts.join(""),
-  );
+  const payloads = firstPayloads ? section(`payload of row ${firstPayloads.seq}`, firstPayloads.changes) : "";
+  const sections = [payloads, section("input", input), ...contexts];
+  return write(line(json.message) + doubts + line() + table([names, ...rows]) + sections.join(""));
 }

@@ -1,6 +1,6 @@
 // Two aligned runs are read line by line. Line 0 is the start, and each later line holds a row of one run, or of both.
 import type { Segment } from "./align-rows.ts";
-import type { Both, Side } from "./sides.ts";
+import { type Both, SIDES, type Side } from "./sides.ts";
 
 /** Where each run stands on a line. Past the last line, that is its end. */
 export function positionsOnLine(segments: Segment[], line: number): Both<number> {
@@ -31,4 +31,11 @@ export function lineOfPosition(segments: Segment[], side: Side, position: number
 /** The first line on which both runs have reached their positions. */
 export function lineOfPositions(segments: Segment[], { a, b }: Both<number>): number {
   return Math.max(lineOfPosition(segments, "a", a), lineOfPosition(segments, "b", b));
+}
+
+/** The runs that have a row on a line. */
+export function sidesOnLine(segments: Segment[], line: number): Side[] {
+  const before = positionsOnLine(segments, line - 1);
+  const positions = positionsOnLine(segments, line);
+  return SIDES.filter((side) => positions[side] > before[side]);
 }

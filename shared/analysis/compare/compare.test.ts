@@ -25,8 +25,9 @@ test("the states part at the first row that matters, and the ends are compared",
 });
 
 test("runs that take the same rows in another order meet again", async () => {
-  const { machines } = await compared({ rows: [like, draft(0), ship] }, { rows: [draft(0), like, ship] });
+  const { machines, message } = await compared({ rows: [like, draft(0), ship] }, { rows: [draft(0), like, ship] });
   expect(machines.review).toMatchObject({ firstDifferentState: 0, meetAgain: 1 });
+  expect(message).toContain("Rows differ from row 0: A got like earlier.");
 });
 
 test("another input differs from the start", async () => {

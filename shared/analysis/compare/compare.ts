@@ -1,5 +1,5 @@
 import type { Replay } from "../../replay/replay.ts";
-import { type Change, changesOf } from "../../values/differences.ts";
+import { type Change, changesOf } from "../../values/changes.ts";
 import type { Problem } from "../../values/error.ts";
 import { type Sentence, say, textOf } from "../../values/sentence.ts";
 import { alignRows, countShared, type Segment } from "./align-rows.ts";
@@ -77,7 +77,7 @@ function firstDifferenceOf(
 ): Comparison["firstDifference"] {
   const startsOf = (kind: keyof Partings) =>
     partings.flatMap(([machine, { [kind]: parting }]) => (parting.from ? { ...parting.from, machine } : []));
-  const main = [...startsOf("path"), ...(row ? [row] : [])];
+  const main = [...(row ? [row] : []), ...startsOf("path")];
   const candidates = main.length > 0 ? main : startsOf("states");
   return candidates.sort((one, other) => one.line - other.line)[0] ?? null;
 }
@@ -99,7 +99,7 @@ export function compare(a: Replay, b: Replay, machine?: string): Comparison {
   const equalRows = unequal > 0 ? segments[0].count : 0;
   const row = unequal < 0 ? undefined : landmarkOn(equalRows + 1, runs, segments);
   const headline = sayShared(runs, row ? equalRows : "all");
-  const rows = row ? sayFirstDifferentRow(runs, segments[unequal], row, machine) : [];
+  const rows = row ? sayFirstDifferentRow(runs, segments, row, machine) : [];
   const text = say`${rows}${sayStates(runs, named, partings)}${sayEnds(runs, machine)}.`;
   const marks = namedPartings.flatMap(([, { path, states }]) => [path.from, path.until, states.from, states.until]);
   return {

@@ -1,7 +1,7 @@
 import type { Replay } from "../../replay/replay.ts";
 import { rowLink, type Span } from "../../values/sentence.ts";
 import type { Segment } from "./align-rows.ts";
-import { positionsOnLine } from "./aligned-lines.ts";
+import { positionsOnLine, sidesOnLine } from "./aligned-lines.ts";
 import { type Both, SIDES, type Side } from "./sides.ts";
 
 /** A line of two aligned runs on which something happens. */
@@ -15,10 +15,9 @@ export interface Landmark {
 
 export function landmarkOn(line: number, runs: Both<Replay>, segments: Segment[]): Landmark {
   if (line === 0) return { line, seq: -1 };
-  const before = positionsOnLine(segments, line - 1);
   const positions = positionsOnLine(segments, line);
   const seqOf = (side: Side): number => runs[side].seqAt(positions[side]);
-  const [side] = SIDES.filter((each) => positions[each] > before[each]).sort((one, other) => seqOf(one) - seqOf(other));
+  const [side] = sidesOnLine(segments, line).sort((one, other) => seqOf(one) - seqOf(other));
   const seq = seqOf(side);
   const isSharedSeq = SIDES.every((each) => runs[each].positionOf(seq) === positions[each]);
   return isSharedSeq ? { line, seq } : { line, seq, side };

@@ -5,7 +5,7 @@ import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/
 import { sayLeaves } from "../active-states.ts";
 import type { Partings } from "./compare-machines.ts";
 import { type Landmark, landmarkLink } from "./landmark.ts";
-import { type Both, SIDES, sharedMachine } from "./sides.ts";
+import { type Both, otherSide, SIDES, sharedMachine } from "./sides.ts";
 
 const MOST_MACHINES = 5;
 
@@ -27,7 +27,7 @@ function sayPartings({ path, states }: Partings<Landmark>, which: Sentence): Sen
 
 function sayUnshared(runs: Both<Replay>, ids: string[]): Sentence {
   return SIDES.flatMap((side) => {
-    const other = runs[side === "a" ? "b" : "a"];
+    const other = runs[otherSide(side)];
     const own = ids.filter((id) => !other.timelines.has(id));
     if (own.length === 0) return [];
     const letter = side.toUpperCase();

@@ -1,12 +1,12 @@
 import { FATE_NUMBERS, FATES, type Fate, NO_FATE, PROBLEM_FATES } from "../../replay/fate.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { rowName, sameKey } from "../../runs/row.ts";
+import { type Row, rowName, sameKey, sameRow } from "../../runs/row.ts";
 import { differences } from "../../values/differences.ts";
 import { formatPath } from "../../values/entries.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import type { Segment } from "./align-rows.ts";
 import type { Landmark } from "./landmark.ts";
-import type { Both, Side } from "./sides.ts";
+import { type Both, otherSide, type Side } from "./sides.ts";
 
 const MOST_NAMED = 3;
 
@@ -58,13 +58,21 @@ function sayPayloads(a: unknown, b: unknown): Sentence {
   return fields.length > MOST_NAMED ? say`and ${fields.length} fields differ: ${list}` : say`with a different ${list}`;
 }
 
-/** `segment` is the first whose rows differ, and `landmark` its first line. */
+/** Whether a row that faces none is in the other run after all, where it faces none either. */
+function isMoved(row: Row, other: Side, runs: Both<Replay>, segments: Segment[]): boolean {
+  const lone = segments.filter((segment) => segment[otherSide(other)] < 0);
+  const rows = lone.flatMap((segment) => runs[other].rows.slice(segment[other], segment[other] + segment.count));
+  return rows.some((each) => sameRow(each, row));
+}
+
+/** `landmark` is the first line whose rows differ. */
 export function sayFirstDifferentRow(
   runs: Both<Replay>,
-  segment: Segment,
+  segments: Segment[],
   landmark: Landmark,
   machine: string | undefined,
 ): Sentence {
+  const segment = segments.find(({ same }) => !same) as Segment;
   const opening = say`Rows differ from ${rowLink(landmark.seq)}`;
   const rowOf = (side: Side) => runs[side].rows[segment[side]];
   const fateIn = (side: Side): Fate | undefined => fateOf(runs[side], segment[side] + 1, machine);
@@ -74,7 +82,9 @@ export function sayFirstDifferentRow(
   const isOneSided = segment.a < 0 || segment.b < 0;
   if (isOneSided && runs.a.rows.length >= landmark.line && runs.b.rows.length >= landmark.line) {
     const side = segment.a < 0 ? "b" : "a";
-    return say`${opening}: only ${side.toUpperCase()} ${got(side)} there. `;
+    const letter = side.toUpperCase();
+    if (isMoved(rowOf(side), otherSide(side), runs, segments)) return say`${opening}: ${letter} ${got(side)} earlier. `;
+    return say`${opening}: only ${letter} ${got(side)} there. `;
   }
   if (isOneSided || !sameKey(rowOf("a"), rowOf("b"))) return say`${opening}: A ${got("a")}, B ${got("b")}. `;
 

@@ -2,6 +2,10 @@ export const SIDES = ["a", "b"] as const;
 
 export type Side = (typeof SIDES)[number];
 
+export function otherSide(side: Side): Side {
+  return side === "a" ? "b" : "a";
+}
+
 /** One value for each of the two runs. */
 export type Both<Value> = Record<Side, Value>;
 

@@ -12,7 +12,8 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Rehearsal } from "../../replay/rehearsal.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { rowName } from "../../runs/row.ts";
-import { type Change, changeOf, differences } from "../../values/differences.ts";
+import { type Change, changeOf, changesInFull } from "../../values/changes.ts";
+import { differences } from "../../values/differences.ts";
 import { ABSENT, formatPath, type Path } from "../../values/entries.ts";
 import { hasCode } from "../../values/error.ts";
 import { type Mask, unmasked } from "../../values/mask.ts";
@@ -43,6 +44,8 @@ export interface ExplainOptions {
   mask?: Mask;
   /** Calls an inline guard by that name, and not by its expression. */
   withoutCode?: boolean;
+  /** Finds what changed within each text, which a line has no room for. */
+  comparesWords?: boolean;
 }
 
 const MOST_VERDICTS = 20;
@@ -78,6 +81,7 @@ class Explainer {
   private readonly mask: Mask;
   private readonly guardText: "name" | "label";
   private readonly locator: Locator | undefined;
+  private readonly comparesWords: boolean;
 
   constructor(
     private readonly replay: Replay,
@@ -89,6 +93,7 @@ class Explainer {
     this.mask = options.mask ?? unmasked;
     this.guardText = options.withoutCode ? "name" : "label";
     this.locator = options.locator;
+    this.comparesWords = options.comparesWords ?? false;
   }
 
   explain(): Explanation {
@@ -111,9 +116,10 @@ class Explainer {
     // Masked after they are compared, as two secrets would look the same.
     const found = differences(before.context, after.context, MOST_CHANGES);
     const shown = (value: unknown, path: Path): unknown => (value === ABSENT ? value : this.mask(value, path));
-    return found
+    const masked = found
       .filter(({ path }) => !isBookkeepingKey(path[0]))
-      .map(({ path, a, b }) => changeOf({ path, a: shown(a, path), b: shown(b, path) }));
+      .map(({ path, a, b }) => ({ path, a: shown(a, path), b: shown(b, path) }));
+    return this.comparesWords ? changesInFull(masked) : masked.map(changeOf);
   }
 
   private verdictsOf(events: MachineEvent[], steps: Step[], before: Cursor, changes: Change[]): Verdict[] {

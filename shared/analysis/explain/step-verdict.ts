@@ -2,7 +2,7 @@ import type { ChartTransition } from "../../machine/chart.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Step } from "../../machine/step.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
-import type { Change } from "../../values/differences.ts";
+import type { Change } from "../../values/changes.ts";
 import { code, listOf, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { leavesOf, sayStates, shortName, statesOf, transitionsOf } from "../active-states.ts";
 import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { sharedMachine } from "../../analysis/compare/sides.ts";
 import { isLoadFailure } from "../../replay/run-error.ts";
-import type { Change } from "../../values/differences.ts";
+import { sameKey } from "../../runs/row.ts";
+import { type Change, changesOf } from "../../values/changes.ts";
 import { errorOf } from "../../values/error.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import { compare, compareAt } from "../page/compare-queries.ts";
@@ -37,9 +38,15 @@ export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, asy
     b: await uncertainAtEnd(context.reader, right, machine),
   };
   const uncertain = doubted.a || doubted.b ? doubted : undefined;
+  const pair = segments.find((segment) => !segment.same);
+  const [rowOfA, rowOfB] = pair ? [left.rows[pair.a], right.rows[pair.b]] : [];
+  const areOfOneKind = rowOfA && rowOfB && sameKey(rowOfA, rowOfB);
   return {
     json: { a, b, message, firstDifferentRow, machines, input, uncertain },
     segments,
+    input: comparison.input,
+    /** How the first rows that differ do so, where they are of the same task or signal. */
+    firstPayloads: areOfOneKind ? { seq: rowOfA.seq, changes: changesOf(rowOfA.payload, rowOfB.payload) } : undefined,
     /** How each machine's context differs at the two ends. */
     ends,
     /** Whose fates to show beside each run's rows. */

@@ -8,6 +8,7 @@
 import { entriesOf, isObject, isPlain, type Key, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
 import { ActorLink, Unkept } from "../../values/unkept.ts";
+import { oneLine } from "../../values/visible-text.ts";
 import { Phrases, type TextRange } from "./phrases.ts";
 import { isSecret, isWordLike } from "./secret-names.ts";
 import { parsedOrText, secretsInText } from "./secrets-in-text.ts";
@@ -31,11 +32,12 @@ function standsAlone(text: string, { start, end }: TextRange): boolean {
   return !joins.test(before) && !joins.test(text.charAt(end));
 }
 
-/** The text as it is, inside a JSON string and inside a URL, and what it would mean if it was found in either. */
+/** The text as it is, in a preview, a JSON string and a URL, and what it would mean if found in the last two. */
 function spellingsOf(text: string): string[] {
   const spellers = [
     () => text,
     () => JSON.stringify(text).slice(1, -1),
+    () => oneLine(text),
     () => encodeURIComponent(text),
     () => JSON.parse(`"${text}"`),
     () => decodeURIComponent(text),

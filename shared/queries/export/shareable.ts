@@ -14,6 +14,8 @@ import type { Suggestion } from "../../replay/suggestion.ts";
 import type { RowKey } from "../../runs/row.ts";
 import type { Run } from "../../runs/run.ts";
 import type { Surroundings } from "../../sandbox/bundle-host.ts";
+import type { Change } from "../../values/changes.ts";
+import type { Path } from "../../values/entries.ts";
 import type { Problem } from "../../values/error.ts";
 import type { Sentence, Span } from "../../values/sentence.ts";
 import type { ValueNode } from "../../values/tree.ts";
@@ -145,9 +147,11 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
     guards: each(trial),
     location,
   });
+  const unlessMasked = (keys: Path): Path | undefined =>
+    keys.every((key) => typeof key === "number" || text(key) === key) ? keys : undefined;
   const explanation = fields<Explanation>({
     verdicts: each(verdict),
-    changes: each(fields({ path: text, a: keep, b: keep })),
+    changes: each(fields<Change>({ path: text, a: keep, b: keep, words: keep, keys: unlessMasked })),
     breach: fields({ text: sentence, location }),
   });
 

@@ -3,8 +3,10 @@ import { ABSENT, valueAt } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { fromJson, toJson } from "../../values/json.ts";
 import { countUpTo } from "../../values/sorted.ts";
+import { wholeValueOf } from "../../values/whole-value.ts";
 import type { Queries } from "../catalogue.ts";
 import { chooseMachine } from "../choose-machine.ts";
+import type { ValueAddress } from "../page/row-queries.ts";
 import { queriesOver } from "../queries-over.ts";
 import type { MachineAddress, MomentAddress } from "../query.ts";
 import type { ValueRoot } from "../views/moment.ts";
@@ -45,6 +47,13 @@ export function storedQueries(report: Report): Queries {
   const actorOf = ({ machine }: MachineAddress): ReportedActor | undefined => chooseMachine(actors, machine);
   const positionOf = ({ seq }: MomentAddress): number => countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY);
 
+  function storedValue(address: ValueAddress): unknown {
+    const actor = actorOf(address);
+    const position = positionOf(address);
+    const values = { ...valuesAt(machineOf(address), position), ...(actor && actorValuesAt(actor, position)) };
+    return valueAt(values, address.path);
+  }
+
   const stored: Partial<Queries> = {
     ...storedTaskQueries(report.tasks),
     open: async () => view,
@@ -67,12 +76,10 @@ export function storedQueries(report: Report): Queries {
     },
     lines: async (input) => input.indexes.flatMap((index) => machineOf(input).lines[index] ?? []),
     async valueText(input) {
-      const actor = actorOf(input);
-      const position = positionOf(input);
-      const values = { ...valuesAt(machineOf(input), position), ...(actor && actorValuesAt(actor, position)) };
-      const value = valueAt(values, input.path);
+      const value = storedValue(input);
       return JSON.stringify(toJson(value === ABSENT ? null : value), null, 2);
     },
+    wholeValue: async (input) => wholeValueOf(storedValue(input)),
     async search(input) {
       const machine = machineOf(input);
       const rows = machine.moments.flatMap(({ row, seq, position }) => {

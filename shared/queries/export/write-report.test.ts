@@ -80,7 +80,23 @@ test("rows are still found by their group when a secret is one of our own words"
 
 test("a row that changes only a secret is still said to change it", async () => {
   const { momentAt } = await exported([signal("SET", { token: "a" }), signal("SET", { token: "b" })]);
-  expect((await momentAt(1)).explanation.changes).toEqual([{ path: "held.token", a: '"•••"', b: '"•••"' }]);
+  expect((await momentAt(1)).explanation.changes).toEqual([
+    { path: "held.token", keys: ["held", "token"], a: '"•••"', b: '"•••"' },
+  ]);
+});
+
+test("a secret inside a text stays masked in its word diff, and when the text is opened wide", async () => {
+  const set = (token, verb) =>
+    signal("SET", { token, note: `${"Some words.\n".repeat(50)}${verb} with ${token} today.` });
+  const { stored, momentAt, json } = await exported([
+    set("hunter-one-1234", "Log in"),
+    set("hunter-two-5678", "Sign up"),
+  ]);
+  const { words } = (await momentAt(1)).explanation.changes.find(({ path }) => path === "held.note");
+  expect(words.pieces.slice(-3).map(({ text }) => text)).toEqual(["Log in", "Sign up", " with ••• today."]);
+  const whole = await stored.wholeValue({ run: "run", seq: 1, path: ["context", "held", "note"] });
+  expect(whole.text).toMatch(/^Some words\.\n.*Sign up with ••• today\.$/s);
+  expect(json).not.toMatch(/hunter|one-1234|two-5678/);
 });
 
 test("a value under a masked key is not said to be initial", async () => {

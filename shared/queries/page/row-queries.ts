@@ -8,6 +8,7 @@ import type { Replay } from "../../replay/replay.ts";
 import { ABSENT, valueAt } from "../../values/entries.ts";
 import { toJson } from "../../values/json.ts";
 import { keep } from "../../values/kept.ts";
+import { wholeValueOf } from "../../values/whole-value.ts";
 import { MACHINE, MOMENT, query } from "../query.ts";
 import { momentAt, valuesAt } from "../views/moment.ts";
 import { rowLine } from "../views/row-lines.ts";
@@ -29,17 +30,24 @@ export const lines = query(
   },
 );
 
-/** The value at a path that starts with `payload`, `context` or `output`, as JSON to read or to paste. */
-export const valueText = query(
-  { ...MOMENT, path: z.array(z.union([z.string(), z.number()])) },
-  async (context, { path, ...address }) => {
-    const { replay, timeline, position } = await context.find(address);
-    const value = valueAt(valuesAt(replay, timeline, position), path);
-    const keepsTags = path[0] === "payload" && replay.program.decoder.tagged;
-    const present = value === ABSENT ? null : value;
-    return JSON.stringify(keepsTags && replay.system ? keep(present) : toJson(present, keepsTags), null, 2);
-  },
-);
+const VALUE = { ...MOMENT, path: z.array(z.union([z.string(), z.number()])) };
+
+export type ValueAddress = z.output<z.ZodMiniObject<typeof VALUE>>;
+
+/** The value at a path that starts with `payload`, `context` or `output`, as JSON to paste. */
+export const valueText = query(VALUE, async (context, { path, ...address }) => {
+  const { replay, timeline, position } = await context.find(address);
+  const value = valueAt(valuesAt(replay, timeline, position), path);
+  const keepsTags = path[0] === "payload" && replay.program.decoder.tagged;
+  const present = value === ABSENT ? null : value;
+  return JSON.stringify(keepsTags && replay.system ? keep(present) : toJson(present, keepsTags), null, 2);
+});
+
+/** The same value, to be read. */
+export const wholeValue = query(VALUE, async (context, { path, ...address }) => {
+  const { replay, timeline, position } = await context.find(address);
+  return wholeValueOf(valueAt(valuesAt(replay, timeline, position), path));
+});
 
 export function searchedMachine(
   { system }: Replay,

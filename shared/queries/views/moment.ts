@@ -114,7 +114,7 @@ export function momentAt(
     row: position === 0 ? null : rowView(replay.rows[position - 1]),
     payload: tree("payload"),
     state: timeline ? stateView(timeline) : null,
-    explanation: explain(replay, timeline, position, options) ?? null,
+    explanation: explain(replay, timeline, position, { ...options, comparesWords: true }) ?? null,
     recorded: replay.system ? recordedMoment(replay, replay.system, position, options) : null,
     tasks: render && render.error === undefined ? taskViews(replay, position, render, history) : null,
   };

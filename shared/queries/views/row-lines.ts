@@ -7,8 +7,8 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type Row, rowName } from "../../runs/row.ts";
 import { isPlain } from "../../values/entries.ts";
+import { fieldsLine } from "../../values/fields-line.ts";
 import { unmasked } from "../../values/mask.ts";
-import { preview } from "../../values/preview.ts";
 import type { RowLine } from "./row-line.ts";
 
 const PAYLOAD_WIDTH = 200;
@@ -47,7 +47,7 @@ export function rowLine(
   const explanation = explain(replay, timeline, index + 1, { mask, withoutCode });
   const { fate = null, verdicts = [], breach } = explanation ?? {};
   const main = verdicts.findLast((verdict) => verdict.fate === fate);
-  const payload = payloads || !main ? preview(mask(row.payload, ["payload"]), PAYLOAD_WIDTH) : undefined;
+  const payload = payloads || !main ? fieldsLine(mask(row.payload, ["payload"]), PAYLOAD_WIDTH) : undefined;
   // In a recording, a row that changes nothing is there for its actions.
   const isForActions = fate === "updated" && explanation?.changes.length === 0;
   const actions = isForActions ? replay.system?.rowAt(index + 1).actions.join(", ") : undefined;

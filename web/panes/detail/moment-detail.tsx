@@ -12,6 +12,7 @@ import { RowEffects, RowRoute } from "../actors/recorded-detail.tsx";
 import { RowWriter } from "../tasks/row-writer.tsx";
 import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
 import { MountedTask } from "./mounted-task.tsx";
+import { RowChanges } from "./row-changes.tsx";
 import { ValueTree } from "./value-tree.tsx";
 import { VerdictCard } from "./verdict-card.tsx";
 
@@ -107,13 +108,11 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
         seq={seq}
       />
       {changes.length > 0 && (
-        <Section title={isOfOther ? `Changed in ${receiver}` : "Changed by this row"}>
-          {changes.map(({ path, a, b }) => (
-            <code key={path} style={{ overflowWrap: "anywhere" }}>
-              {path} <span className="muted">{a} →</span> <span className="first">{b}</span>
-            </code>
-          ))}
-        </Section>
+        <RowChanges
+          title={isOfOther ? `Changed in ${receiver}` : "Changed by this row"}
+          machine={receiver ?? moment.machine}
+          {...{ changes, moment }}
+        />
       )}
       {state && (
         <ValueTree

@@ -1,8 +1,10 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type CSSProperties, memo, type ReactElement } from "react";
+import type { ValueAddress } from "../../../shared/queries/page/row-queries.ts";
 import { formatPath, type Path } from "../../../shared/values/entries.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { CHILDREN_AT_ONCE, pathKey, type ValueNode } from "../../../shared/values/tree.ts";
+import { withMarkedEdges } from "../../../shared/values/visible-text.ts";
 import { CopyButton } from "../../controls/copy.tsx";
 import { Section } from "../../controls/section.tsx";
 import { can } from "../../state/abilities.ts";
@@ -10,12 +12,16 @@ import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { ActorButton } from "../actors/actor-link.tsx";
+import { OpenWide } from "../values/wide-value.tsx";
 
-interface NodeProps {
+interface ValueProps {
   session: RunSession;
-  node: ValueNode;
-  /** From the root's name down to this node. */
+  /** From the root's name down to this value. */
   path: Path;
+}
+
+interface NodeProps extends ValueProps {
+  node: ValueNode;
   seq: number;
 }
 
@@ -27,9 +33,37 @@ const TONES: Record<string, string> = {
   stub: "muted",
 };
 
-function textAt(session: RunSession, path: Path): Promise<string> {
+function addressOf(session: RunSession, path: Path): ValueAddress {
   const { run, machine, seq } = session.store.getState().moment ?? session.playhead;
-  return queries.valueText({ run, machine, seq, path });
+  return { run, machine, seq, path };
+}
+
+function Wide({ session, path, children }: ValueProps & { children?: string }): ReactElement {
+  return (
+    <OpenWide what={formatPath(path)} subject={() => ({ values: [addressOf(session, path)] })}>
+      {children}
+    </OpenWide>
+  );
+}
+
+function ValueActions({ session, path }: ValueProps): ReactElement {
+  const what = path.length === 1 ? `the ${path[0]}` : formatPath(path);
+  return (
+    <span className="value-actions">
+      <Wide session={session} path={path} />
+      <CopyButton what={what} text={() => queries.valueText(addressOf(session, path))} />
+    </span>
+  );
+}
+
+/** The start of a string that needs more than a line. */
+function Prose({ session, path, text, omitted }: ValueProps & NonNullable<ValueNode["prose"]>): ReactElement {
+  return (
+    <div className="prose">
+      {withMarkedEdges(omitted > 0 ? `${text}…` : text)}
+      {omitted > 0 && <Wide {...{ session, path }}>{`Show all, with ${plural(omitted, "more character")}`}</Wide>}
+    </div>
+  );
 }
 
 function LastChange({ seq }: { seq: number }): ReactElement {
@@ -46,9 +80,10 @@ function LastChange({ seq }: { seq: number }): ReactElement {
   );
 }
 
-interface TreeLineProps extends Pick<ValueNode, "preview" | "type" | "setAt" | "actor"> {
+interface TreeLineProps extends Pick<ValueNode, "preview" | "setAt" | "actor"> {
   session: RunSession;
   id: string;
+  tone: string | undefined;
   /** Undefined for a value that has nothing inside. */
   open: boolean | undefined;
   changed: boolean;
@@ -59,7 +94,7 @@ const TreeLine = memo(function TreeLine({
   session,
   id,
   preview,
-  type,
+  tone,
   setAt,
   actor,
   open,
@@ -85,11 +120,11 @@ const TreeLine = memo(function TreeLine({
           {name}
         </button>
       )}
-      <span className={`tree-value ${TONES[type] ?? ""}`}>
+      <span className={`tree-value ${tone ?? ""}`}>
         {actor === undefined ? preview : <ActorButton address={actor}>{preview}</ActorButton>}
       </span>
       {setAt !== undefined && <LastChange seq={setAt} />}
-      <CopyButton what={formatPath(path)} text={() => textAt(session, path)} />
+      <ValueActions session={session} path={path} />
     </div>
   );
 });
@@ -97,18 +132,17 @@ const TreeLine = memo(function TreeLine({
 /** Stands for the children that a value has beyond those shown. */
 function Rest({ session, node, path }: Omit<NodeProps, "seq">): ReactElement {
   const asked = useSession(session, ({ opened }) => Math.max(opened[pathKey(path)] ?? 0, CHILDREN_AT_ONCE));
-  const isText = node.type === "string";
   if (!can.replay) {
-    const rest = isText
-      ? "the rest of this text"
-      : plural(node.size - (node.children?.length ?? 0), "more entry", "more entries");
+    const rest = plural(node.size - (node.children?.length ?? 0), "more entry", "more entries");
     return (
-      <span className="tree-cut warn">… Cut here: this page doesn't show {rest}. Copy the value to get all of it.</span>
+      <span className="tree-cut warn">
+        … Cut here: this page doesn't show {rest}. Open the value wide to see all of it.
+      </span>
     );
   }
   return (
     <button type="button" className="link" onClick={() => session.open(pathKey(path), asked + CHILDREN_AT_ONCE)}>
-      show more{!isText && ` of ${node.size.toLocaleString("en-US")}`}
+      show more of {node.size.toLocaleString("en-US")}
     </button>
   );
 }
@@ -117,27 +151,22 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
   const opened = useSession(session, (state) => state.opened);
   const { children = [], size } = node;
   const more = children.length < size && <Rest session={session} node={node} path={path} />;
-  if (node.type === "string") {
-    return (
-      <p className="code-block">
-        {children.map(({ preview }) => preview).join("")} {more}
-      </p>
-    );
-  }
   const keyWidth = `${Math.max(2, ...children.map(({ key }) => String(key).length))}ch`;
   return (
     <ul style={{ "--key-width": keyWidth } as CSSProperties}>
       {children.map((child) => {
         const inner = [...path, child.key];
         const open = child.size > 0 ? opened[pathKey(inner)] > 0 : undefined;
-        const { preview, type, setAt, actor } = child;
+        const { preview, setAt, actor, prose } = child;
         return (
           <li key={child.key}>
             <TreeLine
-              {...{ session, preview, type, setAt, actor, open }}
+              {...{ session, preview, setAt, actor, open }}
+              tone={prose ? "muted" : TONES[child.type]}
               id={pathKey(inner)}
               changed={setAt === seq && seq >= 0}
             />
+            {prose && <Prose session={session} path={inner} {...prose} />}
             {open && <Children session={session} node={child} path={inner} seq={seq} />}
           </li>
         );
@@ -150,12 +179,12 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
 export function ValueTree({ title, session, node, seq }: Omit<NodeProps, "path"> & { title: string }): ReactElement {
   const path = [node.key];
   return (
-    <Section title={title} action={<CopyButton what={`the ${node.key}`} text={() => textAt(session, path)} />}>
+    <Section title={title} action={<ValueActions session={session} path={path} />}>
       <div className="tree mono">
-        {node.children ? (
-          <Children {...{ session, node, path, seq }} />
-        ) : (
-          <span className={TONES[node.type]}>{node.preview}</span>
+        {node.children && <Children {...{ session, node, path, seq }} />}
+        {node.prose && <Prose session={session} path={path} {...node.prose} />}
+        {!node.children && !node.prose && (
+          <span className={`tree-value ${TONES[node.type] ?? ""}`}>{node.preview}</span>
         )}
       </div>
     </Section>

@@ -2,10 +2,11 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { roundText } from "../../../shared/analysis/tasks/earlier-round.ts";
 import { isUnderWay, type Task, type TaskAttempt, taskName } from "../../../shared/runs/task.ts";
 import type { ClippedText, Exchange } from "../../../shared/runs/transcript.ts";
+import { visible } from "../../../shared/values/visible-text.ts";
 import { CopyButton } from "../../controls/copy.tsx";
 import { Section } from "../../controls/section.tsx";
 import { StepList } from "./step-list.tsx";
-import { TextBox, TextDiff, visible } from "./texts.tsx";
+import { TextBox, TextDiff } from "./texts.tsx";
 import { useExchange } from "./use-transcript.ts";
 
 interface AskedProps {

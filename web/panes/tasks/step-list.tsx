@@ -3,11 +3,12 @@ import { inputText } from "../../../shared/analysis/tasks/join-steps.ts";
 import type { Task, TaskAttempt } from "../../../shared/runs/task.ts";
 import type { AgentStep, TextStep, ToolStep } from "../../../shared/runs/transcript.ts";
 import { clockText } from "../../../shared/values/amounts.ts";
+import { visible } from "../../../shared/values/visible-text.ts";
 import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
 import { TaskMark } from "./task-mark.tsx";
-import { Omitted, visible } from "./texts.tsx";
+import { Omitted } from "./texts.tsx";
 import { useSteps } from "./use-transcript.ts";
 
 const TEXT_LOOKS: Record<TextStep["kind"], { className: string; tag?: string }> = {

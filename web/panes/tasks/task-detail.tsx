@@ -1,6 +1,6 @@
 import { Maximize2, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { visible } from "./texts.tsx";
+import { visible } from "../../../shared/values/visible-text.ts";
 import "./transcript.css";
 import { taskAsOf } from "../../../shared/analysis/tasks/as-of.ts";
 import { tokensOf } from "../../../shared/analysis/tasks/bars.ts";

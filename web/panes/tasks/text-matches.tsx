@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
 import { taskName } from "../../../shared/runs/task.ts";
 import type { TextMatch } from "../../../shared/runs/transcript.ts";
+import { visible } from "../../../shared/values/visible-text.ts";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { go, jump } from "../../state/route.ts";
 import type { RunSession } from "../../state/run-session.ts";
 import { useTasks } from "../../state/run-tasks.ts";
 import { findTask } from "./task-detail.tsx";
-import { visible } from "./texts.tsx";
 
 /** The prompts and answers that a search found. Each leads to its attempt. */
 export function TextMatches({ session, matches }: { session: RunSession; matches: TextMatch[] }): ReactElement {

@@ -13,6 +13,10 @@ interface TimelineProps extends Pick<PlotProps, "bands" | "shades" | "playheads"
   target(): number;
   /** `band` is where the pointer went down, if it was the pointer. */
   onSeek(seq: number, band?: number): void;
+  /** Moves by that many rows, where those are not simply the next seqs. */
+  onStep?(by: number): void;
+  /** Shown in place of the playhead's row. */
+  readout?: ReactNode;
   /** Whether rows can also be spread out by time. */
   timed?: boolean;
   /** Shown after the playhead's row. */
@@ -34,6 +38,8 @@ export function Timeline({
   onFrame,
   target,
   onSeek,
+  onStep,
+  readout,
   timed,
   status,
   tools,
@@ -68,7 +74,7 @@ export function Timeline({
   }, [coordinate]);
 
   /** Steps over the seqs of all the runs shown, which may have gaps. */
-  function step(by: number): void {
+  function stepBySeq(by: number): void {
     const from = Math.min(target(), top);
     const reached = views.map(({ seqs }) => {
       const index = by > 0 ? countUpTo(seqs, from) + by - 1 : countUpTo(seqs, from - 1) + by;
@@ -76,6 +82,8 @@ export function Timeline({
     });
     onSeek(by > 0 ? Math.min(...reached) : Math.max(...reached));
   }
+
+  const step = onStep ?? stepBySeq;
 
   const commands = [
     { title: "First row", keys: ["Home"], run: () => onSeek(-1) },
@@ -130,8 +138,12 @@ export function Timeline({
         <Tool label="Next row" Icon={ChevronRight} act={act} />
         <Tool label="Last row" Icon={ChevronLast} act={act} />
         <span className="transport-row">
-          <b>{seq < 0 ? "start" : `row ${seq.toLocaleString("en-US")}`}</b>{" "}
-          <span className="muted">· {placeAmong(longest.seqs, seq)}</span>
+          {readout ?? (
+            <>
+              <b>{seq < 0 ? "start" : `row ${seq.toLocaleString("en-US")}`}</b>{" "}
+              <span className="muted">· {placeAmong(longest.seqs, seq)}</span>
+            </>
+          )}
         </span>
         <span className="row transport-status">{status}</span>
         {tools}

@@ -8,7 +8,7 @@ import { Link } from "../../controls/link.tsx";
 import { runTitle } from "../../controls/run-status.tsx";
 import { can } from "../../state/abilities.ts";
 import { post, useProject } from "../../state/project.ts";
-import { go } from "../../state/route.ts";
+import { go, useChosenMachine } from "../../state/route.ts";
 import { isSimulated } from "./branch.ts";
 
 function describe(run: Run, parent: Run | undefined): [string, string] {
@@ -33,6 +33,7 @@ function renamingOf(run: Run, machine: MachineView | undefined): string | null {
 /** Marks a run that was made in Foldback as such, and lets the user rename or delete it. */
 export function OwnRunStrip({ run, machine }: { run: Run; machine: MachineView | undefined }): ReactElement | null {
   const parent = useProject(({ byId }) => byId.get(run.parent?.runId ?? ""));
+  const chosen = useChosenMachine();
   const [asked, setAsked] = useState<"rename" | "delete">();
   const [label, setLabel] = useState(runName(run));
   if (!["what-if", "simulation", "import"].includes(run.origin)) return null;
@@ -48,7 +49,7 @@ export function OwnRunStrip({ run, machine }: { run: Run; machine: MachineView |
         <b className="second">{word}</b> {text} {renamingOf(run, machine)}
       </p>
       {parent && (
-        <Link className="button small" to={{ screen: "compare", a: parent.id, b: run.id }}>
+        <Link className="button small" to={{ screen: "compare", a: parent.id, b: run.id, machine: chosen }}>
           Compare with parent
         </Link>
       )}

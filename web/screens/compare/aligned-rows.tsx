@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type ReactElement, useCallback, useMemo, useState } from "react";
 import type { Segment } from "../../../shared/analysis/compare/align-rows.ts";
-import { type Both, SIDES, type Side } from "../../../shared/analysis/compare/sides.ts";
+import { type Both, otherSide, SIDES, type Side } from "../../../shared/analysis/compare/sides.ts";
 import { looksAlike, type RowLine } from "../../../shared/queries/views/row-line.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { plural } from "../../../shared/values/preview.ts";
@@ -9,6 +9,8 @@ import { countUpTo } from "../../../shared/values/sorted.ts";
 import { FATE_LOOKS, FateMark } from "../../controls/fate.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { useLines } from "../../panes/rows/use-lines.ts";
+import { useAnswer } from "../../state/use-answer.ts";
+import { queries } from "../../state/worker/queries.ts";
 
 interface AlignedRowsProps {
   segments: Segment[];
@@ -21,22 +23,25 @@ interface AlignedRowsProps {
 interface AlignedCellProps {
   seq: number;
   line: RowLine | undefined;
-  /** The row that faces it, where the two differ. */
-  other: RowLine | undefined;
+  /** What tells its payload from that of the row that faces it, where nothing else does. */
+  difference: string | undefined;
   current: boolean;
   onClick(): void;
 }
 
-function Cell({ seq, line, other, current, onClick }: AlignedCellProps): ReactElement {
+function Cell({ seq, line, difference, current, onClick }: AlignedCellProps): ReactElement {
   const fate = line?.fate;
   return (
     <button type="button" className="row" aria-current={current || undefined} onClick={onClick}>
       <span className="muted seq">{seq}</span>
-      <span className="clip aligned-name">{line && `${line.actor?.split("/").at(-1) ?? line.kind} ${line.name}`}</span>
+      <span className="clip aligned-name">
+        {line?.actor ? `${line.actor.split("/").at(-1)} ` : <span className="aligned-kind">{line?.kind} </span>}
+        {line?.name}
+      </span>
       {fate && <FateMark fate={fate} />}
-      {line && looksAlike(line, other) ? (
-        <span className="clip muted" title={line.payload}>
-          {line.payload}
+      {difference ? (
+        <span className="clip muted" title={difference}>
+          {difference}
         </span>
       ) : (
         fate && <span className={`clip ${FATE_LOOKS[fate].tone}`}>{fate === "moved" ? `→ ${line.state}` : fate}</span>
@@ -69,12 +74,24 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
   const count = starts[segments.length];
   const [[from, to], setRange] = useState([0, 0]);
   const onRange = useCallback((first: number, end: number) => setRange([first, end]), []);
-  const indexes = useMemo(() => {
-    const items = Array.from({ length: Math.max(0, Math.min(to, count) - from) }, (_, step) => itemAt(from + step));
-    return SIDES.map((side) =>
-      items.flatMap(({ segment, offset }) => (offset < 0 || segment[side] < 0 ? [] : segment[side] + offset)),
-    );
-  }, [from, to, count, itemAt]);
+  const items = useMemo(
+    () => Array.from({ length: Math.max(0, Math.min(to, count) - from) }, (_, step) => itemAt(from + step)),
+    [from, to, count, itemAt],
+  );
+  const indexes = useMemo(
+    () =>
+      SIDES.map((side) =>
+        items.flatMap(({ segment, offset }) => (offset < 0 || segment[side] < 0 ? [] : segment[side] + offset)),
+      ),
+    [items],
+  );
+  /** By the index of A's row. */
+  const { value: differences } = useAnswer("pairs", items, async () => {
+    const facing = items.filter(({ segment }) => !segment.same && segment.a >= 0 && segment.b >= 0);
+    const pairs = facing.map(({ segment, offset }) => ({ a: segment.a + offset, b: segment.b + offset }));
+    const texts = await queries.comparePairs({ a: views.a.run.id, b: views.b.run.id, pairs });
+    return new Map(pairs.map(({ a }, index) => [a, texts[index]]));
+  });
   const lines = {
     a: useLines(views.a.run.id, machines.a, views.a, indexes[0]),
     b: useLines(views.b.run.id, machines.b, views.b, indexes[1]),
@@ -115,7 +132,8 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
         {SIDES.map((side) => {
           const at = segment[side] + offset;
           const seq = views[side].seqs[at];
-          const across = side === "a" ? "b" : "a";
+          const line = lines[side]?.get(at);
+          const across = otherSide(side);
           const facing = segment[across] < 0 ? undefined : lines[across]?.get(segment[across] + offset);
           if (segment[side] < 0)
             return (
@@ -127,8 +145,8 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
             <Cell
               key={side}
               seq={seq}
-              line={lines[side]?.get(at)}
-              other={segment.same ? undefined : facing}
+              line={line}
+              difference={line && looksAlike(line, facing) ? differences?.get(segment.a + offset)?.[side] : undefined}
               current={seq === seqs[side]}
               onClick={() => onSeek(seq, side)}
             />
@@ -139,7 +157,7 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
   }
 
   return (
-    <section className="column pane mono" aria-label="Rows, aligned">
+    <section className="column pane mono aligned-rows" aria-label="Rows, aligned">
       <h2 className="caption pane-title" style={{ fontFamily: "var(--sans)" }}>
         Rows, aligned
       </h2>

@@ -1,11 +1,69 @@
 import type { ReactElement } from "react";
-import type { Change } from "../../../shared/values/differences.ts";
+import { type Both, SIDES } from "../../../shared/analysis/compare/sides.ts";
+import type { ValueAddress } from "../../../shared/queries/page/row-queries.ts";
+import { type Change, MOST_LISTED_CHANGES } from "../../../shared/values/changes.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { DiffKey } from "../../controls/diff-text.tsx";
+import { ChangedWords, sideText } from "../../panes/values/changed-words.tsx";
+import { OpenWide, type WideSubject } from "../../panes/values/wide-value.tsx";
 
-export function ChangesTable({ title, changes }: { title: string; changes: Change[] }): ReactElement {
-  const verdict = changes.length === 0 ? "the same" : plural(changes.length, "path differs", "paths differ");
+interface ChangesTableProps {
+  title: string;
+  changes: Change[];
+  /** The two values that were compared. */
+  roots: Both<ValueAddress>;
+  /** Said in place of how many paths differ. */
+  verdict?: string;
+}
+
+function countOf({ length }: Change[]): string {
+  if (length === 0) return "the same";
+  return length < MOST_LISTED_CHANGES
+    ? plural(length, "path differs", "paths differ")
+    : `the first ${length} paths that differ`;
+}
+
+function ChangeRows({ change, roots }: { change: Change; roots: Both<ValueAddress> }): ReactElement {
+  const { path, keys = [], words } = change;
+  const subject = (): WideSubject => ({
+    values: SIDES.map((side) => ({ ...roots[side], path: [...roots[side].path, ...keys], name: side.toUpperCase() })),
+    isOfTwoRuns: true,
+  });
   return (
-    <table className="changes">
+    <>
+      <tr>
+        <th scope="row">
+          <span className="row">
+            <span className="grow">{path || "(all of it)"}</span>
+            <OpenWide what={path || "all of it"} subject={subject} />
+          </span>
+        </th>
+        {words?.of === "both" ? (
+          <td colSpan={2}>
+            <DiffKey isOfTwoRuns />
+          </td>
+        ) : (
+          SIDES.map((side) => (
+            <td key={side} data-side={side}>
+              {sideText(change, side)}
+            </td>
+          ))
+        )}
+      </tr>
+      {words && (
+        <tr>
+          <td colSpan={3} className="changed-words">
+            <ChangedWords words={words} />
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
+
+export function ChangesTable({ title, changes, roots, verdict = countOf(changes) }: ChangesTableProps): ReactElement {
+  return (
+    <table className="changes of-two-runs">
       <caption className="caption">{`${title} · ${verdict}`}</caption>
       {changes.length > 0 && (
         <tbody className="mono">
@@ -20,12 +78,8 @@ export function ChangesTable({ title, changes }: { title: string; changes: Chang
               B
             </th>
           </tr>
-          {changes.map(({ path, a, b }) => (
-            <tr key={path}>
-              <th scope="row">{path || "(all of it)"}</th>
-              <td>{a}</td>
-              <td>{b}</td>
-            </tr>
+          {changes.map((change) => (
+            <ChangeRows key={change.path} change={change} roots={roots} />
           ))}
         </tbody>
       )}

@@ -1,8 +1,7 @@
 import { ArrowLeftRight } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
-import { Compared, type CompareRoute } from "./compared.tsx";
+import { Compared } from "./compared.tsx";
 import "./compare.css";
-import { SIDES } from "../../../shared/analysis/compare/sides.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
 import { runTitle } from "../../controls/run-status.tsx";
@@ -10,8 +9,10 @@ import { ProblemText } from "../../controls/sentence.tsx";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
 import { useCommands } from "../../state/commands.ts";
-import { shift } from "../../state/route.ts";
 import { useMachine, useRunSession, useSession } from "../../state/run-session.ts";
+import { useAnswer } from "../../state/use-answer.ts";
+import { queries } from "../../state/worker/queries.ts";
+import { type CompareRoute, usePlayheads } from "./use-playheads.ts";
 
 export function CompareScreen({ route }: { route: CompareRoute }): ReactElement {
   const { at, atB, machine } = route;
@@ -24,15 +25,21 @@ export function CompareScreen({ route }: { route: CompareRoute }): ReactElement 
   const views = useMemo(() => a && b && { a, b }, [a, b]);
   const shown = useMachine(sessions.a);
   const names = [a ? runTitle(a.run) : route.a, b ? runTitle(b.run) : route.b];
-  function toggleLink(): void {
-    const [seqA, seqB] = SIDES.map((side) => sessions[side].store.getState().moment?.seq ?? -1);
-    shift(atB === undefined ? { at: seqA, atB: seqB } : { atB: undefined });
-  }
+  const { value: comparison, problem: failure } = useAnswer(
+    a?.loaded && b?.loaded ? JSON.stringify([a.run.id, b.run.id]) : null,
+    useMemo(() => [views, machine], [views, machine]),
+    () => queries.compare({ a: route.a, b: route.b, machine }),
+    2,
+  );
+  const playheads = usePlayheads(route, views, comparison?.segments);
+  const { isLinked, toggleLink } = playheads;
   useCommands(() => [{ title: "Link or unlink the scrubbers", keys: ["l"], run: toggleLink }]);
 
   const heading = (
-    <span className="row">
-      <span className="first clip">A {names[0]}</span>
+    <span className="row compare-names">
+      <span className="first clip" title={names[0]}>
+        A {names[0]}
+      </span>
       <Link
         className="copy"
         aria-label="Swap A and B"
@@ -41,12 +48,14 @@ export function CompareScreen({ route }: { route: CompareRoute }): ReactElement 
       >
         <ArrowLeftRight size={14} />
       </Link>
-      <span className="second clip">B {names[1]}</span>
+      <span className="second clip" title={names[1]}>
+        B {names[1]}
+      </span>
     </span>
   );
   const actions = (
     <>
-      <button type="button" className="button" aria-pressed={atB === undefined} onClick={toggleLink}>
+      <button type="button" className="button" aria-pressed={isLinked} onClick={toggleLink}>
         Linked scrub
       </button>
       {views && <ExportMenu runs={[views.a.run, views.b.run]} machine={shown} />}
@@ -69,7 +78,7 @@ export function CompareScreen({ route }: { route: CompareRoute }): ReactElement 
             <ProblemText problem={problem} />
           </Notice>
         ) : views ? (
-          <Compared route={route} sessions={sessions} views={views} />
+          <Compared {...{ route, sessions, views, comparison, playheads }} problem={failure} />
         ) : (
           <Notice kind="loading" title="Loading both runs" />
         )}

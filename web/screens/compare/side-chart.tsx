@@ -9,7 +9,7 @@ import { TaskTable } from "../../panes/tasks/task-table.tsx";
 import type { RunSession } from "../../state/run-session.ts";
 import { useTotalsText } from "../../state/run-tasks.ts";
 
-const TONES = { a: "first", b: "second" } as const;
+export const TONES = { a: "first", b: "second" } as const;
 
 interface SideChartProps extends Pick<StatechartProps, "link" | "selected" | "onSelect"> {
   side: Side;
@@ -40,7 +40,7 @@ export function SideChart({
           {letter} {runTitle(run)}
         </Link>
         <StatusIcon run={run} />
-        <span className="muted clip" style={{ fontWeight: 400, flexShrink: 8 }}>
+        <span className="muted clip side-facts">
           {statusOf(run).text} · {seq < 0 ? "start" : `row ${seq}`}
           {totals && ` · ${totals}`}
         </span>

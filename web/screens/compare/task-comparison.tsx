@@ -50,7 +50,7 @@ export function TaskComparison({ sessions, name }: { sessions: Both<RunSession>;
   const a = useComparedTask(sessions.a, name);
   const b = useComparedTask(sessions.b, name);
   return (
-    <section className="task-comparison stack pane scroll" aria-label="The task in both runs">
+    <section className="task-comparison of-two-runs stack pane scroll" aria-label="The task in both runs">
       <div className="task-title">
         <h2 className="clip mono">{name}</h2>
         <button type="button" className="copy" aria-label="Close the task" onClick={() => shift({ task: undefined })}>

@@ -5,7 +5,7 @@ import { Link } from "../../controls/link.tsx";
 import { Picker, type PickerItem } from "../../controls/picker.tsx";
 import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
-import { go, type Route } from "../../state/route.ts";
+import { go, type Route, useChosenMachine } from "../../state/route.ts";
 
 const RELATIONS = ["parent", "branch", "sibling", "same workflow", ""] as const;
 
@@ -17,13 +17,13 @@ function relationOf(run: Run, other: Run): (typeof RELATIONS)[number] {
 }
 
 /** The older of a parent and its branch is A. */
-function comparison(run: Run, other: Run): Route {
+function comparison(run: Run, other: Run, machine: string | undefined): Route {
   const [a, b] = run.parent?.runId === other.id ? [other, run] : [run, other];
-  return { screen: "compare", a: a.id, b: b.id };
+  return { screen: "compare", a: a.id, b: b.id, machine };
 }
 
 /** Every other run, the closest relatives first. */
-function candidates(run: Run): PickerItem[] {
+function candidates(run: Run, machine: string | undefined): PickerItem[] {
   const others = (useProject.getState().listing?.runs ?? []).filter(({ id }) => id !== run.id);
   return others
     .map((other) => ({ other, relation: relationOf(run, other) }))
@@ -31,12 +31,13 @@ function candidates(run: Run): PickerItem[] {
     .map(({ other, relation }) => ({
       title: runName(other),
       detail: [relation || workflowName(other), describeOrigin(other)].filter(Boolean).join(" · "),
-      run: () => go(comparison(run, other)),
+      run: () => go(comparison(run, other, machine)),
     }));
 }
 
 export function CompareButton({ run }: { run: Run }): ReactElement {
   const [picking, setPicking] = useState(false);
+  const machine = useChosenMachine();
   useCommands(() => [{ title: "Compare with another run", keys: ["c"], run: () => setPicking(true) }]);
   return (
     <>
@@ -44,7 +45,11 @@ export function CompareButton({ run }: { run: Run }): ReactElement {
         Compare
       </button>
       {picking && (
-        <Picker title={`Compare ${runName(run)} with…`} items={candidates(run)} onClose={() => setPicking(false)} />
+        <Picker
+          title={`Compare ${runName(run)} with…`}
+          items={candidates(run, machine)}
+          onClose={() => setPicking(false)}
+        />
       )}
     </>
   );
@@ -55,6 +60,7 @@ const MOST_RELATIVES = 12;
 /** The parent, branches and siblings, each one click from a comparison. */
 export function Relatives({ run }: { run: Run }): ReactElement | null {
   const runs = useProject(({ listing }) => listing?.runs);
+  const machine = useChosenMachine();
   const relatives = RELATIONS.slice(0, 3).flatMap((relation) =>
     (runs ?? [])
       .filter((other) => other.id !== run.id && relationOf(run, other) === relation)
@@ -65,7 +71,12 @@ export function Relatives({ run }: { run: Run }): ReactElement | null {
     <nav className="strip row relatives" aria-label="Related runs">
       <span className="muted">{run.parent ? `${describeOrigin(run)} · compare with` : "Compare with"}</span>
       {relatives.slice(0, MOST_RELATIVES).map(({ other, relation }) => (
-        <Link key={other.id} className="link" to={comparison(run, other)} title={`Compare with this ${relation}`}>
+        <Link
+          key={other.id}
+          className="link"
+          to={comparison(run, other, machine)}
+          title={`Compare with this ${relation}`}
+        >
           {relation === "parent" ? `parent ${runName(other)}` : runName(other)}
         </Link>
       ))}

@@ -1,27 +1,20 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import type { ReadRoutes } from "../../shared/queries/worker/reads.ts";
 import type { BundleRequest } from "../../shared/sandbox/code-reader.ts";
-import { isJsonFile } from "../../shared/values/is-json-file.ts";
 import type { BuiltBundle } from "./bundle.ts";
+import { BundledFile, type BundleParts, partsOf } from "./bundled-file.ts";
 import { readCached, writeCached } from "./disk-cache.ts";
 import { type FileStamps, stampsOf, unchanged, writtenSince } from "./file-stamps.ts";
 import { distFile } from "./package-files.ts";
 
-interface CachedBundle {
-  /** Starts the keys of its parts in the disk cache. */
-  key: string;
+/** What the disk cache holds of a bundle, besides its two large parts. */
+interface CacheEntry extends Omit<BundleParts, "json" | "sourceMap"> {
   /** Of every file that went into it. */
   stamps: FileStamps;
-  graph: string[];
-  /** Those that have been read so far, each as the text that is sent. */
-  parts: { bundle?: string; sourceMap?: string; outline?: string };
 }
 
 /** The project's code, bundled on demand and kept, in memory and on disk, until a file that went into it changes. */
 export class BundleCache {
-  private bundles = new Map<string, Promise<CachedBundle>>();
+  private bundles = new Map<string, Promise<BundledFile>>();
   private watched: FileStamps = {};
   private changes = 0;
 
@@ -38,36 +31,17 @@ export class BundleCache {
     this.watched = { ...stamps, ...this.watched };
   }
 
-  bundleJson(request: BundleRequest): Promise<string> {
-    return this.part(request, "bundle");
-  }
-
-  async outlineJson(request: BundleRequest): Promise<string> {
-    const { key, graph, parts } = await this.cached(request);
-    parts.outline ??= readCached(`${key} outline`)?.toString();
-    if (parts.outline === undefined) {
-      parts.outline = await this.buildOutline(request, graph);
-      writeCached(`${key} outline`, parts.outline);
-    }
-    return parts.outline;
+  get(request: BundleRequest): Promise<BundledFile> {
+    this.forgetIfChanged();
+    const name = this.nameOf(request);
+    const bundle = this.bundles.get(name) ?? this.loadOrBuild(request);
+    this.bundles.set(name, bundle);
+    return bundle;
   }
 
   /** The file and all that it reaches by relative imports, relative to the root. */
   async importGraph(file: string): Promise<string[]> {
-    return (await this.cached({ file, without: [] })).graph;
-  }
-
-  /** The user's files and lines for stack frames, each a line and a column of the bundle. Our own are left out. */
-  async origins(request: BundleRequest, frames: number[][]): Promise<ReturnType<ReadRoutes["origins"]>> {
-    const { originalPositionFor, TraceMap } = await import("@jridgewell/trace-mapping");
-    const map = new TraceMap(await this.part(request, "sourceMap"));
-    return frames.flatMap(([line, column]) => {
-      if (line <= 0) return [];
-      const origin = originalPositionFor(map, { line, column: column - 1 });
-      if (!origin.source) return [];
-      const isOurs = origin.source.startsWith("foldback:") || join(this.root, origin.source).startsWith(distFile());
-      return isOurs ? [] : [{ file: origin.source, line: origin.line }];
-    });
+    return (await this.get({ file, without: [] })).parts.graph;
   }
 
   private forgetIfChanged(): void {
@@ -77,35 +51,28 @@ export class BundleCache {
     this.watched = stampsOf(Object.keys(this.watched));
   }
 
-  private async part(request: BundleRequest, name: "bundle" | "sourceMap"): Promise<string> {
-    const { key, parts } = await this.cached(request);
-    parts[name] ??= readCached(`${key} ${name}`)?.toString();
-    // The disk cache may have dropped this part and kept the others.
-    parts[name] ??= (await this.build(request)).parts[name];
-    return parts[name] as string;
-  }
-
-  private cached(request: BundleRequest): Promise<CachedBundle> {
-    this.forgetIfChanged();
-    const name = this.nameOf(request);
-    const bundle = this.bundles.get(name) ?? this.loadOrBuild(request);
-    this.bundles.set(name, bundle);
-    return bundle;
-  }
-
   private nameOf({ file, without }: BundleRequest): string {
     return JSON.stringify([distFile(), this.root, file, without]);
   }
 
-  private async loadOrBuild(request: BundleRequest): Promise<CachedBundle> {
-    const text = readCached(this.nameOf(request))?.toString();
-    const stored: Partial<CachedBundle> = text ? JSON.parse(text) : {};
-    if (!stored.stamps || !unchanged(stored.stamps)) return this.build(request);
-    this.watch(stored.stamps);
-    return stored as CachedBundle;
+  private async loadOrBuild(request: BundleRequest): Promise<BundledFile> {
+    const parts = this.load(this.nameOf(request)) ?? (await this.build(request));
+    return new BundledFile(this.root, request.file, parts);
   }
 
-  private async build(request: BundleRequest): Promise<CachedBundle> {
+  private load(name: string): BundleParts | undefined {
+    const text = readCached(name)?.toString();
+    const entry: CacheEntry | undefined = text ? JSON.parse(text) : undefined;
+    if (!entry?.stamps || !unchanged(entry.stamps)) return undefined;
+    const json = readCached(`${entry.key} bundle`)?.toString();
+    const sourceMap = readCached(`${entry.key} sourceMap`);
+    // The disk cache may have dropped one part and kept the others.
+    if (!json || !sourceMap) return undefined;
+    this.watch(entry.stamps);
+    return { ...entry, json, sourceMap };
+  }
+
+  private async build(request: BundleRequest): Promise<BundleParts> {
     const { buildBundle } = await import("./bundle.ts");
     const { BundleInputs } = await import("./bundle-inputs.ts");
     const inputs = new BundleInputs();
@@ -125,21 +92,13 @@ export class BundleCache {
     return this.save(this.nameOf(request), built, stamps);
   }
 
-  private save(name: string, { bundle, sourceMap, graph }: BuiltBundle, stamps: FileStamps): CachedBundle {
+  private save(name: string, built: BuiltBundle, stamps: FileStamps): BundleParts {
     const key = createHash("sha256").update(name).update(JSON.stringify(stamps)).digest("hex");
-    const parts = { bundle: JSON.stringify({ ...bundle, edition: key }), sourceMap };
-    for (const [part, content] of Object.entries(parts)) writeCached(`${key} ${part}`, content);
-    writeCached(name, JSON.stringify({ key, stamps, graph, parts: {} } satisfies CachedBundle));
-    return { key, stamps, graph, parts };
-  }
-
-  private async buildOutline(request: BundleRequest, graph: string[]): Promise<string> {
-    const { outlineOf, outlineOfJson } = await import("./outline/outline.ts");
-    if (isJsonFile(request.file)) {
-      const text = new TextDecoder().decode(readFileSync(join(this.root, graph[0])));
-      return JSON.stringify(outlineOfJson(text, request.file));
-    }
-    const { code } = JSON.parse(await this.part(request, "bundle"));
-    return JSON.stringify(outlineOf(code, await this.part(request, "sourceMap"), graph));
+    const parts = partsOf(built, key);
+    const { json, sourceMap, ...rest } = parts;
+    writeCached(`${key} bundle`, json);
+    writeCached(`${key} sourceMap`, sourceMap);
+    writeCached(name, JSON.stringify({ ...rest, stamps } satisfies CacheEntry));
+    return parts;
   }
 }

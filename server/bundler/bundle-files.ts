@@ -6,6 +6,7 @@ import type { BundleInputs } from "./bundle-inputs.ts";
 import { standIn } from "./bundle-stand-ins.ts";
 import { COMPONENT_FILE, scriptOf } from "./component-script.ts";
 import { confine, isInside, isSecretPath } from "./confine.ts";
+import type { FileTree } from "./file-tree.ts";
 import { isSharedCode, type Monorepo, monorepoAround } from "./monorepo.ts";
 import { distFile } from "./package-files.ts";
 
@@ -37,6 +38,7 @@ export class BundleFiles {
     private readonly root: string,
     private readonly entry: string,
     private readonly inputs: BundleInputs,
+    private readonly tree: FileTree,
   ) {
     this.monorepo = monorepoAround(root);
   }
@@ -75,7 +77,7 @@ export class BundleFiles {
       this.inputs.paths.add(path);
     }
     const extension = extname(path).toLowerCase();
-    const read = (): string => new TextDecoder().decode(readFileSync(path));
+    const read = (): string => new TextDecoder().decode(readFileSync(this.tree.onDisk(path)));
     if (asText || TEXT.includes(extension)) return { contents: read(), loader: "text" };
     // A machine in JSON is read from its text, so that a mistake in it gets its line.
     if (extension === ".json") return { contents: read(), loader: path === this.entry ? "text" : "json" };

@@ -7,6 +7,7 @@ import { type BundleInputs, packageName } from "./bundle-inputs.ts";
 import type { LibraryCopies } from "./bundle-libraries.ts";
 import { NAMESPACE, standIn, standInSource } from "./bundle-stand-ins.ts";
 import { isInside } from "./confine.ts";
+import type { FileTree } from "./file-tree.ts";
 import { distFile, PACKAGE_ROOT } from "./package-files.ts";
 
 interface PluginParts {
@@ -18,6 +19,7 @@ interface PluginParts {
   files: BundleFiles;
   inputs: BundleInputs;
   libraries: LibraryCopies;
+  tree: FileTree;
 }
 
 const LIBRARY = /^(xstate|zod|react|react-dom)(\/|$)/;
@@ -28,10 +30,13 @@ const virtual = (path: string): OnResolveResult => ({ path: path.slice(NAMESPACE
 const missing = (name: string): OnResolveResult => virtual(standIn("missing", name));
 
 /** Decides what each import of a workflow gets. */
-export function importsPlugin({ root, entry, without, files, inputs, libraries }: PluginParts): Plugin {
+export function importsPlugin({ root, entry, without, files, inputs, libraries, tree }: PluginParts): Plugin {
   function setup(build: PluginBuild): void {
-    const find = ({ path, kind }: OnResolveArgs, resolveDir: string): Promise<ResolveResult> =>
-      build.resolve(path, { resolveDir, kind, pluginData: NESTED });
+    async function find({ path, kind }: OnResolveArgs, from: string): Promise<ResolveResult> {
+      const wanted = isAbsolute(path) ? tree.onDisk(path) : path;
+      const found = await build.resolve(wanted, { resolveDir: tree.onDisk(from), kind, pluginData: NESTED });
+      return { ...found, path: tree.inCheckout(found.path) };
+    }
 
     function admit(name: string, from: string): void {
       const folder = inputs.findPackage(name, from);
@@ -104,7 +109,7 @@ export function importsPlugin({ root, entry, without, files, inputs, libraries }
     // A package's own relative imports need no decision, and there can be thousands.
     build.onResolve({ filter: /^\./ }, (args) => (files.imports.has(args.importer) ? decide(args) : undefined));
     build.onLoad({ filter: /./, namespace: NAMESPACE }, ({ path }) => ({
-      contents: standInSource(path, entry),
+      contents: standInSource(path, entry, tree),
       resolveDir: root,
     }));
     build.onLoad({ filter: /./, namespace: "file" }, (args) =>

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { XSTATE_EXPORTS } from "../../shared/machine/xstate/xstate-exports.ts";
 import { isJsonFile } from "../../shared/values/is-json-file.ts";
 import { slashed } from "./confine.ts";
+import type { FileTree } from "./file-tree.ts";
 import { distFile } from "./package-files.ts";
 
 // The modules that exist only in a bundle. They call the `BundleHost` of shared/sandbox/bundle-host.ts, which the
@@ -19,11 +20,11 @@ export function standIn(kind: StandInKind, name?: string): string {
 }
 
 /** `path` is without the namespace, and `entry` is the user's file. */
-export function standInSource(path: string, entry: string): string {
+export function standInSource(path: string, entry: string, tree: FileTree): string {
   const [, kind, name] = path.match(/^([^:]*):?(.*)$/s) as [string, StandInKind, string];
   switch (kind) {
     case "entry":
-      return entrySource(entry);
+      return entrySource(entry, tree);
     case "setup":
       return `import React from "react"; import { renderToStaticMarkup } from "react-dom/server";
         import { object, boolean, string, array } from "zod/v4"; import { ${XSTATE_EXPORTS} } from "xstate";
@@ -43,9 +44,9 @@ export function isWorkflowFile(path: string): boolean {
   return !isJsonFile(path) && /\bcreateSmithers\b|\bsmithers\s*\(/.test(readFileSync(path, "utf8"));
 }
 
-function entrySource(entry: string): string {
+function entrySource(entry: string, tree: FileTree): string {
   // Only a file that is no Smithers workflow can be a Solmyr one, and its reader is worth leaving out.
-  const definitions = isWorkflowFile(entry)
+  const definitions = isWorkflowFile(tree.onDisk(entry))
     ? "const definitions = undefined;"
     : `import * as definitions from ${quote(distFile("definitions.js"))};`;
   return `import ${quote(standIn("setup"))};

@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type BuildFailure, type BuildOptions, build, type Message } from "esbuild";
 import type { Bundle } from "../../shared/sandbox/code-reader.ts";
 import { replaceablePackage } from "../../shared/sandbox/packages.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
+import { isJsonFile } from "../../shared/values/is-json-file.ts";
 import { isAppendedLine } from "./additions.ts";
 import { BundleFiles, OUT_OF_BOUNDS } from "./bundle-files.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
@@ -11,6 +12,7 @@ import { LibraryCopies } from "./bundle-libraries.ts";
 import { importsPlugin } from "./bundle-plugin.ts";
 import { isWorkflowFile, NAMESPACE, standIn, withOpenBarrels } from "./bundle-stand-ins.ts";
 import { confine, isInside, relativeTo, slashed } from "./confine.ts";
+import { WORKING_TREE } from "./file-tree.ts";
 import { distFile } from "./package-files.ts";
 
 export interface BuiltBundle {
@@ -18,6 +20,8 @@ export interface BuiltBundle {
   sourceMap: string;
   /** The entry and all that it reaches by relative imports, relative to the root. */
   graph: string[];
+  /** The entry's text, where that is a machine in JSON. */
+  jsonText?: string;
 }
 
 const OPTIONS = {
@@ -43,8 +47,9 @@ export async function buildBundle(
   file: string,
   without: string[],
   inputs: BundleInputs,
+  tree = WORKING_TREE,
 ): Promise<BuiltBundle> {
-  const entry = confine(root, file);
+  const entry = confine(root, file, tree);
   if (entry === undefined) {
     throw new FoldbackError(
       "OUTSIDE_PROJECT",
@@ -52,15 +57,15 @@ export async function buildBundle(
     );
   }
   inputs.addOwnFile(resolve(root, file));
-  if (!existsSync(entry)) {
+  if (!existsSync(tree.onDisk(entry))) {
     throw new FoldbackError(
       "WORKFLOW_MISSING",
       `${file} is missing. Restore it, or check out the commit that the run used.`,
     );
   }
-  const files = new BundleFiles(root, entry, inputs);
+  const files = new BundleFiles(root, entry, inputs, tree);
   const libraries = new LibraryCopies(entry, inputs);
-  const plugins = [importsPlugin({ root, entry, without, files, inputs, libraries })];
+  const plugins = [importsPlugin({ root, entry, without, files, inputs, libraries, tree })];
   try {
     // The parser loads while esbuild works.
     const [{ outputFiles }, { prepareCode }] = await Promise.all([
@@ -72,19 +77,20 @@ export async function buildBundle(
       code: withOpenBarrels(output(".js")),
       sourceMap: output(".map"),
       entry: relativeTo(root, entry),
-      isWorkflow: isWorkflowFile(entry),
+      isWorkflow: isWorkflowFile(tree.onDisk(entry)),
       isOwn: (path) => isUsersCode(root, path),
     });
     return {
       bundle: { ...prepared, root: slashed(root), xstate: libraries.xstate },
       sourceMap: output(".map"),
       graph: files.reachedFrom(entry).map((path) => relativeTo(root, path)),
+      jsonText: isJsonFile(file) ? new TextDecoder().decode(readFileSync(tree.onDisk(entry))) : undefined,
     };
   } catch (error) {
     const { errors } = error as BuildFailure;
     if (!errors?.length) throw error;
     const broken = errors.flatMap(({ location }) => replaceablePackage(location?.file ?? "", without) ?? []);
-    if (broken.length > 0) return buildBundle(root, file, [...without, ...new Set(broken)], inputs);
+    if (broken.length > 0) return buildBundle(root, file, [...without, ...new Set(broken)], inputs, tree);
     const message = describeError(errors[0], file, (path) => files.allows(resolve(root, path)));
     throw new FoldbackError("WORKFLOW_COMPILE_FAILED", `${message}. Mend it and save.`);
   }

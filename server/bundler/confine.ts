@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { WORKING_TREE } from "./file-tree.ts";
 import { foldersUpFrom } from "./folders-up.ts";
 
 export function slashed(path: string): string {
@@ -27,10 +28,10 @@ function followLinks(path: string): string {
 }
 
 /** Where the path really leads, unless that is outside the project, or into `.env*` or `.git`. */
-export function confine(root: string, path: string): string | undefined {
+export function confine(root: string, path: string, tree = WORKING_TREE): string | undefined {
   const isAllowed = (each: string): boolean => isInside(root, each) && !isSecretPath(relative(root, each));
   const written = resolve(root, path);
   if (!isAllowed(written)) return undefined;
-  const real = followLinks(written);
+  const real = tree.inCheckout(followLinks(tree.onDisk(written)));
   return isAllowed(real) ? real : undefined;
 }

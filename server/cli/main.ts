@@ -111,7 +111,9 @@ command("lint [file...]", "find mistakes in machines, and what a fold can't hold
   .action(async (files, options) => (await import("./commands/lint.ts")).lint(files, options));
 command("check [run...]", "does today's code still produce the recorded frames? (default: all runs)", {
   takesMachine: false,
-}).action(async (runs, options) => (await import("./commands/check.ts")).check(runs, options));
+})
+  .option("--against <ref>", "compare each run's states with those under the code at a git ref")
+  .action(async (runs, options) => (await import("./commands/check.ts")).check(runs, options));
 command("export <run|file>", "write a run as jsonl or html, or a machine as mermaid or xstate")
   .addOption(new Option("--format <format>").choices(["jsonl", "html", "mermaid", "xstate"]).makeOptionMandatory())
   .option("--out <file>", "where to write (default: stdout)")

@@ -4,6 +4,7 @@ import { getMimeType } from "hono/utils/mime";
 import { FoldbackError, hasCode, problemOf } from "../../shared/values/error.ts";
 import { distFile } from "../bundler/package-files.ts";
 import type { Project } from "../project/project.ts";
+import { EditBase } from "../project/versions/edit-base.ts";
 import { ownOriginOnly, protectiveHeaders, tokenRequired, workerPolicy, wrongTokenDropped } from "./guards.ts";
 import { Listing } from "./listing.ts";
 import { readRoutes } from "./read-routes.ts";
@@ -34,12 +35,13 @@ function statusOf(error: unknown): 400 | 404 | 500 {
 
 export function createApp(project: Project, token: string): Hono {
   const listing = new Listing(project, recordPath(token, project));
+  const base = new EditBase(project);
   const app = new Hono().use(protectiveHeaders);
   app.route("/record", recordRoute(project, token));
   app.use(ownOriginOnly);
   app.use("/api/*", tokenRequired(token));
-  app.route("/api", readRoutes(project, listing));
-  app.route("/api/write", writeRoutes(project.runSources, listing));
+  app.route("/api", readRoutes(project, listing, base));
+  app.route("/api/write", writeRoutes(project.runSources, listing, base));
 
   // The rest is Foldback's own code, the same for every project. A browser asks for it without the token.
   app.get("/fold-worker.js", (c) => {

@@ -6,6 +6,7 @@ import { exportHtml, exportJsonl } from "../project/export.ts";
 import type { Project } from "../project/project.ts";
 import { ProjectReads, unknownRoute } from "../project/project-reads.ts";
 import { startWorker } from "../project/start-worker.ts";
+import type { EditBase } from "../project/versions/edit-base.ts";
 import { hashOf } from "../sources/feed/row-pages.ts";
 import type { Listing } from "./listing.ts";
 import { EXPORT, jsonOfRequest, PULSE, parseRequest, READS, ROWS } from "./requests.ts";
@@ -53,8 +54,8 @@ async function exportOf(project: Project, run: string, format: "html" | "jsonl")
   }
 }
 
-export function readRoutes(project: Project, listing: Listing): Hono {
-  const reads = new ProjectReads(project);
+export function readRoutes(project: Project, listing: Listing, base: EditBase): Hono {
+  const reads = new ProjectReads(project, base);
   // Part of the code's stamp, so that a page reloads its workers after a restart of the server.
   const serverId = randomUUID();
   const routes = new Hono();
@@ -70,9 +71,14 @@ export function readRoutes(project: Project, listing: Listing): Hono {
     const { run: ids } = parseRequest(PULSE, c.req.queries());
     const stamps = new Map<string, string | null>();
     for (const id of ids) stamps.set(id, await runStamp(project, id));
-    const code = `${serverId} ${project.bundles.version()}`;
+    const code = `${serverId} ${base.id} ${project.bundles.version()}`;
     const { version } = await listing.get();
-    return c.json({ listing: version, code, runs: Object.fromEntries(stamps) } satisfies Pulse);
+    return c.json({
+      listing: version,
+      code,
+      editedBase: base.edited(),
+      runs: Object.fromEntries(stamps),
+    } satisfies Pulse);
   });
 
   routes.get("/read/rows", (c) => {

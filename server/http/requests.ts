@@ -11,7 +11,8 @@ import { parseInput } from "../sources/parse-input.ts";
 
 const RUN = z.object({ run: z.string() });
 const ATTEMPT = z.extend(RUN, { id: z.string(), iteration: z.int(), attempt: z.int(), most: z.int() });
-const BUNDLE = z.object({ file: z.string(), without: z.array(z.string()) });
+const CODE = z.object({ version: z.optional(z.string()) });
+const BUNDLE = z.extend(CODE, { file: z.string(), without: z.array(z.string()) });
 
 type ReadQueries = RouteQueries<ReadRoutes & SyncRoutes>;
 
@@ -33,9 +34,11 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   outline: BUNDLE,
   usesSmithers: z.object({ file: z.string() }),
   origins: z.extend(BUNDLE, { frames: z.array(z.array(z.number())) }),
-  file: z.object({ path: z.string(), content: z.boolean() }),
-  env: z.object({}),
-  envFile: z.object({ path: z.string() }),
+  openVersion: z.object({ name: z.string() }),
+  closeVersion: z.object({ version: z.string() }),
+  file: z.extend(CODE, { path: z.string(), content: z.boolean() }),
+  env: CODE,
+  envFile: z.extend(CODE, { path: z.string() }),
   system: z.object({ fact: z.enum(SYSTEM_FACTS) }),
   pureModule: z.object({ name: z.enum(PURE_MODULES) }),
 };

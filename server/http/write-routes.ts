@@ -3,6 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import { freeLabel, refuseTakenLabel } from "../../shared/runs/labels.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
+import type { EditBase } from "../project/versions/edit-base.ts";
 import type { RunSources } from "../sources/run-sources.ts";
 import { everyRun, saveWhatIf } from "../sources/save-what-if.ts";
 import type { Listing } from "./listing.ts";
@@ -19,8 +20,8 @@ async function bodyOf(c: Context): Promise<unknown> {
   return jsonOfRequest(await c.req.text());
 }
 
-/** These write to our own store, and to nothing else. */
-export function writeRoutes(sources: RunSources, listing: Listing): Hono {
+/** These change our own store or the server's memory, and nothing else. */
+export function writeRoutes(sources: RunSources, listing: Listing, base: EditBase): Hono {
   const routes = new Hono();
   routes.use(bodyLimit({ maxSize: LARGEST_BODY, onError: refuseTooLarge }));
   routes.use(async (_, next) => {
@@ -69,6 +70,11 @@ export function writeRoutes(sources: RunSources, listing: Listing): Hono {
   routes.post("/remove", async (c) => {
     const { runs } = parseRequest(REMOVE, await bodyOf(c));
     sources.own.remove(runs);
+    return c.json(null);
+  });
+
+  routes.post("/base", async (c) => {
+    await base.moveToToday();
     return c.json(null);
   });
   return routes;

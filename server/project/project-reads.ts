@@ -5,12 +5,12 @@ import type { RunList } from "../../shared/runs/run-reader.ts";
 import type { RunSite } from "../../shared/runs/run-site.ts";
 import type { RunDigest } from "../../shared/runs/run-source.ts";
 import { errorOf, FoldbackError } from "../../shared/values/error.ts";
-import { stampsOf } from "../bundler/file-stamps.ts";
-import { environmentOf } from "./environment.ts";
 import type { Project } from "./project.ts";
 import { partsOf, readShortRuns } from "./row-batches.ts";
-import { envAnswer, envFileAnswer, fileAnswer, pureModuleAnswer, systemAnswer } from "./sandbox-answers.ts";
+import { pureModuleAnswer, systemAnswer } from "./sandbox-answers.ts";
 import { usesSmithers } from "./uses-smithers.ts";
+import type { CodeVersions } from "./versions/code-versions.ts";
+import { GitVersions } from "./versions/git-versions.ts";
 
 /** What a worker sends with each route. */
 export type RouteQueries<Routes> = {
@@ -41,33 +41,29 @@ export class ProjectReads implements Transport {
     steps: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).steps(query)),
     matches: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).matches(query)),
     site: async ({ run }) => json(await this.site(run)),
-    bundle: (request) => this.project.bundles.bundleJson(request),
-    outline: (request) => this.project.bundles.outlineJson(request),
+    bundle: async ({ version, ...request }) => (await this.versions.get(version).bundle(request)).parts.json,
+    outline: async ({ version, ...request }) => (await this.versions.get(version).bundle(request)).outlineJson(),
     usesSmithers: async ({ file }) => json(usesSmithers(this.project.config.root, file)),
-    origins: async ({ frames, ...request }) => json(await this.project.bundles.origins(request, frames)),
+    origins: async ({ version, frames, ...request }) => {
+      const bundled = await this.versions.get(version).bundle(request);
+      return json(await bundled.origins(frames));
+    },
+    openVersion: async ({ name }) => json(await this.versions.open(name)),
+    closeVersion: async ({ version }) => json(this.versions.close(version) ?? null),
   };
 
   private readonly syncHandlers: RouteHandlers<SyncRoutes, string> = {
-    env: () => {
-      const environment = environmentOf(this.project.config.root, this.project.config.env);
-      this.project.bundles.watch(stampsOf(environment.files));
-      return json(envAnswer(environment));
-    },
-    envFile: ({ path }) => {
-      const answer = envFileAnswer(this.project.config.root, path);
-      if (answer !== "refused") this.project.bundles.watch(stampsOf([path]));
-      return json(answer);
-    },
+    env: ({ version }) => json(this.versions.get(version).env()),
+    envFile: ({ version, path }) => json(this.versions.get(version).envFile(path)),
     system: ({ fact }) => json(systemAnswer(fact)),
     pureModule: ({ name }) => json(pureModuleAnswer(name)),
-    file: ({ path, content }) => {
-      const answer = fileAnswer(this.project.config.root, path, content);
-      if (answer.kind === "file" || answer.kind === "missing") this.project.bundles.watch(stampsOf([path]));
-      return json(answer);
-    },
+    file: ({ version, path, content }) => json(this.versions.get(version).file(path, content)),
   };
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly versions: CodeVersions = new GitVersions(project),
+  ) {}
 
   async read(route: string, query: string): Promise<string> {
     if (!Object.hasOwn(this.handlers, route)) return this.readSync(route, query);

@@ -46,12 +46,18 @@ export interface MonitorOptions {
   sandboxed?: boolean;
 }
 
+/** What the code that is running now is doing. */
+interface Running {
+  folding: boolean;
+  impurity: Impurity | undefined;
+}
+
 /** Runs the user's code, and knows which of it is running, where it has hung before and what it read. */
 export class UserCodeMonitor {
   readonly sandboxed: boolean;
-  /** Whether a mapper or a machine's callback is running. Those must be pure. */
-  folding = false;
-  private impurity: Impurity | undefined;
+  private running: Running = { folding: false, impurity: undefined };
+  /** Changes the number of each job. It is even, so that none becomes 0. */
+  private salt = 0;
   private readonly cells: Int32Array;
   private readonly hangs: CallSite[];
 
@@ -61,21 +67,34 @@ export class UserCodeMonitor {
     this.sandboxed = sandboxed;
   }
 
+  /** Whether a mapper or a machine's callback is running. Those must be pure. */
+  get folding(): boolean {
+    return this.running.folding;
+  }
+
+  /** For an earlier version of the code: the same monitor, in which a job's hangs are not those of today's. */
+  forEarlierCode(): UserCodeMonitor {
+    const monitor = new UserCodeMonitor({ cells: this.cells, hangs: this.hangs, sandboxed: this.sandboxed });
+    monitor.running = this.running;
+    monitor.salt = jobOf("earlier code") & ~1;
+    return monitor;
+  }
+
   /** All of the user's code runs in here. Where `work` gives a promise, the job lasts until that is settled. */
   run<Result>(job: number, { folding }: { folding: boolean }, work: () => Result): Result {
-    const { cells } = this;
+    const { cells, running } = this;
     const outerJob = cells[JOB];
     const outerSeq = cells[SEQ];
-    const wasFolding = this.folding;
+    const wasFolding = running.folding;
     const leave = (): void => {
       cells[JOB] = outerJob;
       cells[SEQ] = outerSeq;
       cells[TICK]++;
-      this.folding = wasFolding;
+      running.folding = wasFolding;
     };
-    cells[JOB] = job;
+    cells[JOB] = job ^ this.salt;
     cells[TICK]++;
-    this.folding = folding;
+    running.folding = folding;
     let result: Result | undefined;
     try {
       result = work();
@@ -108,17 +127,17 @@ export class UserCodeMonitor {
 
   /** The call sites at which this job did not return before. It must not go there again. */
   hangsOf(job: number): CallSite[] {
-    return this.hangs.filter((hang) => hang.job === job);
+    return this.hangs.filter((hang) => hang.job === (job ^ this.salt));
   }
 
   /** Keeps the first impurity since the last was taken. */
   noteImpurity(what: string): void {
-    this.impurity ??= { what, callback: this.cells[CALLBACK] };
+    this.running.impurity ??= { what, callback: this.cells[CALLBACK] };
   }
 
   takeImpurity(): Impurity | undefined {
-    const { impurity } = this;
-    this.impurity = undefined;
+    const { impurity } = this.running;
+    this.running.impurity = undefined;
     return impurity;
   }
 }

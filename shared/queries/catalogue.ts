@@ -2,6 +2,7 @@ import type * as z from "zod/mini";
 import { formatPath, type Path } from "../values/entries.ts";
 import { FoldbackError } from "../values/error.ts";
 import { check } from "./commands/check.ts";
+import { checkAgainst } from "./commands/check-against.ts";
 import { diff } from "./commands/diff.ts";
 import { findRun, listRuns } from "./commands/find-run.ts";
 import { lint } from "./commands/lint.ts";
@@ -14,6 +15,7 @@ import { why } from "./commands/why.ts";
 import type { QueryContext } from "./context.ts";
 import { charts, content, report } from "./export/export-queries.ts";
 import { compare, compareAt, comparePairs } from "./page/compare-queries.ts";
+import { changedRuns, readCode } from "./page/edit-queries.ts";
 import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
 import { lines, moment, search, seqTouching, seqWhere, valueText, wholeValue } from "./page/row-queries.ts";
 import {
@@ -36,6 +38,7 @@ import type { Query } from "./query.ts";
 const CATALOGUE = {
   ...{ listRuns, findRun, runs, state, trace, traceRange, why, diff, lint, check },
   ...{ whatIf, whatIfChoices },
+  ...{ checkAgainst, changedRuns, readCode },
   ...{ charts, content, report },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },
   ...{ moment, lines, valueText, wholeValue, search, seqWhere, seqTouching },

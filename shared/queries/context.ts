@@ -9,12 +9,15 @@ import type { RunReader } from "../runs/run-reader.ts";
 import { RUNTIMES } from "../runtimes/registry.ts";
 import type { ImportFile } from "../sandbox/sandbox.ts";
 import { chooseMachine } from "./choose-machine.ts";
+import { CodeEdits, type VersionSource } from "./code-edits.ts";
 import type { MomentAddress } from "./query.ts";
 
 export interface ContextParts {
   reader: RunReader;
   importFile: ImportFile;
   monitor: UserCodeMonitor;
+  /** Absent where there is no code but today's. */
+  versions?: VersionSource;
   /** Hears how far a long query has come. An empty text says that it is over. */
   onProgress?(text: string): void;
 }
@@ -34,12 +37,14 @@ export class QueryContext {
   readonly reader: RunReader;
   readonly files: FileCache;
   readonly runs: RunCache;
+  readonly edits: CodeEdits;
   readonly access: RunAccess;
 
   constructor(private readonly parts: ContextParts) {
     this.reader = parts.reader;
     this.files = new FileCache(parts.importFile, RUNTIMES, parts.monitor);
-    this.runs = new RunCache(parts.reader, this.files);
+    this.edits = new CodeEdits(parts, this.files);
+    this.runs = new RunCache(parts.reader, this.files, (name) => this.edits.setupOf(name));
     this.access = { reader: parts.reader, replay: (run) => this.runs.readOnce(run) };
   }
 
@@ -61,13 +66,23 @@ export class QueryContext {
   }
 
   /** Goes through many runs, with progress such as "200 of 900 runs checked". */
-  async mapRuns<Result>(
+  mapRuns<Result>(
     ids: string[],
     noun: string,
     work: (run: ReplayOrError) => Result | Promise<Result>,
   ): Promise<Result[]> {
+    return this.mapWithProgress(this.runs.each(ids), ids, noun, work);
+  }
+
+  /** The same, where `runs` gives something else for each id. */
+  async mapWithProgress<Item, Result>(
+    runs: AsyncIterable<Item>,
+    ids: string[],
+    noun: string,
+    work: (run: Item) => Result | Promise<Result>,
+  ): Promise<Result[]> {
     const results: Result[] = [];
-    for await (const run of this.runs.each(ids)) {
+    for await (const run of runs) {
       results.push(await work(run));
       if (results.length % PROGRESS_EVERY === 0) this.parts.onProgress?.(`${results.length} of ${ids.length} ${noun}`);
     }

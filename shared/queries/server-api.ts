@@ -22,10 +22,18 @@ export interface ProjectListing {
   version: string;
 }
 
+/** The code that the saves since then are compared with. */
+export interface EditedBase {
+  id: string;
+  /** When it was taken. */
+  at: number;
+}
+
 /** Asked several times a second, so that no connection is held open. Each part changes when its subject does. */
 export interface Pulse {
   listing: string;
   code: string;
+  editedBase: EditedBase | null;
   /** For each run asked about; null where it is gone or can't be read. */
   runs: Record<string, string | null>;
 }

@@ -1,6 +1,7 @@
 import type { Chart } from "../machine/chart.ts";
 import type { ActorStatus, LogicKind } from "../machine/recording.ts";
 import type { Configuration } from "../machine/xstate/configuration.ts";
+import type { RunRecord } from "../runs/run.ts";
 import type { Mask } from "../values/mask.ts";
 import type { Sentence } from "../values/sentence.ts";
 import type { Fate } from "./fate.ts";
@@ -115,6 +116,16 @@ export interface ActorDoubt {
   reason: string;
 }
 
+/** What the code makes of an actor's start, or of one of its rows, from the recorded state before that. */
+export interface RetakenStep {
+  /** -1 for the start. */
+  seq: number;
+  /** Equal under two versions of the code exactly where both end the step alike. */
+  outcome: unknown;
+  /** It differs from the record, and nothing that a replay lacks would explain that. */
+  leavesRecord: boolean;
+}
+
 /** The actors of a run that has recorded states. Its machines are the replay's timelines. */
 export interface ActorSystem {
   /** Takes in the rows that are new. */
@@ -135,6 +146,10 @@ export interface ActorSystem {
   inputs(): unknown[];
   /** The actors whose states in a what-if rest on a guess, each from a position on. A record is never in doubt. */
   doubts(): ActorDoubt[];
+  /** Each recorded step of a machine actor, in order. Undefined where the code lacks its machine. */
+  retake(address: string): Iterable<RetakenStep> | undefined;
+  /** The run's record, with each of these actors' states left to the code from that seq on, as a what-if's are. */
+  recordReplaying(from: Map<string, number>): RunRecord;
   /** Why a what-if can't replay the actor, if it can't. */
   refusalToReplay(address: string): string | undefined;
 }

@@ -1,5 +1,6 @@
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import type { RunRecord } from "../runs/run.ts";
+import type { WholeRun } from "../runs/run-reader.ts";
 import { type ImportFile, importFailure, importJob } from "../sandbox/sandbox.ts";
 import { FoldbackError, hasCode, problemOf } from "../values/error.ts";
 import { remembered } from "../values/groups.ts";
@@ -35,6 +36,12 @@ export class FileCache {
       const program = this.programOf(record, undefined);
       return new Replay(record, { program, file: undefined, monitor, problem: problemOf(error) });
     }
+  }
+
+  async replay({ record, rows }: WholeRun): Promise<Replay> {
+    const replay = await this.startReplay(record);
+    replay.append(replay.decode(rows));
+    return replay.settle();
   }
 
   clear(): void {

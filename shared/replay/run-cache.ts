@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { inBatches } from "../runs/read-runs.ts";
 import type { RunReader, WholeRun } from "../runs/run-reader.ts";
 import type { FileCache } from "./file-cache.ts";
 import { OpenRun } from "./open-run.ts";
@@ -6,10 +7,16 @@ import type { Replay } from "./replay.ts";
 
 /** Two to compare, and the one that the user just left. */
 const OPEN_RUNS = 3;
-const RUNS_AT_ONCE = 200;
 
 /** A run's replay, or why it can't be read. */
 export type ReplayOrError = { id: string; replay: Replay | undefined; error?: unknown };
+
+/** Which run a name stands for, where that is read from, and the code that it is replayed under. */
+export interface RunSetup {
+  id: string;
+  reader: RunReader;
+  files: FileCache;
+}
 
 /** The runs that a worker holds. Whatever is asked for is loaded, so a new worker can take over at any time. */
 export class RunCache {
@@ -23,6 +30,7 @@ export class RunCache {
   constructor(
     private readonly reader: RunReader,
     private readonly files: FileCache,
+    private readonly setupOf: (name: string) => Promise<RunSetup>,
   ) {}
 
   has(id: string): boolean {
@@ -49,15 +57,11 @@ export class RunCache {
 
   /** Each run in turn, kept no longer than it is needed. */
   async *each(ids: string[]): AsyncGenerator<ReplayOrError> {
-    for (let from = 0; from < ids.length; from += RUNS_AT_ONCE) {
-      const batch = ids.slice(from, from + RUNS_AT_ONCE);
-      const shortRuns = await this.reader.shortRuns(batch);
-      for (const [index, id] of batch.entries()) {
-        yield await this.replayOnce(id, shortRuns[index]).then(
-          (replay) => ({ id, replay }),
-          (error) => ({ id, replay: undefined, error }),
-        );
-      }
+    for await (const { id, short } of inBatches(this.reader, ids)) {
+      yield await this.replayOnce(id, short).then(
+        (replay) => ({ id, replay }),
+        (error) => ({ id, replay: undefined, error }),
+      );
     }
   }
 
@@ -82,7 +86,8 @@ export class RunCache {
 
   private async open(id: string): Promise<OpenRun> {
     const former = this.former.get(id);
-    const run = await OpenRun.open(id, this.reader, this.files, await former);
+    const setup = await this.setupOf(id);
+    const run = await OpenRun.open(setup.id, setup.reader, setup.files, await former);
     // The cache may have been cleared again meanwhile.
     if (this.former.get(id) === former) this.former.delete(id);
     return run;
@@ -94,8 +99,6 @@ export class RunCache {
       await run.load();
       return run.replay;
     }
-    const replay = await this.files.startReplay(short.record);
-    replay.append(replay.decode(short.rows));
-    return replay.settle();
+    return this.files.replay(short);
   }
 }

@@ -74,6 +74,20 @@ export const PURE_MODULES = [
 
 export type PureModuleName = (typeof PURE_MODULES)[number];
 
+/** The project's code as it once was. */
+export interface CodeVersion {
+  /** Names it in reads, until it is closed. */
+  id: string;
+  /** Says when it was, in a sentence: "at main", or "before the edit". */
+  when: string;
+}
+
+export interface VersionReader {
+  /** `name` is a git ref on the command line, and the id of the edits' base on the page. */
+  openVersion(name: string): Promise<CodeVersion>;
+  closeVersion(id: string): Promise<unknown>;
+}
+
 /** All that the sandbox may ask about a project's files. Nothing here writes. */
 export interface CodeReader {
   bundle(request: BundleRequest): Promise<Bundle>;

@@ -51,11 +51,16 @@ export class Sandbox {
     this.setting = { ...setting, pureModules, makeClock: watchClock(monitor) };
   }
 
-  readonly importFile: ImportFile = (file) => this.importWithout({ file, without: [] });
+  readonly importFile: ImportFile = (file) => this.importWithout({ file, without: [] }, this.setting);
+
+  /** Imports another version of the files. They share today's clock, so that what a fold reads of it is no difference. */
+  importerOf(other: Pick<HostSetting, "reader" | "monitor">): ImportFile {
+    return (file) => this.importWithout({ file, without: [] }, { ...this.setting, ...other });
+  }
 
   /** A package that throws during the import, usually for want of Node or of a key, is made inert for another try. */
-  private async importWithout(request: BundleRequest): Promise<ImportedFile> {
-    const { reader, monitor } = this.setting;
+  private async importWithout(request: BundleRequest, setting: HostSetting): Promise<ImportedFile> {
+    const { reader, monitor } = setting;
     const { file, without } = request;
     const job = importJob(file);
     if (monitor.hangsOf(job).length > 0) {
@@ -63,7 +68,8 @@ export class Sandbox {
       throw new FoldbackError("WORKFLOW_NEVER_ENDS", message);
     }
     const [bundle, isInSmithersProject] = await Promise.all([reader.bundle(request), reader.usesSmithers(file)]);
-    const evaluate = (form: CredentialForm): Promise<ImportAttempt> => this.evaluate(bundle, job, form);
+    const evaluate = (credentialForm: CredentialForm): Promise<ImportAttempt> =>
+      this.evaluate(bundle, job, { ...setting, credentialForm });
     const first = await evaluate("value");
     const second = mayHaveRejectedCredential(first) ? await evaluate("text") : first;
     // The globals are the last import's, so going back takes another.
@@ -75,7 +81,7 @@ export class Sandbox {
     const inPackages = own ? origins.slice(0, origins.indexOf(own)) : origins;
     const [broken] = inPackages.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
     if (broken && without.length < MOST_BROKEN_PACKAGES) {
-      return this.importWithout({ file, without: [...without, broken] });
+      return this.importWithout({ file, without: [...without, broken] }, setting);
     }
     const rejected = host.rejected.get(failure.cause);
     const misnamed =
@@ -83,12 +89,12 @@ export class Sandbox {
     throw misnamed ?? importFailure(file, withCredentialHint(failure.cause, host), own);
   }
 
-  private evaluate(bundle: Bundle, job: number, credentialForm: CredentialForm): Promise<ImportAttempt> {
+  private evaluate(bundle: Bundle, job: number, setting: HostSetting): Promise<ImportAttempt> {
     return this.imports.add(async () => {
-      const host = new BundleHost(bundle, { ...this.setting, credentialForm });
+      const host = new BundleHost(bundle, setting);
       try {
         const run = compileBundle(bundle, host, this.runScript);
-        await this.setting.monitor.run(job, { folding: false }, run);
+        await setting.monitor.run(job, { folding: false }, run);
         return { host };
       } catch (cause) {
         return { host, failure: { cause } };

@@ -48,6 +48,7 @@ type WorkflowCode =
   | "WORKFLOW_MISSING"
   | "WORKFLOW_NEVER_ENDS"
   | "WORKFLOW_RENDER_FAILED"
+  | "WORKFLOW_UNTRACKED"
   | "WORKTREE_EMPTY_PATH"
   | "XSTATE_CONFIG_INVALID"
   | "XSTATE_UNSUPPORTED";
@@ -73,9 +74,13 @@ type StoreCode =
 /** What was asked for can't be done. */
 type RequestCode =
   | "BAD_REQUEST"
+  | "CODE_GONE"
   | "EXPRESSION_INVALID"
   | "FORMAT_NEEDS_RUN"
   | "FRAME_NOT_FOUND"
+  | "GIT_FAILED"
+  | "GIT_MISSING"
+  | "GIT_REF_INVALID"
   | "IMPORT_INVALID"
   | "LABEL_TAKEN"
   | "LIMIT_EXCEEDED"

@@ -3,6 +3,7 @@ import type { Report } from "../../shared/queries/export/report.ts";
 import { storedQueries } from "../../shared/queries/export/stored-queries.ts";
 import { grant } from "../state/abilities.ts";
 import { fragmentAddresses, pathAddresses } from "../state/address.ts";
+import { followEdits } from "../state/edit.ts";
 import { followProject, useProject } from "../state/project.ts";
 import { followAddress } from "../state/route.ts";
 import { adoptToken } from "../state/token.ts";
@@ -14,6 +15,7 @@ function startServed(): void {
   followAddress(pathAddresses);
   answerWith(startWorker());
   followProject();
+  followEdits();
 }
 
 function startExported(report: Report): void {

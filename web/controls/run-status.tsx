@@ -29,7 +29,7 @@ const RECORDING_LOOKS: Record<string, StatusLook> = {
   ended: { text: "ended with its program", tone: "muted", Icon: Unplug },
 };
 
-const MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
+export const MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
 const UUID = /^([\da-f]{8})-[\da-f-]{27}$/;
 
 /** A page or a program is recorded again and again under one label, so its runs are told apart by their times. */

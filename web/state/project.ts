@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { ProjectListing, Pulse } from "../../shared/queries/server-api.ts";
+import type { EditedBase, ProjectListing, Pulse } from "../../shared/queries/server-api.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { sleep } from "./latest.ts";
@@ -14,6 +14,8 @@ interface ProjectState {
   trouble: Problem | undefined;
   /** Rises when the project's code has changed, or the server was away. */
   generation: number;
+  /** Set once a file has been saved. `stamp` changes with each save. */
+  edit: { base: EditedBase; stamp: string } | undefined;
 }
 
 const PULSE_MS = 150;
@@ -25,6 +27,7 @@ export const useProject = create<ProjectState>(() => ({
   byId: new Map(),
   trouble: undefined,
   generation: 0,
+  edit: undefined,
 }));
 
 interface RunWatcher {
@@ -74,6 +77,9 @@ export async function followProject(): Promise<never> {
       if (trouble || codeChanged) {
         reloadWorkers();
         useProject.setState(({ generation }) => ({ generation: generation + 1, trouble: undefined }));
+      }
+      if (trouble || code !== pulse.code) {
+        useProject.setState({ edit: pulse.editedBase ? { base: pulse.editedBase, stamp: pulse.code } : undefined });
       }
       code = pulse.code;
       for (const watcher of watching) {

@@ -8,6 +8,7 @@ import type { HistoryView } from "../../shared/queries/views/history-view.ts";
 import type { Moment } from "../../shared/queries/views/moment.ts";
 import type { MachineView, RunView } from "../../shared/queries/views/run-view.ts";
 import type { Finding } from "../../shared/replay/finding.ts";
+import { editSideOf, runIdOf } from "../../shared/runs/edit-side.ts";
 import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { countUpTo } from "../../shared/values/sorted.ts";
 import { can } from "./abilities.ts";
@@ -71,7 +72,7 @@ export class RunSession {
     if (!can.browse) return () => {};
     noteOpen(this.run, { loading: true });
     const stops = [
-      watchRun(this.run, this.sync),
+      watchRun(runIdOf(this.run), this.sync),
       useProject.subscribe((now, before) => now.generation !== before.generation && this.sync()),
     ];
     return () => {
@@ -181,7 +182,7 @@ export class RunSession {
         const { run, store } = this;
         store.setState({ doubts: await queries.doubts({ run }) });
         store.setState({ why: await queries.findings({ run }) });
-        if (can.browse) noteSummaries([await queries.summary({ run })]);
+        if (can.browse && !editSideOf(run)) noteSummaries([await queries.summary({ run })]);
         store.setState({ history: await queries.history({ run }) });
         this.showAfresh();
         // A workflow that doesn't load has said so, and has nothing to compare. A recording's check says it.

@@ -50,7 +50,11 @@ export async function inspect(path: string | undefined, options: InspectOptions,
   if (process.stderr.isTTY) warn(`Foldback is showing ${project.name}. Ctrl-C stops it.`);
   // It is bundled while the browser starts. If that fails, the page will say why.
   const file = likelyFile(project.config, list.runs);
-  if (file) project.bundles.outlineJson({ file, without: [] }).catch(() => {});
+  if (file)
+    project.bundles
+      .get({ file, without: [] })
+      .then((bundled) => bundled.outlineJson())
+      .catch(() => {});
   if (options.open) await openBrowser(address);
   return new Promise(() => {});
 }

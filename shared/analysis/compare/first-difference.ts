@@ -1,5 +1,5 @@
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
-import { differences } from "../../values/differences.ts";
+import { type Difference, differences } from "../../values/differences.ts";
 import { formatPath } from "../../values/entries.ts";
 import { deepEqual } from "../../values/equal.ts";
 
@@ -46,9 +46,16 @@ export function statesOf(timeline: MachineTimeline | undefined): StateSequence {
   };
 }
 
+/** Each import of a file makes its symbols anew, so only their descriptions can tell them apart. */
+export function contextDifferences(a: StateAtRow, b: StateAtRow): Difference[] {
+  const areNamesakes = ({ a: one, b: other }: Difference): boolean =>
+    typeof one === "symbol" && typeof other === "symbol" && one.description === other.description;
+  return differences(a.context, b.context).filter((difference) => !areNamesakes(difference));
+}
+
 function pathsBetween(a: StateAtRow, b: StateAtRow): string[] {
   const parts = (["value", "status"] as const).filter((part) => !deepEqual(a[part], b[part]));
-  const inContext = differences(a.context, b.context, MOST_PATHS);
+  const inContext = contextDifferences(a, b).slice(0, MOST_PATHS);
   return [...parts, ...inContext.map(({ path }) => formatPath(["context", ...path]))];
 }
 
@@ -62,7 +69,10 @@ export function firstDifference(left: StateSequence, right: StateSequence, last:
   while (position <= last) {
     const a = left.stateAt(position);
     const b = right.stateAt(position);
-    if (!deepEqual(a, b)) return { position, a, b, paths: a && b ? pathsBetween(a, b) : [] };
+    if (!deepEqual(a, b)) {
+      const paths = a && b ? pathsBetween(a, b) : undefined;
+      if (paths?.length !== 0) return { position, a, b, paths: paths ?? [] };
+    }
     position = Math.min(nextChange(left, position), nextChange(right, position));
   }
   return undefined;

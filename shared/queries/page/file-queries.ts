@@ -30,7 +30,8 @@ export const prepare = query(FILE, async ({ files }, input) => {
 });
 
 /** For when the user's files have changed. */
-export const forget = query({}, async ({ files, runs }) => {
+export const forget = query({}, async ({ files, runs, edits }) => {
+  edits.clear();
   files.clear();
   runs.clear();
 });

@@ -6,6 +6,7 @@ import { type Doubts, doubtsOf } from "../../analysis/uncertainty.ts";
 import { why } from "../../analysis/why/why.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunAccess } from "../../replay/runtime.ts";
+import { asNamed } from "../../runs/edit-side.ts";
 import type { Frame } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
 import { MACHINE, query, RUN } from "../query.ts";
@@ -20,7 +21,8 @@ export const open = query({ ...RUN, rows: z.optional(z.number()) }, async ({ run
   const held = await runs.get(run);
   if (wasHeld && held.loaded) await held.refresh();
   else await held.load(rows);
-  return runView(held);
+  const view = runView(held);
+  return { ...view, run: asNamed(view.run, run) };
 });
 
 /** One machine's columns, which a recording's view holds only for its root. */
@@ -37,7 +39,7 @@ export const pause = query(RUN, async ({ runs }, { run }) => {
 export const history = query(RUN, async ({ runs, reader }, { run }) => {
   const held = await runs.getWhole(run);
   const { origin } = held.replay.record.run;
-  const inherited = origin === "fork" || origin === "replay" ? await reader.frame(run, 0) : null;
+  const inherited = origin === "fork" || origin === "replay" ? await reader.frame(held.replay.scope.runId, 0) : null;
   return historyView(held.replay, await held.history(), inherited);
 });
 

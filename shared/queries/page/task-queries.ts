@@ -35,7 +35,7 @@ export const steps = query({ ...ATTEMPT, cursor: z.int() }, ({ reader }, address
 export const searchTasks = query({ ...RUN, text: z.string() }, async (context, { run, text }): Promise<TextMatch[]> => {
   const replay = await context.replay(run);
   const { tasks } = await (replay.record.run.hasFrames
-    ? context.reader.tasks({ run })
+    ? context.reader.tasks({ run: replay.scope.runId })
     : taskList(context.reader, replay));
   const attempted = withSubflows(tasks).filter(({ attempts }) => attempts.length > 0);
   const shown = new Set(attempted.map((task) => `${task.run} ${taskName(task)}`));

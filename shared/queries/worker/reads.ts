@@ -9,16 +9,21 @@ import type {
   Bundle,
   BundleRequest,
   CodeReader,
+  CodeVersion,
   EnvFileAnswer,
   EnvValues,
   FileAnswer,
   PureModuleName,
   SystemFact,
+  VersionReader,
 } from "../../sandbox/code-reader.ts";
 
 type TaskRoutes = {
   [Route in keyof TaskReader]: (query: Parameters<TaskReader[Route]>[0]) => Awaited<ReturnType<TaskReader[Route]>>;
 };
+
+/** Without `version`, a read is about today's code. */
+type Versioned<Query> = Query & { version?: string };
 
 /** All that a worker may ask of its project. Nothing here writes. */
 export interface ReadRoutes extends TaskRoutes {
@@ -30,17 +35,19 @@ export interface ReadRoutes extends TaskRoutes {
   frame(query: { run: string; frameNo: number }): FrameSnapshot | null;
   drift(query: { run: string }): CodeDrift;
   site(query: { run: string }): RunSite | null;
-  bundle(query: BundleRequest): Bundle;
-  outline(query: BundleRequest): Outline;
+  bundle(query: Versioned<BundleRequest>): Bundle;
+  outline(query: Versioned<BundleRequest>): Outline;
   usesSmithers(query: { file: string }): boolean;
-  origins(query: BundleRequest & { frames: number[][] }): { file: string; line: number }[];
+  origins(query: Versioned<BundleRequest & { frames: number[][] }>): { file: string; line: number }[];
+  openVersion(query: { name: string }): CodeVersion;
+  closeVersion(query: { version: string }): null;
 }
 
 /** Asked while the user's code runs, so answered at once. */
 export interface SyncRoutes {
-  file(query: { path: string; content: boolean }): FileAnswer;
-  env(query: object): EnvValues;
-  envFile(query: { path: string }): EnvFileAnswer;
+  file(query: Versioned<{ path: string; content: boolean }>): FileAnswer;
+  env(query: Versioned<object>): EnvValues;
+  envFile(query: Versioned<{ path: string }>): EnvFileAnswer;
   system(query: { fact: SystemFact }): unknown;
   pureModule(query: { name: PureModuleName }): string;
 }
@@ -64,8 +71,8 @@ async function* wholePages(lines: AsyncIterable<string>): AsyncGenerator<RowPage
   }
 }
 
-/** A project's runs and code, as seen from the far end of a transport. */
-export function readerOver(transport: Transport): RunReader & CodeReader {
+/** A project's runs and code, as seen from the far end of a transport. The code is today's, or that `version`. */
+export function readerOver(transport: Transport, version?: string): RunReader & CodeReader & VersionReader {
   async function read<Route extends keyof ReadRoutes>(
     route: Route,
     query: Parameters<ReadRoutes[Route]>[0],
@@ -95,13 +102,15 @@ export function readerOver(transport: Transport): RunReader & CodeReader {
     steps: (query) => read("steps", query),
     matches: (query) => read("matches", query),
     site: (run) => read("site", { run }),
-    bundle: (request) => read("bundle", request),
-    outline: (request) => read("outline", request),
+    bundle: (request) => read("bundle", { ...request, version }),
+    outline: (request) => read("outline", { ...request, version }),
     usesSmithers: (file) => read("usesSmithers", { file }),
-    origins: (request, frames) => read("origins", { ...request, frames }),
-    file: (path, content) => readSync("file", { path, content }),
-    env: () => readSync("env", {}),
-    envFile: (path) => readSync("envFile", { path }),
+    origins: (request, frames) => read("origins", { ...request, frames, version }),
+    openVersion: (name) => read("openVersion", { name }),
+    closeVersion: (id) => read("closeVersion", { version: id }),
+    file: (path, content) => readSync("file", { path, content, version }),
+    env: () => readSync("env", { version }),
+    envFile: (path) => readSync("envFile", { path, version }),
     system: (fact) => readSync("system", { fact }),
     pureModule: (name) => readSync("pureModule", { name }),
   };

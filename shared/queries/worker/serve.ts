@@ -32,8 +32,17 @@ export function serve(
   function setUp({ channel, hangs, ...setup }: WorkerSetup): void {
     const cells = connectCells(setup.cells, channel, (copy) => respond({ cells: copy }));
     const monitor = new UserCodeMonitor({ cells, hangs, sandboxed: true });
-    const { importFile } = new Sandbox({ reader, monitor, standIns: STAND_INS }, runScript);
-    context = new QueryContext({ reader, importFile, monitor, onProgress: (progress) => respond({ progress }) });
+    const sandbox = new Sandbox({ reader, monitor, standIns: STAND_INS }, runScript);
+    context = new QueryContext({
+      reader,
+      monitor,
+      importFile: sandbox.importFile,
+      versions: {
+        ...reader,
+        importerOf: (id, earlier) => sandbox.importerOf({ reader: readerOver(transport, id), monitor: earlier }),
+      },
+      onProgress: (progress) => respond({ progress }),
+    });
   }
 
   return async (request) => {

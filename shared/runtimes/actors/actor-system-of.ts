@@ -7,6 +7,7 @@ import { systemFindings } from "./findings.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { recordedRow } from "./recorded-row.ts";
 import { RecordedSystem } from "./recorded-system.ts";
+import { recordReplaying, retake } from "./retake.ts";
 import { systemCoverage, systemView } from "./system-view.ts";
 import { whatIfDoubts } from "./what-if-steps.ts";
 
@@ -49,6 +50,8 @@ export function actorSystemOf(replay: Replay): ActorSystem {
     findings: ({ only, mask = unmasked } = {}) => systemFindings(system, mask, only),
     coverage: () => systemCoverage(system),
     doubts: () => whatIfDoubts(system),
+    retake: (address) => retake(system, address),
+    recordReplaying: (from) => recordReplaying(system, from),
     refusalToReplay: (address) => refusalToReplay(system, address),
     checkRow: (position, mask = unmasked) => checkRow(system, position, mask),
     check: (mask = unmasked) => check(system, mask),

@@ -16,6 +16,7 @@ import type { Replay } from "../../replay/replay.ts";
 import type { SignalRow } from "../../runs/row.ts";
 import { Column } from "../../values/column.ts";
 import { addToGroup, remembered } from "../../values/groups.ts";
+import { revive } from "../../values/kept.ts";
 import { joinedChart } from "./joined-chart.ts";
 import { RecordedActor } from "./recorded-actor.ts";
 import { RecordedChart } from "./recorded-chart.ts";
@@ -131,6 +132,16 @@ export class RecordedSystem {
     this.noteTrouble(actor, position, trouble);
   }
 
+  private replayStart(actor: RecordedActor, position: number): void {
+    const seq = this.replay.seqAt(position);
+    const replay = this.replays.of(actor);
+    const input = actor.parent ? revive(actor.start.input) : this.replay.scope.input;
+    const trouble: StepTrouble = replay
+      ? addTrial(replay, replay.tryStart(input), position, seq)
+      : { failure: notReplayable(actor.address, seq, this.replays.sayNoCode(actor)) };
+    this.noteTrouble(actor, position, trouble);
+  }
+
   private noteTrouble(actor: RecordedActor, position: number, { failure, guess }: StepTrouble): void {
     const timeline = this.timelineOf(actor);
     if (timeline && failure) timeline.stop = { position, failure };
@@ -181,8 +192,7 @@ export class RecordedSystem {
     parent?.children.push(actor);
     if (machineNote) this.replay.timelines.set(actor.address, new RecordedTimeline(actor, this.setting));
 
-    const replay = !parent && this.isReplayedAt(actor.address, -1) ? this.replays.of(actor) : undefined;
-    if (replay) this.noteTrouble(actor, 0, addTrial(replay, replay.tryStart(this.replay.scope.input), 0, -1));
+    if (this.isReplayedAt(actor.address, -1)) this.replayStart(actor, position);
     if (actor.entries.length === 0) actor.add(position, note.state, "", note.microsteps);
   }
 

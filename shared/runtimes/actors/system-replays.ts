@@ -24,7 +24,7 @@ export function valueText(value: unknown, path: Path, mask: Mask): string {
   return preview(mask(value, path), VALUE_WIDTH);
 }
 
-function isUnexcused({ agrees, excuse }: EntryComparison): boolean {
+export function isUnexcused({ agrees, excuse }: EntryComparison): boolean {
   return !agrees && !excuse;
 }
 

@@ -31,7 +31,7 @@ const SET_FROM_OUTSIDE: Excuse = {
 };
 
 export function notReplayable(actor: string, seq: number, reason: Sentence): FoldError {
-  const setting = `The what-if can't replay ${actor} ${seq < 0 ? "from its start" : `at row ${seq}`}`;
+  const setting = `${actor} can't be replayed ${seq < 0 ? "from its start" : `at row ${seq}`}`;
   const details = { machineId: actor, seq };
   return new FoldError({ code: "XSTATE_FOLD_FAILED", setting, reason: `${textOf(reason)}.`, details });
 }
@@ -92,7 +92,7 @@ export function whatIfDoubts({ recording: { replayed }, replay, actors }: Record
   };
   const asRecorded = {
     from: afterEditsTo(edited),
-    reason: `It is as recorded, since the what-if replays only ${textOf(listOf(edited))}.`,
+    reason: `It is as recorded, since the replay covers only ${textOf(listOf(edited))}.`,
   };
 
   function doubtsOfReplayed({ address, firstGuess }: RecordedActor): Omit<ActorDoubt, "actor">[] {

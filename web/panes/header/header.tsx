@@ -6,6 +6,7 @@ import { can } from "../../state/abilities.ts";
 import { useOverlay } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { useRoute } from "../../state/route.ts";
+import { EditNotice } from "../edit/edit-notice.tsx";
 
 interface HeaderProps {
   /** Between the project's name and the title. */
@@ -64,6 +65,7 @@ export function Header({ crumb, title, heading = title, badges, actions }: Heade
           <b className="bad">Disconnected.</b> <ProblemText problem={trouble} /> What you see may be out of date.
         </p>
       )}
+      {can.browse && <EditNotice />}
     </header>
   );
 }

@@ -2,6 +2,7 @@ import { ArrowLeftRight } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { Compared } from "./compared.tsx";
 import "./compare.css";
+import { editSideOf, runIdOf } from "../../../shared/runs/edit-side.ts";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
 import { runTitle } from "../../controls/run-status.tsx";
@@ -24,7 +25,7 @@ export function CompareScreen({ route }: { route: CompareRoute }): ReactElement 
   const problem = problemOfA ?? problemOfB;
   const views = useMemo(() => a && b && { a, b }, [a, b]);
   const shown = useMachine(sessions.a);
-  const names = [a ? runTitle(a.run) : route.a, b ? runTitle(b.run) : route.b];
+  const names = [a ? runTitle(a.run) : runIdOf(route.a), b ? runTitle(b.run) : runIdOf(route.b)];
   const { value: comparison, problem: failure } = useAnswer(
     a?.loaded && b?.loaded ? JSON.stringify([a.run.id, b.run.id]) : null,
     useMemo(() => [views, machine], [views, machine]),
@@ -58,7 +59,7 @@ export function CompareScreen({ route }: { route: CompareRoute }): ReactElement 
       <button type="button" className="button" aria-pressed={isLinked} onClick={toggleLink}>
         Linked scrub
       </button>
-      {views && <ExportMenu runs={[views.a.run, views.b.run]} machine={shown} />}
+      {views && !editSideOf(route.a) && <ExportMenu runs={[views.a.run, views.b.run]} machine={shown} />}
     </>
   );
   return (

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Side } from "../../../shared/analysis/compare/sides.ts";
+import { runIdOf } from "../../../shared/runs/edit-side.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { Link } from "../../controls/link.tsx";
 import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
@@ -36,7 +37,7 @@ export function SideChart({
   return (
     <section className="column" aria-label={`Run ${letter}`}>
       <h2 className="side-name row">
-        <Link className={`clip ${TONES[side]}`} to={{ screen: "run", run: run.id, at: seq, machine }}>
+        <Link className={`clip ${TONES[side]}`} to={{ screen: "run", run: runIdOf(run.id), at: seq, machine }}>
           {letter} {runTitle(run)}
         </Link>
         <StatusIcon run={run} />

@@ -1,0 +1,61 @@
+import * as z from "zod/mini";
+import { type CheckResult, checkResult } from "../../analysis/check/check-result.ts";
+import { effectOfEdit, type RunAcrossEdit } from "../../analysis/edit/edit-effect.ts";
+import type { RunError } from "../../replay/run-error.ts";
+import type { RunReader } from "../../runs/run-reader.ts";
+import { messageOf } from "../../values/error.ts";
+import { textOf } from "../../values/sentence.ts";
+import { checkReplay } from "../page/run-queries.ts";
+import { query } from "../query.ts";
+import { type MachineState, stateReport } from "./state.ts";
+
+/** The verdict, the message and `seq` are about the two versions of the code. */
+export interface CheckAgainstResult extends CheckResult {
+  /** The machine that differs at `seq`, and the paths in it that do. */
+  machine?: string;
+  paths?: string[];
+  /** Each machine's last state, at the ref and now. One that has failed by then is left out. */
+  before: Record<string, MachineState>;
+  after: Record<string, MachineState>;
+  errors: { before?: RunError; after?: RunError };
+}
+
+/** What the record says of today's code, whatever it is set against. */
+async function fromRecord(reader: RunReader, { after }: RunAcrossEdit): Promise<Partial<CheckResult>> {
+  if (!after.record.run.hasFrames) return {};
+  const { frames } = await reader.history(after.scope.runId);
+  const { prompts, promptChanges, resumable } = await checkReplay(reader, after, frames);
+  return { prompts, promptChanges, resumable };
+}
+
+async function resultOf(reader: RunReader, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {
+  const { text, verdict, seq, machine, paths } = effectOfEdit(run);
+  const before = (await stateReport(reader, run.before, "end", undefined)).json;
+  const after = (await stateReport(reader, run.after, "end", undefined)).json;
+  const ends = [...Object.values(before.machines), ...Object.values(after.machines)];
+  // A recorded actor that both versions step as it was recorded is in no doubt.
+  const doubts = run.after.system ? [] : ends.flatMap(({ uncertain }) => uncertain ?? []);
+  const found = { run: id, verdict, message: textOf(text), seq, unseen: [...new Set(doubts)] };
+  return {
+    ...checkResult({ ...found, ...(await fromRecord(reader, run)) }),
+    machine,
+    paths,
+    before: before.machines,
+    after: after.machines,
+    errors: { before: before.error, after: after.error },
+  };
+}
+
+function unreadable(id: string, error: unknown): CheckAgainstResult {
+  const result = checkResult({ run: id, verdict: "unchecked", message: messageOf(error) });
+  return { ...result, before: {}, after: {}, errors: {} };
+}
+
+/** Each run under the code at a git ref, and under today's. */
+export const checkAgainst = query({ runs: z.array(z.string()), against: z.string() }, async (context, input) => {
+  const each = context.edits.each(input.against, input.runs);
+  const runs = await context.mapWithProgress(each, input.runs, "runs checked", ({ id, run, error }) =>
+    run ? resultOf(context.reader, id, run) : unreadable(id, error),
+  );
+  return { json: { runs } };
+});

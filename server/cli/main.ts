@@ -109,10 +109,11 @@ command("diff <run-a> <run-b>", "where two runs part, and how each ends").action
 command("lint [file...]", "find mistakes in machines, and what a fold can't hold (default: the whole project)")
   .option("--durable", "apply the rules for durable machines to every machine")
   .action(async (files, options) => (await import("./commands/lint.ts")).lint(files, options));
-command("check [run...]", "does today's code still produce the recorded frames? (default: all runs)", {
+command("check [run|file|dir...]", "does today's code still produce the recorded frames? (default: all runs)", {
   takesMachine: false,
 })
   .option("--against <ref>", "compare each run's states with those under the code at a git ref")
+  .option("--update", "write today's states to the exported files that differ")
   .action(async (runs, options) => (await import("./commands/check.ts")).check(runs, options));
 command("export <run|file>", "write a run as jsonl or html, or a machine as mermaid or xstate")
   .addOption(new Option("--format <format>").choices(["jsonl", "html", "mermaid", "xstate"]).makeOptionMandatory())

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Hono } from "hono";
-import type { Pulse } from "../../shared/queries/server-api.ts";
-import { problemOf } from "../../shared/values/error.ts";
+import { listSecretPaths } from "../../shared/queries/export/secret-paths.ts";
+import { type Pulse, TEST_NOTES_HEADER, type TestNotes } from "../../shared/queries/server-api.ts";
+import { FoldbackError, problemOf } from "../../shared/values/error.ts";
 import { exportHtml, exportJsonl } from "../project/export.ts";
 import type { Project } from "../project/project.ts";
 import { ProjectReads, unknownRoute } from "../project/project-reads.ts";
@@ -9,11 +10,12 @@ import { startWorker } from "../project/start-worker.ts";
 import type { EditBase } from "../project/versions/edit-base.ts";
 import { hashOf } from "../sources/feed/row-pages.ts";
 import type { Listing } from "./listing.ts";
-import { EXPORT, jsonOfRequest, PULSE, parseRequest, READS, ROWS } from "./requests.ts";
+import { EXPORT, EXPORT_TEST, jsonOfRequest, PULSE, parseRequest, READS, ROWS } from "./requests.ts";
 
 const AS_JSON = { "Content-Type": "application/json" };
 const AS_TEXT = { "Content-Type": "text/plain; charset=utf-8" };
 const AS_DOWNLOAD = { "Content-Type": "application/octet-stream", "Content-Disposition": "attachment" };
+const LONGEST_PATH = 150;
 
 /** Takes the next line only when the client has taken the last, so a slow one costs no memory. */
 function streamOf(lines: AsyncIterator<string> | Iterator<string>): ReadableStream<Uint8Array> {
@@ -47,8 +49,22 @@ async function exportOf(project: Project, run: string, format: "html" | "jsonl")
   const worker = startWorker(project.config);
   try {
     if (format === "html") return await exportHtml(project.config.root, worker.queries, run, false);
-    const { lines } = await exportJsonl(worker.queries, run);
+    const { lines } = await exportJsonl(project.config.root, worker.queries, run);
     return streamOf(lines[Symbol.iterator]());
+  } finally {
+    worker.stop();
+  }
+}
+
+/** The JSON Lines export, with `TestNotes` in a header. A run without states would make a test that checks nothing. */
+async function testOf({ config }: Project, run: string): Promise<Response> {
+  const worker = startWorker(config);
+  try {
+    const { lines, findSecrets, whyNoStates } = await exportJsonl(config.root, worker.queries, run);
+    if (whyNoStates) throw new FoldbackError("NOTHING_TO_CHECK", `This run can't be saved as a test. ${whyNoStates}`);
+    const notes: TestNotes = { secrets: listSecretPaths(findSecrets()).map((path) => path.slice(0, LONGEST_PATH)) };
+    const headers = { ...AS_DOWNLOAD, [TEST_NOTES_HEADER]: encodeURIComponent(JSON.stringify(notes)) };
+    return new Response(streamOf(lines[Symbol.iterator]()), { headers });
   } finally {
     worker.stop();
   }
@@ -97,5 +113,7 @@ export function readRoutes(project: Project, listing: Listing, base: EditBase): 
     const { run, format } = parseRequest(EXPORT, c.req.query());
     return c.body(await exportOf(project, run, format), 200, AS_DOWNLOAD);
   });
+
+  routes.get("/export/test", (c) => testOf(project, parseRequest(EXPORT_TEST, c.req.query()).run));
   return routes;
 }

@@ -47,6 +47,7 @@ const PAGE_NUMBER = z.pipe(z.string().check(z.regex(/^\d+$/, "from must be a pag
 
 export const ROWS = z.extend(RUN, { from: z._default(PAGE_NUMBER, 0) });
 export const PULSE = z.object({ run: z._default(z.array(z.string()), []) });
+export const EXPORT_TEST = RUN;
 export const EXPORT = z.extend(RUN, { format: z.enum(["html", "jsonl"], "the format is html or jsonl") });
 
 function someText(name: string): z.ZodMiniString<string> {

@@ -3,6 +3,8 @@ import { homedir } from "node:os";
 import { basename } from "node:path";
 import type { Queries } from "../../shared/queries/catalogue.ts";
 import { type SecretPath, secretPaths } from "../../shared/queries/export/secret-paths.ts";
+import type { Run } from "../../shared/runs/run.ts";
+import type { SavedStates } from "../../shared/runs/saved-states.ts";
 import { replayNotesOf, type SmithersRecord } from "../../shared/runtimes/smithers/record.ts";
 import { distFile } from "../bundler/package-files.ts";
 import { exportLines } from "../sources/own/jsonl.ts";
@@ -11,14 +13,26 @@ export interface JsonlExport {
   lines: Iterable<string>;
   /** The lines are exact, so they hold these as they are. */
   findSecrets(): SecretPath[];
+  /** Set where the lines can't serve as a test. */
+  whyNoStates: string | undefined;
 }
 
-export async function exportJsonl(queries: Queries, id: string): Promise<JsonlExport> {
+/** Made-up rows go on under their machine's new id, which the file must then name. */
+function withTodaysMachine(run: Run, states: SavedStates | undefined): Run {
+  const mayBeRenamed = run.machine !== null && !run.hasStates && ["simulation", "what-if"].includes(run.origin);
+  return mayBeRenamed && states?.machines.length === 1 ? { ...run, machine: states.machines[0][0] } : run;
+}
+
+/** `queries` must be those of a worker that has replayed nothing yet, and is not used for more. */
+export async function exportJsonl(root: string, queries: Queries, id: string): Promise<JsonlExport> {
+  const { json, whyNone } = await queries.savedStates({ run: id, root });
+  const states: SavedStates | undefined = json && JSON.parse(json);
   const { record, input, rows, unsequenced = [] } = await queries.content({ run: id });
-  const notes = replayNotesOf(record as SmithersRecord);
+  const extras = { ...replayNotesOf(record as SmithersRecord), unsequenced, recording: record.recording, states };
   return {
-    lines: exportLines(record.run, input, rows, { ...notes, unsequenced, recording: record.recording }),
-    findSecrets: () => secretPaths(input, [...unsequenced, ...rows], notes.auth, record.recording),
+    lines: exportLines(withTodaysMachine(record.run, states), input, rows, extras),
+    findSecrets: () => secretPaths(input, [...unsequenced, ...rows], extras),
+    whyNoStates: whyNone,
   };
 }
 

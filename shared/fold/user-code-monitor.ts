@@ -58,6 +58,8 @@ export class UserCodeMonitor {
   private running: Running = { folding: false, impurity: undefined };
   /** Changes the number of each job. It is even, so that none becomes 0. */
   private salt = 0;
+  /** Once set, the code is told this time at the row with that seq, and its random numbers repeat outside a fold too. */
+  stoppedClock: ((seq: number) => number) | undefined;
   private readonly cells: Int32Array;
   private readonly hangs: CallSite[];
 

@@ -16,6 +16,7 @@ import type { QueryContext } from "./context.ts";
 import { charts, content, report } from "./export/export-queries.ts";
 import { compare, compareAt, comparePairs } from "./page/compare-queries.ts";
 import { changedRuns, readCode } from "./page/edit-queries.ts";
+import { checkSaved, savedStates } from "./export/saved-queries.ts";
 import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
 import { lines, moment, search, seqTouching, seqWhere, valueText, wholeValue } from "./page/row-queries.ts";
 import {
@@ -39,7 +40,7 @@ const CATALOGUE = {
   ...{ listRuns, findRun, runs, state, trace, traceRange, why, diff, lint, check },
   ...{ whatIf, whatIfChoices },
   ...{ checkAgainst, changedRuns, readCode },
-  ...{ charts, content, report },
+  ...{ charts, content, savedStates, checkSaved, report },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },
   ...{ moment, lines, valueText, wholeValue, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },

@@ -44,3 +44,11 @@ export interface NewSimulation {
   holdsEvents: boolean;
   input: unknown;
 }
+
+/** Comes with a run that is saved as a test, as JSON in this header. */
+export const TEST_NOTES_HEADER = "Foldback-Test-Notes";
+
+export interface TestNotes {
+  /** The paths whose values look secret, each with its rows. */
+  secrets: string[];
+}

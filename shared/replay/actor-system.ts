@@ -2,6 +2,7 @@ import type { Chart } from "../machine/chart.ts";
 import type { ActorStatus, LogicKind } from "../machine/recording.ts";
 import type { Configuration } from "../machine/xstate/configuration.ts";
 import type { RunRecord } from "../runs/run.ts";
+import type { SavedState } from "../runs/saved-states.ts";
 import type { Mask } from "../values/mask.ts";
 import type { Sentence } from "../values/sentence.ts";
 import type { Fate } from "./fate.ts";
@@ -126,6 +127,20 @@ export interface RetakenStep {
   leavesRecord: boolean;
 }
 
+/** `shown`: a recording's states as the inspector shows them. `today`: today's, wherever the code parts from those. */
+export type StatesWanted = "shown" | "today";
+
+/** The states of one machine that no record holds. */
+export interface Departure {
+  id: string;
+  /** How many recorded states today's code gave before these. */
+  agreeing: number;
+  /** Hands them to `add` in order. The seq -1 is the machine's start. */
+  states(add: (seq: number, state: Partial<SavedState>) => void): void;
+  /** Set where it has no code to replay. */
+  missing?: { machine: string; reason: string };
+}
+
 /** The actors of a run that has recorded states. Its machines are the replay's timelines. */
 export interface ActorSystem {
   /** Takes in the rows that are new. */
@@ -141,6 +156,8 @@ export interface ActorSystem {
   /** Why each actor is where it is, or only the one with that address. */
   findings(options?: { only?: string; mask?: Mask }): Finding[];
   coverage(): MachineCoverage[];
+  /** One for each machine actor. */
+  departures(wanted: StatesWanted): Departure[];
   startOf(address: string): ActorStart | undefined;
   /** What each actor was started with. */
   inputs(): unknown[];

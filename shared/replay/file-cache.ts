@@ -15,8 +15,12 @@ export class FileCache {
   constructor(
     private readonly importFile: ImportFile,
     private readonly runtimes: Runtime[],
-    private readonly monitor: UserCodeMonitor,
+    readonly monitor: UserCodeMonitor,
   ) {}
+
+  has(path: string): boolean {
+    return this.files.has(path);
+  }
 
   load(path: string): Promise<LoadedFile> {
     return remembered(this.files, path, () => this.loadAfresh(path));

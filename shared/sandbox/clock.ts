@@ -42,8 +42,9 @@ export function watchClock(monitor: UserCodeMonitor): ClockMaker {
   const realRandom = Math.random;
   const started = realNow();
   const foldRandom = repeatableRandom(monitor);
-  const time = (): number => (monitor.folding ? started : realNow());
-  const draw = (): number => (monitor.folding ? foldRandom() : realRandom());
+  const stoppedTime = (): number | undefined => monitor.stoppedClock?.(monitor.progress().site?.seq ?? -1);
+  const time = (): number => stoppedTime() ?? (monitor.folding ? started : realNow());
+  const draw = (): number => (monitor.folding || monitor.stoppedClock ? foldRandom() : realRandom());
 
   const makeClock: ClockMaker = (onRead) => {
     function noted<Value>(what: string, value: Value): Value {
@@ -75,7 +76,7 @@ export function watchClock(monitor: UserCodeMonitor): ClockMaker {
         ...Object.getOwnPropertyDescriptors(Math),
         random: { value: random, writable: true, configurable: true },
       }),
-      performance: { now: () => noted("performance.now()", time()) - started },
+      performance: { now: () => noted("performance.now()", time()) - (stoppedTime() ?? started) },
       crypto: { randomUUID, getRandomValues },
     };
   };

@@ -88,6 +88,7 @@ type RequestCode =
   | "MACHINE_AMBIGUOUS"
   | "MACHINE_NOT_FOUND"
   | "NOT_A_MACHINE_FILE"
+  | "NOTHING_TO_CHECK"
   | "NOT_FOUND"
   | "NOTHING_TO_OPEN"
   | "OFFLINE"

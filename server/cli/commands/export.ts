@@ -1,14 +1,13 @@
-import { createWriteStream, existsSync, openSync, readSync, renameSync, rmSync } from "node:fs";
+import { existsSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { toMermaid } from "../../../shared/machine/mermaid.ts";
 import { toXStateJson } from "../../../shared/machine/to-json.ts";
 import type { NamedChart } from "../../../shared/queries/export/export-queries.ts";
-import type { SecretPath } from "../../../shared/queries/export/secret-paths.ts";
+import { listSecretPaths, type SecretPath } from "../../../shared/queries/export/secret-paths.ts";
 import { FoldbackError, hasCode, messageOf } from "../../../shared/values/error.ts";
-import { plural } from "../../../shared/values/preview.ts";
 import { exportHtml, exportJsonl } from "../../project/export.ts";
 import { SOURCE_FILE } from "../../project/source-texts.ts";
+import { writeWhole } from "../../project/write-whole.ts";
 import { projectOfFile } from "../project-of-file.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { printableJson, warn, write, writeJson } from "../terminal.ts";
@@ -21,7 +20,6 @@ export interface ExportOptions extends CommonOptions {
 
 const LIKE_A_PATH = /[\\/]|\.[a-z]+$/i;
 const CHUNK = 1 << 16;
-const MOST_SECRET_PATHS = 50;
 
 function* chunked(lines: Iterable<string>): Generator<string> {
   let chunk = "";
@@ -34,17 +32,9 @@ function* chunked(lines: Iterable<string>): Generator<string> {
   yield chunk;
 }
 
-function describeSecretPath({ path, seqs }: SecretPath): string {
-  if (seqs.length === 0) return path;
-  const others = seqs.length > 1 ? ` and ${plural(seqs.length - 1, "other")}` : "";
-  return `${path}, in row ${seqs[0]}${others}`;
-}
-
 function warnOfSecrets(found: SecretPath[]): void {
   if (found.length === 0) return;
-  const listed = found.slice(0, MOST_SECRET_PATHS).map(describeSecretPath);
-  if (found.length > listed.length) listed.push(`and ${plural(found.length - listed.length, "more path")}`);
-  warn(["A JSON Lines export masks nothing. These look secret:", ...listed].join("\n  "));
+  warn(["A JSON Lines export masks nothing. These look secret:", ...listSecretPaths(found)].join("\n  "));
 }
 
 function chartText(name: string, machines: NamedChart[], format: ExportOptions["format"]): string {
@@ -87,7 +77,8 @@ async function contentOf(name: string, options: ExportOptions): Promise<Iterable
   if (!found) return chartOfFile(name, options);
   const run = found.id;
   if (format === "jsonl") {
-    const { lines, findSecrets } = await exportJsonl(queries, run);
+    const { lines, findSecrets, whyNoStates } = await exportJsonl(session.config.root, queries, run);
+    if (whyNoStates) warn(`The export has no states for \`foldback check\` to compare. ${whyNoStates}`);
     warnOfSecrets(findSecrets());
     return chunked(lines);
   }
@@ -108,18 +99,11 @@ export async function exportCommand(name: string, options: ExportOptions): Promi
     for (const chunk of content) await write(chunk);
     return;
   }
-  // The file appears whole or not at all.
-  const draft = `${out}.${process.pid}.tmp`;
   try {
     if (isDatabase(out)) throw new Error("it is a database");
-    await pipeline(content, createWriteStream(draft));
-    renameSync(draft, out);
+    await writeWhole(out, content);
   } catch (error) {
-    rmSync(draft, { force: true });
-    throw new FoldbackError(
-      "WRITE_FAILED",
-      `Can't write ${out}: ${messageOf(error).replaceAll(draft, out)}. Choose another --out.`,
-    );
+    throw new FoldbackError("WRITE_FAILED", `Can't write ${out}: ${messageOf(error)}. Choose another --out.`);
   }
   if (options.json) await writeJson({ file: out, format: options.format });
   else warn(`Wrote ${out}`);

@@ -82,11 +82,13 @@ const PATCH_STEP = z.union([
   z.tuple([PATH, KEPT]),
 ]);
 
+export const PATCH = z.array(PATCH_STEP);
+
 const STATE_CHANGE = z.looseObject({
   value: z.optional(z.union([TEXT, z.record(TEXT, z.unknown())])),
   status: z.optional(z.enum(["active", "done", "error", "stopped"])),
   history: z.optional(z.record(TEXT, TEXTS)),
-  context: z.optional(z.array(PATCH_STEP)),
+  context: z.optional(PATCH),
   result: KEPT,
 });
 

@@ -149,7 +149,7 @@ test("the schema refuses a chart that is no tree, and drops a source outside the
 
 test("an export's warning finds a secret that only a recorded context holds", async () => {
   const [{ rows, recording }] = (await recorded(sending("LOGIN"))).runs;
-  expect(secretPaths({}, rows, undefined, JSON.stringify(recording))).toEqual([
+  expect(secretPaths({}, rows, { recording: JSON.stringify(recording) })).toEqual([
     { path: "context.password", seqs: [0] },
   ]);
 });

@@ -1,8 +1,10 @@
 import type { Note, Recording, RowRecord, StateChange } from "../../machine/recording.ts";
 import type { Row } from "../../runs/row.ts";
+import type { SavedStates } from "../../runs/saved-states.ts";
 import { formatPath } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
 import { revive } from "../../values/kept.ts";
+import { plural } from "../../values/preview.ts";
 import { Censor } from "./censor.ts";
 import { findSecrets } from "./secrets-in-value.ts";
 
@@ -13,12 +15,33 @@ export interface SecretPath {
   seqs: number[];
 }
 
-/** Where a run's input, rows, recorded states and `auth` hold what looks secret. The paths themselves are safe to print. */
+/** What an export holds besides the input and the rows. */
+interface OtherContent {
+  auth?: unknown;
+  recording?: string;
+  states?: SavedStates;
+}
+
+const MOST_LISTED = 50;
+
+function describeSecretPath({ path, seqs }: SecretPath): string {
+  if (seqs.length === 0) return path;
+  const others = seqs.length > 1 ? ` and ${plural(seqs.length - 1, "other")}` : "";
+  return `${path}, in row ${seqs[0]}${others}`;
+}
+
+/** The lines of a warning. */
+export function listSecretPaths(found: SecretPath[]): string[] {
+  const listed = found.slice(0, MOST_LISTED).map(describeSecretPath);
+  if (found.length > listed.length) listed.push(`and ${plural(found.length - listed.length, "more path")}`);
+  return listed;
+}
+
+/** Where a run's input, rows, states and `auth` hold what looks secret. The paths themselves are safe to print. */
 export function secretPaths(
   input: unknown,
   rows: Pick<Row, "seq" | "payload" | "record">[],
-  auth?: unknown,
-  recording?: string,
+  { auth, recording, states }: OtherContent = {},
 ): SecretPath[] {
   const seqsByPath = new Map<string, Set<number>>();
   const secrets: unknown[] = [];
@@ -58,6 +81,12 @@ export function secretPaths(
     searchNotes([...before, ...during], seq);
     searchState(state, seq);
   }
+  for (const [at, { context, patch, output, failure }] of states?.machines.flatMap(([, changes]) => changes) ?? []) {
+    const seq = at < 0 ? undefined : at;
+    searchState({ context: context === undefined ? patch : [[[], context]], result: output }, seq);
+    search(failure, "failure", seq);
+  }
+  search(states?.renderFailure, "renderFailure");
   // A path may run through a key that is itself a secret.
   const censor = new Censor();
   censor.learn({ secrets });

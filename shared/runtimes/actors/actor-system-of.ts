@@ -3,6 +3,7 @@ import type { Replay } from "../../replay/replay.ts";
 import { revive } from "../../values/kept.ts";
 import { type Mask, unmasked } from "../../values/mask.ts";
 import { say, textOf } from "../../values/sentence.ts";
+import { departuresOf } from "./departures.ts";
 import { systemFindings } from "./findings.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { recordedRow } from "./recorded-row.ts";
@@ -49,6 +50,7 @@ export function actorSystemOf(replay: Replay): ActorSystem {
     inputs: () => system.actors.map(({ start }) => revive(start.input)),
     findings: ({ only, mask = unmasked } = {}) => systemFindings(system, mask, only),
     coverage: () => systemCoverage(system),
+    departures: (wanted) => departuresOf(system, wanted),
     doubts: () => whatIfDoubts(system),
     retake: (address) => retake(system, address),
     recordReplaying: (from) => recordReplaying(system, from),

@@ -74,7 +74,7 @@ export function isHeader({ fields }: ImportItem): boolean {
 }
 
 function readRow(item: ImportItem, isRecorded: boolean): StoredRow {
-  if (isHeader(item)) item.refuse("a second run starts here. Import one run at a time");
+  if (isHeader(item)) item.refuse("a second run starts here. A file holds one run");
   const key = item.blame(() => storedKeyOf(isRecorded ? item.fields : { ...item.fields, actor: undefined }));
   const { seq, at, payload, hypothetical, broken } = item.parse(ROW);
   if (seq < 0 && key.kind === "signal") item.refuse(BAD_SEQ);

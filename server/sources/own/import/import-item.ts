@@ -11,6 +11,8 @@ export class ImportItem {
   constructor(
     private readonly where: string,
     value: unknown,
+    /** The line that it starts on. */
+    readonly line: number,
   ) {
     this.fields = isPlain(value) ? value : this.refuse('it must be a JSON object, such as {"type":"START"}');
   }

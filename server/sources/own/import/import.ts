@@ -1,4 +1,5 @@
 import { parse } from "node:path";
+import { FoldbackError, hasCode, messageOf } from "../../../../shared/values/error.ts";
 import { leavesProject } from "../leaves-project.ts";
 import type { OwnStore } from "../store.ts";
 import { type ImportedRun, readEvents } from "./events.ts";
@@ -34,6 +35,15 @@ function readRun(bytes: Buffer, { name, workflow }: ImportOptions): ImportedRun 
   return run;
 }
 
+function readOrRefuse(bytes: Buffer, options: ImportOptions): ImportedRun {
+  try {
+    return readRun(bytes, options);
+  } catch (error) {
+    if (!hasCode(error, "IMPORT_INVALID")) throw error;
+    throw new FoldbackError("IMPORT_INVALID", `${messageOf(error)} Nothing was imported.`);
+  }
+}
+
 /** A label names a run as an id does, so a copy gets its own of both. */
 function freeNames(
   id: string,
@@ -48,7 +58,7 @@ function freeNames(
 
 /** Adds an exported run, or a list of XState events, as one run: all of it, or nothing. */
 export function importRuns(own: OwnStore, bytes: Buffer, options: ImportOptions): { id: string; rows: number } {
-  const run = readRun(bytes, options);
+  const run = readOrRefuse(bytes, options);
   const wantedId = run.id ?? (parse(options.name).name || "events");
   const isTaken = (id: string): boolean => options.taken(id) || own.find(id) !== undefined;
   const id = own.transaction(() =>

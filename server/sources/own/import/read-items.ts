@@ -8,6 +8,7 @@ import { ImportItem } from "./import-item.ts";
 import { type ItemRange, isList, splitLines, splitList } from "./split-items.ts";
 
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+const CONFLICT_MARK = /^(<{7}|={7}|>{7}|\|{7})/;
 /** Room for what a row holds besides its payload. */
 const ROW_KEY_BYTES = 2 ** 16;
 
@@ -28,6 +29,7 @@ function* readLines(bytes: Buffer, name: string): Generator<ImportItem> {
     const text = bytes.toString("utf8", start, end);
     if (text.trim() === "") continue;
     const where = `${name}, line ${line}`;
+    if (CONFLICT_MARK.test(text)) throw importError(where, "a merge conflict is marked here. Resolve it first");
     let value: unknown;
     try {
       value = JSON.parse(text);
@@ -36,7 +38,7 @@ function* readLines(bytes: Buffer, name: string): Generator<ImportItem> {
       const cause = mistake.column > text.length ? "the line ends too early" : mistake.cause;
       throw importError(where, `it is not JSON (${cause}). Give one whole object on each line, or one list`);
     }
-    yield new ImportItem(where, value);
+    yield new ImportItem(where, value, line);
   }
 }
 
@@ -58,16 +60,16 @@ function* readList(bytes: Buffer, name: string): Generator<ImportItem> {
   for (const range of splitList(bytes)) {
     const value = parseRange(bytes, name, range, count === 0);
     const isEmptyList = value === undefined;
-    if (!isEmptyList) yield new ImportItem(`${name}, item ${++count}`, value);
+    if (!isEmptyList) yield new ImportItem(`${name}, item ${++count}`, value, range.line);
   }
 }
 
 /** The items of a JSON list, or the lines of JSON Lines. A file past a limit is refused before any is parsed. */
-export function readItems(file: Buffer, name: string): Generator<ImportItem> {
+export function readItems(file: Buffer, name: string, { linesOnly = false } = {}): Generator<ImportItem> {
   if (!isUtf8(file) || file.includes(0)) throw importError(name, "it is not UTF-8 text. Save it as UTF-8");
   const hasMark = file.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
   const bytes = hasMark ? file.subarray(BYTE_ORDER_MARK.length) : file;
-  const [split, read] = isList(bytes) ? [splitList, readList] : [splitLines, readLines];
+  const [split, read] = !linesOnly && isList(bytes) ? [splitList, readList] : [splitLines, readLines];
   checkSize(name, split(bytes));
   return read(bytes, name);
 }

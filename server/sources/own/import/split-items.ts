@@ -75,3 +75,12 @@ export function* splitList(bytes: Uint8Array): Generator<ItemRange> {
     start = end + 1;
   }
 }
+
+/** Cuts what lies between an object's braces at the commas between its fields. */
+export function* splitFields(bytes: Buffer): Generator<Buffer> {
+  for (let start = 0; start < bytes.length; ) {
+    const end = nextComma(bytes, start);
+    yield bytes.subarray(start, end);
+    start = end + 1;
+  }
+}

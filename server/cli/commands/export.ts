@@ -78,7 +78,7 @@ async function contentOf(name: string, options: ExportOptions): Promise<Iterable
   const run = found.id;
   if (format === "jsonl") {
     const { lines, findSecrets, whyNoStates } = await exportJsonl(session.config.root, queries, run);
-    if (whyNoStates) warn(`The export has no states for \`foldback check\` to compare. ${whyNoStates}`);
+    if (whyNoStates) warn(`The export holds no states, so it can't serve as a test. ${whyNoStates}`);
     warnOfSecrets(findSecrets());
     return chunked(lines);
   }

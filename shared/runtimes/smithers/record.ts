@@ -30,6 +30,8 @@ export interface ReplayNotes {
   rootDir?: string;
   /** Absent for a run that Smithers last ran on SQLite. */
   postgres?: PostgresNotes;
+  /** Set in an export of a run that Smithers itself ran. */
+  engine?: boolean;
 }
 
 /** What it takes to replay a run of Smithers, besides its rows and input. A copy in our own store keeps it. */
@@ -42,8 +44,13 @@ export interface SmithersNotes extends ReplayNotes {
 export type SmithersRecord = RunRecord & SmithersNotes;
 
 /** The notes alone, out of anything that has them. */
-export function replayNotesOf({ workflowName, patches, auth, rootDir, postgres }: ReplayNotes): ReplayNotes {
-  return { workflowName, patches, auth, rootDir, postgres };
+export function replayNotesOf({ workflowName, patches, auth, rootDir, postgres, engine }: ReplayNotes): ReplayNotes {
+  return { workflowName, patches, auth, rootDir, postgres, engine };
+}
+
+/** Whether Smithers ran these very rows, and so went on to render after the last. It ran no what-if. */
+export function wasRunByEngine({ run, engine }: SmithersRecord): boolean {
+  return run.hasFrames || (run.origin === "import" && engine === true);
 }
 
 /** Whether Smithers wrote the run, or the run that it is a copy of. */

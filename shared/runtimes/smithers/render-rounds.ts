@@ -6,6 +6,7 @@ import type { Row } from "../../runs/row.ts";
 import { RowWindow } from "../../runs/row-window.ts";
 import { hasEnded } from "../../runs/run.ts";
 import { type Iterations, LoopRounds, storedIterations } from "./loop-rounds.ts";
+import { wasRunByEngine } from "./record.ts";
 import type { RenderPass } from "./render-pass.ts";
 
 /** Renders the workflow once, with these iterations. */
@@ -67,7 +68,7 @@ export function renderWithRounds(request: RenderRequest, fold: MachineFolder, re
   const next = rounds.afterCompleteRounds(window) ?? (mayBeOver ? rounds : undefined);
   if (!next || !render.readsIterations) return carry(render, rounds, next ?? rounds);
 
-  const showsNextStates = end && (end.iterations ? rounds.isBehind(end.iterations) : record.run.hasFrames);
+  const showsNextStates = end && (end.iterations ? rounds.isBehind(end.iterations) : wasRunByEngine(record));
   const foldAsBefore: MachineFolder = (declaration) => snapshots.get(declaration.id) ?? fold(declaration);
   const second = renderOnce(() => next.iterationsAfter(undefined), showsNextStates ? fold : foldAsBefore);
   const laterRounds = next.withLoops(second.loops, window);

@@ -48,9 +48,18 @@ describe("a recording with a child, a timer, the clock and a random number", () 
     const clone = cloneOf(project);
     editFile(clone, "order.mjs", "+ event.price", "+ 2 * event.price");
     editFile(clone, "order.mjs", '"done" } },\n    done', '"over" } },\n    over');
-    expect(await check(clone)).toMatchObject({ code: 1, seq: 0, machine: "order", message: expect.stringContaining("total") });
+    expect(await check(clone)).toMatchObject({
+      code: 1,
+      seq: 0,
+      machine: "order",
+      message: expect.stringContaining("total"),
+    });
     expect((await check(clone, "--update")).code).toBe(0);
-    expect([...statesIn(read(clone, file), "order").values()].at(-1)).toMatchObject({ value: "over", status: "done", context: { total: 14 } });
+    expect([...statesIn(read(clone, file), "order").values()].at(-1)).toMatchObject({
+      value: "over",
+      status: "done",
+      context: { total: 14 },
+    });
     const withoutStates = (text) => text.replace(/,"states":\{("order":.*|\}\})$/gm, "}");
     expect(withoutStates(read(clone, file))).toBe(withoutStates(read(project, file)));
     expect(await check(clone)).toMatchObject({ code: 0, verdict: "matches" });
@@ -64,19 +73,33 @@ describe("a recording with a child, a timer, the clock and a random number", () 
   test("an edit to a child's start is found at the row that starts it, and can be accepted", async () => {
     const clone = cloneOf(project);
     editFile(clone, "order.mjs", "tries: 0", "tries: -1");
-    expect(await check(clone, "--update")).toMatchObject({ code: 0, verdict: "differs", seq: 3, machine: "order/courier" });
+    expect(await check(clone, "--update")).toMatchObject({
+      code: 0,
+      verdict: "differs",
+      seq: 3,
+      machine: "order/courier",
+    });
     expect((await check(clone)).code).toBe(0);
   });
 
   test("a child machine that has gone fails", async () => {
     const clone = cloneOf(project);
-    editFile(clone, "order.mjs", ORDER.slice(ORDER.indexOf("const courier"), ORDER.indexOf("export")), "const courier = fromPromise(async () => 1);");
+    editFile(
+      clone,
+      "order.mjs",
+      ORDER.slice(ORDER.indexOf("const courier"), ORDER.indexOf("export")),
+      "const courier = fromPromise(async () => 1);",
+    );
     expect(await check(clone)).toMatchObject({ code: 1, message: expect.stringContaining("courier") });
   });
 
   test("its what-if is held to the states that it was saved with", async () => {
     const sources = openRunSources({ root: project, db: null });
-    const whatIf = await saveWhatIf(sources, { parent: id, edit: { op: "replace", seq: 1, payload: { price: 40 } }, keepLater: true });
+    const whatIf = await saveWhatIf(sources, {
+      parent: id,
+      edit: { op: "replace", seq: 1, payload: { price: 40 } },
+      keepLater: true,
+    });
     await sources.close();
     const [saved] = await saveRuns(project, [whatIf]);
     expect(statesIn(read(project, saved), "order").get(1).context.total).toBe(43);
@@ -91,13 +114,16 @@ describe("a recording with a child, a timer, the clock and a random number", () 
 function storeRun(root, run, events) {
   const store = ownStoreOf(root);
   const id = store.createRun({ workflow: "machine.ts", origin: "simulation", input: { json: "{}" }, ...run });
-  for (const [signalName, payload = {}] of events) store.append(id, { kind: "signal", signalName, correlationId: null, payload });
+  for (const [signalName, payload = {}] of events)
+    store.append(id, { kind: "signal", signalName, correlationId: null, payload });
   store.close();
   return id;
 }
 
 const projectWith = (config, before = "") =>
-  scratchProject({ "machine.ts": `import { assign, createMachine } from "xstate"; ${before} export default createMachine({ id: "m", ${config} });` });
+  scratchProject({
+    "machine.ts": `import { assign, createMachine } from "xstate"; ${before} export default createMachine({ id: "m", ${config} });`,
+  });
 
 test("the clock, random numbers, a counter and the project's folder make no difference", async () => {
   const project = projectWith(
@@ -112,27 +138,45 @@ test("the clock, random numbers, a counter and the project's folder make no diff
 });
 
 test("a durable run's file grows with its rows, and not with its context", async () => {
-  const project = projectWith("context: { all: [] }, on: { ADD: { actions: assign({ all: ({ context, event }) => [...context.all, event.n] }) } }");
+  const project = projectWith(
+    "context: { all: [] }, on: { ADD: { actions: assign({ all: ({ context, event }) => [...context.all, event.n] }) } }",
+  );
   const events = Array.from({ length: 300 }, (_, n) => ["ADD", { n }]);
   const [file] = await saveRuns(project, [storeRun(project, { origin: "run" }, events)]);
-  expect(Math.max(...read(project, file).split("\n").slice(1).map(({ length }) => length))).toBeLessThan(200);
+  expect(
+    Math.max(
+      ...read(project, file)
+        .split("\n")
+        .slice(1)
+        .map(({ length }) => length),
+    ),
+  ).toBeLessThan(200);
   expect(statesIn(read(project, file), "m").get(299).context.all).toEqual(events.map(([, { n }]) => n));
   editFile(project, "machine.ts", "event.n]", 'event.n === 200 ? JSON.parse("{") : event.n]');
-  expect(await check(project)).toMatchObject({ code: 1, seq: 200, differences: [{ path: "failure", expected: "none" }] });
+  expect(await check(project)).toMatchObject({
+    code: 1,
+    seq: 200,
+    differences: [{ path: "failure", expected: "none" }],
+  });
 });
 
-test("a Solmyr run passes, and fails under another initial state", async () => {
+test("a Solmyr run passes, and fails where a transition leads elsewhere", async () => {
   const workflow = "desk.solmyr.json";
   const project = scratchProject({ [workflow]: machineFile("support-desk.solmyr.json") });
-  await saveRuns(project, [storeRun(project, { workflow }, [])]);
+  await saveRuns(project, [storeRun(project, { workflow, holdsEvents: true }, [["saidGoodbye"]])]);
   expect((await check(project)).verdict).toBe("matches");
-  const { initial, states } = JSON.parse(read(project, workflow));
-  editFile(project, workflow, `"initial": "${initial}"`, `"initial": "${Object.keys(states)[1]}"`);
-  expect(await check(project)).toMatchObject({ code: 1, seq: -1 });
+  editFile(project, workflow, '"target": "closed"', '"target": "helping"');
+  expect(await check(project)).toMatchObject({
+    code: 1,
+    seq: 0,
+    message: expect.stringContaining('expected "closed"'),
+  });
 });
 
 test("a file that a release saved still passes", async () => {
-  const project = projectWith("context: { n: 0 }, initial: 'a', states: { a: { on: { GO: { target: 'b', actions: assign({ n: 1 }) } } }, b: { type: 'final' } }");
+  const project = projectWith(
+    "context: { n: 0 }, initial: 'a', states: { a: { on: { GO: { target: 'b', actions: assign({ n: 1 }) } } }, b: { type: 'final' } }",
+  );
   cpSync(join(REPOSITORY, "server/sources/own/import/version-2-states.jsonl"), join(project, "tests/saved.jsonl"));
   expect(await check(project)).toMatchObject({ code: 0, basis: { states: 2 } });
   expect((await foldback(project, ["import", "tests/saved.jsonl", "--json"])).json).toMatchObject({ rows: 1 });

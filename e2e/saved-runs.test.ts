@@ -2,8 +2,8 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { saveWhatIf } from "../server/sources/save-what-if.ts";
 import { openRunSources } from "../server/sources/open-sources.ts";
+import { saveWhatIf } from "../server/sources/save-what-if.ts";
 import { toJson } from "../shared/values/json.ts";
 import { foldback } from "./support/inspector.ts";
 import { loadDump, postgresUrl } from "./support/postgres.ts";
@@ -21,7 +21,10 @@ test.each([
 ])("the files of %s hold Smithers' states, and pass in a clone", async (name, isWanted) => {
   const project = copyProject(name);
   const runs = Object.entries(expectedOf(name)).filter(([, run]) => isWanted(run));
-  const files = await saveRuns(project, runs.map(([id]) => id));
+  const files = await saveRuns(
+    project,
+    runs.map(([id]) => id),
+  );
   for (const [index, [id, { machines }]] of runs.entries()) {
     for (const [machine, states] of Object.entries(machines)) {
       const saved = statesIn(read(project, files[index]), machine);
@@ -84,7 +87,9 @@ describe("a saved release", () => {
   });
 
   test("names the first row that differs, with both sides", async () => {
-    const clone = writeFiles(cloneOf(project), { [FILE]: text.replace('[["approvedBy"],"maya"]', '[["approvedBy"],"ann"]') });
+    const clone = writeFiles(cloneOf(project), {
+      [FILE]: text.replace('[["approvedBy"],"maya"]', '[["approvedBy"],"ann"]'),
+    });
     const { code, json } = await foldback(clone, ["check", FILE, "--json"]);
     const differences = [{ path: "context.approvedBy", expected: '"ann"', today: '"maya"' }];
     expect(json.runs).toMatchObject([{ verdict: "differs", seq: 1, line: 3, machine: "release", differences }]);
@@ -107,7 +112,10 @@ describe("a saved release", () => {
 
   test("a file without states fails, until --update gives it some", async () => {
     const clone = writeFiles(cloneOf(project), { [FILE]: text.replace(/,"states":.*/g, "}") });
-    expect(await foldback(clone, ["check", FILE])).toMatchObject({ code: 2, stderr: expect.stringContaining("no states") });
+    expect(await foldback(clone, ["check", FILE])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("no states"),
+    });
     await foldback(clone, ["check", FILE, "--update"]);
     expect(read(clone, FILE)).toBe(text);
   });
@@ -126,7 +134,15 @@ describe("a saved release", () => {
     const clone = writeFiles(edited(), files);
     rmSync(join(clone, FILE));
     const { code, stderr } = await foldback(clone, ["check", "tests", "--update"]);
-    const causes = [/a.jsonl, line 1: a merge conflict/, /b.jsonl, line 4/, /announces 11 rows/, /d.jsonl, line 1/, /is empty/, /f.jsonl, line 2/, /not UTF-8/];
+    const causes = [
+      /a.jsonl, line 1: a merge conflict/,
+      /b.jsonl, line 4/,
+      /announces 11 rows/,
+      /d.jsonl, line 1/,
+      /is empty/,
+      /f.jsonl, line 2/,
+      /not UTF-8/,
+    ];
     expect(stderr.trim().split("\n")).toEqual(causes.map((cause) => expect.stringMatching(cause)));
     expect(code).toBe(2);
     for (const [name, content] of Object.entries(files)) expect(read(clone, name)).toBe(String(content));
@@ -158,7 +174,10 @@ describe("a saved release", () => {
     [[".smithers"], /holds no exported run/],
     [["missing.jsonl"], /Can't read missing.jsonl/],
   ])("check %j is refused", async (args, message) => {
-    expect(await foldback(project, ["check", ...args])).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+    expect(await foldback(project, ["check", ...args])).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(message),
+    });
   });
 
   test("a what-if is saved with its own states", async () => {

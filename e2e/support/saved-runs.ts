@@ -30,7 +30,10 @@ export function cloneOf(root) {
 export function statesIn(text, machine) {
   const states = new Map();
   let state = {};
-  for (const { seq = -1, states: changes } of text.trim().split("\n").map((line) => JSON.parse(line))) {
+  for (const { seq = -1, states: changes } of text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))) {
     const { patch = [], ...change } = changes?.[machine] ?? {};
     state = { ...state, ...change };
     state.context = applyPatch(state.context, patch);

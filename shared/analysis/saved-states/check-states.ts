@@ -81,13 +81,9 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
   const obstacle = whyNoStates(replay);
   if (obstacle && !saved) return { result: unchecked(`It holds no states, and can't be given any. ${obstacle}`) };
   if (obstacle) return { result: checkResult({ run, verdict: "differs", seq: -1, message: obstacle }) };
-  let today = saveStates(replay, { wanted: "today", root });
+  const today = saveStates(replay, { wanted: "today", root, asRoot: saved?.projectRoot });
   if (!saved) return { result: unchecked("It holds no states to compare."), today: today.states };
-  let mismatch = firstMismatch(replay, saved, today);
-  if (mismatch && saved.projectRoot !== undefined && saved.projectRoot !== root) {
-    today = saveStates(replay, { wanted: "today", root, asRoot: saved.projectRoot });
-    mismatch = firstMismatch(replay, saved, today);
-  }
+  const mismatch = firstMismatch(replay, saved, today);
   if (mismatch) return { result: checkResult({ run, verdict: "differs", ...mismatch }), today: today.states };
   if (today.count === 0) return { result: unchecked("None of its recorded states can be compared with a replay.") };
   const message = `Today's code gives the same ${plural(today.count, "state")}.`;

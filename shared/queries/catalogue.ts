@@ -14,9 +14,9 @@ import { whatIf, whatIfChoices } from "./commands/what-if.ts";
 import { why } from "./commands/why.ts";
 import type { QueryContext } from "./context.ts";
 import { charts, content, report } from "./export/export-queries.ts";
-import { changedRuns, readCode } from "./page/edit-queries.ts";
 import { checkSaved, savedStates } from "./export/saved-queries.ts";
 import { compare, compareAt, comparePairs } from "./page/compare-queries.ts";
+import { changedRuns, readCode } from "./page/edit-queries.ts";
 import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
 import { lines, moment, search, seqTouching, seqWhere, valueText, wholeValue } from "./page/row-queries.ts";
 import {

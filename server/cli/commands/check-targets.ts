@@ -69,7 +69,8 @@ function refuseMisuse({ files, runs }: CheckTargets, { update, against }: CheckO
     throw new FoldbackError("BAD_REQUEST", message);
   }
   if (against !== undefined && update) refuse("--update accepts the working tree's states, so it takes no --against.");
-  if (against !== undefined && files.length > 0) refuse("--against compares runs. A file is compared with the states that it holds.");
+  if (against !== undefined && files.length > 0)
+    refuse("--against compares runs. A file is compared with the states that it holds.");
   if (update && runs.length > 0)
     refuse(`--update rewrites exported files and never a run, and ${runs[0]} is no file or folder.`);
   if (update && files.length === 0) refuse("--update rewrites exported files. Name them, or their folder.");

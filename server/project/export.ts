@@ -5,7 +5,7 @@ import type { Queries } from "../../shared/queries/catalogue.ts";
 import { type SecretPath, secretPaths } from "../../shared/queries/export/secret-paths.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import type { SavedStates } from "../../shared/runs/saved-states.ts";
-import { replayNotesOf, wasRunByEngine } from "../../shared/runtimes/smithers/record.ts";
+import { replayNotesOf, type SmithersRecord, wasRunByEngine } from "../../shared/runtimes/smithers/record.ts";
 import { distFile } from "../bundler/package-files.ts";
 import { exportLines } from "../sources/own/jsonl.ts";
 
@@ -28,7 +28,7 @@ export async function exportJsonl(root: string, queries: Queries, id: string): P
   const { json, whyNone } = await queries.savedStates({ run: id, root });
   const states: SavedStates | undefined = json && JSON.parse(json);
   const { record, input, rows, unsequenced = [] } = await queries.content({ run: id });
-  const notes = { ...replayNotesOf(record), engine: wasRunByEngine(record) || undefined };
+  const notes = { ...replayNotesOf(record as SmithersRecord), engine: wasRunByEngine(record) || undefined };
   const extras = { ...notes, unsequenced, recording: record.recording, states };
   return {
     lines: exportLines(withTodaysMachine(record.run, states), input, rows, extras),

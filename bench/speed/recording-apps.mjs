@@ -77,6 +77,7 @@ export const APPS = {
     burst: 1,
     eventAt: playerEvent,
   },
+  short: { title: "A small context, only 5,000 events", machine: player, events: 5000, burst: 1, eventAt: playerEvent },
   children: {
     title: "Four children with actions, three rows an event",
     machine: dispatcher(),
@@ -93,7 +94,7 @@ export const APPS = {
     eventAt: (id) => ({ type: "CHANGE", item: todo(id) }),
   },
   push: {
-    title: "The same by a push in place",
+    title: "A list that grows to 2,000 items by a push in place",
     machine: listMachine(
       () => [],
       ({ context, event }) => context.items.push(event.item),

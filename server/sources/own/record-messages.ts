@@ -55,8 +55,18 @@ function open(database: OpenDatabase, { run: id, label, opening }: MessageOf<"op
 }
 
 function storedRowOf({ seq, at, type, actor, sender, payload, record }: MessageOf<"row">): StoredRow {
-  const texts = { json: JSON.stringify(payload), record: JSON.stringify(record) };
-  return { seq, at, kind: "signal", signalName: type, correlationId: null, actor, sender, ...texts };
+  const json = JSON.stringify(payload);
+  return {
+    seq,
+    at,
+    kind: "signal",
+    signalName: type,
+    correlationId: null,
+    actor,
+    sender,
+    json,
+    record: JSON.stringify(record),
+  };
 }
 
 /** Gives the row's size, or undefined where it is stored already. A row's state builds on all before it. */
@@ -96,14 +106,26 @@ export function recordMessages(database: OpenDatabase, messages: RecordingMessag
   if (!stored.run.hasStates || !(isTrusted || stored.run.origin === "run")) refuse(id, "is no live recording");
   let top = stored.rows.top();
   let rowsAdded = 0;
+  let uncounted = 0;
+
+  function countBytes(): void {
+    if (uncounted > 0) stored.recording.countRows(uncounted);
+    uncounted = 0;
+  }
+
   for (const message of messages) {
-    if (message.kind === "status") setStatus(stored, message, top);
+    if (message.kind === "status") {
+      // Counting rows clears the closing notes, so it can't wait until after these are set.
+      countBytes();
+      setStatus(stored, message, top);
+    }
     if (message.kind !== "row") continue;
     const bytes = addRow(stored, message, top);
     if (bytes === undefined) continue;
     checkLimits(id, { rows: stored.run.rows + ++rowsAdded });
-    stored.recording.countRows(bytes);
+    uncounted += bytes;
     top = message.seq;
   }
+  countBytes();
   stored.countChange({ rowsAdded });
 }

@@ -9,6 +9,8 @@ export type SpoolLine = RecordingMessage | { kind: "warning"; text: string };
 
 /** A file is deleted once it is read and the next has begun, so a long recording takes little room here. */
 const FILE_BYTES = 4 * 1024 * 1024;
+/** More would outlive the cheap collections of garbage. */
+const LINES_AT_ONCE = 1000;
 const NEWLINE = 10;
 
 const spoolFile = (folder: string, number: number): string => join(folder, `${number}.jsonl`);
@@ -66,7 +68,9 @@ export class SpoolReader {
     const bytes = bytesFrom(file, this.offset);
     const end = bytes.lastIndexOf(NEWLINE) + 1;
     const texts = bytes.toString("utf8", 0, end).split("\n").slice(0, -1);
-    if (texts.length > 0) take(texts.map((text) => JSON.parse(text)));
+    for (let start = 0; start < texts.length; start += LINES_AT_ONCE) {
+      take(texts.slice(start, start + LINES_AT_ONCE).map((text) => JSON.parse(text)));
+    }
     this.offset += end;
     if (!isComplete) return false;
     rmSync(file);

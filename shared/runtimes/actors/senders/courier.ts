@@ -78,7 +78,8 @@ export class Courier {
     if (messages.length === 0 && this.running.size === 0) return;
     const post: RecordingPost = { messages, running: [...this.running].slice(-MOST_LISTED_RUNS) };
     const body = JSON.stringify(post);
-    if (bytesOf(body) > LIMITS.payloadBytes) {
+    // A character takes at most three bytes, and most posts are too short to be worth counting.
+    if (body.length * 3 > LIMITS.payloadBytes && bytesOf(body) > LIMITS.payloadBytes) {
       // A batch ends with the message that fills it, so that is the large one.
       const [{ run }] = this.batch.splice(-1);
       this.refuse({ run, message: `A row can be at most ${LIMITS.payloadBytes / 2 ** 20} MB.` });

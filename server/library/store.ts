@@ -1,9 +1,10 @@
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { encodePlain } from "../../shared/runs/encode.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { nearest } from "../project/find.ts";
 import type { OwnRun as Run } from "../sources/own/own-run.ts";
 import { OwnStore } from "../sources/own/store.ts";
+import { storeFileOf } from "../sources/own/store-files.ts";
 import { DurableRun } from "./durable-run.ts";
 
 export { FoldbackError } from "../../shared/values/error.ts";
@@ -78,5 +79,5 @@ export class Store {
 
 /** By default, `.foldback/foldback.db` of the project around the working directory. The first write makes the file. */
 export function openStore(path?: string): Store {
-  return new Store(resolve(path ?? join(nearestProject(process.cwd()), ".foldback", "foldback.db")));
+  return new Store(resolve(path ?? storeFileOf(nearestProject(process.cwd()))));
 }

@@ -4,7 +4,7 @@ import { remembered } from "../../shared/values/groups.ts";
 import { senderFolders } from "../sources/own/incoming/folders.ts";
 import { SpooledSender } from "../sources/own/incoming/spooled-sender.ts";
 import type { OwnRun } from "../sources/own/own-run.ts";
-import type { OwnStore } from "../sources/own/store.ts";
+import { OwnStore } from "../sources/own/store.ts";
 
 const POLL_MS = 100;
 /** A test runner may exit a moment before the workers that it has told to stop. */
@@ -21,9 +21,11 @@ export interface Collected {
 export class Collector {
   private readonly senders = new Map<string, SpooledSender>();
   private readonly warnings = new Set<string>();
+  private readonly store: OwnStore;
   private timer: NodeJS.Timeout;
 
-  constructor(private readonly store: OwnStore) {
+  constructor(storeFile: string) {
+    this.store = new OwnStore(storeFile);
     this.timer = setTimeout(() => this.poll(), POLL_MS);
   }
 
@@ -45,6 +47,10 @@ export class Collector {
     const ids = [...this.senders.values()].flatMap(({ intake }) => [...intake.runs]);
     const runs = ids.flatMap((id) => this.store.find(id) ?? []);
     return { runs, warnings: [...this.warnings], survivors: this.survivors() };
+  }
+
+  close(): void {
+    this.store.close();
   }
 
   private survivors(): number[] {

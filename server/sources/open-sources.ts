@@ -1,12 +1,12 @@
-import { join } from "node:path";
 import { isOwnFile } from "./own/format.ts";
 import { OwnStore } from "./own/store.ts";
+import { storeFileOf } from "./own/store-files.ts";
 import { RunSources } from "./run-sources.ts";
 import { isPostgresUrl, openPostgresSource } from "./smithers/postgres.ts";
 import { openSqliteSource } from "./smithers/sqlite.ts";
 
 export function ownStoreOf(root: string): OwnStore {
-  return new OwnStore(join(root, ".foldback", "foldback.db"));
+  return new OwnStore(storeFileOf(root));
 }
 
 /** `db` is the path of a Smithers database or of a store of ours, a Postgres URL, or null where there is none. */

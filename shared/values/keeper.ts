@@ -25,6 +25,8 @@ const TOO_LARGE = Symbol("too large");
 
 const { __lookupGetter__: getterOf } = Object.prototype as { __lookupGetter__(this: object, key: string): unknown };
 
+const isTagLike = (key: string): boolean => key[0] === "$";
+
 /** One walk over one value. An `earlier` is what an earlier walk read in the same place, and is used where it holds. */
 export class Keeper {
   private readonly path: Path = [];
@@ -85,8 +87,8 @@ export class Keeper {
 
   private child(item: unknown, key: Key, earlier?: ReadPart): ReadPart {
     const isField = this.path.length === 0;
-    if (typeof item === "number") return item;
-    if (!isField && !isObject(item)) return this.value(item);
+    const isLimited = isObject(item) || (isField && typeof item === "string");
+    if (!isLimited) return this.value(item);
     this.path.push(key);
     const part = isField ? this.field(item, earlier) : this.value(item, earlier);
     this.path.pop();
@@ -172,7 +174,7 @@ export class Keeper {
       if (key === "__proto__") kept = { ...kept, [key]: keptOf(part) };
       else kept[key] = keptOf(part);
     }
-    if (keys.length <= 2 && tagOf(kept, KEPT_TAGS)) kept = { $object: Object.entries(kept) };
+    if (keys.length <= 2 && keys.some(isTagLike) && tagOf(kept, KEPT_TAGS)) kept = { $object: Object.entries(kept) };
     // To compare an object with a getter would be to call that.
     const reading = new Reading(item, kept, hasGetter ? "void" : "fields", parts);
     reading.keys = keys;

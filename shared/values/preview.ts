@@ -4,7 +4,9 @@ import { startOf } from "./text-cuts.ts";
 import { oneLine, quoted } from "./visible-text.ts";
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
+  // The first use of a locale takes about 10 ms, which a short command would notice.
+  const digits = /^\d{1,3}$/.test(String(count)) ? count : count.toLocaleString("en-US");
+  return `${digits} ${count === 1 ? noun : nouns}`;
 }
 
 export function sizeOf(value: unknown): number {

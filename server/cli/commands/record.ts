@@ -6,11 +6,11 @@ import { plural } from "../../../shared/values/preview.ts";
 import { shellWord } from "../../../shared/values/shell-word.ts";
 import { distFile } from "../../bundler/package-files.ts";
 import { findProject, nearest, recordingRootOf } from "../../project/find.ts";
-import { type Collected, Collector } from "../../recording/collector.ts";
+import type { Collected } from "../../recording/collector.ts";
 import { runCommand } from "../../recording/run-command.ts";
 import { type RecordingSettings, SETTINGS_VARIABLE } from "../../recording/settings.ts";
-import { ownStoreOf } from "../../sources/open-sources.ts";
 import type { OwnRun } from "../../sources/own/own-run.ts";
+import { storeFileOf } from "../../sources/own/store-files.ts";
 import { table, warn } from "../terminal.ts";
 
 const MOST_LISTED = 10;
@@ -67,17 +67,20 @@ function report({ runs, warnings, survivors }: Collected, program: string, optio
 /** Ends as the command did. */
 export async function record(command: string[], { project }: { project?: string }): Promise<void> {
   const root = project === undefined ? recordingRootOf(realpathSync(".")) : findProject(undefined, { project }).root;
-  const store = ownStoreOf(root);
-  const collector = new Collector(store);
-  const env = environmentFor({ root, storeFile: store.file, receiver: process.pid });
-  const end = await runCommand(command, env).catch((error) => {
+  const storeFile = storeFileOf(root);
+  const env = environmentFor({ root, storeFile, receiver: process.pid });
+  const ending = runCommand(command, env).catch((error) => {
     const isMissing = codeOf(error) === "ENOENT";
     warn(`foldback: can't run ${command[0]}: ${isMissing ? "there is no such command" : messageOf(error)}.`);
     // As a shell does.
     process.exitCode = isMissing ? 127 : 126;
   });
+  // The store's code is loaded only now, so that the command doesn't wait for it.
+  const { Collector } = await import("../../recording/collector.ts");
+  const collector = new Collector(storeFile);
+  const end = await ending;
   const collected = await collector.finish();
-  await store.close();
+  collector.close();
   if (!end) return;
   report(collected, command[0], project === undefined ? "" : ` --project ${shellWord(project)}`);
   process.exitCode = end.code ?? 128 + constants.signals[end.signal];

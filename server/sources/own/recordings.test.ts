@@ -190,3 +190,15 @@ test("version-1.jsonl imports, with its tags as they were", async () => {
     { signalName: "SET", payload: { to: new Date(5), note: { $url: "text" } } },
   ]);
 });
+
+test("a row takes over the closing notes that came before it in its batch, and not those after it", async () => {
+  const { messages } = await recorded(sending("ADD", "ADD"));
+  const [opened, first, second, stopped] = messages;
+  const closingAfter = (batch) => {
+    const store = open();
+    store.record(batch);
+    return contentOf(store, opened.run).recording.closing;
+  };
+  expect(closingAfter(messages)).toMatchObject([{ state: { status: "stopped" } }]);
+  expect(closingAfter([opened, first, { ...stopped, after: 0 }, second])).toEqual([]);
+});

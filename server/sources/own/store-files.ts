@@ -5,6 +5,10 @@ import { basename, dirname, join } from "node:path";
 const OWN_FOLDER = ".foldback";
 const OWNER_ONLY = 0o700;
 
+export function storeFileOf(root: string): string {
+  return join(root, OWN_FOLDER, "foldback.db");
+}
+
 /** A new file or folder only survives a power cut once the folder that holds it is synced. */
 function syncFolder(folder: string): void {
   // Windows can't sync a folder.

@@ -177,3 +177,17 @@ test("a backlog of too many runs drops the oldest whole", () => {
     [3, 1],
   ]);
 });
+
+test("a change in place, deep in a list that is otherwise copied, is in the row and reaches an actor that shares it", async () => {
+  const items = Array.from({ length: 100 }, (_, id) => ({ id, tags: ["new"] }));
+  const tag = assign(({ context }) => {
+    context.items[50].tags.push("late");
+    return { items: [...context.items] };
+  });
+  const invoke = { id: "view", src: createMachine({ context: { shown: items[50] } }) };
+  const machine = createMachine({ id: "top", context: { items }, invoke, on: { TAG: { actions: tag } } });
+  const [run] = await record((create) => create(machine).start().send({ type: "TAG" }));
+  const [{ state, during }] = recordsOf(run);
+  expect(state).toEqual({ context: [[["items", 50, "tags"], 1, 0, ["late"]]], inPlace: true });
+  expect(during).toMatchObject([{ actor: "top/view", state: { context: [[["shown", "tags"], 1, 0, ["late"]]] } }]);
+});

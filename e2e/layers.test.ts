@@ -18,7 +18,7 @@ const LAYERS = {
     "queries",
     "library",
   ],
-  server: ["sources", "bundler", "project", "recording", "http", "cli", "library"],
+  server: ["sources", "bundler", "project", "recording", "http", "mcp", "cli", "library"],
   web: ["state", "controls", "panes", "screens", "app"],
 };
 const FOLDERS = Object.entries(LAYERS).flatMap(([top, names]) => names.map((name, rank) => ({ top, name, rank })));

@@ -3,6 +3,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { startAgent } from "./support/agent.ts";
 import { ENV, startInspector } from "./support/inspector.ts";
 import { machineFile, REPOSITORY, scratchFolder, scratchProject, writeFiles } from "./support/projects.ts";
 
@@ -60,6 +61,14 @@ test("the example runs, and the command line shows its run", async () => {
   expect(JSON.parse(await run(project, "node", "turnstile.mjs", "coin")).value).toEqual({ inService: "unlocked" });
   const { machines } = JSON.parse(await installed(project, "state", "north-gate", "--json"));
   expect(machines.turnstile).toMatchObject({ value: { inService: "unlocked" }, context: { credit: 50 } });
+});
+
+test("an agent is served, also where no peer is installed", async () => {
+  writeFiles(withoutXState, {
+    "lamp.ts": 'import { createMachine } from "xstate"; export default createMachine({ id: "lamp" });',
+  });
+  const { ask } = await startAgent(withoutXState, { cli: join(withoutXState, "node_modules/.bin/foldback") });
+  expect((await ask("lint", { files: ["lamp.ts"] })).machines).toEqual(["lamp"]);
 });
 
 test("a recorded actor is replayed to the states that it had, without running anything", async () => {

@@ -14,6 +14,7 @@ interface CacheEntry extends Omit<BundleParts, "json" | "sourceMap"> {
 
 /** The project's code, bundled on demand and kept, in memory and on disk, until a file that went into it changes. */
 export class BundleCache {
+  onWatch: ((stamps: FileStamps) => void) | undefined;
   private bundles = new Map<string, Promise<BundledFile>>();
   private watched: FileStamps = {};
   private changes = 0;
@@ -29,6 +30,7 @@ export class BundleCache {
   /** A file that is already watched keeps its earlier stamp, so that no change is missed. */
   watch(stamps: FileStamps): void {
     this.watched = { ...stamps, ...this.watched };
+    this.onWatch?.(stamps);
   }
 
   get(request: BundleRequest): Promise<BundledFile> {

@@ -115,6 +115,9 @@ command("check [run|file|dir...]", "does today's code still produce the recorded
   .option("--against <ref>", "compare each run's states with those under the code at a git ref")
   .option("--update", "write today's states to the exported files that differ")
   .action(async (runs, options) => (await import("./commands/check.ts")).check(runs, options));
+withProject(program.command("mcp").description("serve runs to a coding agent, as an MCP server on stdio")).action(
+  async (options) => (await import("../mcp/serve.ts")).serveMcp(options, version),
+);
 command("export <run|file>", "write a run as jsonl or html, or a machine as mermaid or xstate")
   .addOption(new Option("--format <format>").choices(["jsonl", "html", "mermaid", "xstate"]).makeOptionMandatory())
   .option("--out <file>", "where to write (default: stdout)")

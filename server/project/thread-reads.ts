@@ -1,9 +1,12 @@
 // Built as one script, so that a thread can load it with its compiled code.
+import { parentPort } from "node:worker_threads";
 import type { Transport } from "../../shared/queries/worker/reads.ts";
 import type { ProjectConfig } from "./find.ts";
 import { Project } from "./project.ts";
 import { ProjectReads } from "./project-reads.ts";
 
 export function readsOf(config: ProjectConfig): Transport {
-  return new ProjectReads(new Project(config));
+  const project = new Project(config);
+  project.bundles.onWatch = (watched) => parentPort?.postMessage({ watched });
+  return new ProjectReads(project);
 }

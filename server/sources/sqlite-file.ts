@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type Database from "better-sqlite3";
+import { leavesNoTrace, tracelessUri } from "./leave-no-trace.ts";
 import { isSqliteError } from "./sqlite-error.ts";
 
 /** SQLite is loaded on first use, as a command's main thread seldom needs it and would start its worker later. */
@@ -75,7 +76,9 @@ export class SqliteFile {
     if (!existsSync(this.path)) return undefined;
     try {
       this.identity = this.identify();
-      this.database = this.connect(this.path, this.options);
+      this.database = leavesNoTrace()
+        ? this.connect(tracelessUri(this.path), { ...this.options, readonly: true })
+        : this.connect(this.path, this.options);
     } catch (error) {
       if (!isSqliteError(error, "SQLITE_READONLY", "SQLITE_CANTOPEN")) throw error;
       this.database = this.connectToCopy();
@@ -93,6 +96,7 @@ export class SqliteFile {
   /** Changes when the connection no longer shows the file as it is. */
   private identify(): string {
     if (this.copy) return `${stampOf(this.path)} ${stampOf(`${this.path}-wal`)}`;
+    if (leavesNoTrace()) return `${stampOf(this.path)} ${existsSync(`${this.path}-wal`)}`;
     // SQLite doesn't notice a file being overwritten in place, so a reader starts afresh whenever it was touched.
     if (this.options.readonly) return stampOf(this.path);
     return String(statSync(this.path, { throwIfNoEntry: false })?.ino);

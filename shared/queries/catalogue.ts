@@ -1,6 +1,8 @@
 import type * as z from "zod/mini";
 import { formatPath, type Path } from "../values/entries.ts";
 import { FoldbackError } from "../values/error.ts";
+import { agentCheck, agentLint, agentRuns } from "./agent/project-answers.ts";
+import { agentDiff, agentState, agentTasks, agentTrace, agentWhatIf, agentWhy } from "./agent/run-answers.ts";
 import { check } from "./commands/check.ts";
 import { checkAgainst } from "./commands/check-against.ts";
 import { diff } from "./commands/diff.ts";
@@ -35,12 +37,13 @@ import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-quer
 import { checkEdit, checkSimulation, goBack, nextRows, recipes, simulationStart } from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
 
-/** Every question that the page, an export or the command line can ask. */
+/** Every question that the page, an export, the command line or a coding agent can ask. */
 const CATALOGUE = {
   ...{ listRuns, findRun, runs, state, trace, traceRange, why, diff, lint, check },
   ...{ whatIf, whatIfChoices },
   ...{ checkAgainst, changedRuns, readCode },
   ...{ charts, content, savedStates, checkSaved, report },
+  ...{ agentRuns, agentWhy, agentState, agentTrace, agentTasks, agentDiff, agentLint, agentCheck, agentWhatIf },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },
   ...{ moment, lines, valueText, wholeValue, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },

@@ -7,4 +7,6 @@ export const LIMITS = {
   importBytes: 500 * 1024 * 1024,
   statesPerMachine: 5_000,
   rowsPerReport: 5_000,
+  /** A longer answer is not refused, but comes in pages. */
+  agentAnswerBytes: 20_000,
 } as const;

@@ -23,6 +23,10 @@ function outline(value: object): string {
   return `${(value as object).constructor?.name ?? "Object"}(${size})`;
 }
 
+function shortened(text: string, width: number): string {
+  return text.length > width ? `${text.slice(0, width)}…` : text;
+}
+
 /** Any value on one line of about `width` characters. A container shows its content where that fits. */
 export function preview(value: unknown, width = 80): string {
   if (value === ABSENT) return "absent";
@@ -35,8 +39,8 @@ export function preview(value: unknown, width = 80): string {
   if (typeof value === "function") return inertName(value) ? `inert ${inertName(value)}` : `ƒ ${value.name}()`;
   if (!isObject(value)) return Object.is(value, -0) ? "-0" : String(value);
   if (value instanceof Date) return `Date(${value.toJSON() ?? "invalid"})`;
-  if (value instanceof URL) return `URL(${value.href.slice(0, width)})`;
-  if (isLeaf(value) || value instanceof Error) return String(value).slice(0, width);
+  if (value instanceof URL) return `URL(${shortened(value.href, width)})`;
+  if (isLeaf(value) || value instanceof Error) return shortened(String(value), width);
   const size = sizeOf(value);
   if (size === 0 || size * 3 > width || width < 12) return outline(value);
   const parts: string[] = [];

@@ -63,12 +63,11 @@ function taggedRowJson({ record: _, ...row }: Row): object {
   return { ...row, payload: toJson(row.payload), ...(isRecorded && { sender: row.sender ?? null }) };
 }
 
-function rowItems({ rows, program }: Replay, [first, last]: PositionRange, mask: Mask | undefined): ListPiece {
+function rowItems({ rows, program }: Replay, [first, last]: PositionRange): ListPiece {
   const items: string[] = [];
   let size = 0;
   for (let position = Math.max(first, 1); position <= last; position++) {
-    const stored = rows[position - 1];
-    const row = mask ? { ...stored, payload: mask(stored.payload, ["payload"]) } : stored;
+    const row = rows[position - 1];
     const item = json(program.decoder.tagged ? taggedRowJson(row) : row);
     items.push(item);
     size += item.length;
@@ -105,6 +104,7 @@ function listOpening(run: string, timelines: MachineTimeline[], list: number): s
   return `${list > 1 ? "," : ""}${json(timelines[list - 1].id)}:[`;
 }
 
+/** `mask` is for what can't be masked afterwards: the changes of a context, and the values that an explanation quotes. */
 export async function tracePiece(
   context: QueryContext,
   input: z.output<z.ZodMiniObject<typeof INPUT>>,
@@ -122,7 +122,7 @@ export async function tracePiece(
     return stateItems(replay, timeline, positions, { doubts, changes, before, mask });
   }
 
-  const { items, cutAfter } = list === 0 ? rowItems(replay, positions, mask) : await statesOf(timelines[list - 1]);
+  const { items, cutAfter } = list === 0 ? rowItems(replay, positions) : await statesOf(timelines[list - 1]);
   const error = errorIn(replay, input);
   const hasMachine = timelines.length > 0;
   const piece = (text: string, next?: TraceBookmark): TracePiece => ({ text, next, error, hasMachine });

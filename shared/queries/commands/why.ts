@@ -1,6 +1,8 @@
 import type { Finding } from "../../replay/finding.ts";
+import type { Mask } from "../../values/mask.ts";
 import { textOf } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
+import type { QueryContext } from "../context.ts";
 import { findings as allFindings, uncertainAtEnd } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
 
@@ -17,10 +19,15 @@ function findingJson({ text: _, caption: __, location, suggestions, caveat, ...f
   };
 }
 
-export const why = query({ ...RUN, ...ONLY_MACHINE }, async (context, { run, machine }) => {
+/** `mask` is for the values that a finding quotes. */
+export async function whyReport(
+  context: QueryContext,
+  { run, machine }: { run: string; machine?: string },
+  mask?: Mask,
+) {
   const replay = await context.replay(run);
   const chosen = chooseMachines(replay.timelines.values(), machine).map(({ id }) => id);
-  const all = replay.system?.findings({ only: machine }) ?? (await allFindings.answer(context, { run }));
+  const all = replay.system?.findings({ only: machine, mask }) ?? (await allFindings.answer(context, { run }));
   const findings = all.filter((finding) => finding.machine === null || chosen.includes(finding.machine));
   return {
     json: {
@@ -34,4 +41,6 @@ export const why = query({ ...RUN, ...ONLY_MACHINE }, async (context, { run, mac
     /** Why the workflow as a whole fails, if it does. */
     error: findings.some(({ kind }) => kind === "workflow-failed") ? replay.error() : undefined,
   };
-});
+}
+
+export const why = query({ ...RUN, ...ONLY_MACHINE }, (context, input) => whyReport(context, input));

@@ -12,7 +12,7 @@ import { oneLine } from "../../values/visible-text.ts";
 import { Phrases, type TextRange } from "./phrases.ts";
 import { isSecret, isWordLike } from "./secret-names.ts";
 import { parsedOrText, secretsInText } from "./secrets-in-text.ts";
-import { findSecrets, isSecretEntry } from "./secrets-in-value.ts";
+import { isSecretEntry, secretSearch } from "./secrets-in-value.ts";
 
 export const MASKED = "•••";
 
@@ -49,6 +49,13 @@ function spellingsOf(text: string): string[] {
       return [];
     }
   });
+}
+
+/** As JSON has a buffer. */
+function isByteList(value: unknown): value is number[] {
+  return (
+    Array.isArray(value) && value.length > 0 && value.every((item) => Number.isInteger(item) && item >= 0 && item < 256)
+  );
 }
 
 /** An empty container that is shown as the same kind of thing. It has none of the original's methods. */
@@ -100,7 +107,22 @@ export class Censor {
 
   /** Notes the secrets in a value or a text, so that their copies are hidden too. */
   learn(value: unknown): void {
-    if (this.recognisesSecrets) findSecrets(value, (secret) => this.hideAllOf(secret, new Set()));
+    this.learner()(value);
+  }
+
+  /** A `learn` for values that follow one another, such as a machine's contexts. It costs only what is new in each. */
+  learner(): (value: unknown) => void {
+    return this.recognisesSecrets ? secretSearch((secret) => this.hideAllOf(secret, new Set())) : () => {};
+  }
+
+  /** Hides and spares all that the other does. */
+  adopt(other: Censor): void {
+    for (const [spelling, replacement] of other.replacements) {
+      this.hidden.add(spelling);
+      this.replacements.set(spelling, replacement);
+    }
+    for (const name of other.spared) this.spared.add(name);
+    this.maskedTexts.clear();
   }
 
   /** The text with its secrets masked, and the rest as it was. */
@@ -126,6 +148,7 @@ export class Censor {
       if (value instanceof ActorLink)
         return new ActorLink(value.address && this.name(value.address), this.text(value.id));
       if (ArrayBuffer.isView(value)) return this.holdsSecret(value) ? MASKED : value;
+      if (isByteList(value) && this.holdsSecret(Uint8Array.from(value))) return MASKED;
       if (!isObject(value) || value instanceof Date || value instanceof RegExp) return value;
       return copies.get(value) ?? copyOf(value);
     };
@@ -179,7 +202,8 @@ export class Censor {
 
   private stretchesToMask(text: string): TextRange[] {
     const recognised = this.recognisesSecrets ? secretsInText(text) : [];
-    const copies = this.hidden.findIn(text).filter((stretch) => standsAlone(text, stretch));
+    const found = [...this.hidden.findIn(text), ...this.hidden.findCutIn(text)];
+    const copies = found.filter((stretch) => standsAlone(text, stretch));
     if (copies.length === 0) return recognised;
     const names = this.spared.findIn(text);
     const isInName = ({ start, end }: TextRange): boolean =>

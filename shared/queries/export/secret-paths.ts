@@ -6,7 +6,7 @@ import { remembered } from "../../values/groups.ts";
 import { revive } from "../../values/kept.ts";
 import { plural } from "../../values/preview.ts";
 import { Censor } from "./censor.ts";
-import { findSecrets } from "./secrets-in-value.ts";
+import { secretSearch } from "./secrets-in-value.ts";
 
 /** A path whose value looks secret, such as `payload.headers[0][1]`. */
 export interface SecretPath {
@@ -47,11 +47,11 @@ export function secretPaths(
   const secrets: unknown[] = [];
 
   function search(value: unknown, root: string, seq?: number): void {
-    findSecrets(value, (secret, path) => {
+    secretSearch((secret, path) => {
       const seqs = remembered(seqsByPath, formatPath(path, root), () => new Set());
       if (seq !== undefined) seqs.add(seq);
       secrets.push(secret);
-    });
+    })(value);
   }
 
   function searchState({ context = [], result }: StateChange = {}, seq?: number): void {

@@ -1,5 +1,4 @@
 import { lintInRun } from "../../analysis/machine-report.ts";
-import { type Chart, stateName } from "../../machine/chart.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
@@ -17,6 +16,7 @@ import { Censor } from "./censor.ts";
 import type { Report, ReportedMachine } from "./report.ts";
 import { positionsOfChanges, type ReportedActor } from "./report-actors.ts";
 import { shareableTasks, textsOf } from "./report-tasks.ts";
+import { learnRun } from "./run-secrets.ts";
 import { shareable } from "./shareable.ts";
 
 export interface ReportParts {
@@ -39,45 +39,14 @@ function positionsOf({ rows }: Replay): number[] {
   return Array.from({ length: rows.length + 1 }, (_, position) => position);
 }
 
-/** The names that the chart shows anyway. */
-function namesOf(chart: Chart): string[] {
-  const ofStates = chart.states.flatMap((state) => [state.id, state.key, stateName(state)]);
-  const ofTransitions = chart.transitions.flatMap(({ event, guard }) => [event, guard?.name ?? ""]);
-  return [...ofStates, ...ofTransitions];
-}
-
 /** A censor that has seen all that the report will show. */
-function censorFor(
-  replay: Replay,
-  timelines: (MachineTimeline | undefined)[],
-  actors: MachineTimeline[],
-  parts: ReportParts,
-): Censor {
+function censorFor(replay: Replay, parts: ReportParts): Censor {
   const censor = new Censor({ keepSecrets: parts.keepSecrets });
-  const { setting } = replay.program;
-  for (const path of [...parts.paths, replay.record.recorded?.root, ...(setting?.paths ?? [])]) {
+  for (const path of [...parts.paths, replay.record.recorded?.root, ...(replay.program.setting?.paths ?? [])]) {
     if (path) censor.hide(path, "…");
   }
-  censor.learn(setting?.values);
-  for (const value of replay.file?.host.platform.privateValues() ?? []) {
-    if (typeof value === "string") censor.hide(value);
-  }
+  learnRun(censor, replay);
   for (const text of textsOf(parts.answers.tasks)) censor.learn(text);
-  for (const timeline of timelines) {
-    for (const position of positionsOf(replay)) censor.learn(valuesAt(replay, timeline, position));
-    if (!timeline) continue;
-    // A mapper may give a secret a name that its payload didn't.
-    censor.learn(searchedMachine(replay, timeline)?.events);
-    for (const name of [timeline.id, ...namesOf(timeline.chart)]) censor.spare(name);
-  }
-  for (const actor of actors) {
-    for (const position of positionsOfChanges(replay, actor)) censor.learn(valuesAt(replay, actor, position));
-  }
-  censor.learn(replay.system?.inputs());
-  // An actor's address is not spared, as the app may have made it of a secret.
-  for (const chart of new Set(actors.map((actor) => actor.chart))) {
-    for (const name of namesOf(chart)) censor.spare(name);
-  }
   return censor;
 }
 
@@ -88,7 +57,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
   const actors = replay.system ? all : [];
   const timelines = all.length > 0 && !replay.system ? all : [undefined];
   const positions = positionsOf(replay);
-  const censor = censorFor(replay, timelines, actors, parts);
+  const censor = censorFor(replay, parts);
   const share = shareable(censor, parts.keepSecrets);
   const shared = { mask: (value: unknown, path: Path) => censor.value(value, path), withoutCode: true };
   const momentOptions = { ...shared, locator, opened: "all", history: runHistory, blames: true } as const;

@@ -68,7 +68,6 @@ export function stateWriter(
   const folded = timeline.refusal ? undefined : replay.folded.get(timeline.id)?.result;
   const breached = new Set(folded?.fold ? folded.breaches().map(({ seq }) => seq) : []);
   const contextField = form.changes ? changesWriter(form) : wholeContextWriter(form);
-  const resultText = (result: unknown): string => json(toJson(mask(result, ["output"])));
   return (position, { configuration, context, result }) => {
     const seq = replay.seqAt(position);
     const isOnlyStart = isStart(timeline, position) && !(replay.system && timeline.eventsAt(position).length > 0);
@@ -76,8 +75,8 @@ export function stateWriter(
     const fateText = fate === undefined ? "null" : `"${FATES[fate]}"`;
     const valueText = remembered(valueTexts, configuration, () => json(configuration.value));
     let fields = `"seq":${seq},"fate":${fateText},"value":${valueText},${contextField(context)},"status":"${configuration.status}"`;
-    if (configuration.status === "done" && result !== undefined) fields += `,"output":${resultText(result)}`;
-    if (configuration.status === "error" && replay.system) fields += `,"error":${resultText(result)}`;
+    if (configuration.status === "done" && result !== undefined) fields += `,"output":${json(toJson(result))}`;
+    if (configuration.status === "error" && replay.system) fields += `,"error":${json(toJson(result))}`;
     const needsExplaining = fate !== undefined && (fate > FATE_NUMBERS.updated || breached.has(seq));
     if (needsExplaining) fields += `,"explanation":${json(explanationText(replay, timeline, position, mask))}`;
     const uncertain = uncertainAt(doubts, timeline.id, position);

@@ -1,3 +1,4 @@
+import { leavesNoTrace } from "../../leave-no-trace.ts";
 import type { OwnStore } from "../store.ts";
 import { hasSenderGone, isAlive, type SenderFolder, senderFolders } from "./folders.ts";
 import { Intake } from "./intake.ts";
@@ -41,6 +42,7 @@ export class SpooledSender {
 
 /** Finishes the work of receivers that were killed, or that a recorded process outlived. */
 export function storeAbandoned(store: OwnStore): void {
+  if (leavesNoTrace()) return;
   try {
     for (const folder of senderFolders(store.file)) {
       if (isAlive(folder.receiver) || !hasSenderGone(folder)) continue;

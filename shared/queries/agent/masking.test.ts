@@ -1,0 +1,158 @@
+import { expect, test } from "vitest";
+import { assign, createMachine, setup } from "xstate";
+import { inProcess, signal, workflowFile } from "../../../e2e/support/in-process.ts";
+import { recordedWith } from "../../../e2e/support/recorded-with.ts";
+import { Censor } from "../export/censor.ts";
+import { maskAnswer } from "./mask-answer.ts";
+
+/** Longer than any preview. Every part of it has a `Zq`. */
+const LONG = Array.from({ length: 80 }, (_, n) => `Zq${n}`).join("");
+
+const machine = createMachine({
+  id: "auth",
+  initial: "token",
+  context: ({ input }) => ({ held: null, copy: input?.note ?? "", bytes: null }),
+  on: {
+    SET: { actions: assign({ held: ({ event }) => event.data }) },
+    COPY: {
+      actions: assign(({ context }) => ({
+        copy: `${context.copy} then ${context.held.password}`,
+        bytes: new TextEncoder().encode(context.held.password),
+      })),
+    },
+    TRY: { guard: ({ context }) => context.copy === "never", target: ".open" },
+    THROW: {
+      guard: ({ context }) => {
+        throw new Error(`Refused ${context.held.password}`);
+      },
+    },
+  },
+  states: { token: { initial: "asked", states: { asked: {} } }, open: {} },
+});
+const file = workflowFile({}, (api, ctx) => {
+  const events = ["SET", "COPY", "TRY", "THROW"].map((type) =>
+    api.eventReceived(type, null, {}, (data) => ({ type, data })),
+  );
+  api.useSmithersMachine(machine, { id: "auth", events, input: ctx.input });
+});
+
+const rows = [
+  signal("SET", { password: LONG, apiKey: "Zq1" }),
+  signal("COPY"),
+  signal("TRY"),
+  signal("SET", { password: "Zq-other-9", apiKey: "Zq2" }),
+];
+const RUNS = {
+  run: { rows, input: { note: `see ${LONG}`, secret: "Zq3" }, label: `for ${LONG}` },
+  early: { rows: rows.slice(0, 3), input: { note: "none", secret: "Zq4" } },
+  thrown: { rows: [rows[0], signal("THROW")] },
+};
+const PAGE = { offset: 0, limit: 10 };
+
+test.each([
+  ["agentRuns", PAGE],
+  ["agentState", { run: "run" }],
+  ["agentState", { run: "run", seq: -1 }],
+  ["agentState", { run: "run", path: ["held", "apiKey"] }],
+  ["agentState", { run: "run", path: ["held", "password", 3] }],
+  ["agentState", { run: "thrown" }],
+  ["agentTrace", { run: "run", limit: 10 }],
+  ["agentTrace", { run: "run", from: 1, limit: 2 }],
+  ["agentWhy", { run: "thrown" }],
+  ["agentDiff", { a: "run", b: "early" }],
+  ["agentWhatIf", { run: "run", drop: 3 }],
+  ["agentWhatIf", { run: "run", signal: "TRY" }],
+  ["agentWhatIf", { run: "early", signal: "THROW" }],
+])("%s %j shows no part of a secret", async (name, input) => {
+  const answer = await inProcess(file, RUNS).queries[name](input);
+  expect(answer).toContain("•••");
+  expect(answer).not.toMatch(/Zq|90,113/);
+});
+
+test("nor does an error that lists runs", async () => {
+  const { message } = await inProcess(file, RUNS)
+    .queries.agentWhy({ run: "ru n" })
+    .catch((error) => error);
+  expect(message).toContain("run  (for •••)");
+});
+
+test("a machine and a state keep names that would announce a secret", async () => {
+  const { machines } = JSON.parse(await inProcess(file, RUNS).queries.agentState({ run: "run" }));
+  expect(machines.auth).toMatchObject({ value: { token: "asked" }, status: "active" });
+});
+
+test("a trace says that a secret has changed", async () => {
+  const { machines } = JSON.parse(await inProcess(file, RUNS).queries.agentTrace({ run: "run", from: 2, limit: 10 }));
+  expect(machines.auth[1].changes).toEqual([
+    { op: "set", path: ["held", "password"], value: "•••" },
+    { op: "set", path: ["held", "apiKey"], value: "•••" },
+  ]);
+});
+
+test("a value is masked from when a new row names it as a secret", async () => {
+  const first = signal("SET", { plain: "Zq-named-later" });
+  const { queries, source } = inProcess(file, { run: { rows: [first] } });
+  expect(await queries.agentState({ run: "run" })).toContain("Zq-named-later");
+  source.put("run", { rows: [first, signal("unread", { token: "Zq-named-later" })] });
+  expect(JSON.parse(await queries.agentState({ run: "run" }))).toMatchObject({
+    seq: 1,
+    machines: { auth: { context: { held: { plain: "•••" } } } },
+  });
+});
+
+test("a what-if refuses a payload that has a mask in it", async () => {
+  const asked = inProcess(file, RUNS).queries.agentWhatIf({ run: "run", edit: 0, payload: { password: "•••" } });
+  await expect(asked).rejects.toThrow("stands for a masked secret");
+});
+
+test("a recording's addresses, crash and check are masked, and a masked address can be asked for", async () => {
+  const child = createMachine({ context: ({ input }) => input });
+  const withCopy = (copy) =>
+    setup({ actors: { child } }).createMachine({
+      id: "app",
+      context: { copy: "" },
+      on: {
+        ADD: {
+          actions: assign(({ spawn, event }) => {
+            spawn("child", { id: `user-${event.token}`, input: { n: event.n } });
+            return { copy: copy(event.token) };
+          }),
+        },
+        BREAK: {
+          actions: ({ event }) => {
+            throw new Error(`Refused ${event.token}`);
+          },
+        },
+      },
+    });
+  const drive = (actor) => {
+    for (const n of [1, 2]) actor.send({ type: "ADD", token: `${LONG}${n}`, n });
+    actor.send({ type: "BREAK", token: LONG });
+  };
+  const today = [withCopy((token) => `now ${token}`), child];
+  const { queries } = await recordedWith(
+    withCopy((token) => token),
+    drive,
+    { today },
+  );
+  const answers = [
+    await queries.agentWhy({ run: "run" }),
+    await queries.agentCheck(PAGE),
+    await queries.agentTrace({ run: "run", limit: 10 }),
+    await queries.agentState({ run: "run", machine: "app/user-••• 2" }),
+  ];
+  for (const answer of answers) expect(answer).toMatch(/^(?!.*Zq).*•••/);
+  expect(JSON.parse(answers[3]).machines).toMatchObject({ "app/user-••• 2": { context: { n: 2 } } });
+});
+
+test.each([
+  [`send --data '{"note":"Zq-12345"}'`, "Zq-12345"],
+  [`send --data '{"note":"Zq'\\''s-1234"}'`, "Zq's-1234"],
+  [`send --data $'Zq\\302\\205-1234'`, "Zq\u0085-1234"],
+])("the command %s is withheld", (command, password) => {
+  const censor = new Censor();
+  censor.learn({ password });
+  const suggestions = [{ command }, { template: command }, { command: "resume run" }];
+  const withheld = { commandWithheld: expect.stringContaining("holds a secret") };
+  expect(maskAnswer({ suggestions }, censor)).toEqual({ suggestions: [withheld, withheld, { command: "resume run" }] });
+});

@@ -92,7 +92,7 @@ export function whatIfDoubts({ recording: { replayed }, replay, actors }: Record
   };
   const asRecorded = {
     from: afterEditsTo(edited),
-    reason: `It is as recorded, since the replay covers only ${textOf(listOf(edited))}.`,
+    reason: `It is as recorded, since Foldback replays only ${textOf(listOf(edited))}.`,
   };
 
   function doubtsOfReplayed({ address, firstGuess }: RecordedActor): Omit<ActorDoubt, "actor">[] {

@@ -4,6 +4,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { FoldbackError, messageOf } from "../../shared/values/error.ts";
 import { PACKAGE_ROOT } from "../bundler/package-files.ts";
 import { warn } from "./terminal.ts";
+import { withWhatIfOptions } from "./what-if-options.ts";
 
 // Each command's code is loaded only when it runs, as start-up is most of a short command's time.
 
@@ -106,6 +107,10 @@ command("why <run>", "what the run waits for, or why it stopped").action(async (
 command("diff <run-a> <run-b>", "where two runs part, and how each ends").action(async (a, b, options) =>
   (await import("./commands/diff.ts")).diff(a, b, options),
 );
+withWhatIfOptions(
+  command("what-if <run>", "try another row or input, and see the outcome beside the run's"),
+  integer,
+).action(async (run, options) => (await import("./commands/what-if.ts")).whatIf(run, options));
 command("lint [file...]", "find mistakes in machines, and what a fold can't hold (default: the whole project)")
   .option("--durable", "apply the rules for durable machines to every machine")
   .action(async (files, options) => (await import("./commands/lint.ts")).lint(files, options));

@@ -3,10 +3,11 @@ import { bodyLimit } from "hono/body-limit";
 import { freeLabel, refuseTakenLabel } from "../../shared/runs/labels.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
+import type { Project } from "../project/project.ts";
 import type { EditBase } from "../project/versions/edit-base.ts";
-import type { RunSources } from "../sources/run-sources.ts";
-import { everyRun, saveWhatIf } from "../sources/save-what-if.ts";
+import { everyRun, parseWhatIf, saveWhatIf } from "../sources/save-what-if.ts";
 import type { Listing } from "./listing.ts";
+import { MoveChecker } from "./move-checker.ts";
 import { APPEND, jsonOfRequest, parseRequest, REMOVE, RENAME, SIMULATION, SIMULATION_MACHINE } from "./requests.ts";
 
 /** The largest payload, and room for the fields around it. */
@@ -21,7 +22,9 @@ async function bodyOf(c: Context): Promise<unknown> {
 }
 
 /** These change our own store or the server's memory, and nothing else. */
-export function writeRoutes(sources: RunSources, listing: Listing, base: EditBase): Hono {
+export function writeRoutes(project: Project, listing: Listing, base: EditBase): Hono {
+  const sources = project.runSources;
+  const moves = new MoveChecker(project);
   const routes = new Hono();
   routes.use(bodyLimit({ maxSize: LARGEST_BODY, onError: refuseTooLarge }));
   routes.use(async (_, next) => {
@@ -29,11 +32,17 @@ export function writeRoutes(sources: RunSources, listing: Listing, base: EditBas
     listing.expire();
   });
 
-  routes.post("/what-if", async (c) => c.json(await saveWhatIf(sources, await bodyOf(c))));
+  routes.post("/what-if", async (c) => {
+    const whatIf = parseWhatIf(await bodyOf(c));
+    await moves.checkMove(whatIf.parent, whatIf.edit);
+    return c.json(await saveWhatIf(sources, whatIf));
+  });
 
   routes.post("/simulation", async (c) => {
-    const { file, machine, holdsEvents, input } = parseRequest(SIMULATION, await bodyOf(c));
-    const { runs } = await listing.get();
+    const simulation = parseRequest(SIMULATION, await bodyOf(c));
+    await moves.checkStart(simulation);
+    const { file, machine, holdsEvents, input } = simulation;
+    const runs = await everyRun(sources);
     const id = sources.own.createRun({
       workflow: file,
       machine,
@@ -57,6 +66,7 @@ export function writeRoutes(sources: RunSources, listing: Listing, base: EditBas
 
   routes.post("/append", async (c) => {
     const { run, row } = parseRequest(APPEND, await bodyOf(c));
+    await moves.checkMove(run, { op: "insert", after: sources.own.lastSeq(run), row });
     return c.json(sources.own.append(run, row));
   });
 

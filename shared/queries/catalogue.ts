@@ -34,13 +34,22 @@ import {
   summary,
 } from "./page/run-queries.ts";
 import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
-import { checkEdit, checkSimulation, goBack, nextRows, recipes, simulationStart } from "./page/what-if-queries.ts";
+import {
+  checkEdit,
+  checkMove,
+  checkSimulation,
+  goBack,
+  nextRowFor,
+  nextRows,
+  recipes,
+  simulationStart,
+} from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
 
 /** Every question that the page, an export, the command line or a coding agent can ask. */
 const CATALOGUE = {
   ...{ listRuns, findRun, runs, state, trace, traceRange, why, diff, lint, check },
-  ...{ whatIf, whatIfChoices },
+  ...{ whatIf, whatIfChoices, nextRowFor, checkMove },
   ...{ checkAgainst, changedRuns, readCode },
   ...{ charts, content, savedStates, checkSaved, report },
   ...{ agentRuns, agentWhy, agentState, agentTrace, agentTasks, agentDiff, agentLint, agentCheck, agentWhatIf },

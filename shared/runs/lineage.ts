@@ -48,6 +48,16 @@ export function lineage(runs: Run[]): Branch[] {
   return ordered;
 }
 
+/** A simulation, or a branch of one. `find` gives a run by its id. */
+export function isSimulated(run: Run | undefined, find: (id: string) => Run | undefined): boolean {
+  const seen = new Set<string>();
+  for (let each = run; each && !seen.has(each.id); each = each.parent ? find(each.parent.runId) : undefined) {
+    if (each.origin === "simulation") return true;
+    seen.add(each.id);
+  }
+  return false;
+}
+
 const ORIGIN_NAMES: Partial<Record<Origin, string>> = { run: "", continuation: "continued as new", import: "imported" };
 
 /** How the run came from its parent, such as "fork at frame 6". Empty for one that has none. */

@@ -213,6 +213,23 @@ export class StoredRun {
     this.countChange({});
   }
 
+  branches(): StoredRun[] {
+    const all = this.database.statement<RunColumns>(`${SELECT_RUNS} where parent_id = ?`).all(this.run.id);
+    return all.map((columns) => new StoredRun(this.database, columns));
+  }
+
+  setParent({ runId, seq }: NonNullable<NewRun["parent"]>, note: string | null): void {
+    const sql = "update runs set parent_id = ?, parent_seq = ?, note = ? where key = ?";
+    this.database.statement(sql).run(runId, seq, note, this.key);
+    this.countChange({});
+  }
+
+  makeSimulation(): void {
+    const sql = "update runs set origin = 'simulation', status = ? where key = ?";
+    this.database.statement(sql).run(FIRST_STATUS.simulation, this.key);
+    this.countChange({});
+  }
+
   setStatus(status: string): void {
     this.database.statement("update runs set status = ? where key = ?").run(status, this.key);
   }

@@ -100,3 +100,30 @@ test("rename and remove touch one run", async () => {
   expect(await store.readRows(child, 0, 9)).toHaveLength(1);
   expect(() => store.remove("a")).toThrow(/no run "a"/);
 });
+
+test("a removed run's branches go under its parent, from the last row that they share with it", () => {
+  const store = open();
+  store.createRun(NEW_RUN);
+  const grow = (id, count) =>
+    Array.from({ length: count }, (_, n) => store.append(id, { ...SIGNAL, payload: { id, n } }));
+  grow("a", 4);
+  const middle = store.fork("a", 2);
+  grow(middle, 2);
+  const [early, late] = [store.fork(middle, 1), store.fork(middle, 4)];
+  store.rewind(middle, 0);
+  grow(middle, 3);
+  const afterRewind = store.fork(middle, 3);
+  const below = store.fork(late, 4);
+  store.remove([middle, late]);
+  expect([early, below, afterRewind].map((id) => store.find(id).parent)).toEqual(
+    [1, 2, 0].map((seq) => ({ runId: "a", frameNo: null, seq })),
+  );
+});
+
+test("a removed simulation's what-ifs go on as simulations", () => {
+  const store = open();
+  store.createRun({ ...NEW_RUN, origin: "simulation" });
+  store.createRun({ ...NEW_RUN, id: "b", origin: "what-if", parent: { runId: "a", seq: -1 } });
+  store.remove("a");
+  expect(store.runs()).toMatchObject([{ origin: "simulation", status: "simulated" }]);
+});

@@ -12,6 +12,7 @@ import { OwnDatabase, type Survives } from "./database.ts";
 import { asImagined } from "./imagined-row.ts";
 import type { OwnRun } from "./own-run.ts";
 import { recordMessages } from "./record-messages.ts";
+import { removeRun } from "./remove-run.ts";
 import { inheritedFrom, listRuns, type NewRun, StoredRun } from "./runs.ts";
 import { recordingUpTo } from "./stored-recording.ts";
 
@@ -102,10 +103,10 @@ export class OwnStore implements WatchedSource {
     this.change(id, (stored) => stored.setMachine(machine));
   }
 
-  /** Removes all of them or none, and gives their space back. Their children have their own rows, and stay. */
+  /** Removes all of them or none, and gives their space back. Their branches have their own rows, and stay. */
   remove(ids: string | string[]): void {
-    this.transaction(() => {
-      for (const id of new Set([ids].flat())) this.change(id, (stored) => stored.remove());
+    this.database.write((open) => {
+      for (const id of new Set([ids].flat())) this.change(id, (stored) => removeRun(open, stored));
     });
     this.database.shrink();
   }
@@ -157,6 +158,11 @@ export class OwnStore implements WatchedSource {
 
   find(id: string): OwnRun | undefined {
     return this.view(id, ({ run }) => run);
+  }
+
+  /** -1 where the run has no rows, or isn't here. */
+  lastSeq(id: string): number {
+    return this.view(id, ({ rows }) => rows.top()) ?? -1;
   }
 
   /** The rows past a bookmark. Where there is none or the run was rewritten since: all of them, and the record. */

@@ -7,6 +7,7 @@ import type { Replay } from "../../replay/replay.ts";
 import { type NewRow, rowName } from "../../runs/row.ts";
 import { isPlain } from "../../values/entries.ts";
 import { sampleOf } from "../../values/sample.ts";
+import { mapRow } from "../rehearse.ts";
 import { nextEvents } from "./next-events.ts";
 import { type ProbedNextRow, probeNextRows } from "./probe.ts";
 
@@ -69,11 +70,22 @@ function unreadResults(replay: Replay, position: number, probed: ProbedNextRow[]
   });
 }
 
+/** Where no source maps it, a row is itself the event. */
+function eventsOf(timeline: MachineTimeline, position: number, row: NewRow): string[] {
+  if (!(timeline instanceof FoldedTimeline)) return [rowName(row)];
+  const { events } = mapRow(timeline.resultAt(position), { ...row, seq: timeline.seqAt(position) + 1, at: null });
+  return events.map(({ type }) => type);
+}
+
 /** What could come after the row at that position: first what the machine would take. */
 export function nextRowsAt(replay: Replay, timeline: MachineTimeline, position: number): RehearsedNextRow[] {
   const cursor = timeline.cursorAt(position);
   if (!cursor) return [];
-  const asTaken = (next: NextRow): RehearsedNextRow => ({ ...next, taken: true, events: [] });
+  const asTaken = (next: NextRow): RehearsedNextRow => ({
+    ...next,
+    taken: true,
+    events: eventsOf(timeline, position, next.row),
+  });
   const hasSources = timeline instanceof FoldedTimeline && timeline.declaration.sources !== EVERY_SIGNAL;
   const actor = replay.system && timeline.id;
   if (!hasSources) return nextEvents(timeline, cursor.configuration, position, actor).map(asTaken);

@@ -158,10 +158,10 @@ describe("a move that fails is refused", () => {
     [{ op: "replace", seq: 0, payload: {} }, { payload: { pin: "" } }],
     [{ op: "input", input: {} }, { input }],
   ])("as %j, in a simulation only", async (edit, mended) => {
-    await expect(queries.checkEdit({ run: "run", edit, mustFold: true })).rejects.toMatchObject(refusal);
+    await expect(queries.checkMove({ run: "run", edit })).rejects.toMatchObject(refusal);
     expect(await queries.checkEdit({ run: "run", edit })).toEqual(edit);
     const working = { ...edit, ...mended };
-    expect(await queries.checkEdit({ run: "run", edit: working, mustFold: true })).toEqual(working);
+    await expect(queries.checkMove({ run: "run", edit: working })).resolves.toBeUndefined();
   });
 
   test("at the start", async () => {

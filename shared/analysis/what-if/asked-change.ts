@@ -121,9 +121,10 @@ function rowToAdd(asked: AskedChange, choices: RehearsedNextRow[], actor: string
     };
   }
   if (finish !== undefined) {
+    const labels = [`Finish ${finish}`, `${finish} done`];
     const isResult = ({ kind, row, label }: RehearsedNextRow): boolean =>
       kind === "resolve" &&
-      (row.kind === "output" ? [row.nodeId, rowName(row)].includes(finish) : label === `Finish ${finish}`);
+      (labels.includes(label) || (row.kind === "output" && [row.nodeId, rowName(row)].includes(finish)));
     return (choices.find(isResult) ?? refuseChoice(`no task "${finish}" can finish ${place}`, choices)).row;
   }
   const fitting = choices.filter(({ label }, index) => label === add || String(index + 1) === String(add));

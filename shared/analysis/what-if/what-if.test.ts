@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { createActor } from "xstate";
-import { inProcess } from "../../../e2e/support/in-process.ts";
+import { createActor, createMachine } from "xstate";
+import { inProcess, signal } from "../../../e2e/support/in-process.ts";
 import { draft, like, reviewMachine, reviewWorkflow, revise, ship } from "../../../e2e/support/review-workflow.ts";
+import { textOf } from "../../values/sentence.ts";
 
 const rows = [draft(0), revise, ship, draft(1), like];
 const { queries } = inProcess(reviewWorkflow(), { run: { rows } });
@@ -69,4 +70,34 @@ test.each([
   [{ input: {}, keepLater: false }, /at which row/],
 ])("%j is refused", async (change, message) => {
   await expect(ask(change)).rejects.toThrow(message);
+});
+
+test.each([
+  [{ signal: "revise", payload: { note: "a", nose: "b" } }, /schema of revise has no `?nose`?, which would be dropped/],
+  [{ signal: "revise", payload: { nose: "b" } }, /rejects this. note: .* has no `?nose/],
+  [{ finish: "draft-1", at: 1, payload: { text: "a", txet: "b" } }, /no `?txet/],
+  [{ edit: 0, payload: { text: "a", txet: "b" } }, /no `?txet/],
+  [{ signal: "ship " }, /signal name "ship " ends with a space/],
+  [{ signal: "ship", correlationId: " 7" }, /correlation id " 7" starts with a space/],
+])("%j, which would be lost in part, is refused by name", async (change, message) => {
+  await expect(ask(change)).rejects.toThrow(message);
+});
+
+test("a key that the run itself holds doesn't stand in the way of an edit", async () => {
+  const held = inProcess(reviewWorkflow(), { run: { rows: [draft(0), signal("revise", { note: "a", by: "b" })] } });
+  const { json } = await held.queries.whatIf({ run: "run", edit: 1, payload: { note: "c", by: "b" } });
+  expect(json.row.fates).toMatchObject([{ fate: "moved" }]);
+});
+
+test("an event that the machine accepts leads to its row, or to why there is none", async () => {
+  const machine = createMachine({
+    id: "m",
+    initial: "idle",
+    states: { idle: { on: { SHIP: {}, DRAFTED: {}, NEVER: {} } } },
+  });
+  const { queries } = inProcess(reviewWorkflow({ machine }), { run: {} });
+  const found = (event) => queries.nextRowFor({ run: "run", event });
+  expect((await queries.nextRows({ run: "run" }))[(await found("SHIP")).index].label).toBe("Send ship");
+  expect(textOf((await found("DRAFTED")).reason)).toMatch(/taskOutput\(draft\).*no task that is mounted/);
+  expect(textOf((await found("NEVER")).reason)).toMatch(/No source was seen to give it/);
 });

@@ -5,13 +5,12 @@ import type { RehearsedNextRow } from "../../analysis/next-rows/next-rows.ts";
 import { ASKED_CHANGE, type AskedChange, editOf } from "../../analysis/what-if/asked-change.ts";
 import { checkedEdit } from "../../analysis/what-if/checked-edit.ts";
 import { refuseWhatIf } from "../../analysis/what-if/edited-rows.ts";
-import { whatIfRun } from "../../analysis/what-if/what-if-run.ts";
+import { replayWhatIf } from "../../analysis/what-if/replay-what-if.ts";
 import { why } from "../../analysis/why/why.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { isLoadFailure } from "../../replay/run-error.ts";
-import { keyOfRow, rowName, type StoredRow } from "../../runs/row.ts";
-import type { RunReader, WholeRun } from "../../runs/run-reader.ts";
+import { keyOfRow, rowName } from "../../runs/row.ts";
 import { actorOfEdit, type Edit } from "../../runs/what-if.ts";
 import { errorOf } from "../../values/error.ts";
 import { textOf } from "../../values/sentence.ts";
@@ -39,6 +38,11 @@ async function openParent(context: QueryContext, run: string, at: number | undef
   return replay;
 }
 
+/** A row's payload as the page offers it for editing, or at -1 the input. */
+async function payloadAt(context: QueryContext, run: string, seq: number): Promise<unknown> {
+  return JSON.parse(await valueText.answer(context, { run, seq, path: ["payload"] }));
+}
+
 /** What each of the machines offers, with a row that several offer listed once. */
 async function choicesAt(
   context: QueryContext,
@@ -56,7 +60,7 @@ async function choicesAt(
   return all.filter((_, index) => texts.indexOf(texts[index]) === index);
 }
 
-/** The rows that a what-if could add after a seq, or after the last row. Each payload is a sample. */
+/** The rows that a what-if could add after a seq, or after the last row. Each payload is a sample. With them, the input. */
 export const whatIfChoices = query(
   { ...RUN, ...ONLY_MACHINE, at: ASKED_CHANGE.at },
   async (context, { run, machine, at }) => {
@@ -66,7 +70,7 @@ export const whatIfChoices = query(
         return { number: index + 1, label, description, taken, row, replaces };
       },
     );
-    return { json: { run, at: at ?? replay.scope.log.top, choices } };
+    return { json: { run, at: at ?? replay.scope.log.top, choices, input: await payloadAt(context, run, -1) } };
   },
 );
 
@@ -78,15 +82,9 @@ async function editAsked(context: QueryContext, replay: Replay, asked: AskedChan
     replay,
     timelines: machinesAsked(replay, machine),
     choices: () => choicesAt(context, replay, machine, asked.at),
-    payloadAt: async (seq: number) => JSON.parse(await valueText.answer(context, { run, seq, path: ["payload"] })),
+    payloadAt: (seq: number) => payloadAt(context, run, seq),
   };
   return checkedEdit(replay, await editOf(asked, setting, missed?.inTimeAfter));
-}
-
-async function storedRun(reader: RunReader, run: string): Promise<WholeRun> {
-  const rows: StoredRow[] = [];
-  for await (const page of reader.pages(run, 0)) rows.push(...page.rows);
-  return { record: await reader.record(run), rows };
 }
 
 /** The row at that seq, and what it did to each machine. */
@@ -106,16 +104,13 @@ function editedRow(replay: Replay, seq: number, timelines: MachineTimeline[]) {
 export const whatIf = query(
   { ...RUN, ...ONLY_MACHINE, ...ASKED_CHANGE, keepLater: z._default(z.boolean(), true) },
   async (context, { run, machine, keepLater, ...asked }) => {
-    const { reader, files, access } = context;
+    const { reader, access } = context;
     const parent = await openParent(context, run, asked.at);
     if (asked.input !== undefined && !keepLater && asked.at === undefined) {
       refuseWhatIf("say at which row a new input cuts the later ones, or -1 to keep none");
     }
     const edit = await editAsked(context, parent, asked, machine);
-    const made = whatIfRun({ parent: run, edit, keepLater }, await storedRun(reader, run));
-    const replay = await files.startReplay(made.record);
-    replay.append(replay.decode(made.rows));
-    replay.settle();
+    const { made, replay } = await replayWhatIf(context, { parent: run, edit, keepLater });
 
     // A recording's other actors are as they were.
     const shown = parent.system ? actorOfEdit(edit, parent.record.run, parent.rows) : machine;

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { nextRowsAt, type RehearsedNextRow } from "../../analysis/next-rows/next-rows.ts";
+import { rowForEvent } from "../../analysis/next-rows/row-for-event.ts";
 import { startOfSimulation } from "../../analysis/next-rows/simulation-start.ts";
 import { taskResultsAt } from "../../analysis/next-rows/task-results.ts";
 import { checkedEdit } from "../../analysis/what-if/checked-edit.ts";
@@ -23,13 +24,22 @@ export const nextRows = query(MOMENT, async (context, address) => {
   });
 });
 
-/** The edit as it would be stored. Fails where a schema rejects it, and with `mustFold` where the fold fails on it. */
-export const checkEdit = query({ ...RUN, edit: EDIT, mustFold: z.optional(z.boolean()) }, async (context, input) => {
-  const replay = await context.replay(input.run);
-  const edit = checkedEdit(replay, input.edit);
-  if (input.mustFold) await refuseFailingEdit(context.files, replay, edit);
-  return edit;
+/** Which of `nextRows` gives an event that the machine handles, or why none does. */
+export const nextRowFor = query({ ...MOMENT, event: z.string() }, async (context, { event, ...address }) => {
+  const { replay, timeline, position } = await context.find(address);
+  if (!timeline) throw new FoldbackError("MACHINE_NOT_FOUND", `Run ${address.run} has no machine to take ${event}.`);
+  return rowForEvent(replay, timeline, position, event);
 });
+
+/** The edit as it would be stored. Fails where a schema rejects it or drops a part of it. */
+export const checkEdit = query({ ...RUN, edit: EDIT }, async (context, { run, edit }) =>
+  checkedEdit(await context.replay(run), edit),
+);
+
+/** Fails where the fold fails on the edit, which a simulation must not keep. */
+export const checkMove = query({ ...RUN, edit: EDIT }, (context, { run, edit }) =>
+  refuseFailingEdit(context, run, edit),
+);
 
 const MACHINE_OF_FILE = { file: z.string(), machine: z.string() };
 

@@ -1,4 +1,5 @@
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
+import { isSimulated as isSimulatedIn } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import type { Edit } from "../../../shared/runs/what-if.ts";
 import { post, useProject } from "../../state/project.ts";
@@ -9,21 +10,13 @@ import { queries } from "../../state/worker/queries.ts";
 /** A simulation, or a branch of one. */
 export function isSimulated(run: Run): boolean {
   const { byId } = useProject.getState();
-  const seen = new Set<Run>();
-  for (let each: Run | undefined = run; each && !seen.has(each); each = byId.get(each.parent?.runId ?? "")) {
-    if (each.origin === "simulation") return true;
-    seen.add(each);
-  }
-  return false;
+  return isSimulatedIn(run, (id) => byId.get(id));
 }
 
 /** Saves the edit as a branch of the run, and opens it. */
 export async function branch(parent: string, edit: Edit, keepLater: boolean, machine?: string): Promise<void> {
-  await saveBranch(parent, await queries.checkEdit({ run: parent, edit }), keepLater, machine);
-}
-
-async function saveBranch(parent: string, edit: Edit, keepLater: boolean, machine?: string): Promise<void> {
-  go({ screen: "run", run: await post<string>("what-if", { parent, edit, keepLater }), machine });
+  const checked = await queries.checkEdit({ run: parent, edit });
+  go({ screen: "run", run: await post<string>("what-if", { parent, edit: checked, keepLater }), machine });
 }
 
 /** Whether the edit simply carries a simulation on, and so needs no branch. */
@@ -41,12 +34,10 @@ function actorOf({ system, seqs }: RunView, edit: Edit): string | undefined {
 export async function apply(session: RunSession, edit: Edit, keepLater: boolean): Promise<void> {
   const { run, playhead, store } = session;
   const { view } = store.getState();
-  const goesOn = carriesOn(session, edit);
-  // That a real run would have failed is an answer. In a simulation, it is a move to correct.
-  const checked = await queries.checkEdit({ run, edit, mustFold: view && isSimulated(view.run) });
-  const machine = view?.system ? actorOf(view, checked) : playhead.machine;
-  if (!goesOn || checked.op !== "insert") return saveBranch(run, checked, keepLater, machine ?? undefined);
-  await post("append", { run, row: checked.row });
+  const machine = view?.system ? actorOf(view, edit) : playhead.machine;
+  if (!carriesOn(session, edit)) return branch(run, edit, keepLater, machine ?? undefined);
+  const checked = await queries.checkEdit({ run, edit });
+  if (checked.op === "insert") await post("append", { run, row: checked.row });
   shift({ at: undefined });
   session.sync();
 }

@@ -1,7 +1,8 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
 import { type GuardAnswers, splitAnswers, withAnswers } from "../../../shared/machine/guard-answers.ts";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
+import type { NewRow } from "../../../shared/runs/row.ts";
 import type { Edit } from "../../../shared/runs/what-if.ts";
 import { Form } from "../../controls/form.tsx";
 import { JsonField, parseJson } from "../../controls/json-field.tsx";
@@ -9,46 +10,56 @@ import { SuggestionList } from "../../controls/suggestion.tsx";
 import type { RunSession } from "../../state/run-session.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { apply, carriesOn, isSimulated } from "./branch.ts";
+import { apply, carriesOn } from "./branch.ts";
 import { GuardQuestions } from "./guard-questions.tsx";
 
 /** What the form starts from. `json` is the text to edit. */
 export type EditDraft =
-  | { op: "insert"; nextRow: Pick<RehearsedNextRow, "row">; named?: boolean; json: string }
+  | { op: "insert"; nextRow: Pick<RehearsedNextRow, "row" | "replaces">; named?: boolean; json: string }
   | { op: "replace" | "input"; json: string }
   | { op: "drop"; json?: undefined };
+
+/** The form as it is filled in. */
+export interface EditFields {
+  json: string;
+  answers: GuardAnswers;
+  /** Of a row to add. */
+  key: NewRow | undefined;
+  keepLater: boolean;
+}
 
 interface EditFormProps {
   session: RunSession;
   moment: Moment;
   draft: EditDraft;
+  fields: EditFields;
+  onChange(fields: EditFields): void;
   onDone(): void;
 }
 
 /** The answers for guards get buttons of their own, and the rest stays text. */
-function fieldsOf({ json = "" }: EditDraft): { json: string; answers: GuardAnswers } {
-  if (!json.includes('"$guards"')) return { json, answers: {} };
+export function fieldsOf(draft: EditDraft, keepLater: boolean): EditFields {
+  const { json = "" } = draft;
+  const key = draft.op === "insert" ? draft.nextRow.row : undefined;
+  if (!json.includes('"$guards"')) return { json, answers: {}, key, keepLater };
   const { value, answers } = splitAnswers(parseJson(json));
-  return { json: JSON.stringify(value, null, 2), answers };
+  return { json: JSON.stringify(value, null, 2), answers, key, keepLater };
 }
 
-export function EditForm({ session, moment, draft, onDone }: EditFormProps): ReactElement {
+export function EditForm({ session, moment, draft, fields, onChange, onDone }: EditFormProps): ReactElement {
   const { view } = session.store.getState();
   const { seq, position, row } = moment;
-  const simulated = view !== undefined && isSimulated(view.run);
-  const [first] = useState(() => fieldsOf(draft));
-  const [json, setJson] = useState(first.json);
-  const [answers, setAnswers] = useState(first.answers);
-  const [key, setKey] = useState(draft.op === "insert" ? draft.nextRow.row : undefined);
-  const [keepLater, setKeepLater] = useState(!simulated);
+  const { json, answers, key, keepLater } = fields;
+  const set = (changed: Partial<EditFields>): void => onChange({ ...fields, ...changed });
   const goesOn = carriesOn(session, { op: draft.op, after: seq });
-  const hasLater = draft.op === "input" ? view?.seqs.length !== 0 : position < (view?.seqs.length ?? 0);
+  const hasLater = position < (view?.seqs.length ?? 0);
+  const replaces = draft.op === "insert" ? draft.nextRow.replaces : undefined;
 
   function editOf(): Edit {
     if (draft.op === "drop") return { op: "drop", seq };
     const payload = withAnswers(parseJson(json), answers);
     if (key) return { op: "insert", after: seq, row: { ...key, payload } };
-    return draft.op === "input" ? { op: "input", input: payload } : { op: "replace", seq, payload };
+    return draft.op === "input" ? { op: "input", input: payload, after: seq } : { op: "replace", seq, payload };
   }
 
   let edit: Edit | undefined;
@@ -72,7 +83,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
   );
   const keep = hasLater && (
     <label className="row">
-      <input type="checkbox" checked={keepLater} onChange={({ target }) => setKeepLater(target.checked)} />
+      <input type="checkbox" checked={keepLater} onChange={({ target }) => set({ keepLater: target.checked })} />
       Keep the later rows
     </label>
   );
@@ -90,7 +101,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
             aria-label={moment.recorded ? "Event type" : "Signal name"}
             placeholder={moment.recorded ? "Event type" : "Signal name"}
             value={key.signalName}
-            onChange={({ target }) => setKey({ ...key, signalName: target.value })}
+            onChange={({ target }) => set({ key: { ...key, signalName: target.value } })}
           />
           {!moment.recorded && (
             <input
@@ -98,7 +109,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
               aria-label="Correlation id"
               placeholder="Correlation id (optional)"
               value={key.correlationId ?? ""}
-              onChange={({ target }) => setKey({ ...key, correlationId: target.value || null })}
+              onChange={({ target }) => set({ key: { ...key, correlationId: target.value || null } })}
             />
           )}
         </div>
@@ -111,7 +122,7 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
               type="button"
               className="button"
               aria-pressed={decision.approved === approved}
-              onClick={() => setJson(JSON.stringify({ ...decision, approved }, null, 2))}
+              onClick={() => set({ json: JSON.stringify({ ...decision, approved }, null, 2) })}
             >
               {approved ? "Approve" : "Deny"}
             </button>
@@ -119,9 +130,16 @@ export function EditForm({ session, moment, draft, onDone }: EditFormProps): Rea
         </div>
       )}
       {draft.op !== "drop" && (
-        <JsonField label={draft.op === "input" ? "Input" : "Payload"} value={json} onChange={setJson} />
+        <JsonField
+          label={draft.op === "input" ? "Input" : "Payload"}
+          value={json}
+          onChange={(typed) => set({ json: typed })}
+        />
       )}
-      <GuardQuestions answers={answers} onChange={setAnswers} />
+      <GuardQuestions answers={answers} onChange={(given) => set({ answers: given })} />
+      {replaces !== undefined && (keepLater || replaces <= seq) && (
+        <p className="warn">This replaces row {replaces}, as a task has only one output.</p>
+      )}
       {!goesOn && (
         <p className="muted">
           This makes a hypothetical branch, and leaves the run as it is.{" "}

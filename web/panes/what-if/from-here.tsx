@@ -9,20 +9,21 @@ import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { apply, branch, isSimulated } from "./branch.ts";
 import { useOneAtATime } from "./use-one-at-a-time.ts";
-import { askDrop, askEdit, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
+import { askDrop, askEdit, askForEvent, askOnly, askWhatIf, draftOf, momentOf } from "./what-if-dialog.tsx";
 
 function useSimulated(session: RunSession): boolean {
   return useSession(session, ({ view }) => can.save && view !== undefined && isSimulated(view.run));
 }
 
 export function InTimeButton({ run, seq, after }: { run: string; seq: number; after: number }): ReactElement | null {
+  const alone = useOneAtATime();
   if (!can.save) return null;
   return (
     <button
       type="button"
       className="button small"
       style={{ justifySelf: "start", flex: "none" }}
-      onClick={() => branch(run, { op: "move", seq, after }, true).catch(toastFailure)}
+      onClick={alone(() => branch(run, { op: "move", seq, after }, true))}
     >
       Had it arrived in time
     </button>
@@ -52,7 +53,7 @@ function NextRows({ session }: { session: RunSession }): ReactElement {
             type="button"
             className="button primary chip"
             title={nextRow.description ?? undefined}
-            onClick={() => alone(() => take(nextRow))()}
+            onClick={alone(() => take(nextRow))}
           >
             <span className="clip">{nextRow.label}</span>
           </button>
@@ -61,11 +62,6 @@ function NextRows({ session }: { session: RunSession }): ReactElement {
     </Section>
   );
 }
-
-const gives =
-  (event: string) =>
-  ({ events, row }: RehearsedNextRow): boolean =>
-    events.includes(event) || (row.kind === "signal" && row.signalName === event);
 
 export function Accepts({
   session,
@@ -84,7 +80,7 @@ export function Accepts({
             type="button"
             className="button small chip"
             disabled={!can.save}
-            onClick={() => askWhatIf(momentOf(session), gives(event)).catch(toastFailure)}
+            onClick={() => askForEvent(momentOf(session), event).catch(toastFailure)}
           >
             <span className="clip">{label}</span>
             {guarded && <span className="muted">[guarded]</span>}

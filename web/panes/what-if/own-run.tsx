@@ -75,7 +75,10 @@ export function OwnRunStrip({ run, machine }: { run: Run; machine: MachineView |
       {asked === "delete" && (
         <Dialog title={`Delete ${runName(run)}?`} onClose={close}>
           <Form action="Delete for good" onSubmit={remove}>
-            <p>Its rows are removed from Foldback's store. Branches made from it hold their own rows, and stay.</p>
+            <p>
+              Its rows are removed from Foldback's store. Branches made from it hold their own rows, and stay
+              {parent && ` under ${runTitle(parent)}`}.
+            </p>
           </Form>
         </Dialog>
       )}

@@ -3,12 +3,15 @@ import { create } from "zustand";
 import "./what-if.css";
 import type { RehearsedNextRow } from "../../../shared/analysis/next-rows/next-rows.ts";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
+import type { Sentence } from "../../../shared/values/sentence.ts";
 import { Dialog } from "../../controls/dialog.tsx";
+import { SentenceText } from "../../controls/sentence.tsx";
 import { toastFailure } from "../../controls/toast.tsx";
 import { useCommands } from "../../state/commands.ts";
 import type { RunSession } from "../../state/run-session.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { type EditDraft, EditForm } from "./edit-form.tsx";
+import { isSimulated } from "./branch.ts";
+import { type EditDraft, type EditFields, EditForm, fieldsOf } from "./edit-form.tsx";
 
 interface WhatIfOption {
   label: string;
@@ -22,6 +25,8 @@ interface WhatIfQuestion {
   title: string;
   options: WhatIfOption[];
   first: number;
+  /** Why the event that was asked for is not among the options. */
+  notice?: Sentence;
 }
 
 const useDialog = create<{ asked?: WhatIfQuestion }>(() => ({}));
@@ -34,7 +39,8 @@ export const draftOf = (nextRow: RehearsedNextRow): EditDraft => ({
 
 export const momentOf = (session: RunSession): Moment => session.store.getState().moment as Moment;
 
-export async function askWhatIf(moment: Moment, wanted?: (nextRow: RehearsedNextRow) => boolean): Promise<void> {
+/** The next rows come first among its options, in their own order. */
+async function questionAt(moment: Moment): Promise<{ question: WhatIfQuestion; nextRows: RehearsedNextRow[] }> {
   const address = { run: moment.run, machine: moment.machine, seq: moment.seq };
   const [nextRows, input] = await Promise.all([
     queries.nextRows(address),
@@ -63,8 +69,22 @@ export async function askWhatIf(moment: Moment, wanted?: (nextRow: RehearsedNext
   ];
   const place = moment.seq < 0 ? "at the start" : `after row ${moment.seq}`;
   const title = actor === undefined ? `What if, ${place}…` : `What if, ${place}, for ${actor}…`;
+  return { question: { moment, title, options, first: 0 }, nextRows };
+}
+
+export async function askWhatIf(moment: Moment, wanted?: (nextRow: RehearsedNextRow) => boolean): Promise<void> {
+  const { question, nextRows } = await questionAt(moment);
   const wantedIndex = nextRows.findIndex((nextRow) => wanted?.(nextRow));
-  useDialog.setState({ asked: { moment, title, options, first: Math.max(0, wantedIndex) } });
+  useDialog.setState({ asked: { ...question, first: Math.max(0, wantedIndex) } });
+}
+
+/** Opens on the row that gives the event. Where none does, it says why, and opens on a signal to name. */
+export async function askForEvent(moment: Moment, event: string): Promise<void> {
+  const { run, machine, seq } = moment;
+  const { question, nextRows } = await questionAt(moment);
+  const found = await queries.nextRowFor({ run, machine, seq, event });
+  const start = "index" in found ? { first: found.index } : { first: nextRows.length, notice: found.reason };
+  useDialog.setState({ asked: { ...question, ...start } });
 }
 
 export function askOnly(moment: Moment, title: string, draft: EditDraft): void {
@@ -83,12 +103,22 @@ export function askDrop(moment: Moment): void {
 }
 
 function Asked({ session, asked }: { session: RunSession; asked: WhatIfQuestion }): ReactElement {
-  const { moment, title, options, first } = asked;
+  const { moment, title, options, first, notice } = asked;
   const [chosen, setChosen] = useState(first);
+  const [typed, setTyped] = useState<Record<number, EditFields>>({});
+  const { draft } = options[chosen];
+  const { view } = session.store.getState();
+  const fields = typed[chosen] ?? fieldsOf(draft, !(view && isSimulated(view.run)));
+  const onChange = (changed: EditFields): void => setTyped({ ...typed, [chosen]: changed });
   const close = (): void => useDialog.setState({ asked: undefined });
-  const form = <EditForm key={chosen} session={session} moment={moment} draft={options[chosen].draft} onDone={close} />;
+  const form = <EditForm key={chosen} {...{ session, moment, draft, fields, onChange }} onDone={close} />;
   return (
     <Dialog title={title} wide={options.length > 1} onClose={close}>
+      {notice && (
+        <p className="strip" data-tone="warn" role="status">
+          <SentenceText text={notice} />
+        </p>
+      )}
       {options.length === 1 ? (
         form
       ) : (

@@ -103,14 +103,16 @@ test("a simulation takes answers for guards, goes on with --append, and keeps no
   const door = `import { createMachine } from "xstate";
     export const door = createMachine({ id: "door", initial: "shut", states: { open: {}, jammed: {}, shut: { on: {
       PUSH: [{ guard: "isOiled", target: "open" }, { target: "jammed" }],
+      WAIT: { guard: ({ event }) => event.until.getTime() > 0 },
       CODE: { guard: ({ event }) => event.pin.length > 3, target: "open" } } } } });`;
   const project = await simulationOf({ "door.ts": door }, { workflow: "door.ts", machine: "door", holdsEvents: true });
   const { whatIf, save } = opened(project);
   expect((await whatIf("sim", "--event", "CODE", "--payload", "{}", "--save")).stderr).toContain("Nothing was saved");
   expect((await save("sim", "--event", "PUSH", "--guard", "isOiled=no")).whatIf.machines.door.value).toBe("jammed");
+  await whatIf("sim", "--event", "WAIT", "--payload", '{"until":{"$date":"2030-01-01T00:00:00.000Z"}}', "--append");
   expect((await whatIf("sim", "--event", "PUSH", "--append", "--json")).json.saved).toBe("sim");
   expect((await foldback(project, ["state", "sim", "--json"])).json.machines.door.value).toBe("open");
-  expect(storedRuns(project)).toHaveLength(2);
+  expect(storedRuns(project)).toMatchObject([{ rows: 2 }, { rows: 1 }]);
 });
 
 test("a Solmyr workflow takes an event and a tool's result", async () => {

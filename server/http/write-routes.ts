@@ -5,7 +5,7 @@ import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
 import type { Project } from "../project/project.ts";
 import type { EditBase } from "../project/versions/edit-base.ts";
-import { everyRun, parseWhatIf, saveWhatIf } from "../sources/save-what-if.ts";
+import { everyRun, parseWhatIf, saveMove, saveWhatIf } from "../sources/save-what-if.ts";
 import type { Listing } from "./listing.ts";
 import { MoveChecker } from "./move-checker.ts";
 import { APPEND, jsonOfRequest, parseRequest, REMOVE, RENAME, SIMULATION, SIMULATION_MACHINE } from "./requests.ts";
@@ -67,7 +67,7 @@ export function writeRoutes(project: Project, listing: Listing, base: EditBase):
   routes.post("/append", async (c) => {
     const { run, row } = parseRequest(APPEND, await bodyOf(c));
     await moves.checkMove(run, { op: "insert", after: sources.own.lastSeq(run), row });
-    return c.json(sources.own.append(run, row));
+    return c.json(saveMove(sources, run, row));
   });
 
   routes.post("/rename", async (c) => {

@@ -1,9 +1,11 @@
 import { refuseWhatIf } from "../../shared/analysis/what-if/edited-rows.ts";
 import { whatIfRun } from "../../shared/analysis/what-if/what-if-run.ts";
 import { freeLabel, refuseTakenLabel } from "../../shared/runs/labels.ts";
+import type { NewRow } from "../../shared/runs/row.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import { runNotFound } from "../../shared/runs/run-not-found.ts";
 import { WHAT_IF, type WhatIf } from "../../shared/runs/what-if.ts";
+import { fromJson } from "../../shared/values/json.ts";
 import { inheritedFrom } from "./own/runs.ts";
 import { parseInput } from "./parse-input.ts";
 import { checkLimits } from "./run-limits.ts";
@@ -42,4 +44,10 @@ export async function saveWhatIf(sources: RunSources, request: unknown): Promise
     label,
     rows,
   });
+}
+
+/** Adds a row to a run itself, and gives its seq. Its payload is JSON with the run's tags, as in a what-if's edit. */
+export function saveMove({ own }: RunSources, id: string, row: NewRow): number {
+  const isTagged = own.find(id)?.holdsEvents;
+  return own.append(id, isTagged ? { ...row, payload: fromJson(row.payload) } : row);
 }

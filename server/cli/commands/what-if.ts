@@ -58,7 +58,7 @@ async function save(
 ): Promise<string> {
   const { edit, keepLater, row, replaced } = outcome;
   const { Project } = await import("../../project/project.ts");
-  const { saveWhatIf } = await import("../../sources/save-what-if.ts");
+  const { saveMove, saveWhatIf } = await import("../../sources/save-what-if.ts");
   const { runSources } = new Project(session.config);
   try {
     const simulated = isSimulated(parent, (id) => runSources.own.find(id));
@@ -68,7 +68,7 @@ async function save(
     const isAtEnd = row?.seq === outcome.parent.seq + 1 && replaced.length === 0;
     if (!simulated || edit.op !== "insert" || !isAtEnd)
       refuse("--append only adds a row at the end of a simulation. Use --save.");
-    runSources.own.append(parent.id, edit.row);
+    saveMove(runSources, parent.id, edit.row);
     return parent.id;
   } finally {
     await runSources.close();

@@ -87,3 +87,24 @@ export function largeMachine(states) {
   });
   return JSON.stringify({ id: "large", initial: "group0", states: Object.fromEntries(groups) });
 }
+
+/** The demo, with each of its runs that has no parent copied until there are `count`: attempts, events and all. */
+export function multiplyDemo(folder, count) {
+  const db = new Database(join(copyDemo(folder), "smithers.db"));
+  const ids = db.prepare("select run_id from _smithers_runs where parent_run_id is null").pluck().all();
+  db.exec("pragma foreign_keys = off; create temp table copies (original text, id text)");
+  const addCopy = db.prepare("insert into copies values (?, ?)");
+  const columnsOf = (table) => db.prepare("select name from pragma_table_info(?)").pluck().all(table);
+  db.transaction(() => {
+    for (let n = 0; n < count; n++) addCopy.run(ids[n % ids.length], `copy-${n}`);
+    for (const table of db.prepare("select name from sqlite_master where type = 'table'").pluck().all()) {
+      const columns = columnsOf(table);
+      // Snapshots are most of a database, and a list reads none.
+      if (!columns.includes("run_id") || table.includes("snapshot")) continue;
+      const cells = columns.map((name) => (name === "run_id" ? "copies.id" : `t."${name}"`));
+      db.exec(`insert or ignore into "${table}" select ${cells} from copies join "${table}" t on t.run_id = original`);
+    }
+  })();
+  db.close();
+  return folder;
+}

@@ -113,10 +113,11 @@ export function readerOf(source: RunSource): RunReader {
   const record = async (id) => (await source.readRun(id)) ?? Promise.reject(runNotFound(id));
   const allRows = (id) => source.readRows(id, 0, Number.POSITIVE_INFINITY);
 
-  async function pagesOf(id) {
+  async function pagesOf(id, lastSeq = Number.POSITIVE_INFINITY) {
     await record(id);
+    const rows = (await allRows(id)).filter((_, index, all) => !(all[index - 1]?.seq >= lastSeq));
     const byPage = new Map();
-    for (const row of await allRows(id)) addToGroup(byPage, Math.floor(row.seq / PAGE_SEQS), row);
+    for (const row of rows) addToGroup(byPage, Math.floor(row.seq / PAGE_SEQS), row);
     return Array.from(byPage, ([page, rows]) => ({ page, rows, hash: String(hashText(JSON.stringify(rows))) }));
   }
 
@@ -128,8 +129,8 @@ export function readerOf(source: RunSource): RunReader {
       pages: Object.fromEntries((await pagesOf(id)).map(({ page, hash }) => [page, hash])),
       record: (await record(id)).run.stamp,
     }),
-    async *pages(id, fromPage) {
-      yield* (await pagesOf(id)).filter(({ page }) => page >= fromPage);
+    async *pages(id, fromPage, lastSeq) {
+      yield* (await pagesOf(id, lastSeq)).filter(({ page }) => page >= fromPage);
     },
     shortRuns: async (ids) => ids.map(() => null),
     history: (id) => source.readHistory(id),

@@ -86,6 +86,7 @@ program
   .action(async (words, options) => (await import("./commands/record.ts")).record(words, options));
 command("runs [filter...]", "list runs with lineage, state, time and tokens")
   .addHelpText("after", "\nA filter is text, or status:, workflow: or state: and a name. Every word must fit.")
+  .option("--wait", "fold even the longest runs, however long that takes")
   .action(async (filter, options) => (await import("./commands/runs.ts")).runs(filter, options));
 command("tasks <run> [task]", "each task's attempts, time and tokens, or what one was asked, said and called", {
   takesMachine: false,

@@ -3,7 +3,7 @@ import { once } from "node:events";
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35 };
 export type Colour = keyof typeof COLOURS;
 
-/** Text with an optional colour. Only `render` turns it into escape codes, so a run's text can never hold any. */
+/** Text with an optional colour. Only `colouredAs` turns it into escape codes, so a run's text can never hold any. */
 export type Piece = string | { text: string; colour: Colour | undefined };
 
 const coloured = process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
@@ -24,30 +24,30 @@ export function printableJson(json: string): string {
 
 const textOf = (piece: Piece): string => printable(typeof piece === "string" ? piece : piece.text);
 
-function render(piece: Piece, width = 0): string {
-  const text = textOf(piece);
-  const padding = " ".repeat(Math.max(0, width - text.length));
+function colouredAs(piece: Piece, text: string): string {
   const colour = typeof piece === "string" ? undefined : piece.colour;
-  if (!coloured || !colour) return text + padding;
-  return `\u001b[${COLOURS[colour]}m${text}\u001b[0m${padding}`;
+  return coloured && colour ? `\u001b[${COLOURS[colour]}m${text}\u001b[0m` : text;
 }
 
 export function line(...pieces: Piece[]): string {
-  return `${pieces.map((piece) => render(piece)).join("")}\n`;
+  return `${pieces.map((piece) => colouredAs(piece, textOf(piece))).join("")}\n`;
 }
 
 export const WIDEST_COLUMN = 60;
 
 /** Aligns the columns. `widths` carries them from one page of a long table to the next. */
 export function table(rows: Piece[][], widths: number[] = []): string {
-  for (const row of rows) {
-    row.forEach((piece, column) => {
-      const width = Math.min(WIDEST_COLUMN, textOf(piece).length);
-      widths[column] = Math.max(widths[column] ?? 0, width);
+  const texts = rows.map((row) => row.map(textOf));
+  for (const row of texts) {
+    row.forEach((text, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(WIDEST_COLUMN, text.length));
     });
   }
-  const lines = rows.map((row) => {
-    const cells = row.map((piece, column) => render(piece, widths[column]));
+  const lines = texts.map((row, index) => {
+    const cells = row.map((text, column) => {
+      const padding = " ".repeat(Math.max(0, widths[column] - text.length));
+      return colouredAs(rows[index][column], text) + padding;
+    });
     return `${cells.join("  ").trimEnd()}\n`;
   });
   return lines.join("");

@@ -9,6 +9,7 @@ import { ownOriginOnly, protectiveHeaders, tokenRequired, workerPolicy, wrongTok
 import { Listing } from "./listing.ts";
 import { readRoutes } from "./read-routes.ts";
 import { recordPath, recordRoute } from "./record-route.ts";
+import { summaryRoute } from "./summary-route.ts";
 import { writeRoutes } from "./write-routes.ts";
 
 const PAGES = ["/", "/runs", "/runs/:id", "/compare/:a/:b", "/machines"];
@@ -41,6 +42,7 @@ export function createApp(project: Project, token: string): Hono {
   app.use(ownOriginOnly);
   app.use("/api/*", tokenRequired(token));
   app.route("/api", readRoutes(project, listing, base));
+  app.route("/api/summaries", summaryRoute(project.summaries));
   app.route("/api/write", writeRoutes(project, listing, base));
 
   // The rest is Foldback's own code, the same for every project. A browser asks for it without the token.

@@ -98,8 +98,8 @@ export function readRoutes(project: Project, listing: Listing, base: EditBase): 
   });
 
   routes.get("/read/rows", (c) => {
-    const { run, from } = parseRequest(ROWS, c.req.query());
-    return c.body(streamOf(withEnding(reads.pages(run, from))), 200, AS_TEXT);
+    const { run, from, last } = parseRequest(ROWS, c.req.query());
+    return c.body(streamOf(withEnding(reads.pages(run, from, last))), 200, AS_TEXT);
   });
 
   routes.get("/read/:route", async (c) => {

@@ -30,6 +30,9 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   exchange: ATTEMPT,
   steps: z.extend(ATTEMPT, { cursor: z.int() }),
   matches: z.extend(RUN, { text: z.string() }),
+  kept: z.object({ runs: z.optional(z.array(z.string())) }),
+  fingerprints: z.object({ runs: z.array(z.string()) }),
+  edition: BUNDLE,
   bundle: BUNDLE,
   outline: BUNDLE,
   usesSmithers: z.object({ file: z.string() }),
@@ -43,9 +46,14 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   pureModule: z.object({ name: z.enum(PURE_MODULES) }),
 };
 
-const PAGE_NUMBER = z.pipe(z.string().check(z.regex(/^\d+$/, "from must be a page's number")), z.transform(Number));
+function wholeNumber(problem: string): z.ZodMiniType<number> {
+  return z.pipe(z.string().check(z.regex(/^\d+$/, problem)), z.transform(Number));
+}
 
-export const ROWS = z.extend(RUN, { from: z._default(PAGE_NUMBER, 0) });
+export const ROWS = z.extend(RUN, {
+  from: z._default(wholeNumber("from must be a page's number"), 0),
+  last: z.optional(wholeNumber("last must be a seq")),
+});
 export const PULSE = z.object({ run: z._default(z.array(z.string()), []) });
 export const EXPORT_TEST = RUN;
 export const EXPORT = z.extend(RUN, { format: z.enum(["html", "jsonl"], "the format is html or jsonl") });
@@ -65,6 +73,14 @@ export const SIMULATION_MACHINE = z.object({ run: someText("run"), machine: some
 export const APPEND = z.object({ run: someText("run"), row: NEW_ROW });
 export const RENAME = z.object({ run: someText("run"), label: someText("name") });
 export const REMOVE = z.object({ runs: z.array(someText("run"), "the runs must be a list of ids") });
+
+export const NEW_SUMMARIES = z.array(
+  z.object({
+    reads: z.string(),
+    summaries: z.array(z.looseObject({ run: z.string(), stamp: z.string() })),
+    fingerprints: z.array(z.object({ content: z.string(), resting: z.optional(z.string()) })),
+  }),
+);
 
 function refuse(problem: string): never {
   throw new FoldbackError("BAD_REQUEST", `The request was refused: ${problem}.`);

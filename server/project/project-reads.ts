@@ -41,6 +41,9 @@ export class ProjectReads implements Transport {
     steps: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).steps(query)),
     matches: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).matches(query)),
     site: async ({ run }) => json(await this.site(run)),
+    kept: ({ runs }) => this.project.summaries.find(runs),
+    fingerprints: async ({ runs }) => json(await this.project.summaries.fingerprints(runs)),
+    edition: async (request) => json((await this.versions.get(undefined).bundle(request)).parts.key),
     bundle: async ({ version, ...request }) => (await this.versions.get(version).bundle(request)).parts.json,
     outline: async ({ version, ...request }) => (await this.versions.get(version).bundle(request)).outlineJson(),
     usesSmithers: async ({ file }) => json(usesSmithers(this.project.config.root, file)),
@@ -75,8 +78,9 @@ export class ProjectReads implements Transport {
     return this.syncHandlers[route as keyof SyncRoutes](JSON.parse(query));
   }
 
-  async *pages(run: string, fromPage: number): AsyncGenerator<string> {
-    for await (const page of this.project.runFeed.pages(run, fromPage)) {
+  async *pages(run: string, fromPage: number, lastSeq?: number): AsyncGenerator<string> {
+    const { runFeed } = this.project;
+    for await (const page of lastSeq === undefined ? runFeed.pages(run, fromPage) : runFeed.pagesUpTo(run, lastSeq)) {
       for (const part of partsOf(page)) yield json(part);
     }
   }

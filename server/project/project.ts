@@ -12,6 +12,7 @@ import type { RunSources } from "../sources/run-sources.ts";
 import type { ProjectConfig } from "./find.ts";
 import { machineFiles } from "./machine-files.ts";
 import { fileAnswer } from "./sandbox-answers.ts";
+import { SummaryCache } from "./summary-cache.ts";
 
 /** A project's runs and code. */
 export class Project {
@@ -19,6 +20,7 @@ export class Project {
   readonly runSources: RunSources;
   readonly runFeed: RunFeed;
   readonly bundles: BundleCache;
+  readonly summaries: SummaryCache;
   private hadDatabase = false;
 
   constructor(readonly config: ProjectConfig) {
@@ -27,6 +29,7 @@ export class Project {
     storeAbandoned(this.runSources.own);
     this.runFeed = new RunFeed(this.runSources);
     this.bundles = new BundleCache(config.root);
+    this.summaries = new SummaryCache(config, this.runSources);
   }
 
   /** The runs of every store that can be read, and why the others can't. */

@@ -1,6 +1,7 @@
 import type { StoredRow } from "../../shared/runs/row.ts";
+import { isShort } from "../../shared/runs/run-length.ts";
 import type { WholeRun } from "../../shared/runs/run-reader.ts";
-import { PAGE_SEQS, type RowPage } from "../../shared/runs/run-source.ts";
+import type { RowPage } from "../../shared/runs/run-source.ts";
 import type { RunSources } from "../sources/run-sources.ts";
 
 // Rows travel to a worker as JSON text, in batches that stay far below the longest possible string.
@@ -37,7 +38,7 @@ export function* partsOf(page: RowPage): Generator<RowPage> {
 
 async function readIfShort(sources: RunSources, id: string, room: number): Promise<WholeRun | null> {
   const record = await sources.readRun(id);
-  if (!record || record.run.rows > PAGE_SEQS) return null;
+  if (!record || !isShort(record.run)) return null;
   const store = await sources.storeOf(id);
   const { bytes } = await store.weigh(id, 0);
   if (bytes > room) return null;

@@ -8,5 +8,11 @@ import { ProjectReads } from "./project-reads.ts";
 export function readsOf(config: ProjectConfig): Transport {
   const project = new Project(config);
   project.bundles.onWatch = (watched) => parentPort?.postMessage({ watched });
-  return new ProjectReads(project);
+
+  function keep(summaries: string): void {
+    project.summaries.add(JSON.parse(summaries));
+    project.summaries.save();
+  }
+
+  return Object.assign(new ProjectReads(project), { keep });
 }

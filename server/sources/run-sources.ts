@@ -4,7 +4,7 @@ import type { RunList } from "../../shared/runs/run-reader.ts";
 import type { RunSource } from "../../shared/runs/run-source.ts";
 import type { Usage } from "../../shared/runs/task.ts";
 import { NO_TASKS, type TaskReader } from "../../shared/runs/task-reader.ts";
-import { codeOf, errorOf, type Problem, problemOf } from "../../shared/values/error.ts";
+import { codeOf, errorOf, hasCode, type Problem, problemOf } from "../../shared/values/error.ts";
 import type { OwnStore } from "./own/store.ts";
 import type { WatchedSource } from "./watched-source.ts";
 
@@ -101,6 +101,27 @@ export class RunSources implements RunSource {
 
   async readUsage(runs: string[]): Promise<[run: string, Usage][]> {
     return (await Promise.all(this.stores.map(({ tasks = NO_TASKS }: WatchedSource) => tasks.usage({ runs })))).flat();
+  }
+
+  /** For each run, a text that changes with its content. One that can't be taken equals no other. */
+  async fingerprints(ids: string[]): Promise<string[]> {
+    if (ids.length === 0) return [];
+    const unreadable = (error: unknown): string[] =>
+      hasCode(error, "STORE_MISSING") ? [] : ids.map(() => String(Math.random()));
+    const ofStores = this.stores.map((store: WatchedSource) => store.fingerprints?.(ids).catch(unreadable));
+    const found = await Promise.all(ofStores);
+    return ids.map((_, index) => found.map((each) => each?.[index]).join(""));
+  }
+
+  /** As `WatchedSource.restingStamp`, for all the stores. */
+  restingStamp(): string | undefined {
+    const stamps = this.stores.flatMap((store: WatchedSource) => (store.fingerprints ? [store.restingStamp?.()] : []));
+    return stamps.includes(undefined) ? undefined : stamps.join();
+  }
+
+  /** The ids of the runs in each store's latest list. */
+  lastListed(): Set<string> {
+    return new Set([...this.listings.values()].flatMap(({ runs }) => runs.map(({ id }) => id)));
   }
 
   /** A store's failure is part of the version, so that its coming and going count as changes. */

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -25,6 +26,7 @@ export class OpenDatabase {
     private readonly serial: number,
   ) {
     this.transaction = db.transaction((work) => work());
+    db.function("sha1", (text: string) => hash("sha1", text, "base64"));
   }
 
   /** Its results are arrays of cells. */
@@ -52,6 +54,18 @@ export class OpenDatabase {
 function stampOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`;
+}
+
+/** Some file systems keep times no finer than this, so a later write could still get the same one. */
+const COARSEST_TIME_MS = 2000;
+
+/** The same for as long as nothing is written to the database. Undefined just after a write. */
+export function restingStampOf(path: string): string | undefined {
+  const [file, log] = [path, `${path}-wal`].map((each) => statSync(each, { throwIfNoEntry: false }));
+  // A reader makes an empty log, and may change the time of its status.
+  const loggedAt = log?.size ? log.mtimeMs : 0;
+  const isResting = Date.now() - Math.max(file?.ctimeMs ?? 0, loggedAt) > COARSEST_TIME_MS;
+  return isResting ? `${stampOf(path)} ${file?.ctimeMs} ${loggedAt} ${log?.size ?? 0}` : undefined;
 }
 
 /** A long-lived connection to whatever file is at `path` now. */

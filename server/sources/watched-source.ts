@@ -29,8 +29,12 @@ export interface WatchedSource extends RunSource {
   readonly tasks?: TaskReader;
   has(id: string): Promise<boolean>;
   readStamps(id: string): Promise<RunStamps | undefined>;
-  /** Weighs the rows with `from <= seq`. */
-  weigh(id: string, from: number): Promise<Weight>;
+  /** For each run, a text that changes with its content. A store needs none if every change shows in a run's stamp. */
+  fingerprints?(ids: string[]): Promise<string[]>;
+  /** While this stays the same, so do all fingerprints, in any process. Undefined where that can't be told. */
+  restingStamp?(): string | undefined;
+  /** Weighs the rows with `from <= seq < to`. */
+  weigh(id: string, from: number, to?: number): Promise<Weight>;
   /** No row lies between `from` and the result. Undefined past the last one. */
   nextSeq(id: string, from: number): Promise<number | undefined>;
   /**

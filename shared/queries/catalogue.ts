@@ -21,18 +21,7 @@ import { compare, compareAt, comparePairs } from "./page/compare-queries.ts";
 import { changedRuns, readCode } from "./page/edit-queries.ts";
 import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
 import { lines, moment, search, seqTouching, seqWhere, valueText, wholeValue } from "./page/row-queries.ts";
-import {
-  checkAhead,
-  checkRun,
-  doubts,
-  findings,
-  history,
-  machine,
-  open,
-  pause,
-  summaries,
-  summary,
-} from "./page/run-queries.ts";
+import { checkAhead, checkRun, doubts, findings, history, machine, open, pause } from "./page/run-queries.ts";
 import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
 import {
   checkEdit,
@@ -45,6 +34,7 @@ import {
   simulationStart,
 } from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
+import { keptSummaries, summaries, summary } from "./summaries/summary-queries.ts";
 
 /** Every question that the page, an export, the command line or a coding agent can ask. */
 const CATALOGUE = {
@@ -53,7 +43,8 @@ const CATALOGUE = {
   ...{ checkAgainst, changedRuns, readCode },
   ...{ charts, content, savedStates, checkSaved, report },
   ...{ agentRuns, agentWhy, agentState, agentTrace, agentTasks, agentDiff, agentLint, agentCheck, agentWhatIf },
-  ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts, summary, summaries },
+  ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts },
+  ...{ summary, summaries, keptSummaries },
   ...{ moment, lines, valueText, wholeValue, search, seqWhere, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
   ...{ compare, compareAt, comparePairs, nextRows, checkEdit, goBack, recipes, simulationStart, checkSimulation },

@@ -1,7 +1,7 @@
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import { FileCache } from "../replay/file-cache.ts";
 import type { MachineTimeline } from "../replay/machine-timeline.ts";
-import type { OpenRun } from "../replay/open-run.ts";
+import type { OnProgress, OpenRun } from "../replay/open-run.ts";
 import type { Replay } from "../replay/replay.ts";
 import { type ReplayOrError, RunCache } from "../replay/run-cache.ts";
 import type { RunAccess } from "../replay/runtime.ts";
@@ -11,6 +11,7 @@ import type { ImportFile } from "../sandbox/sandbox.ts";
 import { chooseMachine } from "./choose-machine.ts";
 import { CodeEdits, type VersionSource } from "./code-edits.ts";
 import type { MomentAddress } from "./query.ts";
+import type { KeptSummaries } from "./summaries/kept-summaries.ts";
 
 export interface ContextParts {
   reader: RunReader;
@@ -18,8 +19,8 @@ export interface ContextParts {
   monitor: UserCodeMonitor;
   /** Absent where there is no code but today's. */
   versions?: VersionSource;
-  /** Hears how far a long query has come. An empty text says that it is over. */
-  onProgress?(text: string): void;
+  kept?: KeptSummaries;
+  onProgress?: OnProgress;
 }
 
 /** What a `MomentAddress` leads to. */
@@ -30,8 +31,6 @@ export interface FoundMoment {
   position: number;
 }
 
-const PROGRESS_EVERY = 200;
-
 /** All that queries are answered from: one project's runs and files. */
 export class QueryContext {
   readonly reader: RunReader;
@@ -39,17 +38,27 @@ export class QueryContext {
   readonly runs: RunCache;
   readonly edits: CodeEdits;
   readonly access: RunAccess;
+  readonly kept: KeptSummaries | undefined;
 
   constructor(private readonly parts: ContextParts) {
     this.reader = parts.reader;
     this.files = new FileCache(parts.importFile, RUNTIMES, parts.monitor);
     this.edits = new CodeEdits(parts, this.files);
-    this.runs = new RunCache(parts.reader, this.files, (name) => this.edits.setupOf(name));
+    this.runs = new RunCache(parts.reader, this.files, (name) => this.edits.setupOf(name), parts.onProgress);
+    this.kept = parts.kept;
     this.access = { reader: parts.reader, replay: (run) => this.runs.readOnce(run) };
   }
 
   async replay(run: string): Promise<Replay> {
     return (await this.runs.getWhole(run)).replay;
+  }
+
+  /** A replay whose states up to that seq are the run's. Where the later rows can't matter, they are not read. */
+  async replayUpTo(run: string, seq: number, machine?: string): Promise<Replay> {
+    if (this.runs.has(run)) return this.replay(run);
+    const start = await this.runs.readUpTo(run, seq);
+    const hasMachine = machine === undefined || start.timelines.has(machine);
+    return hasMachine && start.needsNoLaterRows(start.positionOf(seq)) ? start : this.replay(run);
   }
 
   /** Waits for all of the run's rows. */
@@ -69,9 +78,10 @@ export class QueryContext {
   mapRuns<Result>(
     ids: string[],
     noun: string,
-    work: (run: ReplayOrError) => Result | Promise<Result>,
+    work: (run: ReplayOrError, index: number) => Result | Promise<Result>,
+    deadline?: number,
   ): Promise<Result[]> {
-    return this.mapWithProgress(this.runs.each(ids), ids, noun, work);
+    return this.mapWithProgress(this.runs.each(ids, deadline), ids, noun, work);
   }
 
   /** The same, where `runs` gives something else for each id. */
@@ -79,14 +89,13 @@ export class QueryContext {
     runs: AsyncIterable<Item>,
     ids: string[],
     noun: string,
-    work: (run: Item) => Result | Promise<Result>,
+    work: (run: Item, index: number) => Result | Promise<Result>,
   ): Promise<Result[]> {
     const results: Result[] = [];
     for await (const run of runs) {
-      results.push(await work(run));
-      if (results.length % PROGRESS_EVERY === 0) this.parts.onProgress?.(`${results.length} of ${ids.length} ${noun}`);
+      results.push(await work(run, results.length));
+      this.parts.onProgress?.(`${results.length} of ${ids.length} ${noun}`);
     }
-    if (ids.length >= PROGRESS_EVERY) this.parts.onProgress?.("");
     return results;
   }
 }

@@ -1,6 +1,7 @@
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import type { RunRecord } from "../runs/run.ts";
 import type { WholeRun } from "../runs/run-reader.ts";
+import { CodeReads } from "../sandbox/code-reads.ts";
 import { type ImportFile, importFailure, importJob } from "../sandbox/sandbox.ts";
 import { FoldbackError, hasCode, problemOf } from "../values/error.ts";
 import { remembered } from "../values/groups.ts";
@@ -8,9 +9,16 @@ import { LoadedFile } from "./loaded-file.ts";
 import { Replay } from "./replay.ts";
 import type { Program, Runtime } from "./runtime.ts";
 
+interface FileImport {
+  file: Promise<LoadedFile>;
+  reads: CodeReads;
+}
+
+const NO_READS = new CodeReads();
+
 /** The user's files, each imported once, and the runtimes that replay runs under them. */
 export class FileCache {
-  private readonly files = new Map<string, Promise<LoadedFile>>();
+  private readonly files = new Map<string, FileImport>();
 
   constructor(
     private readonly importFile: ImportFile,
@@ -23,22 +31,23 @@ export class FileCache {
   }
 
   load(path: string): Promise<LoadedFile> {
-    return remembered(this.files, path, () => this.loadAfresh(path));
+    return this.importOf(path).file;
   }
 
   /** A replay without rows. A file that won't load is its `problem`, so that the rows can still be shown. */
   async startReplay(record: RunRecord): Promise<Replay> {
     const { monitor } = this;
     const path = record.run.workflow;
+    const imported = path === null ? undefined : this.importOf(path);
+    const reads = imported?.reads ?? NO_READS;
     try {
-      if (path === null)
-        throw new FoldbackError("WORKFLOW_MISSING", "The run doesn't say which workflow it belongs to.");
-      const file = await this.load(path);
-      return new Replay(record, { program: this.programOf(record, file), file, monitor });
+      if (!imported) throw new FoldbackError("WORKFLOW_MISSING", "The run doesn't say which workflow it belongs to.");
+      const file = await imported.file;
+      return new Replay(record, { program: this.programOf(record, file), file, monitor, reads });
     } catch (error) {
       if (hasCode(error, "OFFLINE")) throw error;
       const program = this.programOf(record, undefined);
-      return new Replay(record, { program, file: undefined, monitor, problem: problemOf(error) });
+      return new Replay(record, { program, file: undefined, monitor, reads, problem: problemOf(error) });
     }
   }
 
@@ -52,8 +61,15 @@ export class FileCache {
     this.files.clear();
   }
 
-  private async loadAfresh(path: string): Promise<LoadedFile> {
-    const imported = await this.importFile(path).catch((error) => {
+  private importOf(path: string): FileImport {
+    return remembered(this.files, path, () => {
+      const reads = new CodeReads();
+      return { file: this.loadAfresh(path, reads), reads };
+    });
+  }
+
+  private async loadAfresh(path: string, reads: CodeReads): Promise<LoadedFile> {
+    const imported = await this.importFile(path, reads).catch((error) => {
       // A broken file stays broken until it is saved again, but a lost connection says nothing about the file.
       if (hasCode(error, "OFFLINE")) this.files.delete(path);
       throw error;

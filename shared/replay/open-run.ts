@@ -16,6 +16,9 @@ export interface Revision {
   count: number;
 }
 
+/** Hears how far a long piece of work has come. `isLast` marks a step that will say no more until it is done. */
+export type OnProgress = (text: string, isLast?: boolean) => void;
+
 /** Whether rows that were decoded and folded under one record still hold under the other. */
 function replaysAlike(a: RunRecord, b: RunRecord): boolean {
   const decisive = ({ run, recording: _, ...rest }: RunRecord): unknown => {
@@ -83,17 +86,21 @@ export class OpenRun {
   }
 
   /** Takes in rows until there are at least `enough`, or all of them. */
-  load(enough = Number.POSITIVE_INFINITY): Promise<void> {
+  load(enough = Number.POSITIVE_INFINITY, onProgress?: OnProgress): Promise<void> {
     return this.queue.add(async () => {
       const { replay } = this;
       // Once every announced row is in, only the stream's end is left, which is worth the wait.
       const wantsMore = (): boolean => replay.rows.length < enough || replay.rows.length >= replay.record.run.rows;
       try {
-        while (!this.loaded && wantsMore()) await this.loadPage();
+        while (!this.loaded && wantsMore()) {
+          await this.loadPage();
+          onProgress?.(`Read ${replay.rows.length} of ${replay.record.run.rows} rows`);
+        }
       } catch (error) {
         this.stream = undefined;
         throw error;
       }
+      onProgress?.(`Folding ${replay.rows.length} rows`, true);
       replay.settle();
     });
   }

@@ -6,6 +6,7 @@ import type { OutputRow, Row, StoredRow } from "../runs/row.ts";
 import { RowLog } from "../runs/row-log.ts";
 import type { RowScope } from "../runs/row-window.ts";
 import type { RunRecord } from "../runs/run.ts";
+import type { CodeReads } from "../sandbox/code-reads.ts";
 import { messageOf, type Problem, problemOf } from "../values/error.ts";
 import type { DurabilityCode } from "../values/error-code.ts";
 import type { ActorSystem } from "./actor-system.ts";
@@ -30,6 +31,7 @@ export interface RunCode {
   /** Undefined where it won't load, and `problem` then says why. */
   file: LoadedFile | undefined;
   problem?: Problem;
+  reads: CodeReads;
 }
 
 /** A run's rows under today's code: every machine that it has, at every row. */
@@ -80,6 +82,11 @@ export class Replay {
   /** Why the run's file didn't load. */
   get codeProblem(): Problem | undefined {
     return this.code.problem;
+  }
+
+  /** What its code has read of the project, whether or not it loaded. */
+  get codeReads(): CodeReads {
+    return this.code.reads;
   }
 
   /** Too long to render at every row. */
@@ -157,6 +164,17 @@ export class Replay {
   /** A render that leaves the timelines alone, for rows, iterations or states (by machine) other than the run's own. */
   renderOver(rows: Row[], iterations?: Record<string, number>, forced?: Map<string, AnyMachineSnapshot>): Render {
     return (this.renders as WorkflowRenders).over(rows, iterations, forced);
+  }
+
+  /**
+   * Whether rows after those that it has could change nothing that is told of that position. They could mount another
+   * machine, end a failure, or have frames that confirm a guess.
+   */
+  needsNoLaterRows(position: number): boolean {
+    if (this.system) return true;
+    if (this.error() || this.file?.host.guesses.names().length) return false;
+    if (!this.renders) return true;
+    return !this.renders.mayMountMore() && [...this.folded.values()].every((each) => each.isMountedAt(position));
   }
 
   /** The first thing that would stop the engine from rendering this run. */

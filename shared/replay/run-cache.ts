@@ -1,15 +1,16 @@
 import { LRUCache } from "lru-cache";
 import { inBatches } from "../runs/read-runs.ts";
-import type { RunReader, WholeRun } from "../runs/run-reader.ts";
+import type { RunReader } from "../runs/run-reader.ts";
+import { PAGE_SEQS } from "../runs/run-source.ts";
 import type { FileCache } from "./file-cache.ts";
-import { OpenRun } from "./open-run.ts";
+import { type OnProgress, OpenRun } from "./open-run.ts";
 import type { Replay } from "./replay.ts";
 
 /** Two to compare, and the one that the user just left. */
 const OPEN_RUNS = 3;
 
-/** A run's replay, or why it can't be read. */
-export type ReplayOrError = { id: string; replay: Replay | undefined; error?: unknown };
+/** A run's replay, or why there is none: it can't be read, or it `isLate` for a deadline. */
+export type ReplayOrError = { id: string; replay: Replay | undefined; error?: unknown; isLate?: boolean };
 
 /** Which run a name stands for, where that is read from, and the code that it is replayed under. */
 export interface RunSetup {
@@ -31,6 +32,7 @@ export class RunCache {
     private readonly reader: RunReader,
     private readonly files: FileCache,
     private readonly setupOf: (name: string) => Promise<RunSetup>,
+    private readonly onProgress?: OnProgress,
   ) {}
 
   has(id: string): boolean {
@@ -51,15 +53,15 @@ export class RunCache {
   /** The run with all its rows. */
   async getWhole(id: string): Promise<OpenRun> {
     const run = await this.get(id);
-    if (!run.loaded) await run.load();
+    if (!run.loaded) await run.load(undefined, this.onProgress);
     return run;
   }
 
-  /** Each run in turn, kept no longer than it is needed. */
-  async *each(ids: string[]): AsyncGenerator<ReplayOrError> {
+  /** Each run in turn, kept no longer than it is needed. A long one is given up at the deadline. */
+  async *each(ids: string[], deadline?: number): AsyncGenerator<ReplayOrError> {
     for await (const { id, short } of inBatches(this.reader, ids)) {
-      yield await this.replayOnce(id, short).then(
-        (replay) => ({ id, replay }),
+      yield await (short ? this.files.replay(short) : this.replayByPages(id, deadline)).then(
+        (replay) => ({ id, replay, isLate: replay === undefined }),
         (error) => ({ id, replay: undefined, error }),
       );
     }
@@ -67,7 +69,14 @@ export class RunCache {
 
   /** The run as it is now, without holding it. Undefined where it can't be read. */
   readOnce(id: string): Promise<Replay | undefined> {
-    return this.replayOnce(id, null).catch(() => undefined);
+    return this.replayByPages(id).catch(() => undefined);
+  }
+
+  /** The run's rows up to that seq, and the one after them, so that none of those is taken for its last. */
+  async readUpTo(id: string, seq: number): Promise<Replay> {
+    const replay = await this.files.startReplay(await this.reader.record(id));
+    for await (const { rows } of this.reader.pages(id, 0, seq + 1)) replay.append(replay.decode(rows));
+    return replay.settle();
   }
 
   clear(): void {
@@ -93,12 +102,13 @@ export class RunCache {
     return run;
   }
 
-  private async replayOnce(id: string, short: WholeRun | null): Promise<Replay> {
-    if (!short) {
-      const run = await OpenRun.open(id, this.reader, this.files);
-      await run.load();
-      return run.replay;
-    }
-    return this.files.replay(short);
+  /** With a deadline, it folds a page at a time, so that it can stop. */
+  private async replayByPages(id: string, deadline = Number.POSITIVE_INFINITY): Promise<Replay | undefined> {
+    const run = await OpenRun.open(id, this.reader, this.files);
+    const step = Number.isFinite(deadline) ? PAGE_SEQS : deadline;
+    do await run.load(run.replay.rows.length + step, this.onProgress);
+    while (!run.loaded && Date.now() < deadline);
+    await run.pause();
+    return run.loaded ? run.replay : undefined;
   }
 }

@@ -75,8 +75,9 @@ export class WorkflowRenders {
   /** What the last render threw, and the position from which every render has failed. */
   failure(): { error: unknown; position: number } | undefined {
     const error = this.renders.at(-1)?.error;
+    if (error === undefined) return undefined;
     const lastSound = this.renders.findLastIndex((render) => render.error === undefined);
-    return error === undefined ? undefined : { error, position: this.positions[lastSound + 1] };
+    return { error, position: this.positions[lastSound + 1] };
   }
 
   /** The last position that was rendered, or -1. */
@@ -137,7 +138,7 @@ export class WorkflowRenders {
   }
 
   /** Whether the file has a machine that isn't mounted, or could mount one under another id. */
-  private mayMountMore(): boolean {
+  mayMountMore(): boolean {
     const { folded, file } = this.replay;
     const { mounted } = this;
     if (mounted.length < folded.size) return true;

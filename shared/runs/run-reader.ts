@@ -23,7 +23,8 @@ export interface RunReader extends TaskReader {
   /** Fails with `RUN_NOT_FOUND` where there is no such run, as `digest` and `pages` do. */
   record(run: string): Promise<RunRecord>;
   digest(run: string): Promise<RunDigest>;
-  pages(run: string, fromPage: number): AsyncGenerator<RowPage>;
+  /** With `lastSeq`, they end at the first row that has that seq or a higher one. */
+  pages(run: string, fromPage: number, lastSeq?: number): AsyncGenerator<RowPage>;
   /** Many runs in one request. One that is long, or can't be read, is null. */
   shortRuns(runs: string[]): Promise<(WholeRun | null)[]>;
   history(run: string): Promise<RunHistory>;

@@ -91,6 +91,8 @@ export interface VersionReader {
 /** All that the sandbox may ask about a project's files. Nothing here writes. */
 export interface CodeReader {
   bundle(request: BundleRequest): Promise<Bundle>;
+  /** The `edition` of that bundle, without its code. */
+  edition(request: BundleRequest): Promise<string>;
   outline(request: BundleRequest): Promise<Outline>;
   /** Whether the file lies in a Smithers project. */
   usesSmithers(file: string): Promise<boolean>;

@@ -7,6 +7,7 @@ import { Queue } from "../values/queue.ts";
 import { BundleHost, type HostSetting } from "./bundle-host.ts";
 import { watchClock } from "./clock.ts";
 import type { Bundle, BundleRequest } from "./code-reader.ts";
+import type { CodeReads } from "./code-reads.ts";
 import { compileBundle, type RunScript } from "./evaluate.ts";
 import { misnamedStateError } from "./misnamed-state-error.ts";
 import { replaceablePackage } from "./packages.ts";
@@ -24,8 +25,8 @@ export interface ImportedFile {
   outline(): Promise<Outline>;
 }
 
-/** Fails with a `FoldbackError` that names the file and the cause. */
-export type ImportFile = (path: string) => Promise<ImportedFile>;
+/** Fails with a `FoldbackError` that names the file and the cause. What the code reads, now or later, goes to `reads`. */
+export type ImportFile = (path: string, reads: CodeReads) => Promise<ImportedFile>;
 
 interface ImportAttempt {
   host: BundleHost;
@@ -51,15 +52,18 @@ export class Sandbox {
     this.setting = { ...setting, pureModules, makeClock: watchClock(monitor) };
   }
 
-  readonly importFile: ImportFile = (file) => this.importWithout({ file, without: [] }, this.setting);
+  readonly importFile: ImportFile = this.importerOf({});
 
   /** Imports another version of the files. They share today's clock, so that what a fold reads of it is no difference. */
-  importerOf(other: Pick<HostSetting, "reader" | "monitor">): ImportFile {
-    return (file) => this.importWithout({ file, without: [] }, { ...this.setting, ...other });
+  importerOf(other: Partial<Pick<HostSetting, "reader" | "monitor">>): ImportFile {
+    return (file, reads) => {
+      const setting = { ...this.setting, ...other };
+      return this.importWithout({ file, without: [] }, { ...setting, reader: reads.through(setting.reader) }, reads);
+    };
   }
 
   /** A package that throws during the import, usually for want of Node or of a key, is made inert for another try. */
-  private async importWithout(request: BundleRequest, setting: HostSetting): Promise<ImportedFile> {
+  private async importWithout(request: BundleRequest, setting: HostSetting, reads: CodeReads): Promise<ImportedFile> {
     const { reader, monitor } = setting;
     const { file, without } = request;
     const job = importJob(file);
@@ -68,8 +72,11 @@ export class Sandbox {
       throw new FoldbackError("WORKFLOW_NEVER_ENDS", message);
     }
     const [bundle, isInSmithersProject] = await Promise.all([reader.bundle(request), reader.usesSmithers(file)]);
-    const evaluate = (credentialForm: CredentialForm): Promise<ImportAttempt> =>
-      this.evaluate(bundle, job, { ...setting, credentialForm });
+    const evaluate = async (credentialForm: CredentialForm): Promise<ImportAttempt> => {
+      const attempt = await this.evaluate(bundle, job, { ...setting, credentialForm });
+      reads.environments.push(attempt.host.platform.environment);
+      return attempt;
+    };
     const first = await evaluate("value");
     const second = mayHaveRejectedCredential(first) ? await evaluate("text") : first;
     // The globals are the last import's, so going back takes another.
@@ -81,7 +88,7 @@ export class Sandbox {
     const inPackages = own ? origins.slice(0, origins.indexOf(own)) : origins;
     const [broken] = inPackages.flatMap((origin) => replaceablePackage(origin.file, without) ?? []);
     if (broken && without.length < MOST_BROKEN_PACKAGES) {
-      return this.importWithout({ file, without: [...without, broken] }, setting);
+      return this.importWithout({ file, without: [...without, broken] }, setting, reads);
     }
     const rejected = host.rejected.get(failure.cause);
     const misnamed =

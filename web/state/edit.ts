@@ -2,13 +2,13 @@
 import { create } from "zustand";
 import type { RunEffect } from "../../shared/queries/page/edit-queries.ts";
 import { hasEnded, type Run } from "../../shared/runs/run.ts";
+import { LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
 import { PAGE_SEQS } from "../../shared/runs/run-source.ts";
 import { hasCode, type Problem } from "../../shared/values/error.ts";
 import { addToGroup } from "../../shared/values/groups.ts";
 import { latest, sleep } from "./latest.ts";
 import { post, useProject } from "./project.ts";
 import { useRoute } from "./route.ts";
-import { LONGEST_UNASKED } from "./summaries.ts";
 import { background } from "./worker/queries.ts";
 
 export interface ChangedRun {

@@ -3,7 +3,7 @@ import type { CheckResult } from "../../shared/analysis/check/check-result.ts";
 import { failedSummary } from "../../shared/queries/views/failed-summary.ts";
 import type { Summary } from "../../shared/queries/views/summary.ts";
 import type { Run } from "../../shared/runs/run.ts";
-import { PAGE_SEQS } from "../../shared/runs/run-source.ts";
+import { isShort, LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
 import { latest, sleep } from "./latest.ts";
 import { useProject } from "./project.ts";
 import { needsUsage, readUsages } from "./usages.ts";
@@ -17,8 +17,6 @@ interface Summaries {
 }
 
 const BATCH = 100;
-/** A longer run would take seconds and hundreds of megabytes that nobody asked for. It is summarised when opened. */
-export const LONGEST_UNASKED = 200_000;
 
 export const useSummaries = create<Summaries>(() => ({ byRun: new Map(), checks: new Map() }));
 
@@ -28,6 +26,8 @@ const checked = new Map<string, string>();
 /** The runs on a screen. Their summaries come from there, and nothing is done here while one is loading. */
 const opened = new Map<string, { loading: boolean }>();
 let visible: string[] = [];
+/** The generation of the code for which the kept summaries were fetched. */
+let keptFor: number | undefined;
 
 /** Changes when the run does, or the code that replays it. */
 const editionOf = ({ stamp }: Pick<Run, "stamp">): string => `${useProject.getState().generation} ${stamp}`;
@@ -49,8 +49,6 @@ export function noteVisible(runs: string[]): void {
   visible = runs;
   fill();
 }
-
-const isShort = ({ rows }: Run): boolean => rows <= PAGE_SEQS;
 
 function needsSummary(run: Run): boolean {
   return summarised.get(run.id) !== editionOf(run) && !opened.has(run.id) && run.rows <= LONGEST_UNASKED;
@@ -77,19 +75,31 @@ async function summarise(runs: Run[]): Promise<void> {
   for (const [index, { id }] of runs.entries()) summarised.set(id, editions[index]);
 }
 
+/** Takes what earlier visits and commands have kept: of these runs, or of every short one. */
+async function takeKept(runs?: string[]): Promise<void> {
+  const { generation } = useProject.getState();
+  const kept = await background().keptSummaries({ runs });
+  if (useProject.getState().generation === generation) noteSummaries(kept.filter(({ run }) => !opened.has(run)));
+}
+
 /** Rests afterwards, as a long run that is still growing would otherwise be read again without a pause. */
 async function summariseLong(run: Run): Promise<void> {
   const started = performance.now();
-  await summarise([run]);
+  await takeKept([run.id]);
+  if (needsSummary(run)) await summarise([run]);
   await sleep(2 * (performance.now() - started));
 }
 
 /** Starts the most urgent piece of work, if there is any that can be done now. */
 function startNext(): Promise<void> | undefined {
-  const { listing, byId, trouble } = useProject.getState();
+  const { listing, byId, trouble, generation } = useProject.getState();
   const isLoading = [...opened.values()].some(({ loading }) => loading);
   if (!listing || trouble || isLoading) return undefined;
 
+  if (keptFor !== generation) {
+    keptFor = generation;
+    return takeKept();
+  }
   const onScreen = visible.flatMap((id) => byId.get(id) ?? []);
   const shown = onScreen.filter(isShort);
   if (shown.some(needsSummary)) return summarise(shown.filter(needsSummary).slice(0, BATCH));

@@ -37,7 +37,7 @@ async function remove({ config }: Session, runs: Run[], { json }: DeleteOptions)
 }
 
 async function deleteFitting(session: Session, filter: string, options: DeleteOptions): Promise<void> {
-  const { listed } = await session.queries.runs({ filter });
+  const { listed } = await session.queries.runs({ filter, wait: filter !== "" });
   const own = listed.filter(({ run }) => !run.hasFrames);
   const others = listed.length - own.length;
   if (others > 0) warn(`Left out: ${plural(others, "run")} of Smithers, whose database Foldback never changes.`);

@@ -1,7 +1,8 @@
 import { tokensText } from "../../../shared/analysis/tasks/describe-task.ts";
-import type { ListedRun } from "../../../shared/queries/commands/runs.ts";
+import { type ListedRun, runsJson } from "../../../shared/queries/views/listed-runs.ts";
 import { describeOrigin, statusText } from "../../../shared/runs/lineage.ts";
 import { timeText } from "../../../shared/values/amounts.ts";
+import { listOf, textOf } from "../../../shared/values/sentence.ts";
 import { type CommonOptions, Session, warnOfProblems } from "../session.ts";
 import { type Piece, paint, table, warn, write, writeJson } from "../terminal.ts";
 import { uncertainLines } from "../uncertain.ts";
@@ -17,9 +18,8 @@ function nameInTree({ run: { id, label }, depth }: ListedRun): string {
 }
 
 function cellsOf(listed: ListedRun): Piece[] {
-  const { run, usage } = listed;
-  const { machines, attention } = listed.summary;
-  const states = machines.map(({ id, state, uncertain }) => {
+  const { run, usage, machines, attention } = listed;
+  const states = machines?.map(({ id, state, uncertain }) => {
     const marked = uncertain ? `${state} (uncertain)` : state;
     return machines.length > 1 ? `${id}: ${marked}` : marked;
   });
@@ -30,7 +30,7 @@ function cellsOf(listed: ListedRun): Piece[] {
     String(run.rows),
     usage?.ms ? timeText(usage.ms) : "",
     usage ? tokensText(usage.tokens) : "",
-    states.join("; "),
+    states?.join("; ") ?? paint("dim", "(not folded)"),
     paint(attention ? "yellow" : "dim", [attention, describeOrigin(run)].filter(Boolean).join(", ")),
   ];
 }
@@ -48,12 +48,23 @@ export function runTable(listed: ListedRun[]): string {
   return table([HEADINGS.map((name) => paint("bold", name)), ...listed.map(cellsOf)]);
 }
 
-export async function runs(words: string[], options: CommonOptions): Promise<void> {
+function reasonsOf(listed: ListedRun[]): string[] {
+  return [...new Set(listed.flatMap(({ machines = [] }) => machines.flatMap(({ uncertain = [] }) => uncertain)))];
+}
+
+function warnOfUnfolded(ids: string[], filter: string): void {
+  const names = textOf(listOf(ids, "and", 3));
+  const consequence = filter === "" ? "" : ", so the filter could not see their states";
+  warn(`Too long to fold for a list${consequence}: ${names}. Add --wait to fold them.`);
+}
+
+export async function runs(words: string[], options: CommonOptions & { wait?: boolean }): Promise<void> {
   const filter = filterOf(words);
-  const { json, listed, problems } = await Session.open(options).queries.runs({ machine: options.machine, filter });
+  const { machine, wait } = options;
+  const { listed, unfolded, problems } = await Session.open(options).queries.runs({ machine, filter, wait });
   warnOfProblems(problems);
-  if (options.json) return writeJson(json);
-  if (listed.length === 0 && filter !== "") return warn(`No run fits the filter ${filter}`);
-  const reasons = listed.flatMap(({ summary }) => summary.machines.flatMap(({ uncertain = [] }) => uncertain));
-  return write(runTable(listed) + uncertainLines([...new Set(reasons)]));
+  if (options.json) await writeJson(runsJson(listed, unfolded));
+  else if (listed.length === 0 && filter !== "") warn(`No run fits the filter ${filter}`);
+  else await write(runTable(listed) + uncertainLines(reasonsOf(listed)));
+  if (unfolded.length > 0) warnOfUnfolded(unfolded, filter);
 }

@@ -5,6 +5,7 @@ import type { WatchedSource } from "../watched-source.ts";
 
 /** Items are hashed this many at a time, so that even the largest rows fit in one string. */
 const BATCH = 4;
+const NO_END = Number.MAX_SAFE_INTEGER;
 
 export function hashOf(items: readonly unknown[]): string {
   const hash = createHash("sha1");
@@ -14,16 +15,21 @@ export function hashOf(items: readonly unknown[]): string {
   return hash.digest("base64url");
 }
 
-export async function readPage(store: WatchedSource, id: string, page: number): Promise<RowPage> {
-  const rows = await store.readRows(id, page * PAGE_SEQS, (page + 1) * PAGE_SEQS);
+export async function readPage(store: WatchedSource, id: string, page: number, end = NO_END): Promise<RowPage> {
+  const rows = await store.readRows(id, page * PAGE_SEQS, Math.min(end, (page + 1) * PAGE_SEQS));
   return { page, hash: hashOf(rows), rows };
 }
 
-/** The pages that have rows, each read when it is asked for. Gaps cost nothing, however wide. */
-export async function* readPages(store: WatchedSource, id: string, fromPage: number): AsyncGenerator<RowPage> {
+/** The pages that have rows before the seq `end`, each read when it is asked for. Gaps cost nothing, however wide. */
+export async function* readPages(
+  store: WatchedSource,
+  id: string,
+  fromPage: number,
+  end = NO_END,
+): AsyncGenerator<RowPage> {
   let seq = await store.nextSeq(id, fromPage * PAGE_SEQS);
-  while (seq !== undefined && Number.isSafeInteger(seq + PAGE_SEQS)) {
-    const found = await readPage(store, id, Math.floor(seq / PAGE_SEQS));
+  while (seq !== undefined && seq < end && Number.isSafeInteger(seq + PAGE_SEQS)) {
+    const found = await readPage(store, id, Math.floor(seq / PAGE_SEQS), end);
     if (found.rows.length > 0) yield found;
     // SQLite answers at once, so without this a long read would keep the server from its other requests.
     await nextTurn();

@@ -37,6 +37,19 @@ export class RunFeed {
     if (fresh && !this.followed.has(id)) this.followed.set(id, fresh);
   }
 
+  /** The start of a run, to the first row with that seq or a higher one. Nothing after it is read, or even weighed. */
+  async *pagesUpTo(id: string, seq: number): AsyncIterable<RowPage> {
+    const store = await this.sources.storeOf(id);
+    const end = ((await store.nextSeq(id, seq)) ?? seq) + 1;
+    checkLimits(id, await store.weigh(id, 0, end));
+    let rows = 0;
+    for await (const page of readPages(store, id, 0, end)) {
+      rows += page.rows.length;
+      checkLimits(id, { rows });
+      yield page;
+    }
+  }
+
   /** Undefined where there is no such run. Made for polling: callers share one look at the store. */
   digest(id: string): Promise<RunDigest | undefined> {
     let digest = this.pending.get(id);

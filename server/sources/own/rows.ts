@@ -75,10 +75,10 @@ export class RunRows {
     return this.selectNumber(sql, table, nodeId, iteration);
   }
 
-  weigh(from: number): Weight {
+  weigh(from: number, to = Number.MAX_SAFE_INTEGER): Weight {
     const size = this.hasStates ? "octet_length(payload) + ifnull(octet_length(record), 0)" : "octet_length(payload)";
-    const sql = `select total(${size}), max(${size}) from rows where run = ? and seq >= ?`;
-    const [bytes, largest] = this.database.statement(sql).get(this.key, from) as [number, number | null];
+    const sql = `select total(${size}), max(${size}) from rows where run = ? and seq >= ? and seq < ?`;
+    const [bytes, largest] = this.database.statement(sql).get(this.key, from, to) as [number, number | null];
     return { bytes, largest: largest ?? 0 };
   }
 

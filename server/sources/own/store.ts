@@ -216,8 +216,8 @@ export class OwnStore implements WatchedSource {
     });
   }
 
-  async weigh(id: string, from: number): Promise<Weight> {
-    return this.view(id, ({ rows }) => rows.weigh(from)) ?? { bytes: 0, largest: 0 };
+  async weigh(id: string, from: number, to?: number): Promise<Weight> {
+    return this.view(id, ({ rows }) => rows.weigh(from, to)) ?? { bytes: 0, largest: 0 };
   }
 
   async nextSeq(id: string, from: number): Promise<number | undefined> {

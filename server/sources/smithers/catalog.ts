@@ -68,6 +68,10 @@ export class Catalog {
     return this.tables.has(table);
   }
 
+  columnsOf(table: string): string[] {
+    return [...(this.tables.get(table)?.keys() ?? [])];
+  }
+
   /** A select list, with NULL for each column that the table lacks. */
   columns(table: string, names: string[]): string {
     const present = this.tables.get(table);

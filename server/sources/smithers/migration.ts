@@ -19,7 +19,7 @@ function backendNameOf(end: unknown): BackendName {
   return objectOf(end).backend === "sqlite" ? "sqlite" : "postgres";
 }
 
-function readReceipt(root: string): MigrationReceipt | undefined {
+export function readReceipt(root: string): MigrationReceipt | undefined {
   const file = join(root, ".smithers", "migrated.json");
   if (!existsSync(file)) return undefined;
   const { source, target, migratedAt } = objectOf(parseOrNull(readFileSync(file, "utf8")));

@@ -59,6 +59,7 @@ class PostgresConnection implements Connection {
       and c.attnum > 0 and not c.attisdropped
       and (t.relname like '\\_smithers\\_%' or has_table_privilege(t.oid, 'select'))
     order by t.relname, c.attnum`;
+  readonly listSql = "select json_array_elements_text($1::json)";
   private readonly queue = new Queue();
   private client: Client | undefined;
   /** Part of the version, since a new connection may reach another database of the same name. */
@@ -66,6 +67,10 @@ class PostgresConnection implements Connection {
 
   constructor(private readonly url: string) {
     this.name = describeUrl(url);
+  }
+
+  digestOf(columns: string[]): string {
+    return `sum(hashtextextended(row(${columns})::text, 0))::text`;
   }
 
   lookUp(table: string, condition: string): string {

@@ -110,8 +110,8 @@ export async function readUnsequenced(reader: DatabaseReader, id: string): Promi
   return rows;
 }
 
-/** The size of the rows from `from` on. Both databases know a text's size without loading it. */
-export async function weigh(reader: DatabaseReader, id: string, from: number): Promise<Weight> {
+/** The size of the rows with `from <= seq < to`. Both databases know a text's size without loading it. */
+export async function weigh(reader: DatabaseReader, id: string, from: number, to: number): Promise<Weight> {
   const weight = { bytes: 0, largest: 0 };
   async function add(size: string, rows: string, ...values: (string | number)[]): Promise<void> {
     const sql = `select coalesce(sum(${size}), 0), coalesce(max(${size}), 0) ${rows}`;
@@ -119,9 +119,8 @@ export async function weigh(reader: DatabaseReader, id: string, from: number): P
     weight.bytes += bytes;
     weight.largest = Math.max(weight.largest, largest);
   }
-  const to = Number.MAX_SAFE_INTEGER;
   await add("octet_length(payload_json)", `from _smithers_signals p where ${IN_RANGE}`, from, to);
-  if (from === 0) {
+  if (from === 0 && to === Number.MAX_SAFE_INTEGER) {
     for (const table of reader.catalog.outputs.values()) {
       await add(table.rowBytes, `from ${table.from} where run_id = $1`);
     }

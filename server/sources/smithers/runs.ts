@@ -22,6 +22,8 @@ type SmithersRunCells = [
 
 type BranchCells = [parentId: string, frameNo: number, label: string | null, description: string | null];
 
+const LAST_SIGNAL_AT = "select received_at_ms from _smithers_signals where run_id = s.run_id order by seq desc limit 1";
+
 export const RUN_COLUMNS = [
   "run_id",
   "parent_run_id",
@@ -63,7 +65,7 @@ export async function readRuns(
   const grouped = "group by run_id";
   const branchColumns = "parent_run_id, parent_frame_no, branch_label, fork_description";
   const branches = await selection.byRun<BranchCells>(branchColumns, "_smithers_branches");
-  const signals = await selection.byRun<number[]>("count(*), max(received_at_ms)", "_smithers_signals", grouped);
+  const signals = await selection.byRun<number[]>(`count(*), (${LAST_SIGNAL_AT})`, "_smithers_signals s", grouped);
   const retries = await selection.byRun("max(finished_at_ms)", "_smithers_attempts", `and attempt > 1 ${grouped}`);
   const rewinds = await selection.byRun<[rewoundAt: number, renderedAt: number | null]>(
     "max(timestamp_ms), (select max(created_at_ms) from _smithers_frames f where f.run_id = a.run_id)",

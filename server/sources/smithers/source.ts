@@ -6,6 +6,7 @@ import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { Catalog } from "./catalog.ts";
 import { codeDrift } from "./code-drift.ts";
 import type { Connection } from "./connection.ts";
+import { readFingerprints } from "./fingerprints.ts";
 import { readFrame, readHistory } from "./history.ts";
 import { readStamps } from "./marks.ts";
 import { DatabaseReader } from "./reader.ts";
@@ -87,8 +88,16 @@ export class SmithersSource implements WatchedSource {
     return this.read((reader) => readStamps(reader, id, this.alarm));
   }
 
-  weigh(id: string, from: number): Promise<Weight> {
-    return this.read((reader) => weigh(reader, id, from));
+  fingerprints(ids: string[]): Promise<string[]> {
+    return this.read((reader) => readFingerprints(reader, this.connection, ids));
+  }
+
+  restingStamp(): string | undefined {
+    return this.connection.restingStamp?.();
+  }
+
+  weigh(id: string, from: number, to = Number.MAX_SAFE_INTEGER): Promise<Weight> {
+    return this.read((reader) => weigh(reader, id, from, to));
   }
 
   nextSeq(id: string, from: number): Promise<number | undefined> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { FoldbackError, problemOf } from "../../../shared/values/error.ts";
 import { Queue } from "../../../shared/values/queue.ts";
 import { sqliteError } from "../sqlite-error.ts";
-import { type OpenDatabase, SqliteFile } from "../sqlite-file.ts";
+import { type OpenDatabase, restingStampOf, SqliteFile } from "../sqlite-file.ts";
 import type { WatchedSource } from "../watched-source.ts";
 import type { Connection, SqlQuery } from "./connection.ts";
 import { SmithersSource } from "./source.ts";
@@ -14,11 +14,16 @@ class SqliteConnection implements Connection {
   readonly columnsSql = `
     select t.name, c.name, 1 from sqlite_master t, pragma_table_info(t.name) c
     where t.type = 'table' and t.rootpage > 0`;
+  readonly listSql = "select value from json_each($1)";
   private readonly file: SqliteFile;
   private readonly queue = new Queue();
 
   constructor(readonly name: string) {
     this.file = new SqliteFile(name, { readonly: true, timeout: 0 });
+  }
+
+  digestOf(columns: string[]): string {
+    return `sha1(group_concat(concat_ws(',', ${columns.map((column) => `quote(${column})`)}), ';'))`;
   }
 
   lookUp(table: string, condition: string): string {
@@ -42,6 +47,10 @@ class SqliteConnection implements Connection {
 
   version(): Promise<string> {
     return this.use(async (handle) => handle.version());
+  }
+
+  restingStamp(): string | undefined {
+    return restingStampOf(this.name);
   }
 
   close(): Promise<void> {

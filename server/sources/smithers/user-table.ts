@@ -4,7 +4,7 @@ import type { Connection } from "./connection.ts";
 /** A table's columns in order, each with whether it holds text whose size the database can tell. */
 export type TableColumns = Map<string, { isText: boolean }>;
 
-function quoted(name: string): string {
+export function quoted(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 

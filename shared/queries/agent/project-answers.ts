@@ -1,4 +1,5 @@
 // The commands about a whole project, as an agent asks them.
+
 import * as z from "zod/mini";
 import type { CheckResult } from "../../analysis/check/check-result.ts";
 import { runsToLintWith } from "../../runs/lineage.ts";
@@ -6,9 +7,10 @@ import type { Run } from "../../runs/run.ts";
 import { hasCode, messageOf } from "../../values/error.ts";
 import { check } from "../commands/check.ts";
 import { lint } from "../commands/lint.ts";
-import { type ListedRun, runs } from "../commands/runs.ts";
+import { runs } from "../commands/runs.ts";
 import type { QueryContext } from "../context.ts";
 import { hidePrivateValues } from "../export/run-secrets.ts";
+import { type ListedRun, runsJson } from "../views/listed-runs.ts";
 import { agentQuery } from "./agent-query.ts";
 
 const PAGE = { offset: z.number(), limit: z.number() };
@@ -30,18 +32,17 @@ async function listed({ reader }: QueryContext): Promise<{ all: Run[]; notes: st
 }
 
 /** Whether its entry in the list has words that came from the run, and so may hold one of its secrets. */
-function isQuoted({ run, summary }: ListedRun): boolean {
-  return run.label !== null || summary.machines.some(({ uncertain }) => uncertain !== undefined);
+function isQuoted({ run, machines = [] }: ListedRun): boolean {
+  return run.label !== null || machines.some(({ uncertain }) => uncertain !== undefined);
 }
 
 export const agentRuns = agentQuery({ filter: runs.input.shape.filter, ...PAGE }, async (context, input, sources) => {
   const { all, notes } = await listed(context);
   if (all.length === 0) return { total: 0, notes, runs: [] };
   const answer = await runs.answer(context, { filter: input.filter });
-  const shown = pageOf(answer.listed, input).items;
+  const { items: shown, ...place } = pageOf(answer.listed, input);
   await sources.quote(shown.filter(isQuoted).map(({ run }) => run.id));
-  const { items, ...place } = pageOf(answer.json.runs, input);
-  return { ...place, notes, runs: items };
+  return { ...place, notes, ...runsJson(shown, answer.unfolded) };
 });
 
 export const agentLint = agentQuery(lint.input.shape, async (context, input, sources) => {

@@ -1,62 +1,55 @@
 import * as z from "zod/mini";
 import { type Branch, lineage } from "../../runs/lineage.ts";
 import type { Run } from "../../runs/run.ts";
-import { NO_TOKENS, type Usage } from "../../runs/task.ts";
-import { summaries } from "../page/run-queries.ts";
+import type { Usage } from "../../runs/task.ts";
+import type { QueryContext } from "../context.ts";
 import { usage } from "../page/task-queries.ts";
 import { ONLY_MACHINE, query } from "../query.ts";
-import { passesFilter } from "../views/run-filter.ts";
+import { summariesOf } from "../summaries/summary-queries.ts";
+import type { ListedRun } from "../views/listed-runs.ts";
+import { mayPassFilter, passesFilter } from "../views/run-filter.ts";
 import type { Summary } from "../views/summary.ts";
 
-export interface ListedRun extends Branch {
-  summary: Summary;
-  /** Undefined for a run that has made no attempt. */
-  usage: Usage | undefined;
+function machinesOf(summary: Summary | undefined, only: string | undefined): ListedRun["machines"] {
+  return summary?.machines
+    .filter(({ id }) => only === undefined || id === only)
+    .map(({ id, value, status, state, uncertain }) => ({ id, value, status, state, uncertain }));
 }
 
-function parentJson({ parent }: Run): object | null {
-  if (!parent) return null;
-  const { runId, frameNo, seq } = parent;
-  return frameNo === null ? { runId, frameNo, seq } : { runId, frameNo };
-}
-
-function runJson({ run, summary, usage: used = { ms: 0, tokens: NO_TOKENS } }: ListedRun): object {
-  const { id, label, workflow, status, rows, origin } = run;
-  const machines = Object.fromEntries(
-    summary.machines.map((each) => [each.id, { value: each.value, status: each.status, uncertain: each.uncertain }]),
-  );
-  return {
-    id,
-    label,
-    workflow,
-    status,
-    rows,
-    origin,
-    parent: parentJson(run),
-    machines,
-    attention: summary.attention,
-    ...used,
-  };
+/** A kept summary's time and tokens go stale while a run is running, or with a subflow's, whose stamp is its own. */
+async function freshUsages(
+  context: QueryContext,
+  all: Run[],
+  shown: Branch[],
+  summaries: Map<string, Summary>,
+): Promise<Map<string, Usage>> {
+  const withSubflows = new Set(all.map(({ origin, parent }) => origin === "subflow" && parent?.runId));
+  const mayDiffer = ({ id, status }: Run): boolean =>
+    status === "running" || withSubflows.has(id) || !summaries.get(id)?.stamp;
+  const runs = shown.flatMap(({ run }) => (run.hasFrames && mayDiffer(run) ? run.id : []));
+  return new Map(await usage.answer(context, { runs }));
 }
 
 /**
  * The runs that pass the filter, in tree order, with their machines' last states. `machine` hides the others, and no
- * run need have it.
+ * run need have it. Without `wait`, long runs may be left `unfolded`, and the filter then can't see their states.
  */
-export const runs = query({ ...ONLY_MACHINE, filter: z.optional(z.string()) }, async (context, input) => {
-  const { machine, filter = "" } = input;
-  const { runs: all, problems } = await context.reader.list();
-  const branches = lineage(all);
-  const found = await summaries.answer(context, { runs: branches.map(({ run }) => run.id) });
-  const passing = branches
-    .map((branch, index) => ({ ...branch, summary: found[index] }))
-    .filter(({ run, summary }) => filter === "" || passesFilter(run, summary, filter));
-  const withAttempts = passing.filter(({ run }) => run.hasFrames).map(({ run }) => run.id);
-  const usages = new Map(await usage.answer(context, { runs: withAttempts }));
-  const listed = passing.map(({ run, depth, summary }): ListedRun => {
-    const machines = summary.machines.filter(({ id }) => machine === undefined || id === machine);
-    // A run's parent may not have passed the filter.
-    return { run, depth: filter === "" ? depth : 0, summary: { ...summary, machines }, usage: usages.get(run.id) };
-  });
-  return { json: { runs: listed.map(runJson) }, listed, problems };
-});
+export const runs = query(
+  { ...ONLY_MACHINE, filter: z.optional(z.string()), wait: z.optional(z.boolean()) },
+  async (context, { machine, filter = "", wait = false }) => {
+    const { runs: all, problems } = await context.reader.list();
+    const branches = lineage(all).filter(({ run }) => mayPassFilter(run, filter));
+    const candidates = branches.map(({ run }) => run);
+    const summaries = await summariesOf(context, candidates, wait);
+    const passing = branches.filter(({ run }) => passesFilter(run, summaries.get(run.id), filter));
+    const usages = await freshUsages(context, all, passing, summaries);
+    const listed = passing.map(({ run, depth }): ListedRun => {
+      const summary = summaries.get(run.id);
+      const facts = { machines: machinesOf(summary, machine), attention: summary?.attention ?? null };
+      // A run's parent may not have passed the filter.
+      return { run, depth: filter === "" ? depth : 0, ...facts, usage: usages.get(run.id) ?? summary?.usage };
+    });
+    const unfolded = candidates.filter(({ id }) => !summaries.has(id)).map(({ id }) => id);
+    return { listed, unfolded, problems };
+  },
+);

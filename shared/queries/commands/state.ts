@@ -11,6 +11,7 @@ import { FoldbackError } from "../../values/error.ts";
 import { toJson } from "../../values/json.ts";
 import { preview } from "../../values/preview.ts";
 import { chooseMachines } from "../choose-machine.ts";
+import type { QueryContext } from "../context.ts";
 import { doubtsAbout } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query, RUN } from "../query.ts";
 import { stateText } from "../views/row-lines.ts";
@@ -95,24 +96,30 @@ async function frameNotFound(reader: RunReader, run: string, frameNo: number): P
   return new FoldbackError("FRAME_NOT_FOUND", `Run ${run} has no frame ${frameNo}. ${range}`);
 }
 
+async function stateAtFrame(context: QueryContext, run: string, frame: number, machine?: string): Promise<StateReport> {
+  const { reader } = context;
+  const snapshot = await reader.frame(run, frame);
+  const replay = await context.replayUpTo(run, snapshot?.rows.at(-1)?.seq ?? -1, machine);
+  if (!snapshot) throw await frameNotFound(reader, run, frame);
+  const rows = replay.decode(snapshot.rows);
+  // After a retry, a frame holds other rows than the run does today.
+  const asToday = rows.every((row, index) => row.seq === replay.rows[index]?.seq && sameRow(row, replay.rows[index]));
+  // Several frames can have the same rows and differ in a loop's round.
+  if (asToday && !replay.renderAt(rows.length)?.readsIterations)
+    return stateReport(reader, replay, rows.length, machine);
+  const atFrame = replay.withRows(rows);
+  atFrame.lastIterations = snapshot.iterations;
+  return stateReport(reader, atFrame.settle(), rows.length, machine);
+}
+
 /** Each machine's state after a seq, at a frame, or at the last row. */
 export const state = query(
-  { ...RUN, ...ONLY_MACHINE, seq: z.optional(z.number()), frame: z.optional(z.number()) },
+  { ...RUN, ...ONLY_MACHINE, seq: z.optional(z.int().check(z.gte(-1))), frame: z.optional(z.number()) },
   async (context, { run, machine, seq, frame }) => {
-    const replay = await context.replay(run);
+    if (frame !== undefined) return stateAtFrame(context, run, frame, machine);
+    if (seq === undefined) return stateReport(context.reader, await context.replay(run), "end", machine);
+    const replay = await context.replayUpTo(run, seq, machine);
     refuseSeqPastEnd(replay, seq);
-    if (frame === undefined)
-      return stateReport(context.reader, replay, seq === undefined ? "end" : replay.positionOf(seq), machine);
-    const snapshot = await context.reader.frame(run, frame);
-    if (!snapshot) throw await frameNotFound(context.reader, run, frame);
-    const rows = replay.decode(snapshot.rows);
-    // After a retry, a frame holds other rows than the run does today.
-    const asToday = rows.every((row, index) => row.seq === replay.rows[index]?.seq && sameRow(row, replay.rows[index]));
-    // Several frames can have the same rows and differ in a loop's round.
-    if (asToday && !replay.renderAt(rows.length)?.readsIterations)
-      return stateReport(context.reader, replay, rows.length, machine);
-    const atFrame = replay.withRows(rows);
-    atFrame.lastIterations = snapshot.iterations;
-    return stateReport(context.reader, atFrame.settle(), rows.length, machine);
+    return stateReport(context.reader, replay, replay.positionOf(seq), machine);
   },
 );

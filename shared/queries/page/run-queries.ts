@@ -5,15 +5,12 @@ import { uncertainAt } from "../../analysis/uncertain-at.ts";
 import { type Doubts, doubtsOf } from "../../analysis/uncertainty.ts";
 import { why } from "../../analysis/why/why.ts";
 import type { Replay } from "../../replay/replay.ts";
-import type { RunAccess } from "../../replay/runtime.ts";
 import { asNamed } from "../../runs/edit-side.ts";
 import type { Frame } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
 import { MACHINE, query, RUN } from "../query.ts";
-import { failedSummary } from "../views/failed-summary.ts";
 import { historyView } from "../views/history-view.ts";
 import { machineView, runView } from "../views/run-view.ts";
-import { type Summary, summarise } from "../views/summary.ts";
 
 /** The run with at least `rows` rows loaded; without that, all. Ask again, for more, until it is `loaded`. */
 export const open = query({ ...RUN, rows: z.optional(z.number()) }, async ({ runs }, { run, rows }) => {
@@ -91,19 +88,3 @@ export async function uncertainAtEnd(
   const uncertain = entries.filter(([, reasons]) => reasons !== undefined);
   return uncertain.length > 0 ? Object.fromEntries(uncertain) : undefined;
 }
-
-async function summaryOf(access: RunAccess, replay: Replay): Promise<Summary> {
-  const made = await summarise(replay, access);
-  const uncertain = await uncertainAtEnd(access.reader, replay);
-  for (const machine of uncertain ? made.machines : []) machine.uncertain = uncertain?.[machine.id];
-  return made;
-}
-
-/** The summary of a run that is open anyway. */
-export const summary = query(RUN, async (context, { run }) => summaryOf(context.access, await context.replay(run)));
-
-export const summaries = query({ runs: z.array(z.string()) }, (context, { runs }) =>
-  context.mapRuns(runs, "runs", ({ id, replay }) =>
-    replay ? summaryOf(context.access, replay) : failedSummary(id, ""),
-  ),
-);

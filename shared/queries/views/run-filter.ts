@@ -6,17 +6,36 @@ import type { Summary } from "./summary.ts";
 const WORD = /(?:\w+:)?"[^"]*"?|\S+/g;
 const FIELD_AND_TEXT = /^(?:(state|status|workflow):)?(.*)$/s;
 
-/** Every word of the filter must fit. Plain text may be in any of the fields, or in the run's name. */
-export function passesFilter(run: Run, summary: Summary | undefined, filter: string): boolean {
-  const states = summary?.machines.flatMap((machine) => machine.names) ?? [];
-  const status = `${run.status} ${statusText(run)} ${summary?.attention ?? ""}`;
-  const everything = [run.id, run.label, status, workflowName(run), run.origin, ...states].join(" ");
-  const words = filter.toLowerCase().match(WORD) ?? [];
-  return words.every((word) => {
+interface FilterWord {
+  field: string | undefined;
+  text: string;
+}
+
+function wordsOf(filter: string): FilterWord[] {
+  return (filter.toLowerCase().match(WORD) ?? []).map((word) => {
     const [, field, text] = word.replaceAll('"', "").match(FIELD_AND_TEXT) as string[];
-    if (field === "state") return states.some((name) => text === "" || `.${name.toLowerCase()}`.endsWith(`.${text}`));
-    const searched =
-      { status, workflow: `${run.workflow ?? ""} ${run.hasStates ? workflowName(run) : ""}` }[field] ?? everything;
-    return searched.toLowerCase().includes(text);
+    return { field, text };
   });
+}
+
+function textsOf(run: Run, summary: Summary | undefined, field: string | undefined): (string | null)[] {
+  if (field === "workflow") return [run.workflow, run.hasStates ? workflowName(run) : null];
+  const states = summary?.machines.flatMap((machine) => machine.names) ?? [];
+  if (field === "state") return states;
+  const status = [run.status, statusText(run), summary?.attention ?? null];
+  return field === "status" ? status : [run.id, run.label, workflowName(run), run.origin, ...status, ...states];
+}
+
+function fits(run: Run, summary: Summary | undefined, { field, text }: FilterWord): boolean {
+  return textsOf(run, summary, field).some((each) => each?.toLowerCase().includes(text));
+}
+
+/** Every word of the filter must be a part of its field. Plain text may be in any of them, or in the run's name. */
+export function passesFilter(run: Run, summary: Summary | undefined, filter: string): boolean {
+  return wordsOf(filter).every((word) => fits(run, summary, word));
+}
+
+/** False where the run fails the filter whatever its summary is, so that it need not be folded. */
+export function mayPassFilter(run: Run, filter: string): boolean {
+  return wordsOf(filter).every((word) => word.field !== "workflow" || fits(run, undefined, word));
 }

@@ -9,6 +9,7 @@ import type { Replay } from "../../replay/replay.ts";
 import type { RunAccess } from "../../replay/runtime.ts";
 import type { Counts } from "../../replay/visits.ts";
 import { hasEnded } from "../../runs/run.ts";
+import type { Usage } from "../../runs/task.ts";
 import { stateText } from "./row-lines.ts";
 
 /** A machine at its last state. */
@@ -36,6 +37,8 @@ export interface Summary {
   machines: MachineSummary[];
   /** Of a recording, for each machine that any of its actors ran. */
   coverage?: MachineCoverage[];
+  /** As it was when this was made. Absent for a run that has made no attempt, and for one that is open. */
+  usage?: Usage;
   attention: FindingKind | null;
   /** Nothing is wrong, and it waits for a decision or an answer. */
   waitsForPerson: boolean;

@@ -17,6 +17,7 @@ import type {
   SystemFact,
   VersionReader,
 } from "../../sandbox/code-reader.ts";
+import type { Fingerprint, SummaryGroup, SummaryStore } from "../summaries/summary-store.ts";
 
 type TaskRoutes = {
   [Route in keyof TaskReader]: (query: Parameters<TaskReader[Route]>[0]) => Awaited<ReturnType<TaskReader[Route]>>;
@@ -35,6 +36,9 @@ export interface ReadRoutes extends TaskRoutes {
   frame(query: { run: string; frameNo: number }): FrameSnapshot | null;
   drift(query: { run: string }): CodeDrift;
   site(query: { run: string }): RunSite | null;
+  kept(query: { runs?: string[] }): SummaryGroup[];
+  fingerprints(query: { runs: string[] }): Fingerprint[];
+  edition(query: BundleRequest): string;
   bundle(query: Versioned<BundleRequest>): Bundle;
   outline(query: Versioned<BundleRequest>): Outline;
   usesSmithers(query: { file: string }): boolean;
@@ -57,7 +61,9 @@ export interface Transport {
   read(route: string, query: string): Promise<string>;
   readSync(route: string, query: string): string;
   /** One `RowPage` a line, from that page on. */
-  pages(run: string, fromPage: number): AsyncIterable<string>;
+  pages(run: string, fromPage: number, lastSeq?: number): AsyncIterable<string>;
+  /** Hands a list of `NewSummaries` to whoever may write to the cache. */
+  keep?(summaries: string): void;
 }
 
 /** Puts together the pages that came in parts. */
@@ -72,7 +78,10 @@ async function* wholePages(lines: AsyncIterable<string>): AsyncGenerator<RowPage
 }
 
 /** A project's runs and code, as seen from the far end of a transport. The code is today's, or that `version`. */
-export function readerOver(transport: Transport, version?: string): RunReader & CodeReader & VersionReader {
+export function readerOver(
+  transport: Transport,
+  version?: string,
+): RunReader & CodeReader & VersionReader & SummaryStore {
   async function read<Route extends keyof ReadRoutes>(
     route: Route,
     query: Parameters<ReadRoutes[Route]>[0],
@@ -91,7 +100,7 @@ export function readerOver(transport: Transport, version?: string): RunReader & 
     list: () => read("list", {}),
     record: (run) => read("record", { run }),
     digest: (run) => read("digest", { run }),
-    pages: (run, fromPage) => wholePages(transport.pages(run, fromPage)),
+    pages: (run, fromPage, lastSeq) => wholePages(transport.pages(run, fromPage, lastSeq)),
     shortRuns: (runs) => read("runs", { runs }),
     history: (run) => read("history", { run }),
     frame: (run, frameNo) => read("frame", { run, frameNo }),
@@ -102,6 +111,10 @@ export function readerOver(transport: Transport, version?: string): RunReader & 
     steps: (query) => read("steps", query),
     matches: (query) => read("matches", query),
     site: (run) => read("site", { run }),
+    kept: (runs) => read("kept", { runs }),
+    fingerprints: (runs) => read("fingerprints", { runs }),
+    keep: (groups) => transport.keep?.(JSON.stringify(groups)),
+    edition: (request) => read("edition", request),
     bundle: (request) => read("bundle", { ...request, version }),
     outline: (request) => read("outline", { ...request, version }),
     usesSmithers: (file) => read("usesSmithers", { file }),

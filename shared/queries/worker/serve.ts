@@ -5,7 +5,9 @@ import { Sandbox } from "../../sandbox/sandbox.ts";
 import { type Problem, problemOf } from "../../values/error.ts";
 import { answer, type QueryName } from "../catalogue.ts";
 import { QueryContext } from "../context.ts";
+import { KeptSummaries } from "../summaries/kept-summaries.ts";
 import { connectCells, type ProgressChannel } from "./progress-cells.ts";
+import { ProgressLine } from "./progress-line.ts";
 import { readerOver, type Transport } from "./reads.ts";
 
 /** A worker's first message: the cells that its supervisor watches, and where earlier workers hung. */
@@ -27,6 +29,7 @@ export function serve(
   respond: (response: WorkerResponse) => void,
 ): (request: WorkerRequest) => void {
   const reader = readerOver(transport);
+  const progress = new ProgressLine((text) => respond({ progress: text }));
   let context: QueryContext;
 
   function setUp({ channel, hangs, ...setup }: WorkerSetup): void {
@@ -41,15 +44,17 @@ export function serve(
         ...reader,
         importerOf: (id, earlier) => sandbox.importerOf({ reader: readerOver(transport, id), monitor: earlier }),
       },
-      onProgress: (progress) => respond({ progress }),
+      kept: new KeptSummaries(reader, reader),
+      onProgress: progress.tell,
     });
   }
 
   return async (request) => {
     if ("cells" in request) return setUp(request);
     const { id, name, input } = request;
+    progress.start();
     try {
-      respond({ id, result: await answer(context, name, input) });
+      respond({ id, result: await answer(context, name, input).finally(() => progress.end()) });
     } catch (error) {
       respond({ id, problem: problemOf(error) });
     }

@@ -20,12 +20,13 @@ export class SandboxEnvironment {
   readonly handedOver = new Set<string>();
   /** The variables that the code asked for by name, set or not. */
   readonly namesRead = new Set<string>();
+  /** Whether the code went through all the names. */
+  wasListed = false;
   readonly variables: Container;
   private fetched: Container | undefined;
   /** The names whose values came from the project, and not from the code. */
   private readonly inherited = new Set<string>();
   private readonly withheld = new Map<string, unknown>();
-  private wasListed = false;
   /** A copy of the environment describes each variable just before it reads it. */
   private lastDescribed: string | undefined;
   /** A file that the code tried to load, and that would have set who knows what. */

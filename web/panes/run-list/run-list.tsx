@@ -2,6 +2,7 @@ import { CornerDownRight, ListChecks } from "lucide-react";
 import { memo, type ReactElement, useCallback, useDeferredValue, useMemo } from "react";
 import { create } from "zustand";
 import { workflowName } from "../../../shared/runs/lineage.ts";
+import { LONGEST_UNASKED } from "../../../shared/runs/run-length.ts";
 import { RunUsage } from "./run-usage.tsx";
 import "./run-list.css";
 import type { Summary } from "../../../shared/queries/views/summary.ts";
@@ -16,7 +17,7 @@ import { VirtualList } from "../../controls/virtual-list.tsx";
 import { can } from "../../state/abilities.ts";
 import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
-import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
+import { noteVisible, useSummaries } from "../../state/summaries.ts";
 import { arrange } from "./arrange.ts";
 import { choose, isDeletable, RunCheckbox, SelectionBar, useSelection } from "./selection.tsx";
 

@@ -2,8 +2,9 @@ import { useEffect, useMemo } from "react";
 import type { MachineSummary, Summary } from "../../../shared/queries/views/summary.ts";
 import type { Counts } from "../../../shared/replay/visits.ts";
 import { hasEnded, type Run } from "../../../shared/runs/run.ts";
+import { LONGEST_UNASKED } from "../../../shared/runs/run-length.ts";
 import { useProject } from "../../state/project.ts";
-import { LONGEST_UNASKED, noteVisible, useSummaries } from "../../state/summaries.ts";
+import { noteVisible, useSummaries } from "../../state/summaries.ts";
 
 /** What one run made of a machine. In a recording, that is all its actors together, and `id` leads to one of them. */
 type MachineUse = Pick<MachineSummary, "id" | "status" | "active" | "leaves" | "counts">;

@@ -25,9 +25,12 @@ async function* linesOf(response: Response): AsyncGenerator<string> {
 const transport: Transport = {
   read: (route, query) => requestText(pathOf(route, query)),
   readSync: (route, query) => requestTextSync(pathOf(route, query)),
-  async *pages(run, fromPage) {
+  // This worker may only read, so the page sends them on.
+  keep: (summaries) => respond({ summaries }),
+  async *pages(run, fromPage, lastSeq) {
+    const range = lastSeq === undefined ? `from=${fromPage}` : `last=${lastSeq}`;
     let ended = false;
-    for await (const line of linesOf(await request(`/api/read/rows?run=${encodeURIComponent(run)}&from=${fromPage}`))) {
+    for await (const line of linesOf(await request(`/api/read/rows?run=${encodeURIComponent(run)}&${range}`))) {
       if (line.startsWith("error ")) throw refusal(line.slice("error ".length));
       ended = line === "end";
       if (!ended) yield line;

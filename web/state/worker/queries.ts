@@ -2,15 +2,21 @@ import type { Queries } from "../../../shared/queries/catalogue.ts";
 import { readOnlyToken } from "../../../shared/queries/server-api.ts";
 import { Supervisor } from "../../../shared/queries/worker/supervisor.ts";
 import { token } from "../token.ts";
+import { request } from "./request.ts";
 
 const supervisors: Supervisor[] = [];
+
+/** Summaries that don't reach the server's cache are only made again. */
+function keep(summaries: string): void {
+  request("/api/summaries", { method: "POST", body: summaries }).catch(() => {});
+}
 
 export function startWorker(): Queries {
   const supervisor = new Supervisor((onResponse, onCrash) => {
     const worker = new Worker("/fold-worker.js", { name: readOnlyToken(token) });
-    worker.onmessage = ({ data }) => onResponse(data);
+    worker.onmessage = ({ data }) => ("summaries" in data ? keep(data.summaries) : onResponse(data));
     worker.onerror = ({ message }) => onCrash(message ?? "it could not be loaded");
-    return { post: (request) => worker.postMessage(request), terminate: () => worker.terminate() };
+    return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
   });
   supervisors.push(supervisor);
   return supervisor.queries;

@@ -1,0 +1,122 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { openStore } from "../server/library/store.ts";
+import { findProject } from "../server/project/find.ts";
+import { startWorker } from "../server/project/start-worker.ts";
+import { loadDump, postgresUrl, runSql } from "./support/postgres.ts";
+import { copyProject, editFile, expectedOf } from "./support/projects.ts";
+import { projectOf } from "./support/signalled-project.ts";
+import { smithersWriter } from "./support/smithers-writer.ts";
+
+/** One `foldback runs`, with the ids of the runs that it had no need to fold. */
+async function list(folder, { filter, wait, ...options } = {}) {
+  const worker = startWorker(findProject(folder, { project: folder, ...options }));
+  try {
+    const kept = (await worker.queries.keptSummaries({})).map(({ run }) => run);
+    const { listed, unfolded } = await worker.queries.runs({ filter, wait });
+    const states = Object.fromEntries(listed.map(({ run, machines }) => [run.id, machines?.[0]?.value]));
+    return { kept, listed, states, unfolded };
+  } finally {
+    worker.stop();
+  }
+}
+
+const machineWith = (guard, imports = "") => `${imports}
+  import { createMachine } from "xstate";
+  export const machine = createMachine({
+    initial: "shut",
+    states: { shut: { on: { GO: { guard: () => ${guard}, target: "open" } } }, open: {} },
+  });`;
+
+const AS_SIGNALLED = "update _smithers_signals set payload_json = '{}' where run_id = 'three-revisions'";
+
+test.concurrent("a second list folds nothing, and still has Smithers' states", async () => {
+  const folder = copyProject("release-desk");
+  const first = await list(folder);
+  const second = await list(folder);
+  expect(first.kept).toEqual([]);
+  expect(second.kept).toEqual(expect.arrayContaining(["launch", "happy-path", "early-sign-off"]));
+  expect(second.listed).toEqual(first.listed);
+  for (const id of ["launch", "happy-path", "early-sign-off"]) {
+    expect(second.states[id]).toEqual(expectedOf("release-desk")[id].machines.release.at(-1).value);
+  }
+});
+
+test.concurrent("a row that is added, or changed by hand, refolds only its run", async () => {
+  const folder = copyProject("release-desk");
+  const { db, signal } = smithersWriter(folder);
+  // A database counts as resting once its last write is this old.
+  await sleep(2100);
+  await list(folder);
+  const { kept } = await list(folder);
+  db.exec(AS_SIGNALLED);
+  signal("launch", 999, "noise", {});
+  db.close();
+  const after = await list(folder);
+  expect(kept.filter((id) => !after.kept.includes(id)).sort()).toEqual(["launch", "three-revisions"]);
+});
+
+test.skipIf(!postgresUrl)("a row that is changed by hand in Postgres refolds its run", async () => {
+  const folder = copyProject("release-desk");
+  const { url, drop } = await loadDump("release-desk");
+  try {
+    await list(folder, { db: url });
+    const { kept } = await list(folder, { db: url });
+    await runSql(url, AS_SIGNALLED);
+    const after = await list(folder, { db: url });
+    expect(kept.filter((id) => !after.kept.includes(id))).toEqual(["three-revisions"]);
+  } finally {
+    await drop();
+  }
+});
+
+test.concurrent("an edit refolds the runs of that file, and no others", async () => {
+  const imports = 'import { isOpen } from "./lib/rule.ts";';
+  const folder = projectOf({
+    "a.ts": machineWith("isOpen", imports),
+    "b.ts": machineWith("true"),
+    "lib/rule.ts": "export const isOpen = true;",
+  });
+  await list(folder);
+  editFile(folder, "lib/rule.ts", "true", "false");
+  expect(await list(folder)).toMatchObject({ kept: ["b"], states: { a: "shut", b: "open" } });
+});
+
+test.concurrent("a variable or a data file that the code read is part of the code", async () => {
+  const imports = 'import { readFileSync } from "node:fs"; const gate = readFileSync("gate.txt", "utf8");';
+  const folder = projectOf({
+    "variable.ts": machineWith('process.env.GATE === "up"'),
+    "copied.ts": machineWith('({ ...process.env }).GATE === "up"'),
+    "file.ts": machineWith('gate === "up"', imports),
+    "gate.txt": "down",
+  });
+  await list(folder);
+  expect((await list(folder, { env: { OTHER: "1" } })).kept.sort()).toEqual(["file", "variable"]);
+  await list(folder);
+  writeFileSync(join(folder, "gate.txt"), "up");
+  const after = await list(folder, { env: { GATE: "up" } });
+  expect(after).toMatchObject({ kept: [], states: { variable: "open", copied: "open", file: "open" } });
+});
+
+test.concurrent("a fold that reads the clock is never kept, and a broken file is until it is mended", async () => {
+  const folder = projectOf({ "clock.ts": machineWith("Date.now() > 0"), "broken.ts": machineWith("(") });
+  await list(folder);
+  expect((await list(folder)).kept).toEqual(["broken"]);
+  editFile(folder, "broken.ts", "() => (", "() => true");
+  expect(await list(folder)).toMatchObject({ kept: [], states: { broken: "open" } });
+});
+
+test.concurrent("a very long run is listed without its state, unless the list is to wait", async () => {
+  const folder = projectOf({ "a.ts": machineWith("true"), "b.ts": machineWith("true") });
+  const store = openStore(join(folder, ".foldback", "foldback.db"));
+  const run = store.getRun("a");
+  store.transaction(() => {
+    for (let row = 0; row < 200_000; row++) run.signal("noise");
+  });
+  store.close();
+  expect(await list(folder)).toMatchObject({ unfolded: ["a"], states: { a: undefined, b: "open" } });
+  expect((await list(folder, { filter: "workflow:b.ts" })).unfolded).toEqual([]);
+  expect(await list(folder, { wait: true })).toMatchObject({ unfolded: [], states: { a: "open" } });
+}, 120_000);

@@ -1,0 +1,27 @@
+const EVERY_MS = 200;
+
+/** Passes on how far a query has come, once it has taken long enough for a person to wonder. */
+export class ProgressLine {
+  private dueAt = 0;
+  private isShown = false;
+
+  /** An empty text says that the query is over. */
+  constructor(private readonly show: (text: string) => void) {}
+
+  start(): void {
+    this.dueAt = Date.now() + EVERY_MS;
+  }
+
+  /** `isLast` is for a step that will say no more until it is done. */
+  readonly tell = (text: string, isLast = false): void => {
+    if (Date.now() < this.dueAt && !(isLast && this.isShown)) return;
+    this.show(text);
+    this.isShown = true;
+    this.start();
+  };
+
+  end(): void {
+    if (this.isShown) this.show("");
+    this.isShown = false;
+  }
+}

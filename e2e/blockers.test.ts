@@ -259,6 +259,19 @@ describe("going back", () => {
     ]);
   });
 
+  test("names the frame that was chosen among those of one row, and says why where it names another", async () => {
+    const back = async (project, run, way, seq, frame) =>
+      (await project.ask("goBack", { run, way, seq, frame })).suggestions[0];
+    expect((await back(demo, "launch", "rewind", 0)).command).toBe("smithers rewind launch 2");
+    expect((await back(demo, "launch", "rewind", 0, 3)).command).toBe("smithers rewind launch 3");
+    expect((await back(demo, "launch", "fork", 0, 3)).command).toContain("--run-id launch --frame 3 ");
+    const afterFailure = await back(blockers, "exhausted", "fork", -1, 2);
+    expect(afterFailure.command).toContain("--frame 1 ");
+    expect(textOf(afterFailure.outcome)).toMatch(/^At frame 2 a task had failed.*Frame 1 is used instead/);
+    const beforeRetry = await back(demo, "flaky-check-retried", "fork", 3, 6);
+    expect(textOf(beforeRetry.outcome)).toMatch(/^Frame 6 doesn't hold the rows as they are today. Frame 9 is used/);
+  });
+
   test("offers no rewind that must keep an array", async () => {
     const [, rewind] = await blockers.recipes("cites", 0);
     expect(rewind).toEqual({ title: "Rewind", outcome: expect.stringContaining("an array or an object, as in row 0") });

@@ -4,21 +4,14 @@ import { Dialog } from "../controls/dialog.tsx";
 import { Picker } from "../controls/picker.tsx";
 import { WaysToRecord } from "../controls/ways-to-record.tsx";
 import { currentCommands, useOverlay } from "../state/commands.ts";
+import { keyName } from "../state/key-name.ts";
 import { useProject } from "../state/project.ts";
 import { go } from "../state/route.ts";
-
-const KEY_NAMES: Record<string, string> = {
-  ArrowLeft: "←",
-  ArrowRight: "→",
-  " ": "Space",
-  PageUp: "Page Up",
-  PageDown: "Page Down",
-};
 
 const close = (): void => useOverlay.setState({ shown: null });
 
 function Key({ name }: { name: string }): ReactElement {
-  return <kbd>{KEY_NAMES[name] ?? name}</kbd>;
+  return <kbd>{keyName(name)}</kbd>;
 }
 
 function Palette(): ReactElement {
@@ -47,7 +40,9 @@ function Keys(): ReactElement {
             keys && (
               <Fragment key={title}>
                 <dt className="row">
-                  <Key name={keys[0]} />
+                  {keys.map((name) => (
+                    <Key key={name} name={name} />
+                  ))}
                 </dt>
                 <dd>{title}</dd>
               </Fragment>

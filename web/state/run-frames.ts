@@ -2,38 +2,11 @@
 import { useEffect } from "react";
 import type { FrameView } from "../../shared/queries/views/frame-views.ts";
 import type { RunView } from "../../shared/queries/views/run-view.ts";
-import { countUpTo, firstIndex } from "../../shared/values/sorted.ts";
+import { countUpTo } from "../../shared/values/sorted.ts";
 import { shift, useRoute } from "./route.ts";
 import { type RunSession, useSession } from "./run-session.ts";
 
 const NO_FRAMES: FrameView[] = [];
-
-/** The indexes of the frames at a row: from the first, up to the end. Without any, both are that of the next frame. */
-export function framesAtRow(frames: FrameView[], seq: number): [first: number, end: number] {
-  const first = firstIndex(frames.length, (index) => frames[index].seq >= seq);
-  return [first, firstIndex(frames.length, (index) => frames[index].seq > seq)];
-}
-
-/** The index of the frame that is named, or else of the row's first that holds today's rows. -1 where there is none. */
-export function frameIndexAt(frames: FrameView[], seq: number, named: number | undefined): number {
-  const [first, end] = framesAtRow(frames, seq);
-  const here = frames.slice(first, end);
-  const chosen = here.find(({ frameNo }) => frameNo === named) ?? here.find(({ isOutdated }) => !isOutdated);
-  return chosen ? first + here.indexOf(chosen) : -1;
-}
-
-/** The frame that one step leads to, if there is one. */
-export function frameBeside(
-  frames: FrameView[],
-  seq: number,
-  named: number | undefined,
-  direction: 1 | -1,
-): FrameView | undefined {
-  const index = frameIndexAt(frames, seq, named);
-  if (index >= 0) return frames[index + direction];
-  const [next] = framesAtRow(frames, seq);
-  return frames[direction === 1 ? next : next - 1];
-}
 
 /** The row and the frame that were last asked for. The panes may be a step behind. */
 export function askedPlace({ seqs }: RunView): { seq: number; frame: number | undefined } {

@@ -4,7 +4,8 @@ import "./go-back.css";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { toast } from "../../controls/toast.tsx";
 import { useCommands } from "../../state/commands.ts";
-import { askedPlace, frameBeside, frameIndexAt, toFrame, useFrames, useNamedFrame } from "../../state/run-frames.ts";
+import { frameBeside, frameIndexAt } from "../../state/frame-steps.ts";
+import { askedPlace, toFrame, useFrames, useNamedFrame } from "../../state/run-frames.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { Tool } from "../timeline/tool.tsx";
 

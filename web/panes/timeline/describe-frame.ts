@@ -1,7 +1,7 @@
 import type { FrameView, SomeTasks } from "../../../shared/queries/views/frame-views.ts";
 import { ordinal } from "../../../shared/values/amounts.ts";
 import { code, listOf, type Sentence, say } from "../../../shared/values/sentence.ts";
-import { framesAtRow } from "../../state/run-frames.ts";
+import { framesAtRow } from "../../state/frame-steps.ts";
 
 function sayTasks({ names, count }: SomeTasks): Sentence {
   const rest = count > names.length ? [`${(count - names.length).toLocaleString("en-US")} more`] : [];

@@ -1,6 +1,6 @@
 // Where a band's frames lie on the canvas. Each is found by a binary search, so the work follows the pixels and not the run.
 import { firstIndex } from "../../../shared/values/sorted.ts";
-import { framesAtRow } from "../../state/run-frames.ts";
+import { framesAtRow } from "../../state/frame-steps.ts";
 import { type Band, INSET, type PlotScene, xOf } from "./bands.ts";
 import { coordinateOf, positionAt } from "./scale.ts";
 

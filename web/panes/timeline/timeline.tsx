@@ -56,6 +56,8 @@ export function Timeline({
   const range = zoom ?? extent;
   const top = Math.max(...views.map(({ seqs }) => seqs.at(-1) ?? -1));
   const longest = views.find(({ seqs }) => seqs.at(-1) === top) ?? views[0];
+  // As wide as at the last row, so that the bar never wraps otherwise at a step.
+  const labelWidth = 15 + 2 * top.toLocaleString("en-US").length;
   const [seq] = playheads;
   const coordinate = coordinateOfSeq(views[0], axis, seq);
 
@@ -137,7 +139,7 @@ export function Timeline({
         </button>
         <Tool label="Next row" Icon={ChevronRight} act={act} />
         <Tool label="Last row" Icon={ChevronLast} act={act} />
-        <span className="transport-row">
+        <span className="transport-row" style={{ minWidth: `${labelWidth}ch` }}>
           {readout ?? (
             <>
               <b>{seq < 0 ? "start" : `row ${seq.toLocaleString("en-US")}`}</b>{" "}

@@ -34,10 +34,11 @@ export function changedInput({ program }: Replay, input: unknown, base: unknown)
   return Object.fromEntries(Object.entries(now).filter(([name, value]) => !deepEqual(value, before[name])));
 }
 
-/** Whether every task that has run since the first frame with this one's rows had finished well by this one. */
+/** Whether every task that began or ended since the first frame with this one's rows had finished well by this one. */
 function isSettled({ frames, attempts }: RunHistory, { horizon, at }: Frame): boolean {
   const since = (frames.find((frame) => frame.horizon === horizon) as Frame).at;
-  const between = attempts.filter(({ startedAt, finishedAt }) => startedAt < at && (finishedAt ?? at) >= since);
+  const isBetween = (time: number | null): boolean => time !== null && since <= time && time < at;
+  const between = attempts.filter(({ startedAt, finishedAt }) => isBetween(startedAt) || isBetween(finishedAt));
   return between.every(({ state, finishedAt }) => state === "finished" && (finishedAt ?? at) <= at);
 }
 

@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { findProject } from "../server/project/find.ts";
+import { startWorker } from "../server/project/start-worker.ts";
+import { recordedKitchen } from "./support/kitchen.ts";
+import { copyProject } from "./support/projects.ts";
+
+function opened(folder) {
+  const worker = startWorker(findProject(folder, {}));
+  afterAll(() => worker.stop());
+  return { folder, queries: worker.queries };
+}
+
+const projects = {
+  demo: opened(copyProject("release-desk")),
+  edges: opened(copyProject("edge-cases")),
+  kitchen: opened(recordedKitchen()),
+};
+
+test.each([
+  ["moved", "demo", "launch", 0, "RESEARCH_DONE:"],
+  ["updated", "demo", "launch", 2, "CHECK_PASSED:"],
+  ["blocked", "demo", "revision-limit", 7, "REVISE:"],
+  ["ignored", "demo", "early-sign-off", 1, "SIGN_OFF:"],
+  ["late", "demo", "late-signals", 9, "released:"],
+  ["invalid", "demo", "malformed-revise", 5, 'eventReceived("REVISE"'],
+  ["unread", "edges", "payload-shapes", 5, "events:"],
+  ["unread", "edges", "signals", 1, "correlationId: ctx.input.room"],
+  ["moved", "kitchen", "lunch", 1, "COOK:"],
+  ["updated", "kitchen", "lunch", 2, 'id: "bell"'],
+])("a row that is %s, in %s's %s, leads to its source line", async (fate, project, run, seq, text) => {
+  const { folder, queries } = projects[project];
+  const [{ location, ...verdict }] = (await queries.moment({ run, seq, opened: {} })).explanation.verdicts;
+  const line = readFileSync(join(folder, location.file), "utf8").split("\n")[location.line - 1];
+  expect([verdict.fate, line]).toEqual([fate, expect.stringContaining(text)]);
+});

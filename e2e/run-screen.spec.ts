@@ -1,3 +1,4 @@
+import { recordedKitchen } from "./support/kitchen.ts";
 import { manualKeys } from "./support/manual-keys.ts";
 import { atRow, banner, button, details, expect, openExport, test } from "./support/page.ts";
 import { copyProject } from "./support/projects.ts";
@@ -89,6 +90,20 @@ test("an orphaned run of one row and no machine says so, also in an export", asy
   await expectSaid();
   await openExport(page, project, "backport-killed");
   await expectSaid();
+});
+
+test("a child's input is shown, whatever its logic, and an export masks its secrets", async ({ page, serve }) => {
+  const project = recordedKitchen();
+  async function expectInputs() {
+    await expect(details(page)).toContainText(/Input of kitchen\/cook.*leek soup/);
+    await page.keyboard.press("ArrowRight");
+    await expect(details(page)).toContainText(/Input of kitchen\/bell.*high/);
+  }
+  await page.goto((await serve(project)).url("/runs/lunch?at=1"));
+  await expectInputs();
+  await openExport(page, project, "lunch", "#at=1");
+  await expectInputs();
+  expect(await page.content()).not.toContain("S3CRET");
 });
 
 test("a small window leaves room for each view, and a long name stays clear of the buttons", async ({

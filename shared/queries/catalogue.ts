@@ -20,7 +20,7 @@ import { checkSaved, savedStates } from "./export/saved-queries.ts";
 import { compare, compareAt, comparePairs } from "./page/compare-queries.ts";
 import { changedRuns, readCode } from "./page/edit-queries.ts";
 import { childChart, file, forget, lintFindings, locate, prepare } from "./page/file-queries.ts";
-import { lines, moment, search, seqTouching, seqWhere, valueText, wholeValue } from "./page/row-queries.ts";
+import { actorInput, lines, moment, search, seqTouching, seqWhere, valueText, wholeValue } from "./page/row-queries.ts";
 import { checkAhead, checkRun, doubts, findings, history, machine, open, pause } from "./page/run-queries.ts";
 import { exchange, searchTasks, steps, taskTable, usage } from "./page/task-queries.ts";
 import {
@@ -45,7 +45,7 @@ const CATALOGUE = {
   ...{ agentRuns, agentWhy, agentState, agentTrace, agentTasks, agentDiff, agentLint, agentCheck, agentWhatIf },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts },
   ...{ summary, summaries, keptSummaries },
-  ...{ moment, lines, valueText, wholeValue, search, seqWhere, seqTouching },
+  ...{ moment, lines, valueText, wholeValue, search, seqWhere, actorInput, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
   ...{ compare, compareAt, comparePairs, nextRows, checkEdit, goBack, recipes, simulationStart, checkSimulation },
   ...{ prepare, forget, file, lintFindings, locate, childChart },

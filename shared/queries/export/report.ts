@@ -34,5 +34,7 @@ export interface Report {
   /** A recording has one, without an id, which tells of each row's receiver. */
   machines: ReportedMachine[];
   actors: ReportedActor[];
+  /** What the root's descendants were started with, as a list of addresses and inputs that `fromJson` revives. */
+  inputs: unknown;
   tasks: ReportedTasks;
 }

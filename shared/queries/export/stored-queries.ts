@@ -9,6 +9,7 @@ import { chooseMachine } from "../choose-machine.ts";
 import type { ValueAddress } from "../page/row-queries.ts";
 import { queriesOver } from "../queries-over.ts";
 import type { MachineAddress, MomentAddress } from "../query.ts";
+import { inputTree } from "../views/actor-input.ts";
 import type { ValueRoot } from "../views/moment.ts";
 import type { Report, ReportedMachine } from "./report.ts";
 import type { ReportedActor } from "./report-actors.ts";
@@ -36,6 +37,7 @@ function withoutMachine(reported: ReportedMachine): ReportedMachine {
 /** The catalogue as an exported page has it: answered from a report, and refusing what that doesn't hold. */
 export function storedQueries(report: Report): Queries {
   const { view, machines, actors } = report;
+  const inputs = Object.fromEntries(fromJson(report.inputs) as [string, unknown][]);
   let rowsOnly: ReportedMachine | undefined;
   function machineOf({ machine }: MachineAddress): ReportedMachine {
     const chosen = view.system ? machines[0] : chooseMachine(machines, machine);
@@ -50,7 +52,7 @@ export function storedQueries(report: Report): Queries {
   function storedValue(address: ValueAddress): unknown {
     const actor = actorOf(address);
     const position = positionOf(address);
-    const values = { ...valuesAt(machineOf(address), position), ...(actor && actorValuesAt(actor, position)) };
+    const values = { inputs, ...valuesAt(machineOf(address), position), ...(actor && actorValuesAt(actor, position)) };
     return valueAt(values, address.path);
   }
 
@@ -74,6 +76,7 @@ export function storedQueries(report: Report): Queries {
       const actor = actorOf(address);
       return actor ? { ...moment, machine: actor.id, state: actorStateAt(actor, moment.position) } : moment;
     },
+    actorInput: async ({ actor, opened }) => inputTree(actor, inputs[actor], opened),
     lines: async (input) => input.indexes.flatMap((index) => machineOf(input).lines[index] ?? []),
     async valueText(input) {
       const value = storedValue(input);

@@ -98,6 +98,15 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     };
   }
 
+  function childInputs(): [address: string, input: unknown][] {
+    const { system } = replay;
+    const children = system?.view().actors.slice(1) ?? [];
+    return children.flatMap(({ address }) => {
+      const input = system?.startOf(address)?.input;
+      return input === undefined ? [] : [[censor.name(address), censor.value(input)]];
+    });
+  }
+
   const report: Report = {
     project: parts.project,
     view: share.view(runView({ replay, loaded: true, revision: null, version: 0 })),
@@ -107,6 +116,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     doubts: share.doubts(answers.doubts),
     machines: timelines.map(reportMachine),
     actors: actors.map(reportActor),
+    inputs: toJson(childInputs(), true),
     tasks: shareableTasks(censor)(answers.tasks),
   };
   return JSON.stringify(report, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value));

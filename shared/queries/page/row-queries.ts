@@ -5,16 +5,19 @@ import { FATES } from "../../replay/fate.ts";
 import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { ABSENT, valueAt } from "../../values/entries.ts";
+import { ABSENT, type Path, valueAt } from "../../values/entries.ts";
 import { toJson } from "../../values/json.ts";
 import { keep } from "../../values/kept.ts";
 import { wholeValueOf } from "../../values/whole-value.ts";
-import { MACHINE, MOMENT, query } from "../query.ts";
+import { MACHINE, MOMENT, query, RUN } from "../query.ts";
+import { inputTree } from "../views/actor-input.ts";
 import { momentAt, valuesAt } from "../views/moment.ts";
 import { rowLine } from "../views/row-lines.ts";
 
-/** `opened` says how many children to show of each value, by its `pathKey`. */
-export const moment = query({ ...MOMENT, opened: z.record(z.string(), z.number()) }, async (context, input) => {
+/** How many children to show of each value, by its `pathKey`. */
+const OPENED = z.record(z.string(), z.number());
+
+export const moment = query({ ...MOMENT, opened: OPENED }, async (context, input) => {
   const { open, replay, timeline, position } = await context.findSoFar(input);
   const locator = await replay.file?.locator();
   const options = { opened: input.opened, locator, history: open.knownHistory, blames: open.loaded };
@@ -30,14 +33,30 @@ export const lines = query(
   },
 );
 
+/** What an actor of a recording was started with. */
+export const actorInput = query(
+  { ...RUN, actor: z.string(), opened: OPENED },
+  async (context, { run, actor, opened }) => {
+    const { replay } = await context.findSoFar({ run, machine: null });
+    return inputTree(actor, replay.system?.startOf(actor)?.input, opened);
+  },
+);
+
+/** The path starts with `payload`, `context` or `output`, or is in an actor's input. */
+function valueOfMoment(replay: Replay, timeline: MachineTimeline | undefined, position: number, path: Path): unknown {
+  const [root, actor, ...inInput] = path;
+  if (root === "inputs") return valueAt(replay.system?.startOf(String(actor))?.input, inInput);
+  return valueAt(valuesAt(replay, timeline, position), path);
+}
+
 const VALUE = { ...MOMENT, path: z.array(z.union([z.string(), z.number()])) };
 
 export type ValueAddress = z.output<z.ZodMiniObject<typeof VALUE>>;
 
-/** The value at a path that starts with `payload`, `context` or `output`, as JSON to paste. */
+/** The value at a path, as JSON to paste. */
 export const valueText = query(VALUE, async (context, { path, ...address }) => {
   const { replay, timeline, position } = await context.find(address);
-  const value = valueAt(valuesAt(replay, timeline, position), path);
+  const value = valueOfMoment(replay, timeline, position, path);
   const keepsTags = path[0] === "payload" && replay.program.decoder.tagged;
   const present = value === ABSENT ? null : value;
   return JSON.stringify(keepsTags && replay.system ? keep(present) : toJson(present, keepsTags), null, 2);
@@ -46,7 +65,7 @@ export const valueText = query(VALUE, async (context, { path, ...address }) => {
 /** The same value, to be read. */
 export const wholeValue = query(VALUE, async (context, { path, ...address }) => {
   const { replay, timeline, position } = await context.find(address);
-  return wholeValueOf(valueAt(valuesAt(replay, timeline, position), path));
+  return wholeValueOf(valueOfMoment(replay, timeline, position, path));
 });
 
 export function searchedMachine(

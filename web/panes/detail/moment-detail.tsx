@@ -8,6 +8,7 @@ import { Section } from "../../controls/section.tsx";
 import { SentenceText } from "../../controls/sentence.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { hasTasks } from "../../state/run-tasks.ts";
+import { ActorInputs } from "../actors/actor-inputs.tsx";
 import { RowEffects, RowRoute } from "../actors/recorded-detail.tsx";
 import { RowWriter } from "../tasks/row-writer.tsx";
 import { Accepts, InTimeButton } from "../what-if/from-here.tsx";
@@ -122,6 +123,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
           seq={seq}
         />
       )}
+      {recorded && <ActorInputs session={session} recorded={recorded} />}
       {state?.output && (
         <ValueTree
           title={state.status === "error" ? "Error" : "Output"}

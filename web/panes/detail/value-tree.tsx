@@ -176,8 +176,9 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
   );
 }
 
-export function ValueTree({ title, session, node, seq }: Omit<NodeProps, "path"> & { title: string }): ReactElement {
-  const path = [node.key];
+type ValueTreeProps = Omit<NodeProps, "path"> & { title: string; path?: Path };
+
+export function ValueTree({ title, session, node, seq, path = [node.key] }: ValueTreeProps): ReactElement {
   return (
     <Section title={title} action={<ValueActions session={session} path={path} />}>
       <div className="tree mono">

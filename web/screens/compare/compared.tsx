@@ -11,7 +11,7 @@ import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
-import { hasTasks, useRunView, useShownTasks } from "../../state/run-tasks.ts";
+import { hasTasks, useRunView, useShownTasks, useWhyNoChart } from "../../state/run-tasks.ts";
 import { AlignedRows } from "./aligned-rows.tsx";
 import { CompareTimeline } from "./compare-timeline.tsx";
 import { SideChart } from "./side-chart.tsx";
@@ -41,6 +41,7 @@ export function Compared({ route, sessions, views, comparison, problem, playhead
   const machine = route.machine ?? (ids.a && ids.b && ids.a !== ids.b ? null : (ids.a ?? ids.b));
   const [link] = useState(createChartLink);
   const [selected, setSelected] = useState<ChartTarget | null>(null);
+  const [noChartA, noChartB] = [useWhyNoChart(sessions.a), useWhyNoChart(sessions.b)];
   const ownViews = [useRunView(sessions.a), useRunView(sessions.b)];
   const haveTasks = [useSession(sessions.a, hasTasks), useSession(sessions.b, hasTasks)].includes(true);
   const showsTasks = route.view === "tasks" ? haveTasks : ownViews.every((view) => view === "tasks");
@@ -73,7 +74,7 @@ export function Compared({ route, sessions, views, comparison, problem, playhead
   const charts = (
     <div className="column">
       {haveTasks ? (
-        <ViewTabs current={shown}>
+        <ViewTabs current={shown} whyNoChart={noChartA && noChartB}>
           {machineTabs}
           {hint}
         </ViewTabs>

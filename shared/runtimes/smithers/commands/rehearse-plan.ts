@@ -35,8 +35,8 @@ function startOf(target: CommandTarget, start: PlanStart): { past: Past; engine:
   const past: Past = { position, rows: rowsOfFork(target, position) };
   const hasOtherInput = Object.keys(start.input).length > 0 && isPlain(scope.input);
   if (hasOtherInput) past.input = { ...(scope.input as object), ...start.input };
-  // A fork has no attempts, so its listeners don't know which signals were taken.
-  return { past, engine: { tasks: [], passed, takenUpTo: -1 } };
+  // A fork has no attempts, so its listeners don't know which signals were taken, and its timers start again.
+  return { past, engine: { tasks: [], passed: [], takenUpTo: -1 } };
 }
 
 /** Where the plan leaves the run once it is resumed, with the nth sample for each template. */

@@ -27,6 +27,7 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   site: RUN,
   tasks: RUN,
   usage: z.object({ runs: z.array(z.string()) }),
+  prompts: RUN,
   exchange: ATTEMPT,
   steps: z.extend(ATTEMPT, { cursor: z.int() }),
   matches: z.extend(RUN, { text: z.string() }),

@@ -1,4 +1,5 @@
 import { hashText } from "../values/hash.ts";
+import type { OtherClock } from "./other-clocks.ts";
 
 // The monitor writes what it is running into a few numbers. The inspector shares those with the thread that watches
 // its worker, so code that never ends can be named after the worker is stopped.
@@ -60,6 +61,8 @@ export class UserCodeMonitor {
   private salt = 0;
   /** Once set, the code is told this time at the row with that seq, and its random numbers repeat outside a fold too. */
   stoppedClock: ((seq: number) => number) | undefined;
+  /** Set while code is run again to see what depends on the time or on random numbers. It overrides any other. */
+  otherClock: OtherClock | undefined;
   private readonly cells: Int32Array;
   private readonly hangs: CallSite[];
 
@@ -104,6 +107,15 @@ export class UserCodeMonitor {
     } finally {
       if (result instanceof Promise) result.then(leave, leave);
       else leave();
+    }
+  }
+
+  withClock<Result>(clock: OtherClock, work: () => Result): Result {
+    this.otherClock = clock;
+    try {
+      return work();
+    } finally {
+      this.otherClock = undefined;
     }
   }
 

@@ -88,6 +88,10 @@ export interface SystemCheck {
   message: string;
   /** The first row that differs. */
   seq?: number;
+  /** How many recorded states were compared, the starts included. */
+  states?: number;
+  /** What could not be compared, a sentence each. */
+  unseen?: string[];
 }
 
 /** What all the actors of one machine entered and took. */

@@ -14,7 +14,11 @@ export interface MountedTask {
   loops: string[];
   /** It is inside a component that we don't know, which may not mount it. */
   maybe: boolean;
+  /** The sequences and parallel groups around it, outermost first. The tasks of one group share its object. */
+  groups: { isParallel: boolean }[];
   handling: TaskHandling;
+  /** What an agent or a person is asked, in a render that was made for that. An inert value leaves its mark in it. */
+  prompt?: string;
 }
 
 /** The props that decide what the engine does with a task. */

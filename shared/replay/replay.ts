@@ -163,7 +163,16 @@ export class Replay {
 
   /** A render that leaves the timelines alone, for rows, iterations or states (by machine) other than the run's own. */
   renderOver(rows: Row[], iterations?: Record<string, number>, forced?: Map<string, AnyMachineSnapshot>): Render {
-    return (this.renders as WorkflowRenders).over(rows, iterations, forced);
+    return (this.renders as WorkflowRenders).over(rows, { iterations }, forced);
+  }
+
+  /** A new render at that position, in which tasks have their prompts. */
+  promptsAt(position: number): Render {
+    return (this.renders as WorkflowRenders).promptsAt(position);
+  }
+
+  promptsOver(rows: Row[], iterations?: Record<string, number>): Render {
+    return (this.renders as WorkflowRenders).over(rows, { iterations, withPrompts: true });
   }
 
   /**

@@ -64,6 +64,8 @@ export interface RenderRequest {
   end?: { iterations: Record<string, number> | undefined };
   /** The very iterations to render with. Otherwise they follow from `before` and the rows. */
   iterations?: Record<string, number>;
+  /** Each task's prompt is made too. */
+  withPrompts?: boolean;
 }
 
 /** Code that decides, from the rows so far, which machines and tasks are mounted. */

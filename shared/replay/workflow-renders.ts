@@ -15,7 +15,9 @@ import { nextRowRead, nextSnapshotChange, type WatchedMachine } from "./next-cha
 import { ReadLog } from "./read-log.ts";
 import type { Render } from "./render.ts";
 import type { Replay } from "./replay.ts";
-import type { Workflow } from "./runtime.ts";
+import type { RenderRequest, Workflow } from "./runtime.ts";
+
+type RenderOptions = Pick<RenderRequest, "iterations" | "withPrompts">;
 
 /**
  * Renders a workflow along a run, and tells the timelines what each render declared.
@@ -61,11 +63,15 @@ export class WorkflowRenders {
     return this.at(position);
   }
 
+  promptsAt(position: number): Render {
+    return this.look(position, this.renderBefore(position), { withPrompts: true });
+  }
+
   /** A render that leaves the timelines alone, for rows or iterations other than the run's own. */
-  over(rows: Row[], iterations?: Record<string, number>, forced?: Map<string, AnyMachineSnapshot>): Render {
+  over(rows: Row[], options: RenderOptions, forced?: Map<string, AnyMachineSnapshot>): Render {
     const { scope, record } = this.replay;
     const window = new RowWindow({ ...scope, log: new RowLog(rows) });
-    const request = { record, window, reads: new ReadLog(), iterations };
+    const request = { record, window, reads: new ReadLog(), ...options };
     return this.workflow.render(
       request,
       (declaration) => forced?.get(declaration.id) ?? this.foldAside(window, declaration),
@@ -212,10 +218,10 @@ export class WorkflowRenders {
   }
 
   /** Renders at a row that was skipped, with the states that the timelines have for it. */
-  private look(position: number, before: Render | undefined): Render {
+  private look(position: number, before: Render | undefined, options?: RenderOptions): Render {
     const { record, scope, folded } = this.replay;
     const window = new RowWindow(scope, this.replay.seqAt(position));
-    return this.workflow.render({ record, window, reads: new ReadLog(), before }, (declaration) => {
+    return this.workflow.render({ record, window, reads: new ReadLog(), before, ...options }, (declaration) => {
       const timeline = folded.get(declaration.id);
       if (!timeline?.isMountedAt(position) || timeline.refusal) return this.foldAside(window, declaration);
       return timeline.resultAt(position).snapshotAt(window.upTo);

@@ -1,5 +1,5 @@
 import { NO_TOKENS, type RecordedTasks, type Usage } from "./task.ts";
-import type { AttemptAddress, Exchange, StepPage, TextMatch } from "./transcript.ts";
+import type { AttemptAddress, Exchange, RecordedPrompt, StepPage, TextMatch } from "./transcript.ts";
 
 /** Reads what the tasks of a run did. `most` is the number of characters after which each text is clipped. */
 export interface TaskReader {
@@ -9,6 +9,8 @@ export interface TaskReader {
   usage(query: { runs: string[] }): Promise<[run: string, Usage][]>;
   /** Null where there is no such attempt. */
   exchange(query: AttemptAddress & { most: number }): Promise<Exchange | null>;
+  /** Those of the run's own attempts, in the order in which they began. */
+  prompts(query: { run: string }): Promise<RecordedPrompt[]>;
   /** The first page is at the cursor 0. */
   steps(query: AttemptAddress & { most: number; cursor: number }): Promise<StepPage>;
   /** The first matches among the run's own attempts, at most one for each prompt and each answer of a task. */
@@ -20,6 +22,7 @@ export const NO_TASKS: TaskReader = {
   tasks: async () => ({ tasks: [], discarded: NO_TOKENS }),
   usage: async () => [],
   exchange: async () => null,
+  prompts: async () => [],
   steps: async ({ cursor }) => ({ parts: [], cursor, more: false }),
   matches: async () => [],
 };

@@ -21,6 +21,13 @@ export interface Exchange {
   stack: string | null;
 }
 
+/** What one attempt was asked, as the workflow wrote it. */
+export interface RecordedPrompt extends TaskId {
+  startedAt: number;
+  /** Null where the run's prompts are too long to read them all. */
+  text: string | null;
+}
+
 /** Words of the agent's. `output` and `stderr` are what it printed, and `said` is what it reported as a message. */
 export interface TextStep extends ClippedText {
   kind: "said" | "thought" | "warning" | "output" | "stderr";

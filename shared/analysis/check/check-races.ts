@@ -1,37 +1,77 @@
 import type { Row } from "../../runs/row.ts";
-import type { Frame } from "../../runs/run.ts";
+import type { Attempt, Frame } from "../../runs/run.ts";
+import { taskName } from "../../runs/task.ts";
 
-// The engine takes a frame's snapshot just after its render. Tasks that finish together write their rows at once and
-// then get a render each, in any order, so a snapshot can hold rows that its render never saw.
+// The engine takes a frame's snapshot just after its render. Tasks that end together write their rows at once and
+// then get a render each, so a snapshot can hold rows that its render never saw. The times tell which those can be.
 
-/** A signal stored this close to a frame may have come between its render and its snapshot. */
-const RACE_MS = 100;
+/** A render that no task's end brought about, as after a resume, began at most this long before its frame. */
+const RENDER_MS = 250;
+/** A signal is stamped this long, at most, before others can read it. */
+const COMMIT_MS = 50;
+/** An engine that has a render to make doesn't go this long without a frame. */
+const QUIET_MS = 5000;
+/** Renders don't follow the order of the ends exactly, so a row's may come this many frames late. */
+const LATE_FRAMES = 2;
 const MOST_UNSEEN = 256;
 /** Up to this many rows, every choice of them is tried. */
 const MOST_EXHAUSTED = 6;
 
+type EndedAttempt = Attempt & { finishedAt: number };
+
+const nameOf = ({ nodeId, iteration }: Pick<Attempt, "nodeId" | "iteration">): string =>
+  taskName({ id: nodeId, iteration });
+
 /** The rows that are in a snapshot, but whose own render may be yet to come. */
 export class UnseenRows {
-  private renders = 0;
+  /** The attempts that end after the present frame, the next one last. */
+  private readonly coming: EndedAttempt[];
+  /** When each task that has a row of the run's own began. */
+  private readonly starts = new Map<string, number>();
+  /** The times of the ends that have had no render yet. */
+  private owed: number[] = [];
   private outputs: { seq: number; framesLeft: number }[] = [];
-  private signals: number[] = [];
+  private previousAt = Number.NEGATIVE_INFINITY;
 
-  /** Moves on to the next frame, whose snapshot is the first to hold the `fresh` rows. */
-  advance(frame: Frame, fresh: Row[]): void {
-    const outputs = fresh.filter(({ kind }) => kind === "output");
-    this.renders = Math.max(0, this.renders - 1) + outputs.length;
-    this.outputs = this.outputs
-      .map(({ seq, framesLeft }) => ({ seq, framesLeft: framesLeft - 1 }))
-      .concat(outputs.map(({ seq }) => ({ seq, framesLeft: this.renders })))
-      .filter(({ framesLeft }) => framesLeft > 0)
-      .slice(-MOST_UNSEEN);
-    const raced = fresh.filter(({ kind, at }) => kind === "signal" && at !== null && at >= frame.at - RACE_MS);
-    this.signals = raced.map(({ seq }) => seq).slice(-MOST_UNSEEN);
+  constructor(attempts: Attempt[]) {
+    const ended = attempts.filter((each): each is EndedAttempt => each.finishedAt !== null);
+    this.coming = ended.sort((a, b) => b.finishedAt - a.finishedAt);
+    for (const attempt of ended) {
+      if (!this.starts.has(nameOf(attempt))) this.starts.set(nameOf(attempt), attempt.startedAt);
+    }
   }
 
-  /** Their seqs, in order. By a run's last frame, every task's row has had its render. */
-  unseen(lastFrame: boolean): number[] {
-    return [...(lastFrame ? [] : this.outputs.map(({ seq }) => seq)), ...this.signals].sort((a, b) => a - b);
+  /** Moves on to the next frame, which is the first to hold the `fresh` rows. Gives the seqs that it may have missed. */
+  advance(frame: Frame, fresh: Row[]): number[] {
+    if (frame.at - this.previousAt > QUIET_MS) this.owed = [];
+    if (this.owed.length === 0) this.outputs = [];
+    while (this.coming.length > 0 && (this.coming.at(-1) as EndedAttempt).finishedAt <= frame.at) {
+      this.owed.push((this.coming.pop() as EndedAttempt).finishedAt);
+    }
+    const raced = fresh.filter((row) => this.mayHaveMissed(frame, row));
+    const framesLeft = this.owed.length + LATE_FRAMES;
+    this.outputs = this.outputs
+      .map((output) => ({ ...output, framesLeft: output.framesLeft - 1 }))
+      .filter((output) => output.framesLeft > 0)
+      .concat(raced.filter(({ kind }) => kind === "output").map(({ seq }) => ({ seq, framesLeft })));
+    this.owed.shift();
+    this.previousAt = frame.at;
+    const unseen = [...this.outputs, ...raced.filter(({ kind }) => kind === "signal")].map(({ seq }) => seq);
+    return unseen.sort((a, b) => a - b).slice(-MOST_UNSEEN);
+  }
+
+  private mayHaveMissed(frame: Frame, row: Row): boolean {
+    if (row.at === null) return false;
+    if (row.kind === "signal") {
+      const cause = Math.min(this.owed[0] ?? frame.at, frame.at - RENDER_MS);
+      return row.at >= Math.max(this.previousAt, cause, frame.at - QUIET_MS) - COMMIT_MS;
+    }
+    const startedAt = this.starts.get(nameOf(row));
+    // An inherited row was there before the first render.
+    if (startedAt === undefined) return false;
+    if (this.owed.length > 1 || row.at >= frame.at) return true;
+    // A task that began after the last frame, and is the only one to have ended since, brought this render about.
+    return startedAt < this.previousAt && row.at >= frame.at - RENDER_MS;
   }
 }
 

@@ -1,3 +1,6 @@
+import { plural } from "../../values/preview.ts";
+import { listOf, textOf } from "../../values/sentence.ts";
+
 /** How much of each kind of record was compared with today's code. */
 export interface CheckBasis {
   frames: number;
@@ -19,6 +22,13 @@ export interface PromptChange {
   after: string;
 }
 
+/** A place where today's code parts from the record. */
+export interface Departure {
+  seq: number;
+  frame?: number;
+  message: string;
+}
+
 export interface CheckResult {
   run: string;
   verdict: "matches" | "differs" | "unchecked";
@@ -32,8 +42,10 @@ export interface CheckResult {
   /** The ids of the tasks whose prompts would now differ. */
   prompts: string[];
   promptChanges: PromptChange[];
-  /** False where the engine would refuse a plain resume. Absent where there is nothing to resume. */
+  /** False where the engine would refuse a plain resume. Absent where there is nothing to resume, or no telling. */
   resumable?: boolean;
+  /** Why it would, as a clause. */
+  resumeRefusal?: string;
   basis: CheckBasis;
   /** What could not be compared, a sentence each. */
   unseen: string[];
@@ -47,4 +59,27 @@ export function checkResult(
   const basis = { frames: 0, laterRows: 0, openTasks: 0, prompts: 0, states: 0, ...compared };
   const { frames = basis.frames, prompts = [], promptChanges = [], unseen = [] } = found;
   return { ...found, frames, prompts, promptChanges, basis, unseen };
+}
+
+/** Such as "7 frames, 1 open task and 3 prompts". */
+export function sayBasis({ frames, laterRows, openTasks, prompts, states }: CheckBasis): string {
+  const counts: [number, string][] = [
+    [frames, "frame"],
+    [laterRows, "later row"],
+    [openTasks, "open task"],
+    [prompts, "prompt"],
+    [states, "recorded state"],
+  ];
+  return textOf(listOf(counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun))));
+}
+
+/** All that there is to say besides the message, a line each. */
+export function checkNotes({ verdict, basis, promptChanges, resumable, resumeRefusal, unseen }: CheckResult): string[] {
+  const compared = sayBasis(basis);
+  return [
+    ...(verdict === "differs" && compared ? [`Compared: ${compared}.`] : []),
+    ...promptChanges.flatMap(({ task, before, after }) => [`The prompt of ${task}:`, `  - ${before}`, `  + ${after}`]),
+    ...(resumable === false ? [`A plain resume would fail: ${resumeRefusal}.`] : []),
+    ...unseen,
+  ];
 }

@@ -1,114 +1,155 @@
-import type { Render } from "../../replay/render.ts";
+import type { ActorSystem } from "../../replay/actor-system.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { bareId, splitMountedId } from "../../runs/node-id.ts";
-import type { CodeDrift, Frame, FrameSnapshot } from "../../runs/run.ts";
-import { messageOf } from "../../values/error.ts";
+import type { RunAccess } from "../../replay/runtime.ts";
+import { type CodeDrift, type Frame, hasEnded, type RunHistory } from "../../runs/run.ts";
+import type { RunReader } from "../../runs/run-reader.ts";
+import type { Mask } from "../../values/mask.ts";
 import { plural } from "../../values/preview.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
-import { hideUntilFit, UnseenRows } from "./check-races.ts";
-import { type CheckResult, checkResult } from "./check-result.ts";
+import { compareFrames } from "./check-frames.ts";
+import { compareOpenTasks, tasksUnderWay } from "./check-open-tasks.ts";
+import { comparePrompts } from "./check-prompts.ts";
+import { type CheckResult, checkResult, type Departure, sayBasis } from "./check-result.ts";
+import { compareOutputs, refusalAfter } from "./check-rows.ts";
+import { driftOf, isEdit, likelyCause } from "./drift.ts";
+import { FrameRenders } from "./frame-renders.ts";
+import { resumptionOf } from "./resumable.ts";
 
-export interface RecordedFrames {
-  frames: Frame[];
-  snapshot(frameNo: number): Promise<FrameSnapshot | null>;
-  drift(): Promise<CodeDrift>;
-}
-
-function mismatch(render: Render, frame: Frame): { missing: string[]; extra: string[] } {
-  const recorded = new Set(frame.mountedTaskIds.map((id) => bareId(splitMountedId(id).nodeId)));
-  const rendered = new Set(render.tasks.map(({ id }) => bareId(id)));
-  const missing = render.opaque ? [] : [...recorded].filter((id) => !rendered.has(id));
-  const extra = render.tasks.filter(({ id, maybe }) => !maybe && !recorded.has(bareId(id))).map(({ id }) => id);
-  return { missing, extra };
-}
-
-/** How many tasks are amiss. */
-export function distance(render: Render, frame: Frame): number {
-  const { missing, extra } = mismatch(render, frame);
-  return render.error === undefined ? missing.length + extra.length : Number.POSITIVE_INFINITY;
-}
-
-/** Renders today's workflow at each recorded frame, and compares what it mounts with the recording. */
-export async function check(replay: Replay, recording: RecordedFrames): Promise<CheckResult> {
+/** Compares today's code with all that is recorded of the run. */
+export async function check(replay: Replay, access: RunAccess, known?: RunHistory): Promise<CheckResult> {
   const { run } = replay.record;
-  if (replay.system) return checkResult({ run: run.id, ...replay.system.check() });
-  const frames = recording.frames.filter(({ horizon }) => horizon !== null);
-  const result = checkResult(
-    { run: run.id, verdict: "unchecked", message: "It has no frames to compare." },
-    { frames: frames.length },
-  );
-  if (frames.length === 0) return result;
-  const differs = (frame: Frame, message: string): CheckResult => ({
-    ...result,
-    verdict: "differs",
-    frame: frame.frameNo,
-    seq: frame.horizon as number,
-    message,
-  });
-  if (replay.problem) return differs(frames[0], replay.problem.message);
-  const { workflow, engineName } = replay.program;
-  if (!workflow) return differs(frames[0], `${run.workflow} no longer exports a ${engineName} workflow.`);
+  if (replay.system) return checkRecording(run.id, replay.system);
+  if (!run.hasFrames) return unchecked(replay, "It has no frames to compare.");
+  const { reader } = access;
+  const history = known ?? (await reader.history(run.id));
+  const drift = await driftOf(replay, reader);
+  const isNewFork = run.awaitsResume === "fork" && history.frames.length === 0;
+  const result = isNewFork
+    ? await checkFork(replay, access, drift)
+    : await checkHistory(replay, reader, history, drift);
+  return { ...result, ...(await resumptionOf(replay, reader, drift)) };
+}
 
-  const backlog = new UnseenRows();
-  let before = 0;
-  for (const frame of frames) {
-    const position = replay.positionOf(frame.horizon);
-    backlog.advance(frame, replay.rows.slice(before, position));
-    before = position;
-    const today = replay.renderAt(position) as Render;
-    if (distance(today, frame) === 0) continue;
-    // The snapshot has the payloads from before a retry, and the loops' iterations.
-    const snapshot = await recording.snapshot(frame.frameNo);
-    const rows = snapshot ? replay.decode(snapshot.rows) : replay.rows.slice(0, position);
-    const iterations = today.readsIterations ? iterationsOf(frame, snapshot, today) : [undefined];
-    const distanceWithout = (hidden: number[]): number => {
-      const seen = rows.filter(({ seq }) => !hidden.includes(seq));
-      return Math.min(...iterations.map((each) => distance(replay.renderOver(seen, each), frame)));
-    };
-    const ended = frame === frames.at(-1) && run.status !== "running";
-    if (hideUntilFit(backlog.unseen(ended), distanceWithout)) continue;
-    return differs(frame, `${sayMismatch(frame, today)} ${await likelyCause(replay, recording)}`);
+export function checkRecording(run: string, system: ActorSystem, mask?: Mask): CheckResult {
+  const { states, ...found } = system.check(mask);
+  return checkResult({ run, ...found }, { states });
+}
+
+/** The run's frames if today's code mounts the tasks of them all, and otherwise none. */
+export async function matchingFrames(replay: Replay, reader: RunReader): Promise<Frame[]> {
+  if (!replay.record.run.hasFrames || sayUnrenderable(replay)) return [];
+  const renders = new FrameRenders(replay, reader, await reader.history(replay.scope.runId));
+  return (await compareFrames(renders, renders.frames)).departure ? [] : renders.frames;
+}
+
+function unchecked({ scope }: Replay, message: string): CheckResult {
+  return checkResult({ run: scope.runId, verdict: "unchecked", message });
+}
+
+function sayUnrenderable({ problem, program, record }: Replay): string | undefined {
+  if (problem) return problem.message;
+  return program.workflow ? undefined : `${record.run.workflow} no longer exports a ${program.engineName} workflow.`;
+}
+
+function earliest(departures: (Departure | undefined)[]): Departure | undefined {
+  return departures.filter((each) => each !== undefined).sort((a, b) => a.seq - b.seq)[0];
+}
+
+/** A fork that was never resumed has only the past that it took over, which its parent's frames tell. */
+async function checkFork(fork: Replay, access: RunAccess, drift: CodeDrift): Promise<CheckResult> {
+  const { id, parent, createdAt } = fork.record.run;
+  const source = parent && (await access.replay(parent.runId));
+  const history = source && (await access.reader.history(source.scope.runId));
+  // A rewind of the parent gives the same numbers to other frames.
+  const frames = history?.frames.filter(({ frameNo, at }) => frameNo <= (parent?.frameNo ?? -1) && at <= createdAt);
+  if (!source || !history || !frames?.length) {
+    return unchecked(fork, "It was never resumed, and the frames that it was forked from are gone.");
   }
-  return {
-    ...result,
-    verdict: "matches",
-    message: `Today's code mounts the recorded tasks in ${plural(frames.length, "frame")}.`,
+  const renders = new FrameRenders(source, access.reader, history);
+  const problem = sayUnrenderable(source);
+  const inherited = renders.frames.filter((frame) => frames.includes(frame));
+  const departure = problem ? { seq: -1, message: problem } : (await compareFrames(renders, inherited)).departure;
+  const basis = { frames: inherited.length };
+  const unseen = ["It was never resumed, so nothing shows what it would mount next."];
+  if (departure) {
+    const message = `${departure.message} That is in its parent's past, which it took over. ${likelyCause(fork, drift)}`;
+    return checkResult({ run: id, verdict: "differs", ...departure, message, unseen }, basis);
+  }
+  const message = `Today's code agrees with the ${plural(inherited.length, "frame")} that it took over from its parent.`;
+  return checkResult({ run: id, verdict: "matches", message, unseen }, basis);
+}
+
+async function checkHistory(
+  replay: Replay,
+  reader: RunReader,
+  history: RunHistory,
+  drift: CodeDrift,
+): Promise<CheckResult> {
+  const { run } = replay.record;
+  const renders = new FrameRenders(replay, reader, history);
+  const { frames } = renders;
+  const [first] = frames;
+  const last = frames[frames.length - 1];
+  if (!first) return unchecked(replay, "It has no frames to compare.");
+  const problem = sayUnrenderable(replay);
+  if (problem) {
+    const where = { frames: frames.length, frame: first.frameNo, seq: first.horizon as number };
+    return checkResult({ run: run.id, verdict: "differs", message: problem, ...where });
+  }
+
+  const horizon = last.horizon as number;
+  const { fits, departure: inFrames } = await compareFrames(renders, frames);
+  const lastRender = fits.get(last);
+  const open = lastRender ? tasksUnderWay(run) : [];
+  const recorded = history.attempts.length > 0 ? await reader.prompts({ run: run.id }) : [];
+  const prompts = await comparePrompts(renders, recorded, { isSameCode: drift === "same" });
+  // The rows of a fork's first frame are its parent's.
+  const inOutputs = compareOutputs(
+    replay,
+    fits,
+    run.parent && run.origin !== "subflow" ? (first.horizon as number) : -1,
+  );
+  const mayGoOn = !hasEnded(run) || run.status === "failed";
+  const departure = earliest([
+    inFrames,
+    inOutputs,
+    lastRender && compareOpenTasks(open, last, lastRender),
+    isEdit(drift) && mayGoOn ? refusalAfter(replay, horizon) : undefined,
+    prompts.departure,
+  ]);
+
+  const later = replay.rows.slice(replay.positionOf(horizon));
+  const basis = {
+    frames: fits.size + (inFrames ? 1 : 0),
+    laterRows: inFrames ? 0 : later.filter(({ kind }) => kind === "output").length,
+    openTasks: open.length,
+    prompts: prompts.compared,
+    states: 0,
   };
-}
-
-/** The loops' iterations that a frame's render may have had: its snapshot's, or those that its task ids give. */
-function iterationsOf(frame: Frame, snapshot: FrameSnapshot | null, render: Render): Record<string, number>[] {
-  const loops = [...new Set(render.tasks.flatMap(({ loops: around }) => around))];
-  const rounds = new Set(frame.mountedTaskIds.map((id) => splitMountedId(id).iteration));
-  const fromIds = [...rounds].map((round) =>
-    Object.fromEntries((loops.length ? loops : ["loop"]).map((id) => [id, round])),
-  );
-  // After a resume `ctx.iteration` is 0 for a while, whatever the round, just as it is where there is a second loop.
-  return snapshot ? [snapshot.iterations, { ...snapshot.iterations, "": 0 }, ...fromIds] : fromIds;
-}
-
-function sayMismatch(frame: Frame, render: Render): string {
-  const { missing, extra } = mismatch(render, frame);
-  const where = `At frame ${frame.frameNo}`;
-  if (render.error !== undefined) {
-    return `${where} today's render fails: ${messageOf(render.error).replace(/\.?$/, ".")}`;
+  const gone = history.frames.length - frames.length;
+  const unseen = [
+    gone > 0 && `The snapshots of ${plural(gone, "frame")} are gone.`,
+    later.length > 0 && `No frame shows what the run made of ${sayRows(later)}.`,
+    [...fits.values()].some(({ opaque }) => opaque) && "A component mounts tasks whose ids a replay can't know.",
+    ...prompts.unseen,
+  ].filter((text) => text !== false);
+  const found = {
+    run: run.id,
+    frames: frames.length,
+    prompts: prompts.changes.map(({ task }) => task),
+    promptChanges: prompts.changes,
+    unseen,
+  };
+  if (departure) {
+    const message = `${departure.message} ${likelyCause(replay, drift)}`;
+    return checkResult({ ...found, verdict: "differs", ...departure, message }, basis);
   }
-  const [gone, added] = [missing, extra].map((ids) => textOf(listOf(ids)));
-  if (missing.length === 0) return `${where} today's code also mounts ${added}.`;
-  if (extra.length === 0) return `${where} the run mounted ${gone}, and today's code doesn't.`;
-  return `${where} the run mounted ${gone}, and today's code mounts ${added}.`;
+  const changed = found.prompts.length;
+  const agreement = `Today's code agrees with ${sayBasis({ ...basis, prompts: changed > 0 ? 0 : basis.prompts })}`;
+  const message = changed > 0 ? `${agreement}, but changes ${plural(changed, "prompt")}.` : `${agreement}.`;
+  return checkResult({ ...found, verdict: "matches", message }, basis);
 }
 
-async function likelyCause({ file, record }: Replay, recording: RecordedFrames): Promise<string> {
-  const drift = await recording.drift();
-  const { env = [], inertCalls = [], missing = [] } = file?.host.surroundings() ?? {};
-  const causes = [
-    drift === "entry" && `${record.run.workflow} has changed since the run (its hash differs)`,
-    drift === "imports" && `a file that ${record.run.workflow} imports has changed since the run (its hash differs)`,
-    env.length > 0 && `the workflow reads ${textOf(listOf(env))} from the environment (try --env)`,
-    inertCalls.length + missing.length > 0 &&
-      `${textOf(listOf([...inertCalls, ...missing], "and", 3))} gave inert values`,
-  ].filter((cause) => typeof cause === "string");
-  if (causes.length > 0) return `Likely cause: ${causes.join("; or ")}.`;
-  return "No change to its files was found, so look for a package, a data file or the clock that it reads.";
+function sayRows(rows: { seq: number }[]): string {
+  return `${rows.length === 1 ? "row" : "rows"} ${textOf(listOf(rows.map(({ seq }) => String(seq))))}`;
 }

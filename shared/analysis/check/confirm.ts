@@ -2,7 +2,7 @@ import type { AnyStateNode, StateValue } from "xstate";
 import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { Frame } from "../../runs/run.ts";
-import { distance } from "./check.ts";
+import { distance } from "./check-frames.ts";
 
 /** A machine that can be in more states than this is never taken as confirmed. */
 const MOST_STATES = 100;

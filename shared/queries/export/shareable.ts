@@ -222,6 +222,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       prompts: each(text),
       // An excerpt may hold a part of a secret, which no mask would know.
       promptChanges: () => [],
+      resumeRefusal: keep,
       basis: keep,
       unseen: each(text),
     }),

@@ -1,3 +1,4 @@
+import { checkRecording } from "../../analysis/check/check.ts";
 import { lintInRun } from "../../analysis/machine-report.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
@@ -112,7 +113,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
     view: share.view(runView({ replay, loaded: true, revision: null, version: 0 })),
     history: share.history(answers.history),
     findings: (replay.system?.findings({ mask: shared.mask }) ?? answers.findings).map(share.finding),
-    check: share.check({ ...answers.check, ...replay.system?.check(shared.mask) }),
+    check: share.check(replay.system ? checkRecording(answers.check.run, replay.system, shared.mask) : answers.check),
     doubts: share.doubts(answers.doubts),
     machines: timelines.map(reportMachine),
     actors: actors.map(reportActor),

@@ -1,12 +1,10 @@
 import * as z from "zod/mini";
-import { check } from "../../analysis/check/check.ts";
-import type { CheckResult } from "../../analysis/check/check-result.ts";
+import { check, matchingFrames } from "../../analysis/check/check.ts";
 import { uncertainAt } from "../../analysis/uncertain-at.ts";
 import { type Doubts, doubtsOf } from "../../analysis/uncertainty.ts";
 import { why } from "../../analysis/why/why.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { asNamed } from "../../runs/edit-side.ts";
-import type { Frame } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
 import { MACHINE, query, RUN } from "../query.ts";
 import { historyView } from "../views/history-view.ts";
@@ -43,19 +41,10 @@ export const history = query(RUN, async ({ runs, reader }, { run }) => {
 /** Why the run is where it is, with the commands that would move it. */
 export const findings = query(RUN, async (context, { run }) => why(await context.replay(run), context.access, true));
 
-export function checkReplay(reader: RunReader, replay: Replay, frames: Frame[]): Promise<CheckResult> {
-  const { runId } = replay.scope;
-  return check(replay, {
-    frames,
-    snapshot: (frameNo) => reader.frame(runId, frameNo),
-    drift: () => reader.drift(runId),
-  });
-}
-
 /** The replay check of a run that is open anyway. */
-export const checkRun = query(RUN, async ({ runs, reader }, { run }) => {
+export const checkRun = query(RUN, async ({ runs, access }, { run }) => {
   const held = await runs.getWhole(run);
-  return checkReplay(reader, held.replay, (await held.history()).frames);
+  return check(held.replay, access, await held.history());
 });
 
 /** A long recording's check is done a little at a time, so that steps are answered in between. True once it is ready. */
@@ -65,13 +54,7 @@ export const checkAhead = query({ ...RUN, rows: z.number() }, async (context, { 
 
 /** Why the replay's states may not be what happened: all of them, or only those at one position. */
 export function doubtsAbout(reader: RunReader, replay: Replay, position?: number): Promise<Doubts> {
-  async function matchingFrames(): Promise<Frame[]> {
-    if (!replay.record.run.hasFrames) return [];
-    const { frames } = await reader.history(replay.scope.runId);
-    const { verdict } = await checkReplay(reader, replay, frames);
-    return verdict === "matches" ? frames : [];
-  }
-  return doubtsOf(replay, matchingFrames, position);
+  return doubtsOf(replay, () => matchingFrames(replay, reader), position);
 }
 
 export const doubts = query(RUN, async (context, { run }) => doubtsAbout(context.reader, await context.replay(run)));

@@ -107,6 +107,7 @@ export function readerOver(
     drift: (run) => read("drift", { run }),
     tasks: (query) => read("tasks", query),
     usage: (query) => read("usage", query),
+    prompts: (query) => read("prompts", query),
     exchange: (query) => read("exchange", query),
     steps: (query) => read("steps", query),
     matches: (query) => read("matches", query),

@@ -13,8 +13,9 @@ import type { Difference } from "../../values/differences.ts";
 import { deepEqual } from "../../values/equal.ts";
 import { FoldbackError, messageOf } from "../../values/error.ts";
 import { revive } from "../../values/kept.ts";
+import { apartFromClock, OUTPUT_KEY } from "./clock-fields.ts";
 import { eventOf } from "./event-of.ts";
-import { apartFromIdentity, type Excuse, excuseOf } from "./excuses.ts";
+import { apartFromIdentity, type Excuse, excuseOf, type Mismatch } from "./excuses.ts";
 import { reconcile } from "./reconcile.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { holdsStandIn } from "./stand-ins.ts";
@@ -204,20 +205,34 @@ export class ActorReplay {
     const isSameState = after?.configuration.status === status && deepEqual(after.configuration.value, value);
     const takesSameWay = isSameState && (index === 0 || deepEqual(trial.step?.taken, taken));
     if (isSameState && status === "done") {
-      const outputs = { replayed: { "(output)": after.result }, recorded: { "(output)": recorded.result } };
+      const outputs = { replayed: { [OUTPUT_KEY]: after.result }, recorded: { [OUTPUT_KEY]: recorded.result } };
       differences.push(...reconcile(outputs).differences);
     }
     if (isSameState && differences.length === 0) return takesSameWay ? AGREES : { agrees: true, takesSameWay };
-    const mismatch = { replay: this, trial, entry: this.actor.entries[index], differences, isSameState };
+    const found = { replay: this, trial, entry: this.actor.entries[index], differences, isSameState };
+    const mismatch = takesSameWay && trial.impurity ? this.beyondClock(found) : found;
     const excuse = excuseOf(mismatch);
     return {
       agrees: false,
       takesSameWay,
       otherState: isSameState ? undefined : after?.configuration,
-      differences: after && (excuse ? differences : (apartFromIdentity(mismatch) ?? differences)),
+      differences: after && (excuse ? differences : (apartFromIdentity(mismatch) ?? mismatch.differences)),
       failure: error && messageOf(error.cause),
       excuse,
     };
+  }
+
+  /** The clock and random numbers excuse only the fields that depend on them. */
+  private beyondClock(mismatch: Mismatch): Mismatch {
+    const { trial, entry } = mismatch;
+    const { monitor, rows, record } = this.replay;
+    const differences = apartFromClock(mismatch.differences, {
+      monitor,
+      at: rows[entry.position - 1]?.at ?? record.run.createdAt,
+      after: trial.after as Cursor,
+      again: () => (trial.before ? this.tryStep(entry.position, trial) : this.tryStart(trial.event.input)).after,
+    });
+    return differences.length > 0 ? { ...mismatch, differences, trial: { ...trial, impurity: undefined } } : mismatch;
   }
 }
 

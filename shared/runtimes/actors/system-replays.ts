@@ -18,6 +18,8 @@ import { todaysMachines } from "./todays-machine.ts";
 const VALUE_WIDTH = 60;
 /** How many of an actor's entries decide between machines that differ only in their implementations. */
 const SAMPLE = 200;
+const DIFFERED = "gave another state";
+const UNCODED = "had no code to replay";
 
 /** A value as a sentence about a recording quotes it. */
 export function valueText(value: unknown, path: Path, mask: Mask): string {
@@ -109,7 +111,8 @@ export class SystemReplays {
     const tally = sumOf(tallies);
     const firsts = tallies.flatMap((each) => each.first ?? []);
     const [first] = firsts.sort((a, b) => a.position - b.position);
-    if (!first) return { verdict: "matches", message: sayTally(tally) };
+    const basis = { states: tally.compared, unseen: this.sayUnseen(uncoded, tally) };
+    if (!first) return { verdict: "matches", message: sayTally(tally), ...basis };
 
     const { replay, index, position } = first;
     const seq = this.replay.seqAt(position);
@@ -117,7 +120,16 @@ export class SystemReplays {
     const where = say`At ${rowLink(seq)}, for ${code(replay.actor.address)}, ${difference}.`;
     const outside = replay.importGuesses.length > 0 ? `, such as ${textOf(listOf(replay.importGuesses, "or", 2))}` : "";
     const causes = `Either the code was edited, or it depends on something outside the machine${outside}.`;
-    return { verdict: "differs", seq, message: `${textOf(where)} ${causes} ${sayTally(tally)}` };
+    return { verdict: "differs", seq, message: `${textOf(where)} ${causes} ${sayTally(tally)}`, ...basis };
+  }
+
+  private sayUnseen(uncoded: RecordedActor[], { others }: Tally): string[] {
+    const reasons = new Set(uncoded.map((actor) => `A machine is not replayed: ${textOf(this.sayNoCode(actor))}.`));
+    const excused = [...others].filter(([what]) => what !== DIFFERED && what !== UNCODED);
+    return [
+      ...reasons,
+      ...excused.map(([what, times]) => `${plural(times, "row")} ${what}, and can't be compared whole.`),
+    ];
   }
 
   /** Compares about that many more of the actors' entries. True once there is none left. */
@@ -141,9 +153,10 @@ export class SystemReplays {
       const { step, position } = actor.entries[index];
       const comparison = replay?.compare(index);
       if (replay && comparison && isUnexcused(comparison)) tally.first ??= { replay, index, position };
+      if (step && comparison && !comparison.excuse) tally.compared++;
       if (index === 0 || !step) continue;
       tally.rows++;
-      const other = comparison ? (comparison.excuse?.brief ?? "gave another state") : "had no code to replay";
+      const other = comparison ? (comparison.excuse?.brief ?? DIFFERED) : UNCODED;
       if (comparison?.agrees) tally.agreeing++;
       else tally.others.set(other, (tally.others.get(other) ?? 0) + 1);
     }
@@ -163,6 +176,8 @@ export class SystemReplays {
 interface Tally {
   rows: number;
   agreeing: number;
+  /** The states that today's code was held to, the starts included. */
+  compared: number;
   /** The other rows, by what is to be said of them. */
   others: Map<string, number>;
 }
@@ -180,14 +195,15 @@ interface ActorTally extends Tally {
 }
 
 function emptyTally(): Tally {
-  return { rows: 0, agreeing: 0, others: new Map() };
+  return { rows: 0, agreeing: 0, compared: 0, others: new Map() };
 }
 
 function sumOf(tallies: Tally[]): Tally {
   const sum = emptyTally();
-  for (const { rows, agreeing, others } of tallies) {
+  for (const { rows, agreeing, compared, others } of tallies) {
     sum.rows += rows;
     sum.agreeing += agreeing;
+    sum.compared += compared;
     for (const [what, times] of others) sum.others.set(what, (sum.others.get(what) ?? 0) + times);
   }
   return sum;

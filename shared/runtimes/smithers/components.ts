@@ -2,6 +2,7 @@ import type * as ReactModule from "react";
 import type { ReactNode } from "react";
 import type { MountedTask, TaskHandling } from "../../replay/render.ts";
 import { physicalName } from "../../runs/row.ts";
+import { inertName } from "../../values/inert-mark.ts";
 import type { MountedLoop, RenderPass } from "./render-pass.ts";
 
 /** The props that the stand-ins look at. */
@@ -10,6 +11,8 @@ interface ComponentProps {
   name?: string;
   children?: ReactNode;
   skipIf?: unknown;
+  agent?: unknown;
+  prompt?: unknown;
   output?: unknown;
   schema?: { parse(row: object): unknown };
   until?: unknown;
@@ -43,6 +46,7 @@ type Component = (props: ComponentProps) => ReactNode;
 /** What the components around a task mean for it. */
 interface Enclosure {
   loops: MountedLoop[];
+  groups: MountedTask["groups"];
   maybe: boolean;
   recovery: TaskHandling["recovery"];
 }
@@ -67,18 +71,33 @@ export function createComponents(
   { createContext, createElement, Fragment, isValidElement, useContext }: typeof ReactModule,
   pass: () => RenderPass,
 ): { known: Record<string, unknown>; Opaque: Component } {
-  const Around = createContext<Enclosure>({ loops: [], maybe: false, recovery: null });
+  const Around = createContext<Enclosure>({ loops: [], groups: [], maybe: false, recovery: null });
   const all = (...children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children);
   const skippable =
     (component: Component): Component =>
     (props) =>
       props.skipIf ? null : component(props);
 
+  /** The rows that a task's `deps` name. One that isn't there yet is undefined. */
+  function depsOf({ deps, needs }: ComponentProps): [name: string, row: object | undefined][] {
+    const { ctx } = pass();
+    return Object.entries(deps ?? {}).map(([name, output]) => [
+      name,
+      ctx.outputMaybe(output, { nodeId: needs?.[name] ?? name }),
+    ]);
+  }
+
+  function contentOf(props: ComponentProps): unknown {
+    const { children } = props;
+    if (typeof children !== "function" || inertName(children)) return children;
+    return (children as (deps: object) => unknown)(Object.fromEntries(depsOf(props).filter(([, row]) => row)));
+  }
+
   function useMount(kind: MountedTask["kind"], props: ComponentProps): null {
-    const { ctx, render } = pass();
+    const { ctx, render, prompts } = pass();
     const table = ctx.window.tableOf(props.output);
     const around = useContext(Around);
-    const { loops, maybe } = around;
+    const { loops, groups, maybe } = around;
     const task = {
       id: String(props.id),
       kind,
@@ -88,9 +107,12 @@ export function createComponents(
       timesOut: kind === "wait" && props.timeoutMs !== undefined,
       loops: loops.map(({ id }) => id),
       maybe,
+      groups,
       handling: handlingOf(props, around),
     };
     render.tasks.push(task);
+    if (kind === "human") prompts?.set(task, () => props.prompt);
+    else if (props.agent) prompts?.set(task, () => contentOf(props));
     if (!props.skipIf) loops.at(-1)?.tasks.push(task);
     return null;
   }
@@ -100,13 +122,16 @@ export function createComponents(
     createElement(Leaf, { ...props, kind });
   const leaf = (kind: MountedTask["kind"]): Component => skippable((props) => mount(kind, props));
   const group = skippable(({ children }) => children);
+  const ordered = (isParallel: boolean): Component =>
+    skippable(({ children }) => {
+      const around = useContext(Around);
+      return createElement(Around, { value: { ...around, groups: [...around.groups, { isParallel }] } }, children);
+    });
   const nothing: Component = () => null;
 
   /** Unlike the others, a skipped task is still mounted. One whose `deps` have no rows yet is not. */
   const Task: Component = (props) => {
-    const waiting = Object.entries(props.deps ?? {}).some(
-      ([name, output]) => !pass().ctx.outputMaybe(output, { nodeId: props.needs?.[name] ?? name }),
-    );
+    const waiting = depsOf(props).some(([, row]) => !row);
     return waiting && !props.depsOptional ? null : mount(props.needsApproval ? "approval" : "task", props);
   };
 
@@ -175,9 +200,10 @@ export function createComponents(
     HumanTask: leaf("human"),
     Subflow: leaf("subflow"),
     Sandbox: leaf("subflow"),
-    ...Object.fromEntries(
-      ["Sequence", "Parallel", "MergeQueue", "Worktree", "Aspects", "Memory"].map((name) => [name, group]),
-    ),
+    Sequence: ordered(false),
+    Parallel: ordered(true),
+    MergeQueue: ordered(true),
+    ...Object.fromEntries(["Worktree", "Aspects", "Memory"].map((name) => [name, group])),
     ...Object.fromEntries(["UI", "TUI"].map((name) => [name, nothing])),
     ContinueAsNew,
     continueAsNew: () => createElement(ContinueAsNew),

@@ -25,4 +25,6 @@ export interface RenderPass {
   lent: MutationGuard;
   /** The callback of `smithers()` has returned, and its components are being rendered. */
   isBuilt: boolean;
+  /** Each task that has a prompt, with what gives its content. Absent unless prompts are wanted. */
+  prompts: Map<MountedTask, () => unknown> | undefined;
 }

@@ -11,6 +11,7 @@ import { FoldbackError } from "../../values/error.ts";
 import { noteComputedFold } from "../durable/stand-in.ts";
 import { createComponents } from "./components.ts";
 import { MisplacedHookError } from "./misplaced-hook.ts";
+import { promptText, unknownText } from "./prompt.ts";
 import type { RenderPass } from "./render-pass.ts";
 import { Schemas, type TableSchema } from "./schemas.ts";
 import { watchedSnapshot } from "./watched-snapshot.ts";
@@ -51,6 +52,7 @@ export class SmithersStandIn implements StandIn {
   /** Those that the import built. */
   readonly workflows: BuiltWorkflow[] = [];
   private pass: RenderPass | undefined;
+  private isMakingPrompts = false;
   private readonly CtxContext: Context<object | null>;
   private readonly components: ReturnType<typeof createComponents>;
 
@@ -80,6 +82,7 @@ export class SmithersStandIn implements StandIn {
   /** An unknown component may mount anything. A prompt mounts nothing. */
   asComponent(name: string, props: object): { element: unknown } | undefined {
     if (!this.pass) return undefined;
+    if (this.isMakingPrompts) return { element: unknownText(name) };
     const isPrompt = /\.mdx\b/.test(name);
     return { element: isPrompt ? null : this.tools.libraries.React.createElement(this.components.Opaque, props) };
   }
@@ -96,7 +99,7 @@ export class SmithersStandIn implements StandIn {
   }
 
   /** Never throws: what the workflow throws is the render's `error`. */
-  render(workflow: BuiltWorkflow, ctx: WorkflowCtx, fold: MachineFolder): RenderPass {
+  render(workflow: BuiltWorkflow, ctx: WorkflowCtx, fold: MachineFolder, withPrompts = false): RenderPass {
     const { monitor, libraries } = this.tools;
     const { runId, upTo } = ctx.window;
     const loops: RenderPass["loops"] = [];
@@ -109,7 +112,16 @@ export class SmithersStandIn implements StandIn {
       readsIterations: false,
       error: undefined,
     };
-    const pass = { render, ctx, fold, loops, lent: new MutationGuard([ctx.window.input]), isBuilt: false };
+    const lent = new MutationGuard([ctx.window.input]);
+    const pass: RenderPass = {
+      render,
+      ctx,
+      fold,
+      loops,
+      lent,
+      isBuilt: false,
+      prompts: withPrompts ? new Map() : undefined,
+    };
     const job = jobOf(runId);
     this.pass = pass;
     try {
@@ -122,6 +134,7 @@ export class SmithersStandIn implements StandIn {
         const tree = workflow.build(ctx.facade);
         pass.isBuilt = true;
         libraries.renderToStaticMarkup(libraries.React.createElement(this.CtxContext, { value: ctx.facade }, tree));
+        this.makePrompts(pass);
       });
     } catch (error) {
       render.error ??= error;
@@ -131,6 +144,18 @@ export class SmithersStandIn implements StandIn {
     }
     render.readsIterations = ctx.readsIterations;
     return pass;
+  }
+
+  private makePrompts({ prompts, render }: RenderPass): void {
+    this.isMakingPrompts = true;
+    for (const [task, content] of prompts ?? []) {
+      try {
+        task.prompt = promptText(content(), this.tools.libraries);
+      } catch (error) {
+        render.error ??= error;
+      }
+    }
+    this.isMakingPrompts = false;
   }
 
   private currentPass(): RenderPass {

@@ -68,7 +68,7 @@ export class SmithersWorkflow implements Workflow {
         rootDir,
         guesses: this.file.host.guesses,
       });
-      return this.standIn.render(this.built, ctx, foldInPass);
+      return this.standIn.render(this.built, ctx, foldInPass, request.withPrompts);
     });
   }
 

@@ -1,6 +1,6 @@
 import { Check, Equal, EqualNot, type LucideIcon } from "lucide-react";
 import { memo, type ReactElement } from "react";
-import type { CheckResult } from "../../../shared/analysis/check/check-result.ts";
+import { type CheckResult, checkNotes } from "../../../shared/analysis/check/check-result.ts";
 import { workflowName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
@@ -13,23 +13,34 @@ import { useProject } from "../../state/project.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { CompareButton } from "./compare-button.tsx";
 
-function looksOf({ verdict, frames, frame }: CheckResult): { tone: string; Icon: LucideIcon; text: string } {
-  if (verdict === "matches") return { tone: "good", Icon: Check, text: `replay matches ${frames} of ${frames} frames` };
-  if (verdict === "differs") return { tone: "bad", Icon: EqualNot, text: `replay differs at frame ${frame}` };
-  return { tone: "muted", Icon: Equal, text: "replay unchecked: no frames" };
+function sayRow(seq: number): string {
+  return seq < 0 ? "the start" : `row ${seq}`;
+}
+
+function looksOf(check: CheckResult): { tone: string; Icon: LucideIcon; text: string } {
+  const { verdict, frames, frame, seq = -1, prompts } = check;
+  if (verdict === "unchecked") return { tone: "muted", Icon: Equal, text: "replay unchecked: no frames" };
+  if (verdict === "differs") {
+    const where = frame === undefined ? sayRow(seq) : `frame ${frame}`;
+    return { tone: "bad", Icon: EqualNot, text: `replay differs at ${where}` };
+  }
+  if (prompts.length > 0) {
+    return { tone: "warn", Icon: EqualNot, text: `replay matches, with ${plural(prompts.length, "changed prompt")}` };
+  }
+  return { tone: "good", Icon: Check, text: `replay matches ${frames} of ${frames} frames` };
 }
 
 /** A recording shows what happened whatever the check finds, so this speaks of today's code. */
 function recordingLooksOf({ verdict, message, seq = -1 }: CheckResult): ReturnType<typeof looksOf> {
   if (verdict === "matches") return { tone: "good", Icon: Check, text: message };
   if (verdict === "unchecked") return { tone: "muted", Icon: Equal, text: "Not compared with today's code" };
-  return { tone: "warn", Icon: EqualNot, text: `Today's code differs at ${seq < 0 ? "the start" : `row ${seq}`}` };
+  return { tone: "warn", Icon: EqualNot, text: `Today's code differs at ${sayRow(seq)}` };
 }
 
 function CheckBadge({ check, run }: { check: CheckResult; run: Run }): ReactElement {
   const { tone, Icon, text } = run.hasStates ? recordingLooksOf(check) : looksOf(check);
   return (
-    <span className={`badge clip ${tone}`} title={check.message}>
+    <span className={`badge clip ${tone}`} title={[check.message, ...checkNotes(check)].join("\n")}>
       <Icon size={14} style={{ flex: "none" }} />
       <span className="clip">{text}</span>
     </span>

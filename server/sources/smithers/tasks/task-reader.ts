@@ -2,6 +2,7 @@ import type { TaskReader } from "../../../../shared/runs/task-reader.ts";
 import type { DatabaseReader } from "../reader.ts";
 import { EventNoteCache } from "./event-notes.ts";
 import { findMatches, readExchange } from "./exchanges.ts";
+import { readPrompts } from "./prompts.ts";
 import { RunTaskReader } from "./run-tasks.ts";
 import { readSteps } from "./steps.ts";
 import { readUsage } from "./usage.ts";
@@ -14,6 +15,7 @@ export function taskReaderOver(read: <T>(work: (reader: DatabaseReader) => Promi
     tasks: ({ run }) => read((reader) => runTasks.read(reader, run)),
     usage: ({ runs }) => read((reader) => readUsage(reader, events, runs)),
     exchange: (query) => read((reader) => readExchange(reader, query, query.most)),
+    prompts: ({ run }) => read((reader) => readPrompts(reader, run)),
     steps: (query) => read((reader) => readSteps(reader, query, query.cursor, query.most)),
     matches: ({ run, text }) => read((reader) => findMatches(reader, run, text)),
   };

@@ -1,0 +1,138 @@
+import { otherClocks } from "../../fold/other-clocks.ts";
+import type { Render } from "../../replay/render.ts";
+import type { Frame } from "../../runs/run.ts";
+import type { RecordedPrompt } from "../../runs/transcript.ts";
+import { messageOf } from "../../values/error.ts";
+import { addToGroup, remembered } from "../../values/groups.ts";
+import { inertName } from "../../values/inert-mark.ts";
+import { listOf, textOf } from "../../values/sentence.ts";
+import type { Departure, PromptChange } from "./check-result.ts";
+import { tasksNamed } from "./check-rows.ts";
+import type { FrameRenders } from "./frame-renders.ts";
+import { changedWords, filledFrom, fitsParts, knownParts, newHole, withoutVarying } from "./prompt-text.ts";
+
+export interface PromptComparison {
+  /** How many attempts' prompts were compared whole. */
+  compared: number;
+  /** The first of each task. */
+  changes: PromptChange[];
+  /** The first prompt that has lost a value, or can't be made. */
+  departure?: Departure;
+  unseen: string[];
+}
+
+/** `unknown` ends the sentence "it depends on". */
+type Outcome = "same" | { unknown: string } | { change: PromptChange; fault: string | undefined };
+
+/** A task that waits for its turn keeps the prompt of an earlier frame. This many are tried, besides its first. */
+const LATEST_FRAMES = 3;
+const CLOCKS = 3;
+/** What only the engine could answer, and credentials. Unlike an inert value, they leave no mark in a text. */
+const UNMARKED_GUESS = /^(ctx|process\.env)\./;
+
+function promptsIn(render: Render, { id }: RecordedPrompt): string[] {
+  return tasksNamed(render, id).flatMap(({ prompt }) => prompt ?? []);
+}
+
+/** Compares recorded prompts with those that today's code makes at the frames that their attempts began from. */
+class PromptCheck {
+  private readonly framesOfTask = new Map<string, Frame[]>();
+  /** Tasks that begin together share a frame. */
+  private latest: { frame: Frame; render: Render } | undefined;
+
+  constructor(private readonly renders: FrameRenders) {
+    for (const frame of renders.frames) {
+      for (const id of frame.mountedTaskIds) addToGroup(this.framesOfTask, id, frame);
+    }
+  }
+
+  /** Undefined where today's code no longer has the task there, which the frames tell. */
+  async compare(recorded: RecordedPrompt): Promise<Outcome | undefined> {
+    const { id, iteration, startedAt, text } = recorded;
+    if (text === null) return { unknown: "more text than is read for one run" };
+    const frames = (this.framesOfTask.get(`${id}::${iteration}`) ?? []).filter(({ at }) => at <= startedAt);
+    if (frames.length === 0) return { unknown: "a frame that is gone" };
+    const likely = [...new Set([...frames.slice(-LATEST_FRAMES).reverse(), frames[0]])];
+    const fitIn = (render: Render): string | undefined =>
+      promptsIn(render, recorded).find((prompt) => fitsParts(text, knownParts(prompt)));
+    const outcomeOf = (fit: string): Outcome => {
+      const name = inertName(fit);
+      return name === undefined ? "same" : { unknown: name };
+    };
+    for (const frame of frames.toReversed()) {
+      const fit = fitIn(this.renderOf(frame));
+      if (fit !== undefined) return outcomeOf(fit);
+    }
+    for (const frame of likely) {
+      const distance = (render: Render): number => (fitIn(render) === undefined ? 1 : 0);
+      const other = await this.renders.findOther(frame, distance, { withPrompts: true });
+      if (other) return outcomeOf(fitIn(other) as string);
+    }
+    return this.explain(recorded, text, likely[0]);
+  }
+
+  private renderOf(frame: Frame): Render {
+    if (this.latest?.frame !== frame) this.latest = { frame, render: this.renders.promptsAt(frame) };
+    return this.latest.render;
+  }
+
+  /** Tells a prompt that has changed from one that a replay can't make again. */
+  private explain(recorded: RecordedPrompt, text: string, frame: Frame): Outcome | undefined {
+    const { file, monitor } = this.renders.replay;
+    const render = this.renderOf(frame);
+    const [task] = tasksNamed(render, recorded.id);
+    if (!task) return render.opaque ? { unknown: "a component that a replay doesn't run" } : undefined;
+    const guesses = file?.host.guesses.apart(() => this.renders.promptsAt(frame)) ?? [];
+    const guess = guesses.find((name) => UNMARKED_GUESS.test(name));
+    if (guess) return { unknown: guess };
+
+    const where = { task: recorded.id, seq: frame.horizon as number };
+    if (task.prompt === undefined) {
+      const fault = render.error === undefined ? undefined : `can't be made: ${messageOf(render.error)}`;
+      return { change: { ...where, ...changedWords(text, "") }, fault };
+    }
+    const variants = otherClocks(recorded.startedAt, CLOCKS).flatMap((clock) =>
+      monitor.withClock(clock, () => promptsIn(this.renders.promptsAt(frame), recorded).slice(0, 1)),
+    );
+    const parts = knownParts(withoutVarying(task.prompt, variants));
+    if (fitsParts(text, parts)) return { unknown: "the clock or random numbers" };
+    const today = filledFrom(text, parts);
+    const hole = newHole(text, today);
+    return { change: { ...where, ...changedWords(text, today) }, fault: hole && `now holds "${hole}"` };
+  }
+}
+
+/** Where the code is known to be as it was, a prompt that differs is no change of the user's. */
+export async function comparePrompts(
+  renders: FrameRenders,
+  prompts: RecordedPrompt[],
+  { isSameCode }: { isSameCode: boolean },
+): Promise<PromptComparison> {
+  const check = new PromptCheck(renders);
+  const changes = new Map<string, PromptChange>();
+  const unknowns = new Map<string, Set<string>>();
+  const noteUnknown = (reason: string, id: string): unknown => remembered(unknowns, reason, () => new Set()).add(id);
+  let compared = 0;
+  let departure: Departure | undefined;
+  for (const recorded of prompts) {
+    const outcome = await check.compare(recorded);
+    if (outcome === undefined) continue;
+    if (outcome === "same") {
+      compared++;
+    } else if ("unknown" in outcome) {
+      noteUnknown(outcome.unknown, recorded.id);
+    } else if (isSameCode) {
+      noteUnknown("something besides the code that is not as it was, such as a file or a variable", recorded.id);
+    } else {
+      const { change, fault } = outcome;
+      compared++;
+      if (!changes.has(change.task) || (fault && !departure)) changes.set(change.task, change);
+      if (fault)
+        departure ??= { seq: change.seq, message: `The prompt of ${change.task} ${fault.replace(/\.$/, "")}.` };
+    }
+  }
+  const unseen = [...unknowns].map(
+    ([reason, ids]) => `The prompt of ${textOf(listOf([...ids]))} can't be compared whole: it depends on ${reason}.`,
+  );
+  return { compared, changes: [...changes.values()], departure, unseen };
+}

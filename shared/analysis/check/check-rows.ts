@@ -1,0 +1,67 @@
+import { FATE_NUMBERS } from "../../replay/fate.ts";
+import type { MountedTask, Render } from "../../replay/render.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { bareId } from "../../runs/node-id.ts";
+import { type OutputRow, type Row, rowName } from "../../runs/row.ts";
+import type { Frame } from "../../runs/run.ts";
+import type { Departure } from "./check-result.ts";
+
+/** How far back a task that no frame holds is looked for. It was mounted when it began, and may not be when it ends. */
+const MOST_ROWS_BACK = 200;
+
+export function tasksNamed(render: Render, nodeId: string): MountedTask[] {
+  return render.tasks.filter(({ id }) => bareId(id) === bareId(nodeId));
+}
+
+/** The rows that a source's schema refuses. */
+export function rejectedRows({ timelines, rows }: Replay): Row[] {
+  const all = [...timelines.values()];
+  return rows.filter((_, index) => all.some((timeline) => timeline.fateAt(index + 1) === FATE_NUMBERS.invalid));
+}
+
+/** The latest render before the row that has its task, or may have it. */
+function renderWith(replay: Replay, row: OutputRow): Render | undefined {
+  const end = replay.positionOf(row.seq);
+  for (let position = end - 1; position >= Math.max(0, end - MOST_ROWS_BACK); position--) {
+    const render = replay.renderAt(position) as Render;
+    if (render.opaque || tasksNamed(render, row.nodeId).length > 0) return render;
+  }
+  return undefined;
+}
+
+/** An output row proves that its task was mounted before it, and wrote that table. `fits` are the frames' renders. */
+export function compareOutputs(replay: Replay, fits: Map<Frame, Render>, afterSeq: number): Departure | undefined {
+  const frames = [...fits.keys()];
+  const mountedBy = new Map<string, Render>();
+  let next = 0;
+  for (const row of replay.rows) {
+    if (row.kind !== "output" || row.seq <= afterSeq) continue;
+    for (; next < frames.length && (frames[next].horizon as number) < row.seq; next++) {
+      for (const id of frames[next].mountedTaskIds) mountedBy.set(id, fits.get(frames[next]) as Render);
+    }
+    const { seq, nodeId, iteration, table } = row;
+    const render = mountedBy.get(`${nodeId}::${iteration}`) ?? renderWith(replay, row);
+    const fact = `Row ${seq} is the output of ${rowName(row)}`;
+    if (!render) return { seq, message: `${fact}, which today's code doesn't mount before it.` };
+    const tables = tasksNamed(render, nodeId).map((task) => task.table ?? table);
+    if (tables.length > 0 && !tables.includes(table)) {
+      return { seq, message: `${fact} in the table ${table}, and today's task writes to ${tables[0]}.` };
+    }
+  }
+  return undefined;
+}
+
+/**
+ * No frame tells what the code of the time made of the rows after the last one. Where the code was edited since, and
+ * today's refuses such a row or fails at it, the run would not go on as its sender meant.
+ */
+export function refusalAfter(replay: Replay, horizon: number): Departure | undefined {
+  const row = rejectedRows(replay).find(({ seq }) => seq > horizon);
+  if (row) {
+    const message = `Today's schema rejects row ${row.seq}, ${rowName(row)}, which the run has yet to act on.`;
+    return { seq: row.seq, message };
+  }
+  const { seq = -1, message } = replay.error() ?? {};
+  if (seq <= horizon) return undefined;
+  return { seq, message: `Today's code fails at row ${seq}, which the run has yet to act on. ${message}` };
+}

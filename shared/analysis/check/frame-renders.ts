@@ -1,0 +1,80 @@
+import type { Render } from "../../replay/render.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { splitMountedId } from "../../runs/node-id.ts";
+import type { Frame, FrameSnapshot, RunHistory } from "../../runs/run.ts";
+import type { RunReader } from "../../runs/run-reader.ts";
+import { hideUntilFit, UnseenRows } from "./check-races.ts";
+
+/** How far a render is from the record. 0 is a fit. */
+type Distance = (render: Render) => number;
+
+/** The loops' iterations that a frame's render may have had: its snapshot's, or those that its task ids give. */
+function iterationsOf(frame: Frame, snapshot: FrameSnapshot | null, render: Render): Record<string, number>[] {
+  const loops = [...new Set(render.tasks.flatMap(({ loops: around }) => around))];
+  const rounds = new Set(frame.mountedTaskIds.map((id) => splitMountedId(id).iteration));
+  const fromIds = [...rounds].map((round) =>
+    Object.fromEntries((loops.length ? loops : ["loop"]).map((id) => [id, round])),
+  );
+  // After a resume `ctx.iteration` is 0 for a while, whatever the round, just as it is where there is a second loop.
+  return snapshot ? [snapshot.iterations, { ...snapshot.iterations, "": 0 }, ...fromIds] : fromIds;
+}
+
+/** Today's renders of a run's frames. */
+export class FrameRenders {
+  /** Those whose rows are known. */
+  readonly frames: Frame[];
+  private readonly unseen = new Map<Frame, number[]>();
+
+  constructor(
+    readonly replay: Replay,
+    private readonly reader: RunReader,
+    history: RunHistory,
+  ) {
+    this.frames = history.frames.filter(({ horizon }) => horizon !== null);
+    const backlog = new UnseenRows(history.attempts);
+    let before = 0;
+    for (const frame of this.frames) {
+      const position = replay.positionOf(frame.horizon);
+      this.unseen.set(frame, backlog.advance(frame, replay.rows.slice(before, position)));
+      before = position;
+    }
+  }
+
+  /** The render of all the frame's rows. */
+  at(frame: Frame): Render {
+    return this.replay.renderAt(this.replay.positionOf(frame.horizon)) as Render;
+  }
+
+  promptsAt(frame: Frame): Render {
+    return this.replay.promptsAt(this.replay.positionOf(frame.horizon));
+  }
+
+  /** Looks among the other renders that the engine may have made for the frame, for one that fits. */
+  async findOther(frame: Frame, distance: Distance, { withPrompts = false } = {}): Promise<Render | undefined> {
+    const { replay } = this;
+    // The snapshot has the payloads from before a retry, and the loops' iterations.
+    const snapshot = await this.reader.frame(replay.scope.runId, frame.frameNo);
+    const rows = snapshot ? replay.decode(snapshot.rows) : replay.rows.slice(0, replay.positionOf(frame.horizon));
+    const usual = withPrompts ? this.promptsAt(frame) : this.at(frame);
+    const iterations = usual.readsIterations ? iterationsOf(frame, snapshot, usual) : [undefined];
+    let fit: Render | undefined;
+    hideUntilFit(this.unseenBy(frame), (hidden) => {
+      const seen = rows.filter(({ seq }) => !hidden.includes(seq));
+      const renders = iterations.map((each) =>
+        withPrompts ? replay.promptsOver(seen, each) : replay.renderOver(seen, each),
+      );
+      const distances = renders.map(distance);
+      fit ??= renders[distances.indexOf(0)];
+      return Math.min(...distances);
+    });
+    return fit;
+  }
+
+  /** A run that has finished or parked has given every task's row its render. */
+  private unseenBy(frame: Frame): number[] {
+    const { rows, record } = this.replay;
+    const unseen = this.unseen.get(frame) ?? [];
+    const isAtRest = frame === this.frames.at(-1) && /^(finished|waiting-)/.test(record.run.status);
+    return isAtRest ? unseen.filter((seq) => rows[this.replay.positionOf(seq) - 1].kind === "signal") : unseen;
+  }
+}

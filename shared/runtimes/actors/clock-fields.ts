@@ -1,0 +1,43 @@
+import { otherClocks } from "../../fold/other-clocks.ts";
+import type { UserCodeMonitor } from "../../fold/user-code-monitor.ts";
+import type { Cursor } from "../../machine/xstate/configuration.ts";
+import { type Difference, differences } from "../../values/differences.ts";
+import { ABSENT, type Path } from "../../values/entries.ts";
+
+/** A step that agrees but for the clock is mostly cleared by the first or the second. */
+const CLOCKS = 32;
+
+export const OUTPUT_KEY = "(output)";
+
+interface ClockTrials {
+  monitor: UserCodeMonitor;
+  /** When the step was recorded. */
+  at: number;
+  after: Cursor;
+  /** Takes the step again. Undefined where it throws. */
+  again(): Cursor | undefined;
+}
+
+function overlap(a: Path, b: Path): boolean {
+  return a.every((key, depth) => depth >= b.length || String(key) === String(b[depth]));
+}
+
+/** Where a key comes or goes, the keys themselves vary, and so does all of their holder. */
+function varyingPaths(a: Cursor, b: Cursor): Path[] {
+  const inOutput = differences({ [OUTPUT_KEY]: a.result }, { [OUTPUT_KEY]: b.result });
+  return [...differences(a.context, b.context), ...inOutput].map((each) =>
+    each.a === ABSENT || each.b === ABSENT ? each.path.slice(0, -1) : each.path,
+  );
+}
+
+/** The differences in fields that come out the same whatever the time and the random numbers. */
+export function apartFromClock(found: Difference[], { monitor, at, after, again }: ClockTrials): Difference[] {
+  let left = found;
+  for (const clock of otherClocks(at, CLOCKS)) {
+    const other = monitor.withClock(clock, again);
+    const varying = other ? varyingPaths(after, other) : [];
+    left = left.filter(({ path }) => !varying.some((each) => overlap(path, each)));
+    if (left.length === 0) break;
+  }
+  return left;
+}

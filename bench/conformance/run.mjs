@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { installSmithers } from "../install.mjs";
 import { checkCommands } from "./commands.mjs";
+import { checkRaces } from "./races.mjs";
 import { checkRelease } from "./release.mjs";
 import { createStage, ROOT } from "./stage.mjs";
 
@@ -29,6 +30,7 @@ const postgresUrl = process.env.FOLDBACK_CONFORMANCE_POSTGRES_URL;
 if (postgresUrl) passed(await decoding.compareOnPostgres(stage, ROOT, postgresUrl));
 else console.log("skipped  Postgres: set FOLDBACK_CONFORMANCE_POSTGRES_URL to the admin URL of PostgreSQL 16 or later");
 
+passed(await checkRaces(stage, ROOT));
 await checkRelease(stage, passed);
 await checkCommands(stage, passed);
 rmSync(stage, { recursive: true });

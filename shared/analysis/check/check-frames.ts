@@ -5,6 +5,7 @@ import { messageOf } from "../../values/error.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
 import type { Departure } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
+import { runSideBySide } from "./mounted-tasks.ts";
 
 export interface FrameComparison {
   /** Today's render of each frame, up to the first that differs. */
@@ -28,10 +29,6 @@ function mismatch(render: Render, frame: Frame): { missing: string[]; extra: str
 export function distance(render: Render, frame: Frame): number {
   const { missing, extra } = mismatch(render, frame);
   return render.error === undefined ? missing.length + extra.length : Number.POSITIVE_INFINITY;
-}
-
-function runSideBySide(a: MountedTask, b: MountedTask): boolean {
-  return a.groups.findLast((group) => b.groups.includes(group))?.isParallel ?? false;
 }
 
 /** Two tasks of a sequence that the frame has the other way round. */

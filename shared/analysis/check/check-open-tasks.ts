@@ -2,7 +2,7 @@ import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Frame, Run } from "../../runs/run.ts";
 import type { OpenTask } from "../../runs/standing.ts";
 import type { Departure } from "./check-result.ts";
-import { tasksNamed } from "./check-rows.ts";
+import { tasksNamed } from "./mounted-tasks.ts";
 
 const ROLES: Record<MountedTask["kind"], string> = {
   task: "does work",

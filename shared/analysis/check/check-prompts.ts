@@ -1,14 +1,14 @@
 import { otherClocks } from "../../fold/other-clocks.ts";
 import type { Render } from "../../replay/render.ts";
-import type { Frame } from "../../runs/run.ts";
+import type { CodeDrift, Frame } from "../../runs/run.ts";
 import type { RecordedPrompt } from "../../runs/transcript.ts";
 import { messageOf } from "../../values/error.ts";
-import { addToGroup, remembered } from "../../values/groups.ts";
+import { remembered } from "../../values/groups.ts";
 import { inertName } from "../../values/inert-mark.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
 import type { Departure, PromptChange } from "./check-result.ts";
-import { tasksNamed } from "./check-rows.ts";
 import type { FrameRenders } from "./frame-renders.ts";
+import { tasksNamed } from "./mounted-tasks.ts";
 import { changedWords, filledFrom, fitsParts, knownParts, newHole, withoutVarying } from "./prompt-text.ts";
 
 export interface PromptComparison {
@@ -36,21 +36,16 @@ function promptsIn(render: Render, { id }: RecordedPrompt): string[] {
 
 /** Compares recorded prompts with those that today's code makes at the frames that their attempts began from. */
 class PromptCheck {
-  private readonly framesOfTask = new Map<string, Frame[]>();
   /** Tasks that begin together share a frame. */
   private latest: { frame: Frame; render: Render } | undefined;
 
-  constructor(private readonly renders: FrameRenders) {
-    for (const frame of renders.frames) {
-      for (const id of frame.mountedTaskIds) addToGroup(this.framesOfTask, id, frame);
-    }
-  }
+  constructor(private readonly renders: FrameRenders) {}
 
   /** Undefined where today's code no longer has the task there, which the frames tell. */
   async compare(recorded: RecordedPrompt): Promise<Outcome | undefined> {
     const { id, iteration, startedAt, text } = recorded;
     if (text === null) return { unknown: "more text than is read for one run" };
-    const frames = (this.framesOfTask.get(`${id}::${iteration}`) ?? []).filter(({ at }) => at <= startedAt);
+    const frames = this.renders.framesWith(`${id}::${iteration}`).filter(({ at }) => at <= startedAt);
     if (frames.length === 0) return { unknown: "a frame that is gone" };
     const likely = [...new Set([...frames.slice(-LATEST_FRAMES).reverse(), frames[0]])];
     const fitIn = (render: Render): string | undefined =>
@@ -106,7 +101,7 @@ class PromptCheck {
 export async function comparePrompts(
   renders: FrameRenders,
   prompts: RecordedPrompt[],
-  { isSameCode }: { isSameCode: boolean },
+  drift: CodeDrift,
 ): Promise<PromptComparison> {
   const check = new PromptCheck(renders);
   const changes = new Map<string, PromptChange>();
@@ -121,7 +116,7 @@ export async function comparePrompts(
       compared++;
     } else if ("unknown" in outcome) {
       noteUnknown(outcome.unknown, recorded.id);
-    } else if (isSameCode) {
+    } else if (drift === "same") {
       noteUnknown("something besides the code that is not as it was, such as a file or a variable", recorded.id);
     } else {
       const { change, fault } = outcome;

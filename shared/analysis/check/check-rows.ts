@@ -1,17 +1,14 @@
 import { FATE_NUMBERS } from "../../replay/fate.ts";
 import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
-import { bareId } from "../../runs/node-id.ts";
 import { type OutputRow, type Row, rowName } from "../../runs/row.ts";
 import type { Frame } from "../../runs/run.ts";
 import type { Departure } from "./check-result.ts";
+import type { FrameRenders } from "./frame-renders.ts";
+import { tasksNamed } from "./mounted-tasks.ts";
 
 /** How far back a task that no frame holds is looked for. It was mounted when it began, and may not be when it ends. */
 const MOST_ROWS_BACK = 200;
-
-export function tasksNamed(render: Render, nodeId: string): MountedTask[] {
-  return render.tasks.filter(({ id }) => bareId(id) === bareId(nodeId));
-}
 
 /** The rows that a source's schema refuses. */
 export function rejectedRows({ timelines, rows }: Replay): Row[] {
@@ -29,24 +26,27 @@ function renderWith(replay: Replay, row: OutputRow): Render | undefined {
   return undefined;
 }
 
-/** An output row proves that its task was mounted before it, and wrote that table. `fits` are the frames' renders. */
-export function compareOutputs(replay: Replay, fits: Map<Frame, Render>, afterSeq: number): Departure | undefined {
-  const frames = [...fits.keys()];
-  const mountedBy = new Map<string, Render>();
-  let next = 0;
-  for (const row of replay.rows) {
+/** An output row proves that its task was mounted before it, ran, and wrote that table. `fits` are the frames' renders. */
+export function compareOutputs(
+  renders: FrameRenders,
+  fits: Map<Frame, Render>,
+  afterSeq: number,
+): Departure | undefined {
+  for (const row of renders.replay.rows) {
     if (row.kind !== "output" || row.seq <= afterSeq) continue;
-    for (; next < frames.length && (frames[next].horizon as number) < row.seq; next++) {
-      for (const id of frames[next].mountedTaskIds) mountedBy.set(id, fits.get(frames[next]) as Render);
-    }
     const { seq, nodeId, iteration, table } = row;
-    const render = mountedBy.get(`${nodeId}::${iteration}`) ?? renderWith(replay, row);
+    const frames = renders.framesWith(`${nodeId}::${iteration}`).filter(({ horizon }) => (horizon as number) < seq);
+    // From a frame that differs on, nothing more is to be expected.
+    if (frames.some((frame) => !fits.has(frame))) return undefined;
+    const before = frames.length > 0 ? frames.map((frame) => fits.get(frame)) : [renderWith(renders.replay, row)];
     const fact = `Row ${seq} is the output of ${rowName(row)}`;
-    if (!render) return { seq, message: `${fact}, which today's code doesn't mount before it.` };
-    const tables = tasksNamed(render, nodeId).map((task) => task.table ?? table);
-    if (tables.length > 0 && !tables.includes(table)) {
-      return { seq, message: `${fact} in the table ${table}, and today's task writes to ${tables[0]}.` };
-    }
+    if (!before[0]) return { seq, message: `${fact}, which today's code doesn't mount before it.` };
+    const couldWrite = (task: MountedTask): boolean => !task.handling.isSkipped && (task.table ?? table) === table;
+    const tasksIn = (render: Render | undefined): MountedTask[] => tasksNamed(render as Render, nodeId);
+    const [task] = tasksIn(before.at(-1));
+    if (!task || before.findLast((render) => tasksIn(render).some(couldWrite))) continue;
+    const today = task.handling.isSkipped ? "skips that task" : `has it write to ${task.table}, and not to ${table}`;
+    return { seq, message: `${fact}, and today's code ${today}.` };
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import type { Replay } from "../../replay/replay.ts";
 import { splitMountedId } from "../../runs/node-id.ts";
 import type { Frame, FrameSnapshot, RunHistory } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
+import { addToGroup } from "../../values/groups.ts";
 import { hideUntilFit, UnseenRows } from "./check-races.ts";
 
 /** How far a render is from the record. 0 is a fit. */
@@ -19,11 +20,18 @@ function iterationsOf(frame: Frame, snapshot: FrameSnapshot | null, render: Rend
   return snapshot ? [snapshot.iterations, { ...snapshot.iterations, "": 0 }, ...fromIds] : fromIds;
 }
 
+/** Why the run can't be rendered at all, if it can't. */
+export function sayUnrenderable({ problem, program, record }: Replay): string | undefined {
+  if (problem) return problem.message;
+  return program.workflow ? undefined : `${record.run.workflow} no longer exports a ${program.engineName} workflow.`;
+}
+
 /** Today's renders of a run's frames. */
 export class FrameRenders {
   /** Those whose rows are known. */
   readonly frames: Frame[];
   private readonly unseen = new Map<Frame, number[]>();
+  private byTask: Map<string, Frame[]> | undefined;
 
   constructor(
     readonly replay: Replay,
@@ -38,6 +46,17 @@ export class FrameRenders {
       this.unseen.set(frame, backlog.advance(frame, replay.rows.slice(before, position)));
       before = position;
     }
+  }
+
+  /** Those that mount a task, which is given as `nodeId::iteration`. */
+  framesWith(mountedId: string): Frame[] {
+    if (!this.byTask) {
+      this.byTask = new Map();
+      for (const frame of this.frames) {
+        for (const id of frame.mountedTaskIds) addToGroup(this.byTask, id, frame);
+      }
+    }
+    return this.byTask.get(mountedId) ?? [];
   }
 
   /** The render of all the frame's rows. */

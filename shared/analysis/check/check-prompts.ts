@@ -9,7 +9,7 @@ import { listOf, textOf } from "../../values/sentence.ts";
 import type { Departure, PromptChange } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
 import { tasksNamed } from "./mounted-tasks.ts";
-import { changedWords, filledFrom, fitsParts, knownParts, newHole, withoutVarying } from "./prompt-text.ts";
+import { changedWords, filledFrom, fitsParts, knownParts, newHole, newWords, withoutVarying } from "./prompt-text.ts";
 
 export interface PromptComparison {
   /** How many attempts' prompts were compared whole. */
@@ -21,8 +21,10 @@ export interface PromptComparison {
   unseen: string[];
 }
 
-/** `unknown` ends the sentence "it depends on". */
-type Outcome = "same" | { unknown: string } | { change: PromptChange; fault: string | undefined };
+/** `unknown` ends the sentence "it depends on". `edit` is the words that are new. */
+type Outcome = "same" | { unknown: string } | { change: PromptChange; edit: string; fault: string | undefined };
+
+type Asked = RecordedPrompt & { text: string };
 
 /** A task that waits for its turn keeps the prompt of an earlier frame. This many are tried, besides its first. */
 const LATEST_FRAMES = 3;
@@ -34,8 +36,18 @@ function promptsIn(render: Render, { id }: RecordedPrompt): string[] {
   return tasksNamed(render, id).flatMap(({ prompt }) => prompt ?? []);
 }
 
+/** Undefined unless the render gives the task that prompt. */
+function fitIn(render: Render, asked: Asked): Outcome | undefined {
+  const fit = promptsIn(render, asked).find((prompt) => fitsParts(asked.text, knownParts(prompt)));
+  if (fit === undefined) return undefined;
+  const name = inertName(fit);
+  return name === undefined ? "same" : { unknown: name };
+}
+
 /** Compares recorded prompts with those that today's code makes at the frames that their attempts began from. */
 class PromptCheck {
+  /** Those that no other render accounts for. One edit mostly shows in many prompts, and is searched for once. */
+  private readonly edits = new Set<string>();
   /** Tasks that begin together share a frame. */
   private latest: { frame: Frame; render: Render } | undefined;
 
@@ -46,24 +58,35 @@ class PromptCheck {
     const { id, iteration, startedAt, text } = recorded;
     if (text === null) return { unknown: "more text than is read for one run" };
     const frames = this.renders.framesWith(`${id}::${iteration}`).filter(({ at }) => at <= startedAt);
-    if (frames.length === 0) return { unknown: "a frame that is gone" };
-    const likely = [...new Set([...frames.slice(-LATEST_FRAMES).reverse(), frames[0]])];
-    const fitIn = (render: Render): string | undefined =>
-      promptsIn(render, recorded).find((prompt) => fitsParts(text, knownParts(prompt)));
-    const outcomeOf = (fit: string): Outcome => {
-      const name = inertName(fit);
-      return name === undefined ? "same" : { unknown: name };
-    };
-    for (const frame of frames.toReversed()) {
-      const fit = fitIn(this.renderOf(frame));
-      if (fit !== undefined) return outcomeOf(fit);
+    const latest = frames.at(-1);
+    if (!latest) return { unknown: "a frame that is gone" };
+    const asked = { ...recorded, text };
+    const fit = fitIn(this.renderOf(latest), asked);
+    if (fit) return fit;
+
+    const outcome = this.explain(asked, latest);
+    const isChange = typeof outcome === "object" && "change" in outcome;
+    if (outcome && (!isChange || this.edits.has(outcome.edit))) return outcome;
+    const otherFit = await this.search(asked, frames);
+    if (isChange && !otherFit) this.edits.add(outcome.edit);
+    return otherFit ?? outcome;
+  }
+
+  /** Tries the earlier frames, and the renders that missed a row. */
+  private async search(asked: Asked, frames: Frame[]): Promise<Outcome | undefined> {
+    for (const frame of frames.slice(0, -1).reverse()) {
+      const fit = fitIn(this.renderOf(frame), asked);
+      if (fit) return fit;
     }
-    for (const frame of likely) {
-      const distance = (render: Render): number => (fitIn(render) === undefined ? 1 : 0);
+    const distance = (render: Render): number =>
+      fitIn(render, asked)
+        ? 0
+        : 1 + Math.min(...promptsIn(render, asked).map((each) => newWords(asked.text, each).length));
+    for (const frame of new Set([...frames.slice(-LATEST_FRAMES).reverse(), frames[0]])) {
       const other = await this.renders.findOther(frame, distance, { withPrompts: true });
-      if (other) return outcomeOf(fitIn(other) as string);
+      if (other) return fitIn(other, asked);
     }
-    return this.explain(recorded, text, likely[0]);
+    return undefined;
   }
 
   private renderOf(frame: Frame): Render {
@@ -72,7 +95,8 @@ class PromptCheck {
   }
 
   /** Tells a prompt that has changed from one that a replay can't make again. */
-  private explain(recorded: RecordedPrompt, text: string, frame: Frame): Outcome | undefined {
+  private explain(recorded: Asked, frame: Frame): Outcome | undefined {
+    const { text } = recorded;
     const { file, monitor } = this.renders.replay;
     const render = this.renderOf(frame);
     const [task] = tasksNamed(render, recorded.id);
@@ -84,7 +108,7 @@ class PromptCheck {
     const where = { task: recorded.id, seq: frame.horizon as number };
     if (task.prompt === undefined) {
       const fault = render.error === undefined ? undefined : `can't be made: ${messageOf(render.error)}`;
-      return { change: { ...where, ...changedWords(text, "") }, fault };
+      return { change: { ...where, ...changedWords(text, "") }, edit: "", fault };
     }
     const variants = otherClocks(recorded.startedAt, CLOCKS).flatMap((clock) =>
       monitor.withClock(clock, () => promptsIn(this.renders.promptsAt(frame), recorded).slice(0, 1)),
@@ -93,7 +117,11 @@ class PromptCheck {
     if (fitsParts(text, parts)) return { unknown: "the clock or random numbers" };
     const today = filledFrom(text, parts);
     const hole = newHole(text, today);
-    return { change: { ...where, ...changedWords(text, today) }, fault: hole && `now holds "${hole}"` };
+    return {
+      change: { ...where, ...changedWords(text, today) },
+      edit: newWords(text, today).join(""),
+      fault: hole && `now holds "${hole}"`,
+    };
   }
 }
 

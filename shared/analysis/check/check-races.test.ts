@@ -1,26 +1,45 @@
 import { expect, test } from "vitest";
 import { hideUntilFit, UnseenRows } from "./check-races.ts";
 
-const frame = { at: 1000 };
-const outputs = (...seqs) => seqs.map((seq) => ({ kind: "output", seq }));
-
-function unseenAfter(...freshByFrame) {
-  const backlog = new UnseenRows();
-  return freshByFrame.map((fresh) => {
-    backlog.advance(frame, fresh);
-    return backlog.unseen(false);
-  });
+/** Each task is `[startedAt, finishedAt]` and writes the row of its index. Each frame is `[at, ...freshSeqs]`. */
+function unseenBy(tasks, frames, signals = {}) {
+  const attempts = tasks.map(([startedAt, finishedAt], seq) => ({
+    nodeId: `t${seq}`,
+    iteration: 0,
+    startedAt,
+    finishedAt,
+  }));
+  const rowOf = (seq) =>
+    seq in signals
+      ? { kind: "signal", seq, at: signals[seq] }
+      : { kind: "output", seq, nodeId: `t${seq}`, iteration: 0, at: tasks[seq]?.[1] ?? 1 };
+  const backlog = new UnseenRows(attempts);
+  return frames.map(([at, ...fresh]) => Object.values(backlog.advance({ at }, fresh.map(rowOf))).flat());
 }
 
-test("a row stays in doubt for as many frames as there were rows awaiting a render", () => {
-  expect(unseenAfter(outputs(0), outputs(1), [])).toEqual([[0], [1], []]);
-  expect(unseenAfter(outputs(0, 1), outputs(2), [], [])).toEqual([[0, 1], [0, 1, 2], [2], []]);
+test("a task that ran alone was seen by the render that it brought about", () => {
+  const tasks = [
+    [5, 20],
+    [35, 50],
+  ];
+  expect(unseenBy(tasks, [[0], [30, 0], [60, 1]])).toEqual([[], [], []]);
 });
 
-test("at a run's last frame, only a signal that had just come is in doubt", () => {
-  const backlog = new UnseenRows();
-  backlog.advance(frame, [{ kind: "signal", seq: 0, at: 10 }, ...outputs(1), { kind: "signal", seq: 2, at: 999 }]);
-  expect(backlog.unseen(true)).toEqual([2]);
+test("tasks that end together are in doubt until each has had a render, or the engine was quiet", () => {
+  const tasks = [
+    [5, 20],
+    [5, 21],
+  ];
+  expect(unseenBy(tasks, [[0], [30, 0, 1], [40], [50]])).toEqual([[], [0, 1], [0, 1], []]);
+  expect(unseenBy(tasks, [[0], [30, 0, 1], [60_000]])).toEqual([[], [0, 1], []]);
+});
+
+test("rows that a fork inherited are never in doubt", () => {
+  expect(unseenBy([], [[30, 0, 1, 2]])).toEqual([[]]);
+});
+
+test("a signal is in doubt only if it came after the render could have begun", () => {
+  expect(unseenBy([[5, 2000]], [[0], [3000, 0, 1, 2]], { 1: 1500, 2: 2400 })).toEqual([[], [2]]);
 });
 
 test("the rows that a render missed are found, and no others make it fit", () => {

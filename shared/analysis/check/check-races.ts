@@ -17,6 +17,12 @@ const MOST_UNSEEN = 256;
 /** Up to this many rows, every choice of them is tried. */
 const MOST_EXHAUSTED = 6;
 
+/** The seqs of the rows that a frame's render may have missed, in order. */
+export interface Unseen {
+  outputs: number[];
+  signals: number[];
+}
+
 type EndedAttempt = Attempt & { finishedAt: number };
 
 const nameOf = ({ nodeId, iteration }: Pick<Attempt, "nodeId" | "iteration">): string =>
@@ -41,8 +47,8 @@ export class UnseenRows {
     }
   }
 
-  /** Moves on to the next frame, which is the first to hold the `fresh` rows. Gives the seqs that it may have missed. */
-  advance(frame: Frame, fresh: Row[]): number[] {
+  /** Moves on to the next frame, which is the first to hold the `fresh` rows. */
+  advance(frame: Frame, fresh: Row[]): Unseen {
     if (frame.at - this.previousAt > QUIET_MS) this.owed = [];
     if (this.owed.length === 0) this.outputs = [];
     while (this.coming.length > 0 && (this.coming.at(-1) as EndedAttempt).finishedAt <= frame.at) {
@@ -56,8 +62,8 @@ export class UnseenRows {
       .concat(raced.filter(({ kind }) => kind === "output").map(({ seq }) => ({ seq, framesLeft })));
     this.owed.shift();
     this.previousAt = frame.at;
-    const unseen = [...this.outputs, ...raced.filter(({ kind }) => kind === "signal")].map(({ seq }) => seq);
-    return unseen.sort((a, b) => a - b).slice(-MOST_UNSEEN);
+    const seqsOf = (rows: { seq: number }[]): number[] => rows.slice(-MOST_UNSEEN).map(({ seq }) => seq);
+    return { outputs: seqsOf(this.outputs), signals: seqsOf(raced.filter(({ kind }) => kind === "signal")) };
   }
 
   private mayHaveMissed(frame: Frame, row: Row): boolean {

@@ -40,3 +40,23 @@ test("a file that no longer has a workflow differs", async () => {
 test("a run without frames is unchecked", async () => {
   expect((await checked(reviewWorkflow(), { rows })).verdict).toBe("unchecked");
 });
+
+test("an output after the last frame must be that of a task that today's code mounts", async () => {
+  const run = { rows, frames: frames.slice(0, 2) };
+  expect(await checked(reviewWorkflow(), run)).toMatchObject({
+    verdict: "matches",
+    basis: { frames: 2, laterRows: 1 },
+  });
+  const machine = reviewMachine.provide({ guards: { mayRevise: () => false } });
+  expect(await checked(reviewWorkflow({ machine }), run)).toMatchObject({ verdict: "differs", seq: 2 });
+});
+
+test("a frame that shows no effect of a lone task's row is not taken for a race", async () => {
+  const attempts = [{ nodeId: "draft-0", iteration: 0, startedAt: -400, finishedAt: 0 }];
+  const ignored = [
+    [-1, "draft-0"],
+    [0, "draft-0"],
+  ];
+  const run = { rows: [draft(0)], frames: ignored, history: { attempts }, status: "running" };
+  expect(await checked(reviewWorkflow(), run)).toMatchObject({ verdict: "differs", seq: 0 });
+});

@@ -4,7 +4,7 @@ import { splitMountedId } from "../../runs/node-id.ts";
 import type { Frame, FrameSnapshot, RunHistory } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
 import { addToGroup } from "../../values/groups.ts";
-import { hideUntilFit, UnseenRows } from "./check-races.ts";
+import { hideUntilFit, type Unseen, UnseenRows } from "./check-races.ts";
 
 /** How far a render is from the record. 0 is a fit. */
 type Distance = (render: Render) => number;
@@ -30,7 +30,7 @@ export function sayUnrenderable({ problem, program, record }: Replay): string | 
 export class FrameRenders {
   /** Those whose rows are known. */
   readonly frames: Frame[];
-  private readonly unseen = new Map<Frame, number[]>();
+  private readonly unseen = new Map<Frame, Unseen>();
   private byTask: Map<string, Frame[]> | undefined;
 
   constructor(
@@ -77,7 +77,7 @@ export class FrameRenders {
     const usual = withPrompts ? this.promptsAt(frame) : this.at(frame);
     const iterations = usual.readsIterations ? iterationsOf(frame, snapshot, usual) : [undefined];
     let fit: Render | undefined;
-    hideUntilFit(this.unseenBy(frame), (hidden) => {
+    const distanceWithout = (hidden: number[]): number => {
       const seen = rows.filter(({ seq }) => !hidden.includes(seq));
       const renders = iterations.map((each) =>
         withPrompts ? replay.promptsOver(seen, each) : replay.renderOver(seen, each),
@@ -85,15 +85,19 @@ export class FrameRenders {
       const distances = renders.map(distance);
       fit ??= renders[distances.indexOf(0)];
       return Math.min(...distances);
-    });
+    };
+    const { outputs, signals } = this.unseenBy(frame);
+    // A render reads all the signals at once, so it misses only the last ones.
+    for (let seen = signals.length; seen >= 0 && !fit; seen--) {
+      hideUntilFit(outputs, (hidden) => distanceWithout([...hidden, ...signals.slice(seen)]));
+    }
     return fit;
   }
 
   /** A run that has finished or parked has given every task's row its render. */
-  private unseenBy(frame: Frame): number[] {
-    const { rows, record } = this.replay;
-    const unseen = this.unseen.get(frame) ?? [];
-    const isAtRest = frame === this.frames.at(-1) && /^(finished|waiting-)/.test(record.run.status);
-    return isAtRest ? unseen.filter((seq) => rows[this.replay.positionOf(seq) - 1].kind === "signal") : unseen;
+  private unseenBy(frame: Frame): Unseen {
+    const unseen = this.unseen.get(frame) as Unseen;
+    const isAtRest = frame === this.frames.at(-1) && /^(finished|waiting-)/.test(this.replay.record.run.status);
+    return isAtRest ? { ...unseen, outputs: [] } : unseen;
   }
 }

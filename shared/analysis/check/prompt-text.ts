@@ -6,7 +6,7 @@ export type KnownParts = string[];
 const WORDS_AROUND = 5;
 const LONGEST_EXCERPT = 160;
 /** How much of a part is looked for, to find where it stands in a prompt that has changed. */
-const ANCHOR = 12;
+const ANCHOR = 8;
 /** What a template makes of a value that isn't there. */
 const HOLES = [/\bundefined\b/g, /\bNaN\b/g, /\[object Object\]/g];
 
@@ -47,11 +47,16 @@ export function filledFrom(recorded: string, [first, ...rest]: KnownParts): stri
   let text = first;
   for (const part of rest) {
     const before = text.slice(-ANCHOR);
-    const from = recorded.indexOf(before, Math.max(0, text.length - 10 * ANCHOR));
+    const from = recorded.indexOf(before, Math.max(0, text.length - LONGEST_EXCERPT));
     const to = part === "" ? recorded.length : recorded.indexOf(part.slice(0, ANCHOR), from + before.length);
     text += (from < 0 || to < 0 ? "…" : recorded.slice(from + before.length, to)) + part;
   }
   return text;
+}
+
+export function newWords(before: string, after: string): string[] {
+  const known = new Set(wordsOf(before));
+  return wordsOf(after).filter((word) => !known.has(word));
 }
 
 /** The word for a missing value that `after` has more often than `before`. */

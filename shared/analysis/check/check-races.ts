@@ -14,10 +14,10 @@ const QUIET_MS = 5000;
 /** Renders don't follow the order of the ends exactly, so a row's may come this many frames late. */
 const LATE_FRAMES = 2;
 const MOST_UNSEEN = 256;
-/** Up to this many rows, every choice of them is tried. */
+/** Of this many of the latest rows, every choice is tried. */
 const MOST_EXHAUSTED = 6;
 
-/** The seqs of the rows that a frame's render may have missed, in order. */
+/** The seqs of the rows that a frame's render may have missed, the latest last. */
 export interface Unseen {
   outputs: number[];
   signals: number[];
@@ -55,11 +55,13 @@ export class UnseenRows {
       this.owed.push((this.coming.pop() as EndedAttempt).finishedAt);
     }
     const raced = fresh.filter((row) => this.mayHaveMissed(frame, row));
+    // Renders follow the ends of tasks, which seqs don't always.
+    const racedOutputs = raced.filter(({ kind }) => kind === "output").sort((a, b) => Number(a.at) - Number(b.at));
     const framesLeft = this.owed.length + LATE_FRAMES;
     this.outputs = this.outputs
       .map((output) => ({ ...output, framesLeft: output.framesLeft - 1 }))
       .filter((output) => output.framesLeft > 0)
-      .concat(raced.filter(({ kind }) => kind === "output").map(({ seq }) => ({ seq, framesLeft })));
+      .concat(racedOutputs.map(({ seq }) => ({ seq, framesLeft })));
     this.owed.shift();
     this.previousAt = frame.at;
     const seqsOf = (rows: { seq: number }[]): number[] => rows.slice(-MOST_UNSEEN).map(({ seq }) => seq);
@@ -100,9 +102,8 @@ export function hideUntilFit(seqs: number[], distanceWithout: (hidden: number[])
   }
   if (least === 0) return true;
   const fits = (hidden: number[]): boolean => distanceWithout(hidden) === 0;
-  if (seqs.length <= MOST_EXHAUSTED) {
-    return subsetsOf(seqs).some(fits);
-  }
+  if (subsetsOf(seqs.slice(-MOST_EXHAUSTED)).slice(1).some(fits)) return true;
+  if (seqs.length <= MOST_EXHAUSTED) return false;
   // Where rows are counted, it only matters how many are hidden.
   const tails = seqs.map((_, index) => seqs.slice(-1 - index));
   return tails.some(fits) || tails.some((tail) => fits([...helpful, ...tail]));

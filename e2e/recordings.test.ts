@@ -41,8 +41,11 @@ describe.each(RECORDED)("%s, as real Smithers recorded it", (name) => {
 
   test("check finds no difference", async () => {
     const { code, json } = await foldback(project, ["check", "--json"]);
-    for (const { run, verdict } of json.runs) {
-      expect(verdict, run).toBe(expected[run].frames?.length === 0 ? "unchecked" : "matches");
+    const { runs } = (await foldback(project, ["runs", "--json"])).json;
+    for (const { run, verdict, prompts } of json.runs) {
+      // A fork that was never resumed has its parent's frames.
+      const hasFrames = expected[run].frames?.length !== 0 || runs.find(({ id }) => id === run).parent !== null;
+      expect([verdict, prompts], run).toEqual([hasFrames ? "matches" : "unchecked", []]);
     }
     expect(code).toBe(0);
   });

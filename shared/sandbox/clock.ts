@@ -44,7 +44,8 @@ export function watchClock(monitor: UserCodeMonitor): ClockMaker {
   const foldRandom = repeatableRandom(monitor);
   const stoppedTime = (): number | undefined => monitor.stoppedClock?.(monitor.progress().site?.seq ?? -1);
   const time = (): number => monitor.otherClock?.now() ?? stoppedTime() ?? (monitor.folding ? started : realNow());
-  const draw = (): number => monitor.otherClock?.random() ?? (monitor.folding || monitor.stoppedClock ? foldRandom() : realRandom());
+  const draw = (): number =>
+    monitor.otherClock?.random() ?? (monitor.folding || monitor.stoppedClock ? foldRandom() : realRandom());
 
   const makeClock: ClockMaker = (onRead) => {
     function noted<Value>(what: string, value: Value): Value {

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
+import { check } from "../../analysis/check/check.ts";
 import { type CheckResult, checkResult } from "../../analysis/check/check-result.ts";
 import { effectOfEdit, type RunAcrossEdit } from "../../analysis/edit/edit-effect.ts";
 import type { RunError } from "../../replay/run-error.ts";
-import type { RunReader } from "../../runs/run-reader.ts";
+import type { RunAccess } from "../../replay/runtime.ts";
 import { messageOf } from "../../values/error.ts";
 import { textOf } from "../../values/sentence.ts";
-import { checkReplay } from "../page/run-queries.ts";
 import { query } from "../query.ts";
 import { type MachineState, stateReport } from "./state.ts";
 
@@ -21,14 +21,14 @@ export interface CheckAgainstResult extends CheckResult {
 }
 
 /** What the record says of today's code, whatever it is set against. */
-async function fromRecord(reader: RunReader, { after }: RunAcrossEdit): Promise<Partial<CheckResult>> {
+async function fromRecord(access: RunAccess, { after }: RunAcrossEdit): Promise<Partial<CheckResult>> {
   if (!after.record.run.hasFrames) return {};
-  const { frames } = await reader.history(after.scope.runId);
-  const { prompts, promptChanges, resumable } = await checkReplay(reader, after, frames);
-  return { prompts, promptChanges, resumable };
+  const { prompts, promptChanges, resumable, resumeRefusal } = await check(after, access);
+  return { prompts, promptChanges, resumable, resumeRefusal };
 }
 
-async function resultOf(reader: RunReader, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {
+async function resultOf(access: RunAccess, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {
+  const { reader } = access;
   const { text, verdict, seq, machine, paths } = effectOfEdit(run);
   const before = (await stateReport(reader, run.before, "end", undefined)).json;
   const after = (await stateReport(reader, run.after, "end", undefined)).json;
@@ -37,7 +37,7 @@ async function resultOf(reader: RunReader, id: string, run: RunAcrossEdit): Prom
   const doubts = run.after.system ? [] : ends.flatMap(({ uncertain }) => uncertain ?? []);
   const found = { run: id, verdict, message: textOf(text), seq, unseen: [...new Set(doubts)] };
   return {
-    ...checkResult({ ...found, ...(await fromRecord(reader, run)) }),
+    ...checkResult({ ...found, ...(await fromRecord(access, run)) }),
     machine,
     paths,
     before: before.machines,
@@ -55,7 +55,7 @@ function unreadable(id: string, error: unknown): CheckAgainstResult {
 export const checkAgainst = query({ runs: z.array(z.string()), against: z.string() }, async (context, input) => {
   const each = context.edits.each(input.against, input.runs);
   const runs = await context.mapWithProgress(each, input.runs, "runs checked", ({ id, run, error }) =>
-    run ? resultOf(context.reader, id, run) : unreadable(id, error),
+    run ? resultOf(context.access, id, run) : unreadable(id, error),
   );
   return { json: { runs } };
 });

@@ -117,6 +117,8 @@ test("jumps, what-ifs, comparisons and coverage work on a child actor", async ({
 
   await page.goto(server.url("/compare/paid/crashed"));
   await page.getByRole("combobox", { name: "Actor" }).selectOption("checkout/cart");
+  await expect(page.getByText("Rows differ")).toBeVisible();
+  await button(page, "Last row").click();
   await expectLit(page.getByRole("region", { name: "Run A" }), "cart", "locked");
   await expectLit(page.getByRole("region", { name: "Run B" }), "cart", "filled");
 

@@ -11,6 +11,8 @@ export interface Segment {
 
 /** Past this many added and dropped rows, rows are paired in order. */
 const MOST_EDITS = 400;
+/** Past this many, the pairs that are left make one segment, whether or not some are equal. */
+const MOST_SEGMENTS = 2000;
 
 /** How many rows at the start are the same in both, seqs included. */
 export function countShared(a: Row[], b: Row[]): number {
@@ -102,8 +104,10 @@ function alignInOrder(a: Row[], b: Row[], shared: number): Alignment {
   const alignment = new Alignment();
   alignment.addPairs(shared, true);
   const paired = Math.min(a.length, b.length);
-  for (let index = shared; index < paired; index++) alignment.addPairs(1, sameRow(a[index], b[index]));
-  alignment.addDifferent(a.length - paired, b.length - paired);
+  for (let index = shared; index < paired && alignment.segments.length < MOST_SEGMENTS; index++) {
+    alignment.addPairs(1, sameRow(a[index], b[index]));
+  }
+  alignment.addDifferent(a.length - alignment.nextA, b.length - alignment.nextB);
   return alignment;
 }
 

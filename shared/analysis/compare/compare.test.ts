@@ -113,3 +113,11 @@ test("a machine that only one run has is said to be so, and can be asked about a
   const one = await queries.compare({ a: "a", b: "b", machine: "extra" });
   expect(one.message).toMatch(/Only B has extra\. A is \S+; B \w+ in drafting of extra\.$/);
 });
+
+test("runs with too many differences to align are paired in order, in few segments", async () => {
+  const rows = (odd) => Array.from({ length: 3000 }, (_, index) => signal("noise", { n: index % 2 ? odd : index }));
+  const { segments } = await compared({ rows: rows("a") }, { rows: rows("b") });
+  expect(segments.length).toBeLessThanOrEqual(2000);
+  expect(segments.every(({ a, b }) => a === b)).toBe(true);
+  expect(segments.reduce((sum, { count }) => sum + count, 0)).toBe(3000);
+});

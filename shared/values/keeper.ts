@@ -115,7 +115,7 @@ export class Keeper {
     else reading = isPlain(item) ? this.fields(item, earlier) : this.instance(item, earlier);
     ancestors.pop();
     reading.size = room - this.room;
-    if (reading.kind !== "void") reading.madeBy = item.constructor;
+    if (reading.kind !== "void") reading.madeBy = Object.getPrototypeOf(item)?.constructor;
     return reading;
   }
 

@@ -237,3 +237,10 @@ test("a series holds to the limits as a value grows past them and shrinks again"
     expect(patchBetween(series.keep(context), keep(context))).toEqual([]);
   }
 });
+
+test("a proxy that refuses all but its own fields is kept, each time", () => {
+  const get = (target, key) => (Object.hasOwn(target, key) ? target[key] : expect.unreachable());
+  const context = { env: new Proxy({ port: 80 }, { get }) };
+  const series = new KeptSeries();
+  expect([series.keep(context), series.keep(context)]).toEqual([{ env: { port: 80 } }, { env: { port: 80 } }]);
+});

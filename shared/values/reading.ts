@@ -23,7 +23,7 @@ export class Reading {
   /** What it counts against the limits, with all that it holds. */
   size = 0;
   keys: string[] | undefined;
-  /** Its `constructor`, which tells if it is given another class. */
+  /** Its class. `constructor` is the cheapest way to see that it has been given another. */
   madeBy: unknown;
   /** The last look that found it to hold. */
   private heldAt = -1;

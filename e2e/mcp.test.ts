@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openStore } from "../server/library/store.ts";
 import { startAgent } from "./support/agent.ts";
+import { committed } from "./support/git.ts";
 import { foldback } from "./support/inspector.ts";
 import { copyProject, editFile, expectedOf, REPOSITORY, scratchProject, writeFiles } from "./support/projects.ts";
 import { linkPackages } from "./support/recorded-runs.ts";
+import { saveRuns } from "./support/saved-runs.ts";
 import { projectOf } from "./support/signalled-project.ts";
 import { smithersWriter } from "./support/smithers-writer.ts";
 
@@ -221,4 +223,31 @@ test("a transcript is whole and masked, and what it names as a secret is masked 
   for (const name of ["why", "tasks"]) {
     expect(JSON.stringify(await ask(name, { run: "exhausted" }))).toMatch(/^(?!.*Zq).*••• was refused/);
   }
+});
+
+test("check tells an edit from a git ref and from saved runs, shows no piece of a secret, and writes nothing", async () => {
+  const project = scratchProject({ "note.ts": counter('event.note + " one"') });
+  const password = Array.from({ length: 80 }, (_, n) => `Zq${n}`).join("");
+  withStore(project, (store) =>
+    store.createRun({ id: "note", workflow: "note.ts" }).signal("GO", { password, note: password }),
+  );
+  await saveRuns(project, ["note"]);
+  committed(project);
+  const { ask, refusal } = await startAgent(project);
+  expect((await ask("check", { against: "HEAD" })).counts).toMatchObject({ matches: 1, differs: 0 });
+  expect((await ask("check", { files: ["tests"] })).counts).toMatchObject({ matches: 1, differs: 0 });
+  editFile(project, "note.ts", "one", "two");
+  const before = fingerprints(project);
+  const against = await ask("check", { against: "HEAD" });
+  const saved = await ask("check", { files: ["tests"] });
+  for (const answer of [against, saved]) {
+    expect(answer.runs).toMatchObject([
+      { verdict: "differs", seq: 0, message: expect.stringMatching(/••• one.*••• two/) },
+    ]);
+    expect(JSON.stringify(answer)).not.toContain("Zq");
+  }
+  expect(against.runs[0].after.m.context).toEqual({ n: "••• two" });
+  expect((await refusal("check", { against: "nope" })).message).toContain("nope");
+  expect((await refusal("check", { files: [".."] })).code).toBe("OUTSIDE_PROJECT");
+  expect(fingerprints(project)).toEqual(before);
 });

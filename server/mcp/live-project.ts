@@ -44,7 +44,10 @@ export class LiveProject {
       const timer = setTimeout(giveUp, LONGEST_MINUTES * 60_000);
       cancelled.addEventListener("abort", giveUp);
       try {
-        return await Promise.race([question({ queries: supervisor.queries, config }), rejectionAt(givenUp.signal)]);
+        return await Promise.race([
+          question({ queries: supervisor.queries, config, signal: givenUp.signal }),
+          rejectionAt(givenUp.signal),
+        ]);
       } finally {
         clearTimeout(timer);
         cancelled.removeEventListener("abort", giveUp);

@@ -6,6 +6,8 @@ import type { ProjectConfig } from "../project/find.ts";
 export interface ToolSetting {
   queries: Queries;
   config: ProjectConfig;
+  /** Aborted once nobody waits for the answer. */
+  signal: AbortSignal;
 }
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { lintedFiles } from "./files.ts";
+import { FoldbackError } from "../../shared/values/error.ts";
+import { checkSavedRuns, lintedFiles } from "./files.ts";
 import { type Tool, tool } from "./tool.ts";
 
 const run = z.string().describe("A run's id, the start of one, or its label");
@@ -16,7 +17,7 @@ function paging(noun: string, usual: number) {
 export const INSTRUCTIONS = `Foldback debugs this project's XState machines, from recorded apps and Smithers workflows. \
 A run is a list of rows (events and task results) numbered by seq; -1 is the start. Foldback replays them to get each state.
 Start with runs, then ask why. Use trace and state to see how a run got there, and tasks for what its AI agents did. \
-After you edit a machine or a workflow, call check and lint. Every call sees the latest rows and code, and none writes anything.
+After you edit a machine or a workflow, call lint and check; check with against "HEAD" sees the most. Every call sees the latest rows and code, and none writes anything.
 - "uncertain" lists reasons why a state may not be what happened. Pass that doubt on.
 - {"$cut": {cursor, left}} marks what was left out of a list, an object or a "$text". Give the cursor to more.
 - ••• is a masked secret.
@@ -98,8 +99,20 @@ export const TOOLS: Record<string, Tool> = {
     description:
       "Is an edit safe? Replays stored runs under today's code and compares with what was recorded. Lists those that differ " +
       "first, with the first such `seq`, the `prompts` that would change, and whether each is `resumable`.",
-    input: { run: run.optional().describe("Only this run. Default: all"), ...paging("results", 20) },
-    answer: (input, { queries }) => queries.agentCheck(input),
+    input: {
+      run: run.optional().describe("Only this run. Default: all"),
+      against: z.string().optional().describe("A git ref, such as HEAD. Compare every state with that under its code"),
+      files: z.array(z.string()).min(1).optional().describe("In place of stored runs: .jsonl tests, or their folders"),
+      ...paging("results", 20),
+    },
+    answer({ files, ...input }, setting) {
+      if (!files) return setting.queries.agentCheck(input);
+      if (input.run === undefined && input.against === undefined) return checkSavedRuns(files, input, setting);
+      throw new FoldbackError(
+        "BAD_REQUEST",
+        "A file is compared with the states that it holds. Leave out run and against.",
+      );
+    },
   }),
   "what-if": tool({
     description:

@@ -1,7 +1,8 @@
 import type * as z from "zod/mini";
 import { formatPath, type Path } from "../values/entries.ts";
 import { FoldbackError } from "../values/error.ts";
-import { agentCheck, agentLint, agentRuns } from "./agent/project-answers.ts";
+import { agentCheck, agentCheckSaved } from "./agent/check-answers.ts";
+import { agentLint, agentRuns } from "./agent/project-answers.ts";
 import { agentDiff, agentState, agentTasks, agentTrace, agentWhatIf, agentWhy } from "./agent/run-answers.ts";
 import { check } from "./commands/check.ts";
 import { checkAgainst } from "./commands/check-against.ts";
@@ -42,7 +43,8 @@ const CATALOGUE = {
   ...{ whatIf, whatIfChoices, nextRowFor, checkMove },
   ...{ checkAgainst, changedRuns, readCode },
   ...{ charts, content, savedStates, checkSaved, report },
-  ...{ agentRuns, agentWhy, agentState, agentTrace, agentTasks, agentDiff, agentLint, agentCheck, agentWhatIf },
+  ...{ agentRuns, agentWhy, agentState, agentTrace, agentTasks, agentDiff, agentLint, agentWhatIf },
+  ...{ agentCheck, agentCheckSaved },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts },
   ...{ summary, summaries, keptSummaries },
   ...{ moment, lines, valueText, wholeValue, search, seqWhere, actorInput, seqTouching },

@@ -28,6 +28,10 @@ export interface FileCheckOptions extends ProjectOptions {
   /** Writes today's states to each file that differs or has none. */
   update?: boolean;
   onProgress?(done: number): void;
+  /** Masks the secrets in each result, for a reader other than the user. Nothing is then updated. */
+  masked?: boolean;
+  /** Stops the workers. */
+  signal?: AbortSignal;
 }
 
 /** The nearest folder that holds the workflow, above the file or else above the working folder, within a repository. */
@@ -63,6 +67,10 @@ export async function checkFiles(files: string[], options: FileCheckOptions): Pr
   const { project, env = {} } = options;
   const namedRoot = project === undefined ? undefined : findProject(undefined, { project }).root;
   const workers = new Map<string, Supervisor>();
+  const stopWorkers = (): void => {
+    for (const worker of workers.values()) worker.stop();
+  };
+  options.signal?.addEventListener("abort", stopWorkers);
 
   async function checkFile(file: string): Promise<FileCheck> {
     const bytes = readImport(file);
@@ -70,11 +78,9 @@ export async function checkFiles(files: string[], options: FileCheckOptions): Pr
     const root = namedRoot ?? rootOf(file, saved.run.record.run.workflow);
     const worker = remembered(workers, root, () => startWorker({ root, db: null, problem: null, file: null, env }));
     const json = JSON.stringify(saved.run);
-    const { result, canUpdate, today } = await worker.queries.checkSaved({
-      json,
-      root,
-      accept: options.update === true,
-    });
+    const { result, canUpdate, today }: StatesCheck & { canUpdate?: boolean } = options.masked
+      ? { result: JSON.parse(await worker.queries.agentCheckSaved({ json, root })) }
+      : await worker.queries.checkSaved({ json, root, accept: options.update === true });
     const line = result.seq === undefined ? undefined : saved.lines.get(result.seq);
     return { file, ...result, line, canUpdate, updated: today && (await update(file, bytes, saved, today)) };
   }
@@ -88,6 +94,6 @@ export async function checkFiles(files: string[], options: FileCheckOptions): Pr
     }
     options.onProgress?.(results.length);
   }
-  for (const worker of workers.values()) worker.stop();
+  stopWorkers();
   return results;
 }

@@ -2,6 +2,7 @@ import type { Replay } from "../../replay/replay.ts";
 import type { SavedChanges, SavedState, SavedStates } from "../../runs/saved-states.ts";
 import { deepEqual } from "../../values/equal.ts";
 import { keep } from "../../values/kept.ts";
+import { type Mask, unmasked } from "../../values/mask.ts";
 import { sameJson } from "../../values/patch-between.ts";
 import { plural } from "../../values/preview.ts";
 import { type CheckResult, checkResult } from "../check/check-result.ts";
@@ -28,7 +29,13 @@ function recordedAt(replay: Replay, machine: string, position: number): SavedSta
   return { ...state, context: keep(state?.context) };
 }
 
-function compareMachine(replay: Replay, machine: string, saved: SavedChanges, today: SavedChanges): SavedMismatch[] {
+function compareMachine(
+  replay: Replay,
+  machine: string,
+  saved: SavedChanges,
+  today: SavedChanges,
+  mask: Mask,
+): SavedMismatch[] {
   if (sameJson(saved, today)) return [];
   const positionOf = (seq: number): number => replay.positionOf(seq);
   const found = firstDifference(sequenceOf(saved, positionOf), sequenceOf(today, positionOf), replay.rows.length);
@@ -43,10 +50,10 @@ function compareMachine(replay: Replay, machine: string, saved: SavedChanges, to
   // A recorded child starts at a later row.
   const position = found.position > 0 || !system ? found.position : timeline.nextChangeAfter(-1);
   const seq = replay.seqAt(position);
-  const asRecorded = !a && system?.check();
+  const asRecorded = !a && system?.check(mask);
   if (asRecorded && asRecorded.seq === seq) return [{ seq, machine, message: asRecorded.message }];
   const [expected, actual] = [a, b].map((state) => state ?? recordedAt(replay, machine, position));
-  const differences = partDifferences(expected, actual);
+  const differences = partDifferences(expected, actual, mask);
   const parts = differences.length > 0 ? ` in ${sayParts(differences)}` : " from the file";
   return [{ seq, machine, differences, message: `${sayRow(seq)}, ${machine} differs${parts}.` }];
 }
@@ -63,6 +70,7 @@ function firstMismatch(
   replay: Replay,
   saved: SavedStates,
   { states, noCode }: ReplayedStates,
+  mask: Mask,
 ): SavedMismatch | undefined {
   const lost = [...noCode].filter(([machine]) => !saved.unreplayed?.includes(machine));
   const [savedById, todayById] = [new Map(saved.machines), new Map(states.machines)];
@@ -70,12 +78,12 @@ function firstMismatch(
   const mismatches = [
     ...lost.map(([machine, reason]) => ({ seq: -1, machine, message: `${machine} can't be replayed: ${reason}.` })),
     ...compareRenders(saved, states),
-    ...[...ids].flatMap((id) => compareMachine(replay, id, savedById.get(id) ?? [], todayById.get(id) ?? [])),
+    ...[...ids].flatMap((id) => compareMachine(replay, id, savedById.get(id) ?? [], todayById.get(id) ?? [], mask)),
   ];
   return mismatches.sort((a, b) => a.seq - b.seq)[0];
 }
 
-function compareStates(replay: Replay, saved: SavedStates | undefined, root: string): StatesCheck {
+function compareStates(replay: Replay, saved: SavedStates | undefined, root: string, mask: Mask): StatesCheck {
   const run = replay.record.run.id;
   const unchecked = (message: string): CheckResult => checkResult({ run, verdict: "unchecked", message });
   const obstacle = whyNoStates(replay);
@@ -83,7 +91,7 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
   if (obstacle) return { result: checkResult({ run, verdict: "differs", seq: -1, message: obstacle }) };
   const today = saveStates(replay, { wanted: "today", root, asRoot: saved?.projectRoot });
   if (!saved) return { result: unchecked("It holds no states to compare."), today: today.states };
-  const mismatch = firstMismatch(replay, saved, today);
+  const mismatch = firstMismatch(replay, saved, today, mask);
   if (mismatch) return { result: checkResult({ run, verdict: "differs", ...mismatch }), today: today.states };
   if (today.count === 0) return { result: unchecked("None of its recorded states can be compared with a replay.") };
   const message = `Today's code gives the same ${plural(today.count, "state")}.`;
@@ -91,9 +99,14 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
 }
 
 /** Holds today's code to the states that were saved with a run. It matches only where some were compared. */
-export function checkStates(replay: Replay, saved: SavedStates | undefined, root: string): StatesCheck {
+export function checkStates(
+  replay: Replay,
+  saved: SavedStates | undefined,
+  root: string,
+  mask = unmasked,
+): StatesCheck {
   try {
-    return compareStates(replay, saved, root);
+    return compareStates(replay, saved, root, mask);
   } catch (error) {
     if (!(error instanceof UnfitPatch)) throw error;
     const { seq } = error;

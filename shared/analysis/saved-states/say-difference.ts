@@ -3,6 +3,7 @@ import { differences } from "../../values/differences.ts";
 import { formatPath } from "../../values/entries.ts";
 import { deepEqual } from "../../values/equal.ts";
 import { revive } from "../../values/kept.ts";
+import type { Mask } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
 
 /** One part of a state, as the file has it and as today's code does. */
@@ -35,7 +36,7 @@ export function failureDifference(path: string, expected?: string, today?: strin
   return { path, expected: quoted(expected), today: quoted(today) };
 }
 
-export function partDifferences(expected: SavedState, today: SavedState): PartDifference[] {
+export function partDifferences(expected: SavedState, today: SavedState, mask: Mask): PartDifference[] {
   // A machine that failed did not get to its next value and context, so those say nothing more.
   if (expected.failure !== today.failure) return [failureDifference("failure", expected.failure, today.failure)];
   const whole = (["value", "status"] as const)
@@ -45,7 +46,7 @@ export function partDifferences(expected: SavedState, today: SavedState): PartDi
     const asValues = differences(revive(expected[part]), revive(today[part]), MOST_PATHS);
     // Some differences, such as a class's name, show only in the tags.
     const found = asValues.length > 0 ? asValues : differences(expected[part], today[part], MOST_PATHS);
-    return found.map(({ path, a, b }) => ({ path: formatPath(path, part), ...previews(a, b) }));
+    return found.map(({ path, a, b }) => ({ path: formatPath(path, part), ...previews(mask(a, path), mask(b, path)) }));
   });
   return [...whole, ...inner];
 }

@@ -31,7 +31,7 @@ const WITHHELD = "It holds a secret. A person gets it by asking the same of Fold
 
 /** Two values at one path, as `{ path: "user.token", a, b }`. */
 function isDifference(value: unknown): value is { path: string } {
-  const hasOnlySides = isPlain(value) && Object.keys(value).every((key) => /^(path|a|b)$/.test(key));
+  const hasOnlySides = isPlain(value) && Object.keys(value).every((key) => /^(path|a|b|expected|today)$/.test(key));
   return hasOnlySides && typeof value.path === "string";
 }
 

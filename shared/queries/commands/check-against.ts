@@ -27,9 +27,9 @@ async function fromRecord(access: RunAccess, { after }: RunAcrossEdit): Promise<
   return { prompts, promptChanges, resumable, resumeRefusal };
 }
 
-async function resultOf(access: RunAccess, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {
-  const { reader } = access;
-  const { text, verdict, seq, machine, paths } = effectOfEdit(run);
+export async function resultAcross(access: RunAccess, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {
+  const { reader, mask } = access;
+  const { text, verdict, seq, machine, paths } = effectOfEdit(run, mask);
   const before = (await stateReport(reader, run.before, "end", undefined)).json;
   const after = (await stateReport(reader, run.after, "end", undefined)).json;
   const ends = [...Object.values(before.machines), ...Object.values(after.machines)];
@@ -55,7 +55,7 @@ function unreadable(id: string, error: unknown): CheckAgainstResult {
 export const checkAgainst = query({ runs: z.array(z.string()), against: z.string() }, async (context, input) => {
   const each = context.edits.each(input.against, input.runs);
   const runs = await context.mapWithProgress(each, input.runs, "runs checked", ({ id, run, error }) =>
-    run ? resultOf(context.access, id, run) : unreadable(id, error),
+    run ? resultAcross(context.access, id, run) : unreadable(id, error),
   );
   return { json: { runs } };
 });

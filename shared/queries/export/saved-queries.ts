@@ -7,6 +7,7 @@ import { saveStates, whyNoStates } from "../../analysis/saved-states/save-states
 import type { Replay } from "../../replay/replay.ts";
 import type { WholeRun } from "../../runs/run-reader.ts";
 import type { SavedStates } from "../../runs/saved-states.ts";
+import type { Mask } from "../../values/mask.ts";
 import type { QueryContext } from "../context.ts";
 import { query, RUN } from "../query.ts";
 
@@ -37,26 +38,36 @@ export const savedStates = query({ ...RUN, root: z.string() }, async (context, {
   return whyNone ? { whyNone } : { json: JSON.stringify(saveStates(replay, { wanted: "shown", root }).states) };
 });
 
-async function checkOne(context: QueryContext, { record, rows, states }: SavedRun, root: string): Promise<StatesCheck> {
+/** A check, and the replay that it was made on. */
+type SavedCheck = StatesCheck & { replay: Replay };
+
+async function checkOne(context: QueryContext, saved: SavedRun, root: string, mask?: Mask): Promise<SavedCheck> {
   stopClock(context);
-  const replay = await context.files.startReplay(record);
-  replay.append(replay.decode(rows));
+  const replay = await context.files.startReplay(saved.record);
+  replay.append(replay.decode(saved.rows));
   setClockByRows(replay);
-  return checkStates(replay.settle(), states, root);
+  return { ...checkStates(replay.settle(), saved.states, root, mask), replay };
+}
+
+export async function checkSavedRun(
+  context: QueryContext,
+  saved: SavedRun,
+  root: string,
+  mask?: Mask,
+): Promise<SavedCheck> {
+  const wasLoaded = context.files.has(saved.record.run.workflow ?? "");
+  const check = await checkOne(context, saved, root, mask);
+  if (!check.today || !wasLoaded) return check;
+  // An earlier run may have left its mark on the file's variables, such as a counter of ids.
+  context.files.clear();
+  return checkOne(context, saved, root, mask);
 }
 
 /** Checks a `SavedRun`, given as JSON text, with no store. Today's states are given only where they are to be accepted. */
 export const checkSaved = query(
   { json: z.string(), root: z.string(), accept: z.boolean() },
   async (context, { json, root, accept }): Promise<StatesCheck & { canUpdate: boolean }> => {
-    const saved: SavedRun = JSON.parse(json);
-    const wasLoaded = context.files.has(saved.record.run.workflow ?? "");
-    let check = await checkOne(context, saved, root);
-    // An earlier run may have left its mark on the file's variables, such as a counter of ids.
-    if (check.today && wasLoaded) {
-      context.files.clear();
-      check = await checkOne(context, saved, root);
-    }
+    const check = await checkSavedRun(context, JSON.parse(json), root);
     return { result: check.result, canUpdate: check.today !== undefined, today: accept ? check.today : undefined };
   },
 );

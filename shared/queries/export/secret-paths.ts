@@ -37,11 +37,12 @@ export function listSecretPaths(found: SecretPath[]): string[] {
   return listed;
 }
 
-/** Where a run's input, rows, states and `auth` hold what looks secret. The paths themselves are safe to print. */
+/** Where a run's input, rows, states and `auth` hold what looks secret. The paths themselves are safe to print, and `censor` learns the secrets. */
 export function secretPaths(
   input: unknown,
   rows: Pick<Row, "seq" | "payload" | "record">[],
   { auth, recording, states }: OtherContent = {},
+  censor = new Censor(),
 ): SecretPath[] {
   const seqsByPath = new Map<string, Set<number>>();
   const secrets: unknown[] = [];
@@ -88,7 +89,6 @@ export function secretPaths(
   }
   search(states?.renderFailure, "renderFailure");
   // A path may run through a key that is itself a secret.
-  const censor = new Censor();
   censor.learn({ secrets });
   return Array.from(seqsByPath, ([path, seqs]) => ({ path: censor.text(path), seqs: [...seqs] }));
 }

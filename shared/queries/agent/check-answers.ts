@@ -1,0 +1,71 @@
+// A check's result quotes pieces of values and prompts, and a piece of a secret can't be known afterwards. So a run that
+// has something to show is checked a second time, with a mask that knows its secrets.
+import * as z from "zod/mini";
+import type { CheckResult } from "../../analysis/check/check-result.ts";
+import type { Replay } from "../../replay/replay.ts";
+import { check } from "../commands/check.ts";
+import { checkAgainst, resultAcross } from "../commands/check-against.ts";
+import type { QueryContext } from "../context.ts";
+import { learnRun } from "../export/run-secrets.ts";
+import { checkSavedRun, type SavedRun } from "../export/saved-queries.ts";
+import { secretPaths } from "../export/secret-paths.ts";
+import { checkReplay } from "../page/run-queries.ts";
+import { type AnswerSources, agentQuery } from "./agent-query.ts";
+import { pageOfChecks } from "./list-page.ts";
+import { LIST_RANGE, listedRuns } from "./project-answers.ts";
+
+function quotesValues({ verdict, promptChanges }: CheckResult): boolean {
+  return verdict === "differs" || promptChanges.length > 0;
+}
+
+async function checkMasked(context: QueryContext, replay: Replay, { mask }: AnswerSources): Promise<CheckResult> {
+  const result = await checkReplay(context.reader, replay, (await context.reader.history(replay.scope.runId)).frames);
+  return { ...result, ...replay.system?.check(mask) };
+}
+
+async function recheck(
+  context: QueryContext,
+  ids: string[],
+  against: string | undefined,
+  sources: AnswerSources,
+): Promise<Map<string, CheckResult>> {
+  const results = new Map<string, CheckResult>();
+  if (against === undefined) {
+    for (const id of ids) results.set(id, await checkMasked(context, await sources.open(id), sources));
+  } else if (ids.length > 0) {
+    for await (const { id, run, error } of context.edits.each(against, ids)) {
+      if (!run) throw error;
+      learnRun(sources.censor, run.before);
+      results.set(id, await resultAcross(context.reader, id, run, sources.mask));
+    }
+  }
+  return results;
+}
+
+const INPUT = { run: z.optional(z.string()), against: z.optional(z.string()), ...LIST_RANGE };
+
+export const agentCheck = agentQuery(INPUT, async (context, { run, against, ...range }, sources) => {
+  const { all, notes } = run === undefined ? await listedRuns(context) : { all: [], notes: undefined };
+  const runs = run === undefined ? all.map(({ id }) => id) : [await sources.idOf(run)];
+  const { json } = await (against === undefined
+    ? check.answer(context, { runs })
+    : checkAgainst.answer(context, { runs, against }));
+  const page = pageOfChecks(json.runs, range);
+  await sources.quote(page.runs.map((result) => result.run));
+  const quoting = page.runs.filter(quotesValues).map((result) => result.run);
+  const masked = await recheck(context, quoting, against, sources);
+  return { notes, ...page, runs: page.runs.map((result) => masked.get(result.run) ?? result) };
+});
+
+/** As `checkSaved`, it is asked only of a worker that was started for it. */
+export const agentCheckSaved = agentQuery(
+  { json: z.string(), root: z.string() },
+  async (context, { json, root }, { censor, mask }) => {
+    const saved: SavedRun = JSON.parse(json);
+    const { result, replay } = await checkSavedRun(context, saved, root);
+    censor.spare(result.run);
+    learnRun(censor, replay);
+    secretPaths(undefined, [], { states: saved.states }, censor);
+    return quotesValues(result) ? (await checkSavedRun(context, saved, root, mask)).result : result;
+  },
+);

@@ -1,0 +1,42 @@
+import type { CheckResult } from "../../analysis/check/check-result.ts";
+
+/** Which items of a long list to give. */
+export interface ListRange {
+  offset: number;
+  limit: number;
+}
+
+export interface ListPage<Run> {
+  total: number;
+  nextOffset: number | undefined;
+  runs: Run[];
+}
+
+export function pageOf<Run>(all: Run[], { offset, limit }: ListRange): ListPage<Run> {
+  const end = offset + limit;
+  return { total: all.length, nextOffset: end < all.length ? end : undefined, runs: all.slice(offset, end) };
+}
+
+/** The lower, the sooner it is listed. */
+function urgency({ verdict, prompts, resumable }: CheckResult): number {
+  if (verdict === "differs") return 0;
+  if (prompts.length > 0 || resumable === false) return 1;
+  return verdict === "unchecked" ? 2 : 3;
+}
+
+/** The counts are of all the results, and not of the page. */
+export function pageOfChecks(
+  results: CheckResult[],
+  range: ListRange,
+): ListPage<CheckResult> & { counts: Record<string, number> } {
+  const count = (test: (result: CheckResult) => boolean): number => results.filter(test).length;
+  const counts = {
+    differs: count(({ verdict }) => verdict === "differs"),
+    matches: count(({ verdict }) => verdict === "matches"),
+    unchecked: count(({ verdict }) => verdict === "unchecked"),
+    otherPrompts: count(({ prompts }) => prompts.length > 0),
+    notResumable: count(({ resumable }) => resumable === false),
+  };
+  const sorted = results.toSorted((a, b) => urgency(a) - urgency(b));
+  return { counts, ...pageOf(sorted, range) };
+}

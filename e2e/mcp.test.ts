@@ -65,7 +65,7 @@ test("an error names its cause and the candidates", async () => {
     ["why", { run: "x".repeat(100_000) }, /no run "x+"[\s\S]*The latest runs: \w.*, \w/],
     ["why", { run: "rew" }, /fits several runs.*\n {2}rewound-not-resumed\n {2}rewound/],
     ["why", {}, /^run: .*expected string.*The tool takes run, machine/],
-    ["state", { run: "launch", seq: 2 }, /Unrecognized key: "seq".*takes run, machine, at/],
+    ["state", { run: "launch", seq: 2 }, /no argument "seq".*takes run, machine, at/],
     ["state", { run: "launch", at: 11 }, /no row 11\. Its last is 10/],
     ["state", { run: "launch", machine: "other" }, /no machine "other".*release/],
     ["state", { run: "launch", path: ["nope"] }, /context has no "nope"\. It has \w+/],

@@ -20,9 +20,12 @@ const MORE = {
 function parsed<Schema extends z.ZodObject>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues;
-  const where = path.length > 0 ? `${formatPath(path as Path)}: ` : "";
-  throw new FoldbackError("BAD_REQUEST", `${where}${message}. The tool takes ${Object.keys(schema.shape).join(", ")}.`);
+  const [issue] = result.error.issues;
+  const isUnknown = issue.code === "unrecognized_keys";
+  const problem = isUnknown
+    ? `There is no argument "${issue.keys[0]}"`
+    : `${formatPath(issue.path as Path)}: ${issue.message}`;
+  throw new FoldbackError("BAD_REQUEST", `${problem}. The tool takes ${Object.keys(schema.shape).join(", ")}.`);
 }
 
 function createServer(project: LiveProject, version: string): McpServer {

@@ -32,6 +32,7 @@ export const TOOLS: Record<string, Tool> = {
         .string()
         .optional()
         .describe("Words that must all fit: any text, status:failed, workflow:NAME, state:NAME"),
+      wait: z.boolean().optional().describe("Also replay very long runs, which may otherwise be left `unfolded`"),
       ...paging("runs", 30),
     },
     answer: (input, { queries }) => queries.agentRuns(input),

@@ -12,7 +12,8 @@ import { lint } from "./commands/lint.ts";
 import { runs } from "./commands/runs.ts";
 import { state } from "./commands/state.ts";
 import { tasks } from "./commands/tasks.ts";
-import { trace, traceRange } from "./commands/trace.ts";
+import { trace } from "./commands/trace.ts";
+import { traceLines, traceTables } from "./commands/trace-text.ts";
 import { whatIf, whatIfChoices } from "./commands/what-if.ts";
 import { why } from "./commands/why.ts";
 import type { QueryContext } from "./context.ts";
@@ -39,7 +40,7 @@ import { keptSummaries, summaries, summary } from "./summaries/summary-queries.t
 
 /** Every question that the page, an export, the command line or a coding agent can ask. */
 const CATALOGUE = {
-  ...{ listRuns, findRun, runs, state, trace, traceRange, why, diff, lint, check },
+  ...{ listRuns, findRun, runs, state, trace, traceTables, traceLines, why, diff, lint, check },
   ...{ whatIf, whatIfChoices, nextRowFor, checkMove },
   ...{ checkAgainst, changedRuns, readCode },
   ...{ charts, content, savedStates, checkSaved, report },

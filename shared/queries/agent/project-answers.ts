@@ -30,17 +30,14 @@ function isQuoted({ run, machines = [] }: ListedRun): boolean {
   return run.label !== null || machines.some(({ uncertain }) => uncertain !== undefined);
 }
 
-export const agentRuns = agentQuery(
-  { filter: runs.input.shape.filter, ...LIST_RANGE },
-  async (context, input, sources) => {
-    const { all, notes } = await listedRuns(context);
-    if (all.length === 0) return { total: 0, notes, runs: [] };
-    const answer = await runs.answer(context, { filter: input.filter });
-    const { runs: shown, ...place } = pageOf(answer.listed, input);
-    await sources.quote(shown.filter(isQuoted).map(({ run }) => run.id));
-    return { ...place, notes, ...runsJson(shown, answer.unfolded) };
-  },
-);
+export const agentRuns = agentQuery({ ...runs.input.shape, ...LIST_RANGE }, async (context, input, sources) => {
+  const { all, notes } = await listedRuns(context);
+  if (all.length === 0) return { total: 0, notes, runs: [] };
+  const answer = await runs.answer(context, input);
+  const { runs: shown, ...place } = pageOf(answer.listed, input);
+  await sources.quote(shown.filter(isQuoted).map(({ run }) => run.id));
+  return { ...place, notes, ...runsJson(shown, answer.unfolded) };
+});
 
 export const agentLint = agentQuery(lint.input.shape, async (context, input, sources) => {
   const { json, machines, withoutMachine, failures, notes } = await lint.answer(context, input);

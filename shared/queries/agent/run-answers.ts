@@ -10,11 +10,11 @@ import { listOf, textOf } from "../../values/sentence.ts";
 import { diff } from "../commands/diff.ts";
 import { type MachineState, state } from "../commands/state.ts";
 import { tasks } from "../commands/tasks.ts";
-import { positionsIn, RANGE, type TraceBookmark, tracePiece } from "../commands/trace.ts";
+import { type TraceBookmark, tracePiece } from "../commands/trace.ts";
+import { positionsIn, TRACED } from "../commands/trace-range.ts";
 import { whatIf, whatIfChoices } from "../commands/what-if.ts";
 import { why, whyReport } from "../commands/why.ts";
 import { MASKED } from "../export/censor.ts";
-import { ONLY_MACHINE, RUN } from "../query.ts";
 import { taskList } from "../views/task-list.ts";
 import { type AnswerSources, agentQuery } from "./agent-query.ts";
 
@@ -86,26 +86,24 @@ export const agentState = agentQuery(
 );
 
 /** At most `limit` rows, with changes only. `nextFrom` is the seq of the first row of the range that is left for later. */
-export const agentTrace = agentQuery(
-  { ...RUN, ...ONLY_MACHINE, ...RANGE, limit: z.number() },
-  async (context, input, sources) => {
-    const { replay, run, machine } = await addressOf(sources, input);
-    const [first, last] = positionsIn(replay, input);
-    const end = Math.max(first, 1) + input.limit - 1;
-    const nextFrom = end < last ? replay.seqAt(end + 1) : undefined;
-    const wanted = { run, machine, from: input.from, to: end < last ? replay.seqAt(end) : input.to, changes: true };
-    let text = "";
-    let bookmark: TraceBookmark | undefined;
-    do {
-      const piece = await tracePiece(context, { ...wanted, bookmark }, sources.mask);
-      text += piece.text;
-      bookmark = piece.next;
-    } while (bookmark);
-    const { rows, machines, error } = JSON.parse(text);
-    const shown = Object.entries<unknown[]>(machines).filter(([, states]) => states.length > 0);
-    return { run, lastSeq: replay.scope.log.top, nextFrom, error, rows, machines: Object.fromEntries(shown) };
-  },
-);
+export const agentTrace = agentQuery({ ...TRACED, limit: z.number() }, async (context, input, sources) => {
+  const { replay, run, machine } = await addressOf(sources, input);
+  const [first, last] = positionsIn(replay, input);
+  const end = Math.max(first, 1) + input.limit - 1;
+  const nextFrom = end < last ? replay.seqAt(end + 1) : undefined;
+  const wanted = { run, machine, from: input.from, to: end < last ? replay.seqAt(end) : input.to, changes: true };
+  const mask = sources.censor.masker();
+  let text = "";
+  let bookmark: TraceBookmark | undefined;
+  do {
+    const piece = await tracePiece(context, { ...wanted, bookmark }, mask);
+    text += piece.text;
+    bookmark = piece.next;
+  } while (bookmark);
+  const { rows, machines, error } = JSON.parse(text);
+  const shown = Object.entries<unknown[]>(machines).filter(([, states]) => states.length > 0);
+  return { run, lastSeq: replay.scope.log.top, nextFrom, error, rows, machines: Object.fromEntries(shown) };
+});
 
 export const agentTasks = agentQuery(tasks.input.shape, async (context, input, sources) => {
   const { replay, run } = await addressOf(sources, input);

@@ -150,3 +150,18 @@ test("each actor of a recording has its own changes", async () => {
     [1, 2, 3],
   ]);
 });
+
+test("a range's end spares the later rows, in JSON and in text", async () => {
+  let taken = 0;
+  const counting = createMachine({
+    id: "m",
+    on: { GO: { guard: () => ++taken > 0, actions: assign({ text: "x".repeat(300_000) }) } },
+  });
+  const rows = Array.from({ length: 3000 }, () => signal("GO"));
+  const { queries, trace } = inProcess(() => ({ counting }), { run: { rows, holdsEvents: true } });
+  expect((await trace("run", { to: 5 })).machines.m).toHaveLength(7);
+  const [{ indexes }] = (await queries.traceTables({ run: "run", to: 5 })).tables;
+  expect(await queries.traceLines({ run: "run", to: 5, table: "m", indexes })).toHaveLength(6);
+  expect(taken).toBeLessThan(100);
+  expect(taken).toBeGreaterThan(5);
+});

@@ -3,28 +3,23 @@ import type { MachineTimeline, PositionRange } from "../../replay/machine-timeli
 import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
 import type { Row } from "../../runs/row.ts";
-import { FoldbackError } from "../../values/error.ts";
 import { toJson } from "../../values/json.ts";
 import type { Mask } from "../../values/mask.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
 import { doubtsAbout } from "../page/run-queries.ts";
-import { ONLY_MACHINE, query, RUN } from "../query.ts";
+import { query } from "../query.ts";
 import { isStart, type StateForm, stateWriter } from "../views/traced-states.ts";
-import { refuseSeqPastEnd } from "./state.ts";
+import { errorIn, positionsIn, TRACED, tracedReplay } from "./trace-range.ts";
 
 // A long run's trace is large, so it is answered as JSON text, a piece at a time. The pieces joined are one object:
 // a list of the rows, and then a list of states for each machine.
 
-/** The first and the last seq to show. The start counts as -1. */
-export const RANGE = { from: z.optional(z.number()), to: z.optional(z.number()) };
-
 /** Where the next piece starts. List 0 is the rows, and list n the nth machine's states. */
 const BOOKMARK = z.object({ list: z.number(), after: z.optional(z.number()) });
 
-const INPUT = { ...RUN, ...ONLY_MACHINE, ...RANGE, changes: z.optional(z.boolean()), bookmark: z.optional(BOOKMARK) };
+const INPUT = { ...TRACED, changes: z.optional(z.boolean()), bookmark: z.optional(BOOKMARK) };
 
-export type SeqRange = z.output<z.ZodMiniObject<typeof RANGE>>;
 export type TraceBookmark = z.output<typeof BOOKMARK>;
 
 export interface TracePiece {
@@ -43,20 +38,6 @@ interface ListPiece {
 
 const PIECE_CHARACTERS = 500_000;
 const json = JSON.stringify;
-
-export function positionsIn(replay: Replay, { from = -1, to }: SeqRange): PositionRange {
-  if (to !== undefined && from > to) {
-    throw new FoldbackError("BAD_REQUEST", `The range of rows starts at ${from}, which is after its end, ${to}.`);
-  }
-  refuseSeqPastEnd(replay, from);
-  return [from < 0 ? 0 : replay.positionOf(from - 1) + 1, replay.positionOf(to)];
-}
-
-/** A failure at a later row is no part of the range. */
-function errorIn(replay: Replay, { to = Number.POSITIVE_INFINITY }: SeqRange): RunError | undefined {
-  const error = replay.error();
-  return error && (error.seq ?? -1) <= to ? error : undefined;
-}
 
 function taggedRowJson({ record: _, ...row }: Row): object {
   const isRecorded = row.kind === "signal" && row.actor !== undefined;
@@ -111,7 +92,7 @@ export async function tracePiece(
   mask?: Mask,
 ): Promise<TracePiece> {
   const { run, machine, changes, bookmark: { list, after } = { list: 0 } } = input;
-  const replay = await context.replay(run);
+  const replay = await tracedReplay(context, input, input.bookmark === undefined);
   const timelines = chooseMachines(replay.timelines.values(), machine);
   const [first, last] = positionsIn(replay, input);
   const positions: PositionRange = [after === undefined ? first : after + 1, last];
@@ -137,9 +118,3 @@ export async function tracePiece(
 }
 
 export const trace = query(INPUT, (context, input) => tracePiece(context, input));
-
-/** For the trace as text: the positions that a range covers, and the error that belongs to it. */
-export const traceRange = query({ ...RUN, ...RANGE }, async (context, input) => {
-  const replay = await context.replay(input.run);
-  return { positions: positionsIn(replay, input), error: errorIn(replay, input) };
-});

@@ -7,12 +7,13 @@
 //   censor.text(prompt);
 import { entriesOf, isObject, isPlain, type Key, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
+import type { Mask } from "../../values/mask.ts";
 import { ActorLink, Unkept } from "../../values/unkept.ts";
 import { oneLine } from "../../values/visible-text.ts";
 import { Phrases, type TextRange } from "./phrases.ts";
 import { isSecret, isWordLike } from "./secret-names.ts";
 import { parsedOrText, secretsInText } from "./secrets-in-text.ts";
-import { isSecretEntry, secretSearch } from "./secrets-in-value.ts";
+import { isData, isSecretEntry, secretSearch } from "./secrets-in-value.ts";
 
 export const MASKED = "•••";
 
@@ -137,7 +138,18 @@ export class Censor {
 
   /** A copy of the value with its secrets masked. `path` leads to the value, where it is a part of a larger one. */
   value(root: unknown, path: Path = []): unknown {
-    const copies = new Map<object, object>();
+    return this.masked(root, path, new WeakMap());
+  }
+
+  /** A `value` for values that share parts, each of which it masks once. The censor must learn no more meanwhile. */
+  masker(): Mask {
+    const dataCopies = new WeakMap<object, object>();
+    return (value, path) => this.masked(value, path, dataCopies);
+  }
+
+  private masked(root: unknown, path: Path, dataCopies: WeakMap<object, object>): unknown {
+    const instanceCopies = new WeakMap<object, object>();
+    const copiesFor = (value: object): WeakMap<object, object> => (isData(value) ? dataCopies : instanceCopies);
 
     const mask = (value: unknown): unknown => {
       if (typeof value === "string") return this.text(value);
@@ -150,12 +162,12 @@ export class Censor {
       if (ArrayBuffer.isView(value)) return this.holdsSecret(value) ? MASKED : value;
       if (isByteList(value) && this.holdsSecret(Uint8Array.from(value))) return MASKED;
       if (!isObject(value) || value instanceof Date || value instanceof RegExp) return value;
-      return copies.get(value) ?? copyOf(value);
+      return copiesFor(value).get(value) ?? copyOf(value);
     };
 
     const copyOf = (container: object): object => {
       const copy = emptyLike(container);
-      copies.set(container, copy);
+      copiesFor(container).set(container, copy);
       const usedKeys = new Map<string, number>();
       for (const [key, child] of entriesOf(container)) {
         const isMasked = this.recognisesSecrets && isSecretEntry(container, key, child);

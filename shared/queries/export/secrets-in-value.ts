@@ -29,7 +29,7 @@ export function isSecretEntry(container: object, key: Key, value: unknown): bool
 }
 
 /** Plain data never changes in place from one state to the next, while an instance may. */
-function isData(value: unknown): boolean {
+export function isData(value: unknown): boolean {
   return !isObject(value) || Array.isArray(value) || isPlain(value);
 }
 

@@ -251,3 +251,20 @@ test("check tells an edit from a git ref and from saved runs, shows no piece of 
   expect((await refusal("check", { files: [".."] })).code).toBe("OUTSIDE_PROJECT");
   expect(fingerprints(project)).toEqual(before);
 });
+
+test("check tells which prompts change and what can't be resumed, and masks a prompt before it quotes a piece", async () => {
+  const demo = copyProject("release-desk");
+  const password = Array.from({ length: 80 }, (_, n) => `Zq${n}`).join("");
+  const writer = smithersWriter(demo);
+  writer.signal("launch", 11, "NOTE", { password });
+  writer.db.close();
+  editFile(demo, ".smithers/workflows/release.tsx", "Write the release notes.", `Write ${password} the release notes.`);
+  const { ask } = await startAgent(demo);
+  const { runs } = await ask("check", { run: "launch" });
+  expect(runs[0].prompts).toContain("draft-r0");
+  expect(runs[0].promptChanges[0].after).toMatch(/^Write ••• the release/);
+  expect((await ask("check", { run: "rewound-not-resumed" })).counts).toMatchObject({
+    otherPrompts: 1,
+    notResumable: 1,
+  });
+});

@@ -7,6 +7,7 @@ import type { RunReader } from "../runs/run-reader.ts";
 import type { Edit } from "../runs/what-if.ts";
 import type { ImportedFile } from "../sandbox/sandbox.ts";
 import type { StandInMaker } from "../sandbox/stand-in.ts";
+import type { Mask } from "../values/mask.ts";
 import type { Schema } from "../values/schema.ts";
 import type { Sentence } from "../values/sentence.ts";
 import type { ActorSystem } from "./actor-system.ts";
@@ -93,6 +94,8 @@ export interface RunAccess {
   reader: RunReader;
   /** As the run is now. Undefined where it can't be read. */
   replay(run: string): Promise<Replay | undefined>;
+  /** For the values and prompts that a check quotes. */
+  mask?: Mask;
 }
 
 /** What findings and commands depend on, besides the run itself. */

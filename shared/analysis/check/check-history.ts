@@ -1,8 +1,8 @@
 import type { Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
+import type { RunAccess } from "../../replay/runtime.ts";
 import type { Row } from "../../runs/row.ts";
 import { type CodeDrift, type Frame, hasEnded, type RunHistory } from "../../runs/run.ts";
-import type { RunReader } from "../../runs/run-reader.ts";
 import { plural } from "../../values/preview.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
 import { compareFrames } from "./check-frames.ts";
@@ -36,7 +36,7 @@ function sayUnseen(history: RunHistory, later: Row[], fits: Map<Frame, Render>):
 /** Checks a run by its own frames, attempts and rows, and by what it waits for. */
 export async function checkHistory(
   replay: Replay,
-  reader: RunReader,
+  { reader, mask }: RunAccess,
   history: RunHistory,
   drift: CodeDrift,
 ): Promise<CheckResult> {
@@ -57,7 +57,7 @@ export async function checkHistory(
   const open = lastRender ? tasksUnderWay(run) : [];
   const loops = new LoopCheck(renders, fits, history.attempts);
   const wasAsked = history.attempts.length + history.approvals.length > 0;
-  const prompts = await comparePrompts(renders, wasAsked ? await reader.prompts({ run: run.id }) : [], drift);
+  const prompts = await comparePrompts(renders, wasAsked ? await reader.prompts({ run: run.id }) : [], drift, mask);
   // The rows in a fork's first frame are its parent's.
   const isBranch = run.origin === "fork" || run.origin === "replay";
   const departure = earliest([

@@ -5,6 +5,7 @@ import type { RecordedPrompt } from "../../runs/transcript.ts";
 import { messageOf } from "../../values/error.ts";
 import { remembered } from "../../values/groups.ts";
 import { inertName } from "../../values/inert-mark.ts";
+import { type Mask, unmasked } from "../../values/mask.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
 import type { Departure, PromptChange } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
@@ -51,7 +52,10 @@ class PromptCheck {
   /** Tasks that begin together share a frame. */
   private latest: { frame: Frame; render: Render } | undefined;
 
-  constructor(private readonly renders: FrameRenders) {}
+  constructor(
+    private readonly renders: FrameRenders,
+    private readonly mask: Mask,
+  ) {}
 
   /** Undefined where today's code no longer has the task there, which the frames tell. */
   async compare(recorded: RecordedPrompt): Promise<Outcome | undefined> {
@@ -89,6 +93,10 @@ class PromptCheck {
     return undefined;
   }
 
+  private excerpts(before: string, after: string): ReturnType<typeof changedWords> {
+    return changedWords(this.mask(before, []) as string, this.mask(after, []) as string);
+  }
+
   private renderOf(frame: Frame): Render {
     if (this.latest?.frame !== frame) this.latest = { frame, render: this.renders.promptsAt(frame) };
     return this.latest.render;
@@ -108,7 +116,7 @@ class PromptCheck {
     const where = { task: recorded.id, seq: frame.horizon as number };
     if (task.prompt === undefined) {
       const fault = render.error === undefined ? undefined : `can't be made: ${messageOf(render.error)}`;
-      return { change: { ...where, ...changedWords(text, "") }, edit: "", fault };
+      return { change: { ...where, ...this.excerpts(text, "") }, edit: "", fault };
     }
     const variants = otherClocks(recorded.startedAt, CLOCKS).flatMap((clock) =>
       monitor.withClock(clock, () => promptsIn(this.renders.promptsAt(frame), recorded).slice(0, 1)),
@@ -118,7 +126,7 @@ class PromptCheck {
     const today = filledFrom(text, parts);
     const hole = newHole(text, today);
     return {
-      change: { ...where, ...changedWords(text, today) },
+      change: { ...where, ...this.excerpts(text, today) },
       edit: newWords(text, today).join(""),
       fault: hole && `now holds "${hole}"`,
     };
@@ -130,8 +138,9 @@ export async function comparePrompts(
   renders: FrameRenders,
   prompts: RecordedPrompt[],
   drift: CodeDrift,
+  mask = unmasked,
 ): Promise<PromptComparison> {
-  const check = new PromptCheck(renders);
+  const check = new PromptCheck(renders, mask);
   const changes = new Map<string, PromptChange>();
   const unknowns = new Map<string, Set<string>>();
   const noteUnknown = (reason: string, id: string): unknown => remembered(unknowns, reason, () => new Set()).add(id);

@@ -15,14 +15,14 @@ import { resumptionOf } from "./resumable.ts";
 /** Compares today's code with all that is recorded of the run. `known` is its history, where the caller has it. */
 export async function check(replay: Replay, access: RunAccess, known?: RunHistory): Promise<CheckResult> {
   const { run } = replay.record;
-  if (replay.system) return checkRecording(run.id, replay.system);
+  if (replay.system) return checkRecording(run.id, replay.system, access.mask);
   const { reader } = access;
   const history = known ?? (await reader.history(run.id));
   const drift = await driftOf(replay, reader);
   const isNewFork = run.awaitsResume === "fork" && history.frames.length === 0;
   const result = isNewFork
     ? await checkFork(replay, access, drift)
-    : await checkHistory(replay, reader, history, drift);
+    : await checkHistory(replay, access, history, drift);
   return { ...result, ...(await resumptionOf(replay, reader, drift)) };
 }
 

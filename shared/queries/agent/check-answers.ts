@@ -1,26 +1,20 @@
 // A check's result quotes pieces of values and prompts, and a piece of a secret can't be known afterwards. So a run that
 // has something to show is checked a second time, with a mask that knows its secrets.
 import * as z from "zod/mini";
+import { check as checkReplay } from "../../analysis/check/check.ts";
 import type { CheckResult } from "../../analysis/check/check-result.ts";
-import type { Replay } from "../../replay/replay.ts";
 import { check } from "../commands/check.ts";
 import { checkAgainst, resultAcross } from "../commands/check-against.ts";
 import type { QueryContext } from "../context.ts";
 import { learnRun } from "../export/run-secrets.ts";
 import { checkSavedRun, type SavedRun } from "../export/saved-queries.ts";
 import { secretPaths } from "../export/secret-paths.ts";
-import { checkReplay } from "../page/run-queries.ts";
 import { type AnswerSources, agentQuery } from "./agent-query.ts";
 import { pageOfChecks } from "./list-page.ts";
 import { LIST_RANGE, listedRuns } from "./project-answers.ts";
 
 function quotesValues({ verdict, promptChanges }: CheckResult): boolean {
   return verdict === "differs" || promptChanges.length > 0;
-}
-
-async function checkMasked(context: QueryContext, replay: Replay, { mask }: AnswerSources): Promise<CheckResult> {
-  const result = await checkReplay(context.reader, replay, (await context.reader.history(replay.scope.runId)).frames);
-  return { ...result, ...replay.system?.check(mask) };
 }
 
 async function recheck(
@@ -30,13 +24,20 @@ async function recheck(
   sources: AnswerSources,
 ): Promise<Map<string, CheckResult>> {
   const results = new Map<string, CheckResult>();
+  const access = { ...context.access, mask: sources.mask };
   if (against === undefined) {
-    for (const id of ids) results.set(id, await checkMasked(context, await sources.open(id), sources));
+    for (const id of ids) {
+      const replay = await sources.open(id);
+      // A fork that was never resumed is checked by its parent's frames.
+      const { parent } = replay.record.run;
+      await sources.quote(parent ? [parent.runId] : []);
+      results.set(id, await checkReplay(replay, access));
+    }
   } else if (ids.length > 0) {
     for await (const { id, run, error } of context.edits.each(against, ids)) {
       if (!run) throw error;
       learnRun(sources.censor, run.before);
-      results.set(id, await resultAcross(context.reader, id, run, sources.mask));
+      results.set(id, await resultAcross(access, id, run));
     }
   }
   return results;

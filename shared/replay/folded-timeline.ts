@@ -155,12 +155,19 @@ export class FoldedTimeline extends MachineTimeline {
     return position + 1;
   }
 
+  override walker(from: number): (position: number) => Cursor | undefined {
+    if (this.changing || this.refusal) return super.walker(from);
+    const walk = this.result.fold.walker(this.seqAt(from));
+    const last = this.lastPosition;
+    return (position) => (position <= last ? walk(this.seqAt(position)) : undefined);
+  }
+
   scan(from: number, to: number, visit: (position: number, cursor: Cursor) => unknown): number | undefined {
     const last = Math.min(to, this.lastPosition);
     if (this.refusal || from > last) return undefined;
-    const walk = this.changing ? undefined : this.result.fold.walker(this.seqAt(from));
+    const walk = this.walker(from);
     for (let position = from; position <= last; position++) {
-      const cursor = walk ? walk(this.seqAt(position)) : this.cursorAt(position);
+      const cursor = walk(position);
       if (cursor && visit(position, cursor) === true) return position;
     }
     return undefined;

@@ -82,6 +82,11 @@ export abstract class MachineTimeline {
 
   abstract cursorAt(position: number): Cursor | undefined;
 
+  /** Like `cursorAt`, and quicker, for ascending positions from `from` on. A cursor is good until the next call. */
+  walker(_from: number): (position: number) => Cursor | undefined {
+    return (position) => this.cursorAt(position);
+  }
+
   /** The state that the row at that position met. */
   abstract cursorBefore(position: number): Cursor | undefined;
 

@@ -1,4 +1,4 @@
-import { type Container, entriesOf, isLeaf, isObject } from "./entries.ts";
+import { type Container, entriesOf, isLeaf, isObject, isPlain } from "./entries.ts";
 
 /** From this depth on, pairs are remembered, so that a cycle ends. */
 const SUSPECT_DEPTH = 4;
@@ -27,6 +27,23 @@ export function deepEqual(a: unknown, b: unknown, depth = 0, pairs?: Map<unknown
   }
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && equal(a[key], b[key]));
+}
+
+/**
+ * `deepEqual` for two values that were equal a step earlier, as `earlierA` and `earlierB`. Lists and plain objects that
+ * both have kept since are not looked at, so comparing a growing value at each step stays quick.
+ */
+export function stayEqual(a: unknown, b: unknown, earlierA: unknown, earlierB: unknown, depth = 0): boolean {
+  const areLists = Array.isArray(a) && Array.isArray(b);
+  if (!areLists && !(isPlain(a) && isPlain(b))) return deepEqual(a, b);
+  if (a === earlierA && b === earlierB) return true;
+  if (depth > SUSPECT_DEPTH || !isObject(earlierA) || !isObject(earlierB)) return deepEqual(a, b);
+  const [left, right] = [a, b] as Container[];
+  const stays = (key: string | number): boolean =>
+    stayEqual(left[key], right[key], earlierA[key], earlierB[key], depth + 1);
+  if (areLists) return a.length === b.length && a.findIndex((_, index) => !stays(index)) < 0;
+  const keys = Object.keys(left);
+  return keys.length === Object.keys(right).length && keys.every((key) => Object.hasOwn(right, key) && stays(key));
 }
 
 function isSpecial(value: Container): boolean {

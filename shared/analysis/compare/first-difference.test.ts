@@ -25,3 +25,20 @@ test("a state that only one side has is a difference", () => {
     paths: [],
   });
 });
+
+test("looks again only at what either side has replaced", () => {
+  let reads = 0;
+  const item = () => ({
+    get n() {
+      reads++;
+      return 1;
+    },
+  });
+  const growing = (last) => {
+    const items = Array.from({ length: 50 }, item).concat({ n: last });
+    return { stateAt: (position) => state("a", { items: items.slice(0, position) }) };
+  };
+  expect(firstDifference(growing(1), growing(1), 50)).toBeUndefined();
+  expect(reads).toBe(100);
+  expect(firstDifference(growing(1), growing(2), 51)).toMatchObject({ position: 51, paths: ["context.items[50].n"] });
+});

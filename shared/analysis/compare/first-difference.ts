@@ -1,7 +1,8 @@
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import { type Difference, differences } from "../../values/differences.ts";
 import { formatPath } from "../../values/entries.ts";
-import { deepEqual } from "../../values/equal.ts";
+import { deepEqual, stayEqual } from "../../values/equal.ts";
+import type { Both } from "./sides.ts";
 
 /** Where a machine stands after a row. */
 export interface StateAtRow {
@@ -12,7 +13,7 @@ export interface StateAtRow {
 
 /** One machine's states along a run's rows, whether they are folded, recorded or read from a file. */
 export interface StateSequence {
-  /** Undefined where it has none. Positions are asked for in ascending order. */
+  /** Undefined where it has none. Positions are asked for in ascending order, and what it gave is not changed. */
   stateAt(position: number): StateAtRow | undefined;
   /** The next position at which its state may differ. Without this, every position is looked at. */
   nextChangeAfter?(position: number): number;
@@ -31,9 +32,11 @@ const MOST_PATHS = 20;
 /** A machine that a run lacks has no state at any row. */
 export function statesOf(timeline: MachineTimeline | undefined): StateSequence {
   if (!timeline) return { stateAt: () => undefined, nextChangeAfter: () => Number.POSITIVE_INFINITY };
+  let walk: ReturnType<MachineTimeline["walker"]> | undefined;
   return {
     stateAt(position) {
-      const cursor = timeline.cursorAt(position);
+      walk ??= timeline.walker(position);
+      const cursor = walk(position);
       if (!cursor) return undefined;
       const { value, status } = cursor.configuration;
       return { value, status, context: cursor.context };
@@ -66,13 +69,15 @@ function nextChange(sequence: StateSequence, position: number): number {
 /** The first position, from the start to `last`, at which two sequences over the same rows differ. */
 export function firstDifference(left: StateSequence, right: StateSequence, last: number): StateDifference | undefined {
   let position = 0;
+  let earlier: Both<unknown> = { a: undefined, b: undefined };
   while (position <= last) {
     const a = left.stateAt(position);
     const b = right.stateAt(position);
-    if (!deepEqual(a, b)) {
+    if (!stayEqual(a, b, earlier.a, earlier.b)) {
       const paths = a && b ? pathsBetween(a, b) : undefined;
       if (paths?.length !== 0) return { position, a, b, paths: paths ?? [] };
     }
+    earlier = { a, b };
     position = Math.min(nextChange(left, position), nextChange(right, position));
   }
   return undefined;

@@ -1,4 +1,4 @@
-import { type Container, entriesOf, isLeaf, isObject, isPlain } from "./entries.ts";
+import { type Container, entriesOf, isLeaf, isObject } from "./entries.ts";
 
 /** From this depth on, pairs are remembered, so that a cycle ends. */
 const SUSPECT_DEPTH = 4;
@@ -34,16 +34,29 @@ export function deepEqual(a: unknown, b: unknown, depth = 0, pairs?: Map<unknown
  * both have kept since are not looked at, so comparing a growing value at each step stays quick.
  */
 export function stayEqual(a: unknown, b: unknown, earlierA: unknown, earlierB: unknown, depth = 0): boolean {
-  const areLists = Array.isArray(a) && Array.isArray(b);
-  if (!areLists && !(isPlain(a) && isPlain(b))) return deepEqual(a, b);
+  if (!isBare(a) || !isBare(b)) return deepEqual(a, b);
   if (a === earlierA && b === earlierB) return true;
-  if (depth > SUSPECT_DEPTH || !isObject(earlierA) || !isObject(earlierB)) return deepEqual(a, b);
-  const [left, right] = [a, b] as Container[];
-  const stays = (key: string | number): boolean =>
-    stayEqual(left[key], right[key], earlierA[key], earlierB[key], depth + 1);
-  if (areLists) return a.length === b.length && a.findIndex((_, index) => !stays(index)) < 0;
-  const keys = Object.keys(left);
-  return keys.length === Object.keys(right).length && keys.every((key) => Object.hasOwn(right, key) && stays(key));
+  if (depth > SUSPECT_DEPTH || !isBare(earlierA) || !isBare(earlierB)) return deepEqual(a, b);
+  return partsStayEqual(a, b, earlierA, earlierB, depth + 1);
+}
+
+function partsStayEqual(a: Container, b: Container, earlierA: Container, earlierB: Container, depth: number): boolean {
+  if (Array.isArray(a) || Array.isArray(b)) {
+    if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+    for (let index = 0; index < a.length; index++) {
+      if (!stayEqual(a[index], b[index], earlierA[index], earlierB[index], depth)) return false;
+    }
+    return true;
+  }
+  const keys = Object.keys(a);
+  const stays = (key: string): boolean =>
+    Object.hasOwn(b, key) && stayEqual(a[key], b[key], earlierA[key], earlierB[key], depth);
+  return keys.length === Object.keys(b).length && keys.every(stays);
+}
+
+/** An instance of a class may have changed in place. This is asked of each item, and is quicker than `isPlain`. */
+function isBare(value: unknown): value is Container {
+  return isObject(value) && (value.constructor === Object || Array.isArray(value));
 }
 
 function isSpecial(value: Container): boolean {

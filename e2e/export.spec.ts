@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { foldback } from "./support/inspector.ts";
-import { button, details, expect, openExport, test } from "./support/page.ts";
+import { atRow, button, details, expect, openExport, test } from "./support/page.ts";
 import { copyProject } from "./support/projects.ts";
 import { smithersWriter } from "./support/smithers-writer.ts";
 
@@ -46,4 +47,26 @@ test("a JSON Lines export is exact, and lists the paths that look secret", async
   expect(JSON.parse(stdout.trim().split("\n").at(-1)).payload).toEqual(payload);
   expect(stderr.trim().split("\n").slice(1)).toEqual(["  payload.apiKey, in row 7", "  payload.db, in row 7"]);
   expect((await foldback(project, ["export", "launch", "--format", "jsonl"])).stderr).toBe("");
+});
+
+test("Save as a test downloads a file that its command checks, and warns of secrets", async ({ page, serve }) => {
+  const project = copyProject("release-desk");
+  smithersWriter(project).signal("awaiting-review", 7, "NOTE", { apiKey: "S3CRET-1" });
+  const server = await serve(project);
+  await page.goto(server.url("/runs/awaiting-review"));
+  await atRow(page, 7);
+  await page.getByText("Export", { exact: true }).click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, /Save as a test/).click()]);
+  const dialog = page.getByRole("dialog", { name: "Saved as a test" });
+  await expect(dialog.getByRole("alert")).toContainText("payload.apiKey, in row 7");
+  await download.saveAs(join(project, "tests", download.suggestedFilename()));
+  const [, ...args] = (await dialog.locator(".command code").innerText()).split(" ");
+  expect(await foldback(project, args)).toMatchObject({ code: 0, stdout: expect.stringContaining("1 match") });
+
+  await page.goto(server.url("/runs/backport-shipped"));
+  await page.getByText("Export", { exact: true }).waitFor();
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("save as a test");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".toast")).toContainText("can't be saved as a test");
 });

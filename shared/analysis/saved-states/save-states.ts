@@ -4,8 +4,9 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { SavedState, SavedStates } from "../../runs/saved-states.ts";
 import { messageOf } from "../../values/error.ts";
-import { KeptSeries, keep } from "../../values/kept.ts";
+import { keep } from "../../values/kept.ts";
 import { ChangeLog } from "./change-log.ts";
+import { FoldedContexts } from "./folded-contexts.ts";
 
 export interface SaveOptions {
   wanted: StatesWanted;
@@ -35,13 +36,10 @@ function endingOf({ configuration: { status }, result }: Cursor): Partial<SavedS
 
 function foldedStates(timeline: MachineTimeline): Departure["states"] {
   return (add) => {
-    const contexts = new KeptSeries();
-    let last: { context: unknown; kept: unknown } | undefined;
+    const contexts = new FoldedContexts();
     timeline.scan(0, timeline.lastPosition, (position, cursor) => {
-      const { configuration, context } = cursor;
-      if (!last || last.context !== context) last = { context, kept: contexts.keep(context) };
-      const { value, status } = configuration;
-      add(timeline.seqAt(position), { value, status, context: last.kept, ...endingOf(cursor) });
+      const { value, status } = cursor.configuration;
+      add(timeline.seqAt(position), { value, status, context: contexts.keep(cursor.context), ...endingOf(cursor) });
     });
     const { refusal, stop } = timeline;
     if (refusal) add(-1, { status: "error", failure: refusal.message });

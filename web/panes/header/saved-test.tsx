@@ -22,7 +22,7 @@ export function SavedTestDialog({ test, onClose }: { test: SavedTest; onClose():
         </p>
         {secrets.length > 0 && (
           <div className="card stack" data-tone="warn" role="alert">
-            <b>The file masks nothing. Before you commit it, look at these, which seem secret:</b>
+            <b>The file masks nothing, and these look secret. Read them before you commit it.</b>
             <ul>
               {[...new Set(secrets)].map((path) => (
                 <li key={path}>

@@ -95,7 +95,8 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
   if (mismatch) return { result: checkResult({ run, verdict: "differs", ...mismatch }), today: today.states };
   if (today.count === 0) return { result: unchecked("None of its recorded states can be compared with a replay.") };
   const message = `Today's code gives the same ${plural(today.count, "state")}.`;
-  return { result: checkResult({ run, verdict: "matches", message }, { states: today.count }) };
+  const unseen = replay.system?.check().unseen;
+  return { result: checkResult({ run, verdict: "matches", message, unseen }, { states: today.count }) };
 }
 
 /** Holds today's code to the states that were saved with a run. It matches only where some were compared. */

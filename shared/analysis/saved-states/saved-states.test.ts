@@ -6,10 +6,18 @@ import { keep } from "../../values/kept.ts";
 import { ChangeLog, sequenceOf } from "./change-log.ts";
 import { FoldedContexts } from "./folded-contexts.ts";
 
-const ITEM = fc.oneof(fc.anything({ maxDepth: 2, withDate: true, withSet: true, withMap: true }), fc.constant({ $date: 1 }));
+const ITEM = fc.oneof(
+  fc.anything({ maxDepth: 2, withDate: true, withSet: true, withMap: true }),
+  fc.constant({ $date: 1 }),
+);
 
 test("the changes lead back to every context", () => {
-  const edit = fc.tuple(fc.constantFrom("a", "b", "$set", "__proto__"), fc.nat(4), fc.nat(2), fc.array(ITEM, { maxLength: 3 }));
+  const edit = fc.tuple(
+    fc.constantFrom("a", "b", "$set", "__proto__"),
+    fc.nat(4),
+    fc.nat(2),
+    fc.array(ITEM, { maxLength: 3 }),
+  );
   fc.assert(
     fc.property(fc.array(edit, { minLength: 1 }), (edits) => {
       const contexts = new FoldedContexts();

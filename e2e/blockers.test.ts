@@ -272,6 +272,15 @@ describe("going back", () => {
     expect(textOf(beforeRetry.outcome)).toMatch(/^Frame 6 doesn't hold the rows as they are today. Frame 9 is used/);
   });
 
+  test("a fork waits again for a timer that had passed", async () => {
+    const folder = copyProject("release-desk");
+    smithersWriter(folder).db.exec(
+      "update _smithers_attempts set state = 'finished', finished_at_ms = 0 where node_id = 'soak'",
+    );
+    const [fork] = await inside(folder).recipes("backport-overdue", 2);
+    expect(fork.outcome).toContain("waits for the timer soak");
+  });
+
   test("offers no rewind that must keep an array", async () => {
     const [, rewind] = await blockers.recipes("cites", 0);
     expect(rewind).toEqual({ title: "Rewind", outcome: expect.stringContaining("an array or an object, as in row 0") });

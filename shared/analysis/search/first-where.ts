@@ -40,8 +40,9 @@ export function firstWhere(replay: Replay, timeline: MachineTimeline, expression
   const job = jobOf(replay.scope.runId, "expression", expression);
   if (monitor.hangsOf(job).length > 0) throw invalid("did not return, and was stopped.");
   const holds = compile(expression);
-  const readsPayload = /\bpayload\b/.test(expression);
-  const readsEvent = /\bevent\b/.test(expression);
+  const [readsValue, readsPayload, readsEvent] = [/\bvalue\b/, /\bpayload\b/, /\bevent\b/].map((name) =>
+    name.test(expression),
+  );
   const matcher = new StateMatcher(timeline.chart);
   const undefinedPaths = new Map<string, Path>();
 
@@ -52,26 +53,27 @@ export function firstWhere(replay: Replay, timeline: MachineTimeline, expression
   function dataAt(position: number, cursor: Cursor): Record<string, unknown> {
     return {
       context: cursor.context,
-      value: cursor.configuration.value,
+      value: readsValue ? cursor.configuration.value : undefined,
       payload: readsPayload ? replay.rows[position - 1]?.payload : undefined,
       event: readsEvent ? timeline.eventsAt(position).at(-1) : undefined,
     };
   }
 
+  function watched(value: unknown, name: string): unknown {
+    return value === undefined ? undefined : readOnly(value, [name], noteRead);
+  }
+
   function valuesAt(position: number, cursor: Cursor): unknown[] {
     const { configuration } = cursor;
-    const data = dataAt(position, cursor);
-    const watched = (name: string): unknown => readOnly(data[name], [name], noteRead);
-    const matches = (state: StateValue): boolean => matcher.matches(state, configuration);
-    const seq = replay.seqAt(position);
+    const { context, value, payload, event } = dataAt(position, cursor);
     return [
-      watched("context"),
-      watched("value"),
+      watched(context, "context"),
+      watched(value, "value"),
       configuration.status,
-      matches,
-      seq,
-      watched("payload"),
-      watched("event"),
+      (state: StateValue): boolean => matcher.matches(state, configuration),
+      replay.seqAt(position),
+      watched(payload, "payload"),
+      watched(event, "event"),
     ];
   }
 

@@ -59,6 +59,7 @@ export function VerdictCard({ verdict, action, opensGuards }: VerdictCardProps):
           ))}
         </ol>
       )}
+      {location && (fate === "failed" ? <Excerpt location={location} /> : <FileLine location={location} />)}
       {fate === "blocked" && trials}
       {fate !== "blocked" && guards.length > 0 && (
         <details open={opensGuards}>
@@ -66,7 +67,6 @@ export function VerdictCard({ verdict, action, opensGuards }: VerdictCardProps):
           {trials}
         </details>
       )}
-      {location && (fate === "failed" ? <Excerpt location={location} /> : <FileLine location={location} />)}
       {action}
     </div>
   );

@@ -117,7 +117,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   );
   const middle = [
     { id: "chart", content: chart },
-    { id: "rows", content: rows, size: isRecording ? "40%" : isShort ? "31%" : "22%" },
+    { id: "rows", content: rows, size: `${(isRecording ? 40 : 22) + (isShort ? 9 : 0)}%` },
   ];
   const middleId = isRecording ? "recording-middle" : "run-middle";
   const tree = view?.system ? <ActorTree key={run} session={session} view={view} /> : <div className="column pane" />;

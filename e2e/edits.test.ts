@@ -83,7 +83,7 @@ describe("a prompt", () => {
     const folder = edited("release-desk", "release", ["Write the release notes", "Draft the release notes"]);
     const { code, stdout } = await foldback(folder, ["check", "revision-limit"]);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/The prompt of draft-r0:\n +- Write the release notes.*\n +\+ Draft the release notes/);
+    expect(stdout).toMatch(/The prompt of draft-r0.*:\n +- Write the release notes.*\n +\+ Draft the release notes/);
     expect(stdout).toContain("prompts change in 1 run");
   });
 

@@ -28,7 +28,7 @@ type Outcome = "same" | { unknown: string } | { change: PromptChange; edit: stri
 type Asked = RecordedPrompt & { text: string };
 
 /** A task that waits for its turn keeps the prompt of an earlier frame. This many are tried, besides its first. */
-const LATEST_FRAMES = 3;
+const LATEST_FRAMES = 16;
 const CLOCKS = 3;
 /** What only the engine could answer, and credentials. Unlike an inert value, they leave no mark in a text. */
 const UNMARKED_GUESS = /^(ctx|process\.env)\./;

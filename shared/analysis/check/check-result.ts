@@ -1,3 +1,4 @@
+import { addToGroup } from "../../values/groups.ts";
 import { plural } from "../../values/preview.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
 
@@ -73,12 +74,23 @@ export function sayBasis({ frames, laterRows, openTasks, prompts, states }: Chec
   return textOf(listOf(counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun))));
 }
 
+/** Tasks whose prompts change in the same way are named together. */
+function sayPromptChanges(changes: PromptChange[]): string[] {
+  const alike = new Map<string, PromptChange[]>();
+  for (const change of changes) addToGroup(alike, `${change.before}\n${change.after}`, change);
+  return [...alike.values()].flatMap((group) => [
+    `The prompt of ${textOf(listOf(group.map(({ task }) => task)))}:`,
+    `  - ${group[0].before}`,
+    `  + ${group[0].after}`,
+  ]);
+}
+
 /** All that there is to say besides the message, a line each. */
 export function checkNotes({ verdict, basis, promptChanges, resumable, resumeRefusal, unseen }: CheckResult): string[] {
   const compared = sayBasis(basis);
   return [
     ...(verdict === "differs" && compared ? [`Compared: ${compared}.`] : []),
-    ...promptChanges.flatMap(({ task, before, after }) => [`The prompt of ${task}:`, `  - ${before}`, `  + ${after}`]),
+    ...sayPromptChanges(promptChanges),
     ...(resumable === false ? [`A plain resume would fail: ${resumeRefusal}.`] : []),
     ...unseen,
   ];

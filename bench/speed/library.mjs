@@ -21,6 +21,37 @@ function plainCtx(rows, runId = `run-${runs++}`) {
 
 const stateOf = ({ value, context, status }) => ({ value, context, status });
 
+/** An assigner that changes its list in place. Smithers' fold is left out, as its cached states then go wrong. */
+async function pushing({ assign, createMachine, initialTransition, transition }, store) {
+  heading(
+    "An assigner that pushes onto a list",
+    "Rows",
+    "XState's `transition`",
+    "Foldback, from our store",
+    "Faster by",
+  );
+  const push = ({ context: { messages }, event }) => messages.push({ text: event.text }) && messages;
+  const chat = () =>
+    createMachine({ context: () => ({ messages: [] }), on: { SAY: { actions: assign({ messages: push }) } } });
+  for (const rows of [3_000, 30_000]) {
+    const events = Array.from({ length: rows }, (_, n) => ({ type: "SAY", text: `text ${n}` }));
+    const run = store.createRun({ workflow: "chat.mjs" });
+    store.transaction(() => events.map(({ type, text }) => run.signal(type, { text })));
+    const ends = [];
+    const plain = (machine) => {
+      ends[0] = events.reduce(
+        (snapshot, event) => transition(machine, snapshot, event)[0],
+        initialTransition(machine)[0],
+      );
+    };
+    const folded = (machine) => {
+      ends[1] = ours.computeMachineState(store.getRun(run.id).ctx(), machine, { id: "chat" });
+    };
+    versus(rows.toLocaleString("en-US"), await median(5, plain, chat), await median(5, folded, chat));
+    assert.deepEqual(ends[1].context, ends[0].context);
+  }
+}
+
 /** Both folds on the same machine, sources and rows, with each pair of results compared. */
 export async function library({ smithers, scratch, env }) {
   const load = (name) => import(pathToFileURL(createRequire(join(smithers, "package.json")).resolve(name)));
@@ -29,17 +60,17 @@ export async function library({ smithers, scratch, env }) {
   // Smithers takes a schema that has parsed for a changed reducer, and says so.
   console.warn = () => {};
 
-  function engineCtx(rows) {
+  function engineCtx(rows, runId = `run-${runs++}`) {
     const score = rows.flatMap(({ seq, nodeId, payload }) =>
       nodeId ? { nodeId, iteration: 0, ...payload, __smithersProvenanceSeq: seq } : [],
     );
     const signals = rows.flatMap((each) =>
       each.signalName ? { ...each, payloadJson: JSON.stringify(each.payload) } : [],
     );
-    return new SmithersCtx({ runId: `run-${runs++}`, iteration: 0, input: {}, outputs: { score }, signals });
+    return new SmithersCtx({ runId, iteration: 0, input: {}, outputs: { score }, signals });
   }
 
-  /** `prepare` gives each round's ctx. With `machineOf`, each round has a machine that neither side has seen. */
+  /** `prepare` gives each round's ctx, or one for each render. With `machineOf`, each round has a machine that neither side has seen. */
   async function pair(
     work,
     rounds,
@@ -52,7 +83,11 @@ export async function library({ smithers, scratch, env }) {
       globalThis.gc();
       const options = { id: "bench", events: events(side) };
       const seen = [];
-      const fold = (ctx, machine) => side.computeMachineState(ctx, machine, options);
+      const fold = (ctx, machine) =>
+        [ctx]
+          .flat()
+          .map((each) => side.computeMachineState(each, machine, options))
+          .at(-1);
       const before = side === ours ? ourPrepare : prepare;
       const ready = async (round) => {
         const machine = machineOf(round);
@@ -80,6 +115,14 @@ export async function library({ smithers, scratch, env }) {
   await pair("Cold, 100,000 events", 3, { ...fresh, prepare: () => plainCtx(long) });
   await pair("Cold, 100,000 events, read through Smithers' own `ctx`", 3, { ...fresh, prepare: () => engineCtx(long) });
   await pair("Cold, 20 events", 101, { ...fresh, prepare: () => plainCtx(all.slice(0, 20)) });
+  const life = () => {
+    const runId = `run-${runs++}`;
+    return Array.from({ length: 20 }, (_, row) => engineCtx(all.slice(0, row + 1), runId));
+  };
+  await pair("A short run's life: 20 renders through Smithers' `ctx`, the first fold included", 101, {
+    ...fresh,
+    prepare: life,
+  });
   await pair("Cold, 10,000 events, 500 keys of context", 3, {
     machineOf: () => pipeline(xstate, 500),
     prepare: () => plainCtx(short),
@@ -159,6 +202,8 @@ export async function library({ smithers, scratch, env }) {
     prepare: (round) =>
       plainCtx(randomEvents(round, 10_000).map((payload, seq) => ({ seq, signalName: "event", payload }))),
   });
+
+  await pushing(xstate, store);
 
   heading("Our store", "Work", "Time");
   row("Append a row, in a transaction of 100,000", time(filling / 100_000));

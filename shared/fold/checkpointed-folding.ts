@@ -4,13 +4,15 @@ import type { Cursor } from "../machine/xstate/configuration.ts";
 import { copyAround } from "../values/copy.ts";
 import { firstIndex } from "../values/sorted.ts";
 import { ChangedOutside, type EventSupply, type FoldMethod, type FoldProgress } from "./fold-method.ts";
+import { type MirroredStep, mirrorSteps, STEPS_MIRRORED } from "./mirrored-steps.ts";
 import type { MutationGuard } from "./mutation-guard.ts";
 import type { SharedState } from "./shared-state.ts";
 import { refuseInert, type StepRunner } from "./step-runner.ts";
 
 // The usual way to fold. Each stretch of events runs at full speed under a mutation guard, and ends in a checkpoint.
-// If the guard shows that a callback changed its input in place, the stretch is undone and taken again one event at a
-// time, each result copied away and its input put back. So the states are XState's, and the past stays as it was.
+// If the guard shows that a callback changed something in place, the new checkpoint gets a copy of it, and the original
+// is put back. So the states are XState's, and the past stays as it was. To learn which event broke a rule, a stretch
+// is undone and taken again one event at a time.
 
 /** Events between checkpoints. A large context makes stretches longer, to keep memory linear. */
 export const STRETCH = 128;
@@ -37,6 +39,8 @@ export class CheckpointedFolding implements FoldMethod {
   /** Where the last seek ended. */
   private recent: Checkpoint | undefined;
   private mutates = false;
+  /** The steps around the last view of a fold that mutates. */
+  private mirrored: MirroredStep[] = [];
 
   constructor(
     start: Cursor,
@@ -56,9 +60,9 @@ export class CheckpointedFolding implements FoldMethod {
       const length = Math.max(STRETCH, Math.ceil(guard.weight / VALUES_PER_EVENT));
       const due = this.skippedBefore(cursor.count) + length;
       const to = Math.min(count, Math.max(due, cursor.count + 1));
-      const looksClosely = (this.mutates || this.runner.closeLook > 0) && !this.shared.hasChanged;
-      const after = looksClosely ? undefined : this.foldFast(cursor, to, guard);
-      guard = after ?? this.foldClosely(cursor, to);
+      const looksClosely = this.runner.closeLook > 0 && !this.shared.hasChanged;
+      if (looksClosely) guard = this.foldClosely(cursor, to, () => this.runner.closeLook > 0);
+      else guard = this.foldFast(cursor, to, guard) ?? this.foldSuspect(cursor, to);
       this.head = this.checkpointOf(cursor, guard);
       if (cursor.count >= due) this.checkpoints.push(this.head);
     }
@@ -79,7 +83,16 @@ export class CheckpointedFolding implements FoldMethod {
     return cursor;
   }
 
+  viewAt(count: number): Cursor {
+    return this.mutates ? this.mirroredAt(count, count).view : this.cursorAt(count);
+  }
+
+  changedBy(index: number): string | undefined {
+    return this.mutates ? this.mirroredAt(index + 1, index).changed : undefined;
+  }
+
   walker(count: number): (to: number) => Cursor {
+    if (this.mutates) return (to) => this.viewAt(Math.max(count, to));
     const cursor = this.cursorAt(count);
     return (to) => {
       if (to > cursor.count) this.refold(cursor, to);
@@ -91,6 +104,7 @@ export class CheckpointedFolding implements FoldMethod {
     this.head = this.checkpointOf(this.cursorAt(count));
     this.checkpoints.length = this.checkpointAfter(count);
     this.recent = undefined;
+    this.mirrored = [];
   }
 
   skippedBefore(count: number): number {
@@ -119,15 +133,36 @@ export class CheckpointedFolding implements FoldMethod {
     if (this.shared.isLackingAny(guard) && !this.shared.hasChanged) throw new HiddenStateMet();
   }
 
+  /** Runs `work`, which takes the cursor up to `to`, and leaves what it started from as it was. */
+  private retake(cursor: Cursor, to: number, work: () => void): void {
+    const { runner, progress } = this;
+    const given = this.mutates && [cursor.context, cursor.result, progress.events.slice(cursor.count, to)];
+    const guard = given && runner.guardOver(given);
+    runner.run(work);
+    if (guard) undoChanges(cursor, guard);
+  }
+
   private refold(cursor: Cursor, to: number): void {
-    const { runner } = this;
     const { events, seqs } = this.progress;
-    runner.run(() => {
-      for (let index = cursor.count; index < to; index++) {
-        if (this.mutates) this.advanceAndUndo(cursor, runner.guardOver(cursor.context, events[index]));
-        else runner.advance(cursor, events[index], seqs[index]);
-      }
+    if (cursor.count >= to) return;
+    this.retake(cursor, to, () => {
+      for (let index = cursor.count; index < to; index++) this.runner.advance(cursor, events[index], seqs[index]);
     });
+  }
+
+  /** The step that ends at `count`, from among steps that start at `from` or before. */
+  private mirroredAt(count: number, from: number): MirroredStep {
+    const { mirrored, progress, runner } = this;
+    const first = mirrored[0]?.view.count;
+    if (first <= from && count < first + mirrored.length) return mirrored[count - first];
+    const start = from - (from % STEPS_MIRRORED);
+    const cursor = this.cursorAt(start);
+    const to = Math.min(start + STEPS_MIRRORED, progress.steps.length);
+    this.retake(cursor, to, () => {
+      this.mirrored = mirrorSteps(cursor, to, progress, runner, mirrored.at(-1)?.view);
+    });
+    this.recent = this.checkpointOf(cursor);
+    return this.mirrored[count - start];
   }
 
   /** Gives a guard over the new cursor. Where the stretch needs a closer look, it undoes it and gives nothing. */
@@ -151,21 +186,36 @@ export class CheckpointedFolding implements FoldMethod {
       undoChanges(cursor, eventGuard);
       return this.guardOver(cursor);
     }
+    const hasChanged = (contextGuard.changed() ?? eventGuard.changed()) !== undefined;
+    const failedAt = progress.failure && cursor.count;
+    // A step that failed has left its changes half made. And the inspector names the first step that made any.
+    const keepsChanges = hasChanged && failedAt === null && (this.mutates || !runner.setting.monitor.sandboxed);
+    if (keepsChanges) {
+      undoChanges(cursor, contextGuard);
+      undoChanges(cursor, eventGuard);
+      this.mutates = true;
+    }
     const after = this.guardOver(cursor);
     const isSuspect = eventGuard.inert || after.inert || this.shared.isLackingAny(after);
-    if (!isSuspect && !contextGuard.changed() && !eventGuard.changed()) return after;
+    if (!isSuspect && (keepsChanges || !hasChanged)) return after;
     eventGuard.restore();
     contextGuard.restore();
     Object.assign(cursor, before);
     steps.length = before.count;
     progress.failure = null;
-    return undefined;
+    return failedAt !== null && failedAt > before.count ? this.foldFast(cursor, failedAt, contextGuard) : undefined;
   }
 
-  private foldClosely(cursor: Cursor, to: number): MutationGuard {
+  /** Goes on until the fold fails, or shows for the first time that it mutates. */
+  private foldSuspect(cursor: Cursor, to: number): MutationGuard {
+    const { mutates } = this;
+    return this.foldClosely(cursor, to, () => this.mutates === mutates);
+  }
+
+  private foldClosely(cursor: Cursor, to: number, goesOn: () => boolean): MutationGuard {
     const { runner, progress } = this;
     let guard = this.guardOver(cursor);
-    while (cursor.count < to && cursor.configuration.status === "active" && !this.shared.hasChanged) {
+    while (cursor.count < to && cursor.configuration.status === "active" && !this.shared.hasChanged && goesOn()) {
       const event = progress.events[cursor.count];
       const next = { ...cursor };
       const before = guard;

@@ -83,8 +83,8 @@ export function collect(
   const feed: Feed = { events: [], seqs: [], failure: null };
   const { events, seqs } = feed;
   const selected = sources.map((source) => select(ctx, source));
-  const next = new Int32Array(sources.length);
-  const nextSeq = Float64Array.from(selected, (rows) => rows[0]?.seq ?? Number.POSITIVE_INFINITY);
+  const next = sources.map(() => 0);
+  const nextSeq = selected.map((rows) => rows[0]?.seq ?? Number.POSITIVE_INFINITY);
   const job = jobOf(ctx.runId, machineId);
   const hang = monitor.hangsOf(job).find(({ callback }) => callback < 0);
 

@@ -25,7 +25,11 @@ export interface FoldMethod {
   grow(count: number): void;
   /** `count` is at most the number of steps, here and below. */
   cursorAt(count: number): Cursor;
-  /** Gives a function that moves on from `count`. What it gives is good until its next call. */
+  /** The same, only to be looked at. A method has this where it can make such a cursor more cheaply. */
+  viewAt?(count: number): Cursor;
+  /** What the event with that index changed in place, where the fold has not noted that for each one. */
+  changedBy?(index: number): string | undefined;
+  /** Gives a function that moves on from `count`. What it gives is to be looked at, until its next call. */
   walker(count: number): (to: number) => Cursor;
   /** Forgets what came after `count` steps. */
   truncate(count: number): void;

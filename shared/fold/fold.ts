@@ -84,6 +84,25 @@ export class Fold implements FoldProgress {
     return this.withMethod((method) => method.cursorAt(Math.min(count, steps.length)));
   }
 
+  /** As `at`, but the cursor is only to be looked at, and never stepped. */
+  viewAt(count: number): Cursor | undefined {
+    if (!this.method?.viewAt || count > this.steps.length) return this.at(count);
+    this.giveUpIfSpoiled();
+    return this.method && this.withMethod((method) => method.viewAt?.(count) ?? method.cursorAt(count));
+  }
+
+  /** `breaches` has only the first few of the rows that change something in place. This finds any. */
+  breachAt(seq: number): Breach | undefined {
+    const noted = this.breaches.get(seq);
+    if (noted) return noted;
+    const end = Math.min(countUpTo(this.seqs, seq), this.steps.length);
+    for (let index = countUpTo(this.seqs, seq - 1); index < end; index++) {
+      const what = this.method?.changedBy?.(index);
+      if (what) return { code: "FOLD_MUTATES_INPUT", seq, what, callback: null };
+    }
+    return undefined;
+  }
+
   /** For going through folded rows in order, from that seq on. A cursor is good until the next call. */
   walker(fromSeq: number): (seq: number) => Cursor | undefined {
     if (!this.method) return () => undefined;

@@ -295,3 +295,51 @@ describe("self.getSnapshot()", () => {
     expect(computeMachineState(window, machine, options).context).toEqual(actor.getSnapshot().context);
   });
 });
+
+describe("an assigner that pushes onto a list, past the rows that are checked one by one", () => {
+  const ROWS = 700;
+  let calls = 0;
+  const push = ({ context, event }) => {
+    calls++;
+    context.items.push({ n: event.n });
+    if (event.n < 0) throw new Error("negative");
+    return context.items;
+  };
+  const chat = () =>
+    createMachine({ context: () => ({ items: [] }), on: { ADD: { actions: assign({ items: push }) }, SKIP: {} } });
+  const sources = [eventReceived("E", null, {}, (event) => event)];
+  const events = Array.from({ length: ROWS }, (_, n) => ({ type: n % 7 === 3 ? "SKIP" : "ADD", n }));
+
+  function foldOf(payloads) {
+    const cached = new CachedFold(new UserCodeMonitor({ sandboxed: true }));
+    cached.sync(new RowWindow(scopeOf(payloads)), { id: "m", machine: chat(), input: {}, sources });
+    cached.fold.at(payloads.length);
+    return cached.fold;
+  }
+
+  test("has XState's state at every row, in either direction, and each row that pushed is named", () => {
+    const actor = createActor(chat()).start();
+    const lengths = [0, ...events.map((event) => actor.send(event) ?? actor.getSnapshot().context.items.length)];
+    const { items } = actor.getSnapshot().context;
+    const fold = foldOf(events);
+    for (const count of [...lengths.keys(), 640, 639, 65, 64, 63, 500]) {
+      expect(JSON.stringify(fold.viewAt(count).context.items)).toBe(JSON.stringify(items.slice(0, lengths[count])));
+    }
+    for (const count of [ROWS, 333, 334, 12])
+      expect(fold.at(count).context.items).toEqual(items.slice(0, lengths[count]));
+    const named = events.map((_, seq) => fold.breachAt(seq)?.what);
+    expect(named).toEqual(events.map(({ type }) => (type === "ADD" ? "context.items" : undefined)));
+  });
+
+  test("keeps the state from before a row that pushed and then threw", () => {
+    const fold = foldOf([...events, { type: "ADD", n: -1 }]);
+    expect(fold.failure.seq).toBe(ROWS);
+    expect(fold.at(ROWS).context.items.at(-1)).toEqual({ n: ROWS - 1 });
+  });
+
+  test("is called once for each row by the library", () => {
+    calls = 0;
+    computeMachineState(new RowWindow(scopeOf(events)), chat(), { id: "m", events: sources });
+    expect(calls).toBe(events.filter(({ type }) => type === "ADD").length);
+  });
+});

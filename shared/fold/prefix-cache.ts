@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { AnyMachineSnapshot } from "xstate";
 import { type Cursor, snapshotOf } from "../machine/xstate/configuration.ts";
 import type { FoldContext } from "../runs/row-window.ts";
+import { remembered } from "../values/groups.ts";
 import { CachedFold, type Declaration } from "./cached-fold.ts";
 import { ChangedOutside } from "./fold-method.ts";
 import { pristineMachine } from "./pristine-machine.ts";
@@ -24,8 +25,9 @@ export class PrefixCache {
   /** Throws a `FoldError` where a mapper or the machine does. */
   snapshot(ctx: FoldContext, declaration: Declaration): AnyMachineSnapshot {
     const hash = reducerHash(declaration.machine, declaration.sources);
-    this.warnOnChange(ctx.runId, declaration.id, hash);
-    const key = JSON.stringify([ctx.runId, declaration.id, hash]);
+    const name = `${declaration.id.length} ${declaration.id}${ctx.runId}`;
+    this.warnOnChange(name, ctx.runId, declaration.id, hash);
+    const key = `${hash} ${name}`;
     const pristine = { ...declaration, machine: pristineMachine(declaration.machine) };
     try {
       return snapshotOf(declaration.machine, this.fold(key, ctx, pristine));
@@ -49,10 +51,8 @@ export class PrefixCache {
     return cursor;
   }
 
-  private warnOnChange(runId: string, machineId: string, hash: number): void {
-    const key = JSON.stringify([runId, machineId]);
-    const first = this.reducers.get(key) ?? { hash };
-    this.reducers.set(key, first);
+  private warnOnChange(name: string, runId: string, machineId: string, hash: number): void {
+    const first = remembered(this.reducers, name, () => ({ hash }));
     if (first.hash === hash || first.hash === null) return;
     first.hash = null;
     console.warn(

@@ -1,6 +1,6 @@
 import type { AnyStateMachine } from "xstate";
 import { ingredientsOf, isMachine } from "../machine/xstate/implementations.ts";
-import { isObject, isPlain } from "../values/entries.ts";
+import { type Container, isObject, isPlain } from "../values/entries.ts";
 import { hashText } from "../values/hash.ts";
 import type { EventSource } from "./sources.ts";
 
@@ -23,14 +23,23 @@ function partsOf(value: object): unknown {
   return (value as Record<symbol, unknown>)[Symbol.for("drizzle:Name")] ?? value.constructor?.name;
 }
 
+function describeEntries(value: Container, ancestors: unknown[]): string {
+  let text = Array.isArray(value) ? "[" : "{";
+  ancestors.push(value);
+  for (const key of Object.keys(value)) text += `${key.length}:${key}=${describe(value[key], ancestors)},`;
+  ancestors.pop();
+  return `${text}}`;
+}
+
 function describe(value: unknown, ancestors: unknown[]): string {
-  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "string") return `${value.length}"${value}`;
   if (!isObject(value) && typeof value !== "function") return String(value);
   if (ancestors.includes(value)) return "cycle";
-  const inner = [...ancestors, value];
-  if (Array.isArray(value)) return `[${value.map((item) => describe(item, inner))}]`;
-  if (isPlain(value) && !("_zod" in value)) return describe(Object.entries(value), inner);
-  const hash = hashes.get(value) ?? hashText(describe(partsOf(value), inner));
+  if (Array.isArray(value) || (isPlain(value) && !("_zod" in value)))
+    return describeEntries(value as Container, ancestors);
+  const known = hashes.get(value);
+  if (known !== undefined) return `#${known}`;
+  const hash = hashText(describe(partsOf(value), [...ancestors, value]));
   // Inside a recursive schema a part's description depends on where the walk began, so only whole ones are kept.
   if (ancestors.length === 0) hashes.set(value, hash);
   return `#${hash}`;
@@ -38,6 +47,9 @@ function describe(value: unknown, ancestors: unknown[]): string {
 
 /** A hash of the machine's definition and its sources' declarations. It can't see what a closure has captured. */
 export function reducerHash(machine: AnyStateMachine, sources: readonly EventSource[]): number {
-  const parts = [machine, ...sources.flatMap((source) => Object.values(source))];
-  return hashText(parts.map((part) => describe(part, [])).join());
+  let text = describe(machine, []);
+  for (const source of sources) {
+    for (const part of Object.values(source)) text += `,${describe(part, [])}`;
+  }
+  return hashText(text);
 }

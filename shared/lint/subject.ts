@@ -28,7 +28,7 @@ export class Subject {
     this.chart = chartOf(machine);
     const open: TreeState[] = [];
     for (const [index, node] of stateNodes(machine.root).entries()) {
-      const state: TreeState = { ...this.chart.states[index], node, lineage: [], substates: [], transitions: [] };
+      const state: TreeState = { node, lineage: [], substates: [], transitions: [], ...this.chart.states[index] };
       open.length = state.path.length;
       if (state.type !== "history") open.at(-1)?.substates.push(state);
       open.push(state);

@@ -83,9 +83,12 @@ function stateOf(node: AnyStateNode): ChartState {
 }
 
 function transitionsOf(node: AnyStateNode): ChartTransition[] {
-  return ownTransitions(node).map(({ definition, ...identity }) => ({
-    ...identity,
-    ...triggerOf(node, identity.event, (definition as { delay?: unknown }).delay),
+  return ownTransitions(node).map(({ id, event, branch, branches, definition }) => ({
+    id,
+    event,
+    branch,
+    branches,
+    ...triggerOf(node, event, (definition as { delay?: unknown }).delay),
     source: node.id,
     targets: definition.target?.map((target) => target.id) ?? [],
     guard: definition.guard ? describeGuard(node.machine, definition.guard) : null,

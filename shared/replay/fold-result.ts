@@ -78,6 +78,11 @@ export class FoldResult {
     return this.hasStoppedBy(seq) ? undefined : this.fold.at(countUpTo(this.fold.seqs, seq));
   }
 
+  /** The same, only to be looked at. */
+  viewAt(seq: number): Cursor | undefined {
+    return this.hasStoppedBy(seq) ? undefined : this.fold.viewAt(countUpTo(this.fold.seqs, seq));
+  }
+
   rehearsalAt(seq: number): Rehearsal | undefined {
     const from = this.cursorAt(seq);
     const job = jobOf(this.window.runId, this.declaration.id, "aside");
@@ -122,7 +127,7 @@ export class FoldResult {
   }
 
   breachAt(seq: number): Breach | undefined {
-    return this.fold.breaches.get(seq) ?? this.mapperBreaches.get(seq);
+    return this.fold.breachAt(seq) ?? this.mapperBreaches.get(seq);
   }
 
   private hasStoppedBy(seq: number): boolean {

@@ -124,7 +124,12 @@ export class FoldedTimeline extends MachineTimeline {
   }
 
   cursorBefore(position: number): Cursor | undefined {
-    return this.resultAt(position).cursorAt(this.seqAt(position) - 1);
+    return this.resultAt(position).viewAt(this.seqAt(position) - 1);
+  }
+
+  override viewAt(position: number): Cursor | undefined {
+    const isPlain = !this.changing && !this.refusal && position <= this.lastPosition;
+    return isPlain ? this.result.viewAt(this.seqAt(position)) : this.cursorAt(position);
   }
 
   fateAt(position: number): number {

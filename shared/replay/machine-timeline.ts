@@ -82,12 +82,17 @@ export abstract class MachineTimeline {
 
   abstract cursorAt(position: number): Cursor | undefined;
 
+  /** The same, only to be looked at. Its values may be copies, which are cheaper where the machine mutates. */
+  viewAt(position: number): Cursor | undefined {
+    return this.cursorAt(position);
+  }
+
   /** Like `cursorAt`, and quicker, for ascending positions from `from` on. A cursor is good until the next call. */
   walker(_from: number): (position: number) => Cursor | undefined {
     return (position) => this.cursorAt(position);
   }
 
-  /** The state that the row at that position met. */
+  /** The state that the row at that position met, only to be looked at. */
   abstract cursorBefore(position: number): Cursor | undefined;
 
   /** The state at the last position, with whatever has happened since the last row. */
@@ -105,7 +110,7 @@ export abstract class MachineTimeline {
   /** The events that were blocked or ignored, the latest first. */
   abstract dropped(): Iterable<DroppedEvent>;
 
-  /** Today's code, in the state that the row at that position met. */
+  /** Today's code, in the state that the row at that position met, only to be looked at. */
   abstract rehearsalBefore(position: number): Rehearsal | undefined;
 
   abstract rehearsalAfter(position: number): Rehearsal | undefined;

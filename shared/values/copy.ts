@@ -22,9 +22,9 @@ export function deepCopy<Value>(value: Value): Value {
 }
 
 /** Deeper than this, a value may be part of a cycle. */
-const DEEPEST_TREE = 64;
+export const DEEPEST_TREE = 64;
 
-class TooDeep {}
+export class TooDeep {}
 
 function copyTree(value: object, depth: number): unknown {
   if (depth > DEEPEST_TREE) throw new TooDeep();

@@ -1,5 +1,6 @@
 import type { Breach, FoldError } from "../../fold/fold-error.ts";
 import { isBookkeepingKey } from "../../machine/bookkeeping.ts";
+import type { Callback } from "../../machine/callback.ts";
 import { type ConfigPath, transitionPlace } from "../../machine/config-path.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
@@ -39,6 +40,8 @@ export interface Explanation {
 }
 
 export interface ExplainOptions {
+  /** A line in a list shows that a rule was broken, and not by which function. */
+  isForList?: boolean;
   /** With it, the explanation is in full: it has locations, and every guard that was tried. */
   locator?: Locator;
   mask?: Mask;
@@ -80,6 +83,7 @@ class Explainer {
   private readonly seq: number;
   private readonly mask: Mask;
   private readonly guardText: "name" | "label";
+  private readonly isForList: boolean;
   private readonly locator: Locator | undefined;
   private readonly comparesWords: boolean;
 
@@ -93,6 +97,7 @@ class Explainer {
     this.mask = options.mask ?? unmasked;
     this.guardText = options.withoutCode ? "name" : "label";
     this.locator = options.locator;
+    this.isForList = options.isForList ?? false;
     this.comparesWords = options.comparesWords ?? false;
   }
 
@@ -106,7 +111,7 @@ class Explainer {
     const events = timeline.eventsAt(position);
     // It needs the state before the row. A seek back to that would refold from a checkpoint.
     const breach = this.breach(events);
-    const changes = this.changesBetween(before, timeline.cursorAt(position) ?? before);
+    const changes = this.changesBetween(before, timeline.viewAt(position) ?? before);
     const verdicts =
       events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changes) : [this.withoutEvent(fate)];
     return { fate, verdicts, changes, breach };
@@ -186,7 +191,10 @@ class Explainer {
     const { timeline, position } = this;
     const found = timeline instanceof FoldedTimeline && timeline.resultAt(position).breachAt(this.seq);
     if (!found) return null;
-    const callback = found.callback ?? mutatingCallback(timeline.rehearsalBefore(position) as Rehearsal, events);
+    // Finding the callback takes another look at the whole context, which a list of rows is spared.
+    const findCallback = (): Callback | null =>
+      mutatingCallback(timeline.rehearsalBefore(position) as Rehearsal, events);
+    const callback = found.callback ?? (this.isForList ? null : findCallback());
     return {
       code: found.code,
       text: sayBreach({ ...found, callback }, this.replay.program.engineName),

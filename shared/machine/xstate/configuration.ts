@@ -1,4 +1,5 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, MachineContext, StateValue } from "xstate";
+import { copyData } from "../../values/copy.ts";
 import { isObject } from "../../values/entries.ts";
 
 /** All of a snapshot but its context: which states are active, and what history remembers. */
@@ -118,12 +119,12 @@ export function snapshotOf(machine: AnyStateMachine, { configuration, context, r
   const fields = {
     status,
     context,
-    value: JSON.parse(JSON.stringify(template.value)),
+    value: copyData(template.value),
     output: status === "done" ? result : undefined,
     error: status === "error" ? result : undefined,
     historyValue: Object.fromEntries(remembered),
   };
   if (!isInternal) return { ...machine.resolveState(fields), ...fields } as AnyMachineSnapshot;
   const _nodes = activeNodesOf(template).map(ownNode);
-  return { ...template, ...fields, machine, tags: new Set(template.tags), _nodes } as AnyMachineSnapshot;
+  return Object.assign({ ...template }, fields, { machine, tags: new Set(template.tags), _nodes });
 }

@@ -44,7 +44,7 @@ export function rowLine(
 ): RowLine {
   const row = replay.rows[index];
   const taker = replay.takerOf(index + 1, timeline);
-  const explanation = explain(replay, timeline, index + 1, { mask, withoutCode });
+  const explanation = explain(replay, timeline, index + 1, { mask, withoutCode, isForList: true });
   const { fate = null, verdicts = [], breach } = explanation ?? {};
   const main = verdicts.findLast((verdict) => verdict.fate === fate);
   const payload = payloads || !main ? fieldsLine(mask(row.payload, ["payload"]), PAYLOAD_WIDTH) : undefined;

@@ -126,24 +126,6 @@ describe("the guards", () => {
     expect([(await rename("mine")).status, (await rename("mine")).status]).toEqual([200, 200]);
   });
 
-  test("a simulation is given no start and no move that fails under today's code", async () => {
-    const code = (field) => `import { createMachine } from "xstate";
-      export const pad = createMachine({ id: "pad", context: ({ input }) => ({ size: input.keys.length }),
-        on: { GO: { guard: ({ event }) => event.${field}.length > 0 } } });`;
-    writeFiles(project, { "pad.ts": code("pin") });
-    const send = async (route, body) => JSON.parse((await post(route, JSON.stringify(body))).body);
-    const refusal = { code: "XSTATE_FOLD_FAILED", message: expect.stringContaining("Nothing was saved") };
-    const start = { file: "pad.ts", machine: "pad", holdsEvents: true };
-    expect(await send("simulation", start)).toEqual(refusal);
-    const run = await send("simulation", { ...start, input: { keys: [] } });
-    const row = { kind: "signal", signalName: "GO", correlationId: null, payload: { code: "1" } };
-    expect(await send("append", { run, row })).toEqual(refusal);
-    expect(await send("what-if", { parent: run, edit: { op: "insert", after: -1, row }, keepLater: false })).toEqual(
-      refusal,
-    );
-    writeFiles(project, { "pad.ts": code("code") });
-    expect(await send("append", { run, row })).toBe(0);
-  });
 
   test("a write never touches a Smithers run", async () => {
     const row = { kind: "signal", signalName: "X", correlationId: null, payload: {} };

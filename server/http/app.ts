@@ -43,7 +43,7 @@ export function createApp(project: Project, token: string): Hono {
   app.use("/api/*", tokenRequired(token));
   app.route("/api", readRoutes(project, listing, base));
   app.route("/api/summaries", summaryRoute(project.summaries));
-  app.route("/api/write", writeRoutes(project, listing, base));
+  app.route("/api/write", writeRoutes(project.runSources, listing, base));
 
   // The rest is Foldback's own code, the same for every project. A browser asks for it without the token.
   app.get("/fold-worker.js", (c) => {

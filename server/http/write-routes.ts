@@ -3,11 +3,10 @@ import { bodyLimit } from "hono/body-limit";
 import { freeLabel, refuseTakenLabel } from "../../shared/runs/labels.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
-import type { Project } from "../project/project.ts";
+import type { RunSources } from "../sources/run-sources.ts";
 import type { EditBase } from "../project/versions/edit-base.ts";
 import { everyRun, parseWhatIf, saveMove, saveWhatIf } from "../sources/save-what-if.ts";
 import type { Listing } from "./listing.ts";
-import { MoveChecker } from "./move-checker.ts";
 import { APPEND, jsonOfRequest, parseRequest, REMOVE, RENAME, SIMULATION, SIMULATION_MACHINE } from "./requests.ts";
 
 /** The largest payload, and room for the fields around it. */
@@ -21,10 +20,8 @@ async function bodyOf(c: Context): Promise<unknown> {
   return jsonOfRequest(await c.req.text());
 }
 
-/** These change our own store or the server's memory, and nothing else. */
-export function writeRoutes(project: Project, listing: Listing, base: EditBase): Hono {
-  const sources = project.runSources;
-  const moves = new MoveChecker(project);
+/** These change our own store or the server's memory, and nothing else. They run none of the project's code. */
+export function writeRoutes(sources: RunSources, listing: Listing, base: EditBase): Hono {
   const routes = new Hono();
   routes.use(bodyLimit({ maxSize: LARGEST_BODY, onError: refuseTooLarge }));
   routes.use(async (_, next) => {
@@ -32,16 +29,10 @@ export function writeRoutes(project: Project, listing: Listing, base: EditBase):
     listing.expire();
   });
 
-  routes.post("/what-if", async (c) => {
-    const whatIf = parseWhatIf(await bodyOf(c));
-    await moves.checkMove(whatIf.parent, whatIf.edit);
-    return c.json(await saveWhatIf(sources, whatIf));
-  });
+  routes.post("/what-if", async (c) => c.json(await saveWhatIf(sources, parseWhatIf(await bodyOf(c)))));
 
   routes.post("/simulation", async (c) => {
-    const simulation = parseRequest(SIMULATION, await bodyOf(c));
-    await moves.checkStart(simulation);
-    const { file, machine, holdsEvents, input } = simulation;
+    const { file, machine, holdsEvents, input } = parseRequest(SIMULATION, await bodyOf(c));
     const runs = await everyRun(sources);
     const id = sources.own.createRun({
       workflow: file,
@@ -66,7 +57,6 @@ export function writeRoutes(project: Project, listing: Listing, base: EditBase):
 
   routes.post("/append", async (c) => {
     const { run, row } = parseRequest(APPEND, await bodyOf(c));
-    await moves.checkMove(run, { op: "insert", after: sources.own.lastSeq(run), row });
     return c.json(saveMove(sources, run, row));
   });
 

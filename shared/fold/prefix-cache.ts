@@ -52,7 +52,7 @@ export class PrefixCache {
   }
 
   private warnOnChange(name: string, runId: string, machineId: string, hash: number): void {
-    const first = remembered(this.reducers, name, () => ({ hash }));
+    const first = remembered<string, { hash: number | null }>(this.reducers, name, () => ({ hash }));
     if (first.hash === hash || first.hash === null) return;
     first.hash = null;
     console.warn(

@@ -2,8 +2,7 @@
 import { create } from "zustand";
 import type { RunEffect } from "../../shared/queries/page/edit-queries.ts";
 import { hasEnded, type Run } from "../../shared/runs/run.ts";
-import { LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
-import { PAGE_SEQS } from "../../shared/runs/run-source.ts";
+import { isShort, LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
 import { hasCode, type Problem } from "../../shared/values/error.ts";
 import { addToGroup } from "../../shared/values/groups.ts";
 import { latest, sleep } from "./latest.ts";
@@ -35,8 +34,6 @@ const HEAD_START_MS = 500;
 
 /** Without a count, there is no edit to tell of. */
 export const useEdit = create<{ count: EditCount | undefined }>(() => ({ count: undefined }));
-
-const isShort = ({ rows }: Run): boolean => rows <= PAGE_SEQS;
 
 /** A simulation or a what-if never ends, and nothing waits on it. */
 export function isUnfinished(run: Run): boolean {

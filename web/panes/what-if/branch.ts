@@ -13,9 +13,17 @@ export function isSimulated(run: Run): boolean {
   return isSimulatedIn(run, (id) => byId.get(id));
 }
 
+/** The edit as it is to be stored. Only a simulation keeps out a row that fails: elsewhere, that is an answer. */
+async function checkedEdit(run: string, edit: Edit): Promise<Edit> {
+  const checked = await queries.checkEdit({ run, edit });
+  const parent = useProject.getState().byId.get(run);
+  if (parent && isSimulated(parent)) await queries.checkMove({ run, edit: checked });
+  return checked;
+}
+
 /** Saves the edit as a branch of the run, and opens it. */
 export async function branch(parent: string, edit: Edit, keepLater: boolean, machine?: string): Promise<void> {
-  const checked = await queries.checkEdit({ run: parent, edit });
+  const checked = await checkedEdit(parent, edit);
   go({ screen: "run", run: await post<string>("what-if", { parent, edit: checked, keepLater }), machine });
 }
 
@@ -36,7 +44,7 @@ export async function apply(session: RunSession, edit: Edit, keepLater: boolean)
   const { view } = store.getState();
   const machine = view?.system ? actorOf(view, edit) : playhead.machine;
   if (!carriesOn(session, edit)) return branch(run, edit, keepLater, machine ?? undefined);
-  const checked = await queries.checkEdit({ run, edit });
+  const checked = await checkedEdit(run, edit);
   if (checked.op === "insert") await post("append", { run, row: checked.row });
   shift({ at: undefined });
   session.sync();

@@ -14,6 +14,7 @@ import { go } from "../../state/route.ts";
 import { queries } from "../../state/worker/queries.ts";
 
 async function simulate(simulation: NewSimulation): Promise<void> {
+  await queries.checkSimulation(simulation);
   go({ screen: "run", run: await post<string>("simulation", simulation) });
 }
 

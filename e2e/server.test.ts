@@ -126,7 +126,6 @@ describe("the guards", () => {
     expect([(await rename("mine")).status, (await rename("mine")).status]).toEqual([200, 200]);
   });
 
-
   test("a write never touches a Smithers run", async () => {
     const row = { kind: "signal", signalName: "X", correlationId: null, payload: {} };
     for (const route of ["append", "rename", "remove"]) {

@@ -1,23 +1,10 @@
-import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { heading, median, row, time, versus } from "./measure.mjs";
-import { largeMachine, REPOSITORY } from "./projects.mjs";
+import { copyDemo, generateProject, largeMachine } from "./projects.mjs";
+import { CLI, commitCode, run } from "./run-command.mjs";
 
-export const CLI = join(REPOSITORY, "dist/cli.js");
 const PEAK = "data:text/javascript,process.on('exit',()=>process.stderr.write('peak '+process.resourceUsage().maxRSS))";
-
-function run(command, args, cwd, env) {
-  const { status, stderr } = spawnSync(command, args, {
-    cwd,
-    env,
-    stdio: ["ignore", "ignore", "pipe"],
-    encoding: "utf8",
-  });
-  assert.ok(status === 0 || (status === 1 && args.includes("lint")), `${args.join(" ")}: ${stderr}`);
-  return stderr;
-}
 
 /** Whole commands, from the start of the process to its end. */
 export async function commands({ smithers, scratch, env, projects, postgres }) {
@@ -43,10 +30,10 @@ export async function commands({ smithers, scratch, env, projects, postgres }) {
       () => foldback(projects.demo, ...ours),
     ];
     for (const side of sides) side();
-    versus(`\`${ours[0]}\`, beside \`smithers ${theirs[0]}\``, await median(9, sides[0]), await median(9, sides[1]));
+    versus(`\`${ours[0]}\`, beside \`smithers ${theirs[0]}\``, await median(11, sides[0]), await median(11, sides[1]));
   }
 
-  const { demo, long, many } = projects;
+  const { demo, long, many, real } = projects;
   writeFileSync(join(long, "large.json"), largeMachine(2000));
   const sizes = [
     ["Demo", demo, "launch", "shorter-notes"],
@@ -55,26 +42,43 @@ export async function commands({ smithers, scratch, env, projects, postgres }) {
     ["2,000 rows of 50 kB", long, "heavy", "heavy-other"],
   ];
   heading("Every command", "Command", ...sizes.map(([name]) => name));
-  const exported = join(scratch, "run.jsonl");
-  for (const [name, argsOf] of [
+  const exported = (id) => join(scratch, `${id}.jsonl`);
+  for (const [name, argsOf, tidy] of [
     ["state", (id) => ["state", id]],
+    ["state --at 5", (id) => ["state", id, "--at", "5"]],
     ["why", (id) => ["why", id]],
+    ["tasks", (id) => ["tasks", id]],
     ["trace", (id) => ["trace", id]],
     ["trace --json", (id) => ["trace", id, "--json"]],
+    ["trace --json --changes", (id) => ["trace", id, "--json", "--changes"]],
     ["diff", (id, other) => ["diff", id, other]],
+    ["what-if --drop 5", (id) => ["what-if", id, "--drop", "5"]],
+    ["check RUN", (id) => ["check", id]],
+    ["export --format jsonl", (id) => ["export", id, "--format", "jsonl", "--out", exported(id)]],
+    ["check FILE", (id) => ["check", exported(id)]],
+    ["import", (id) => ["import", exported(id)], (cwd) => rmSync(join(cwd, ".foldback"), { recursive: true })],
   ]) {
     const times = [];
-    for (const [, cwd, ...ids] of sizes) times.push(await median(3, () => foldback(cwd, ...argsOf(...ids))));
+    for (const [, cwd, ...ids] of sizes) {
+      // The demo's first round also fills the cache.
+      const rounds = cwd === demo && !tidy ? 3 : 1;
+      times.push(await median(rounds, () => foldback(cwd, ...argsOf(...ids))));
+      tidy?.(cwd);
+    }
     row(`\`${name}\``, ...times.map(time));
   }
-  const [exports, imports] = [[], []];
-  for (const [, cwd, id] of sizes) {
-    exports.push(await median(1, () => foldback(cwd, "export", id, "--format", "jsonl", "--out", exported)));
-    imports.push(await median(1, () => foldback(cwd, "import", exported)));
-    rmSync(join(cwd, ".foldback"), { recursive: true });
+
+  heading("Lists of runs", "`runs` on", "The first time", "Unchanged", "`state` on one run");
+  for (const [name, cwd, id] of [
+    ["10,000 runs of 12 rows", many, "run-5000"],
+    ["3,000 copies of the demo's runs, with their attempts and events", real, "copy-7"],
+    ["Seven runs of 2,000 to 1,000,000 rows", long, "wide"],
+  ]) {
+    foldback(cwd, "state", id);
+    const list = () => foldback(cwd, "runs");
+    const times = [await median(1, list), await median(3, list), await median(3, () => foldback(cwd, "state", id))];
+    row(name, ...times.map(time));
   }
-  row("`export --format jsonl`", ...exports.map(time));
-  row("`import`", ...imports.map(time));
 
   heading("Whole projects and large inputs", "Work", "Time");
   const cold = () => rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
@@ -84,8 +88,9 @@ export async function commands({ smithers, scratch, env, projects, postgres }) {
     ["`lint` on the demo", demo, "lint"],
     ["`lint` on 2,000 states", long, "lint", "large.json"],
     ["`export --format html` on the demo", demo, "export", "launch", "--format", "html"],
-    ["`runs` on 10,000 runs", many, "runs"],
-    ["`state` on one of 10,000 runs", many, "state", "run-5000"],
+    ["`state --at 5` at 1,000,000 rows", long, "state", "huge", "--at", "5"],
+    ["`trace` of 3,000 rows that each push onto a list", projects.chat, "trace", "chat"],
+    ["The same with `--json --changes`", projects.chat, "trace", "chat", "--json", "--changes"],
     ...(postgres ? [["`state` at 100,000 rows, from Postgres", long, "state", "long", "--db", postgres]] : []),
   ]) {
     row(work, time(await median(3, () => foldback(cwd, ...args))));
@@ -99,5 +104,15 @@ export async function commands({ smithers, scratch, env, projects, postgres }) {
       peak = Number(run(process.execPath, ["--import", PEAK, CLI, "state", id], long, env).match(/peak (\d+)$/)[1]);
     });
     row(`\`state\` at ${rows} rows`, `${time(ms)}, ${Math.round(peak / 1024)} MB at most`);
+  }
+  for (const [what, cwd, file] of [
+    ["the demo's runs", copyDemo(join(scratch, "edited-demo")), "release.tsx"],
+    ["100,000 rows", generateProject(join(scratch, "edited"), [{ id: "long", rows: 100_000 }]), "narrow.tsx"],
+  ]) {
+    commitCode(cwd, join(".smithers/workflows", file));
+    row(
+      `\`check --against HEAD\` on ${what}`,
+      time(await median(3, () => foldback(cwd, "check", "--against", "HEAD"))),
+    );
   }
 }

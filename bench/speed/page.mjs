@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import Database from "better-sqlite3";
 import { browserPath } from "../../scripts/browser.mjs";
-import { CLI } from "./commands.mjs";
 import { heading, median, quantile, row, time } from "./measure.mjs";
 import { largeMachine, writerOf } from "./projects.mjs";
 import { rowsOf } from "./rows.mjs";
+import { CLI } from "./run-command.mjs";
 import { timeSteps } from "./steps.mjs";
 
 const ACTIVE = "[data-active]";

@@ -2,6 +2,7 @@ import { copyFileSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
+import { openStore } from "../../dist/store.js";
 import { rowsOf } from "./rows.mjs";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
@@ -106,5 +107,21 @@ export function multiplyDemo(folder, count) {
     }
   })();
   db.close();
+  return folder;
+}
+
+/** A run of our own store, whose assigner pushes onto a list. */
+export function generateChat(folder, rows) {
+  mkdirSync(folder);
+  const code = `import { assign, createMachine } from "xstate";
+    const push = ({ context: { messages }, event }) => messages.push({ text: event.text }) && messages;
+    export const chat = createMachine({ context: () => ({ messages: [] }), on: { SAY: { actions: assign({ messages: push }) } } });`;
+  writeFileSync(join(folder, "chat.mjs"), code);
+  const store = openStore(join(folder, ".foldback/foldback.db"));
+  const run = store.createRun({ id: "chat", workflow: "chat.mjs" });
+  store.transaction(() => {
+    for (let row = 0; row < rows; row++) run.signal("SAY", { text: `text ${row}` });
+  });
+  store.close();
   return folder;
 }

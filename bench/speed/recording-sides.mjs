@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import Database from "better-sqlite3";
-import { CLI } from "./commands.mjs";
+import { CLI } from "./run-command.mjs";
 
 const PROGRAM = "recording-program.mjs";
 const OWN_CPU =

@@ -26,8 +26,10 @@ function withTodaysMachine(run: Run, states: SavedStates | undefined): Run {
 /** `queries` must be those of a worker that has replayed nothing yet, and is not used for more. */
 export async function exportJsonl(root: string, queries: Queries, id: string): Promise<JsonlExport> {
   const { json, whyNone } = await queries.savedStates({ run: id, root });
+  // The worker gathers the rows while the states are parsed here.
+  const content = queries.content({ run: id });
   const states: SavedStates | undefined = json && JSON.parse(json);
-  const { record, input, rows, unsequenced = [] } = await queries.content({ run: id });
+  const { record, input, rows, unsequenced = [] } = await content;
   const notes = { ...replayNotesOf(record as SmithersRecord), engine: wasRunByEngine(record) || undefined };
   const extras = { ...notes, unsequenced, recording: record.recording, states };
   return {

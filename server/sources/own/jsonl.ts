@@ -1,9 +1,8 @@
 import { encodePlain, encoderOf } from "../../../shared/runs/encode.ts";
 import type { Row } from "../../../shared/runs/row.ts";
 import type { Run } from "../../../shared/runs/run.ts";
-import type { SavedChange, SavedStates } from "../../../shared/runs/saved-states.ts";
+import type { SavedStates } from "../../../shared/runs/saved-states.ts";
 import type { ReplayNotes } from "../../../shared/runtimes/smithers/record.ts";
-import { addToGroup } from "../../../shared/values/groups.ts";
 
 export const JSONL_FORMAT = 2;
 
@@ -27,15 +26,16 @@ export function stateFieldsBySeq(saved: SavedStates | undefined): Map<number, st
   const texts = new Map<number, string>();
   if (!saved) return texts;
   const { machines, renderFailure, unreplayed, projectRoot } = saved;
-  const changesBySeq = new Map<number, [string, SavedChange][]>([[-1, []]]);
   for (const [id, changes] of machines) {
-    for (const [seq, change] of changes) addToGroup(changesBySeq, seq, [id, change]);
+    const key = JSON.stringify(id);
+    for (const [seq, change] of changes) {
+      const others = texts.get(seq);
+      const start = others === undefined ? ',"states":{' : `${others.slice(0, -1)},`;
+      texts.set(seq, `${start}${key}:${JSON.stringify(change)}}`);
+    }
   }
-  for (const [seq, changes] of changesBySeq) {
-    const states = Object.fromEntries(changes);
-    const fields = seq < 0 ? { states, renderFailure, unreplayed, projectRoot } : { states };
-    texts.set(seq, `,${JSON.stringify(fields).slice(1, -1)}`);
-  }
+  const notes = JSON.stringify({ renderFailure, unreplayed, projectRoot }).slice(1, -1);
+  texts.set(-1, (texts.get(-1) ?? ',"states":{}') + (notes && `,${notes}`));
   return texts;
 }
 

@@ -74,10 +74,13 @@ function firstMismatch(
 ): SavedMismatch | undefined {
   const lost = [...noCode].filter(([machine]) => !saved.unreplayed?.includes(machine));
   const [savedById, todayById] = [new Map(saved.machines), new Map(states.machines)];
-  const ids = new Set([...savedById.keys(), ...todayById.keys()]);
+  const ofRenders = compareRenders(saved, states);
+  // A render that now throws may not get as far as a machine, which is then not what went wrong.
+  const hasNewRenderFailure = ofRenders.length > 0 && states.renderFailure !== undefined;
+  const ids = new Set([...(hasNewRenderFailure ? [] : savedById.keys()), ...todayById.keys()]);
   const mismatches = [
     ...lost.map(([machine, reason]) => ({ seq: -1, machine, message: `${machine} can't be replayed: ${reason}.` })),
-    ...compareRenders(saved, states),
+    ...ofRenders,
     ...[...ids].flatMap((id) => compareMachine(replay, id, savedById.get(id) ?? [], todayById.get(id) ?? [], mask)),
   ];
   return mismatches.sort((a, b) => a.seq - b.seq)[0];

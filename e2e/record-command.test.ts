@@ -37,6 +37,13 @@ test("output and exit code pass through, and the state is the live one", async (
   expect(readdirSync(join(root, ".foldback/incoming"))).toEqual([]);
 });
 
+test("a recording can be exported by its label, which is also the name of its script", async () => {
+  const root = app(COUNT);
+  await record(root, "node app.mjs");
+  const { stdout } = await foldback(root, ["export", "app.mjs", "--format", "jsonl"]);
+  expect(JSON.parse(stdout.split("\n")[0])).toMatchObject({ label: "app.mjs", rows: 2 });
+});
+
 test("each copy and build of XState is recorded, beside the user's own NODE_OPTIONS", async () => {
   const start = (name) => `x.createActor(x.createMachine({ id: ${name} })).start();`;
   const root = project({

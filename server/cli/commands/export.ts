@@ -59,19 +59,20 @@ async function contentOf(name: string, options: ExportOptions): Promise<Iterable
   const exists = [name, join(options.project ?? ".", name)].some((path) => existsSync(path));
   const isFile = exists && SOURCE_FILE.test(name);
   const ofRun = options.format === "jsonl" || options.format === "html";
-  if (isFile && ofRun) {
-    throw new FoldbackError(
-      "FORMAT_NEEDS_RUN",
-      `${options.format} exports a run, and ${name} is a file. Use mermaid or xstate.`,
-    );
-  }
   const { format, machine } = options;
-  if (isFile) return chartOfFile(name, options);
+  if (isFile && !ofRun) return chartOfFile(name, options);
   const session = Session.open(options);
   const { queries } = session;
+  // A recording is labelled with its script, so a file's name may also be a run's.
   const found = await session.find(name).catch((error) => {
-    const isNoRun = hasCode(error, "NOTHING_TO_OPEN", "RUN_NOT_FOUND");
-    if (!isNoRun || ofRun || !(exists || LIKE_A_PATH.test(name))) throw error;
+    if (!hasCode(error, "NOTHING_TO_OPEN", "RUN_NOT_FOUND")) throw error;
+    if (isFile) {
+      throw new FoldbackError(
+        "FORMAT_NEEDS_RUN",
+        `${format} exports a run, and ${name} is a file. Use mermaid or xstate.`,
+      );
+    }
+    if (ofRun || !(exists || LIKE_A_PATH.test(name))) throw error;
   });
   // Opening it as a file says why it can't be.
   if (!found) return chartOfFile(name, options);

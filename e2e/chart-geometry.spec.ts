@@ -279,3 +279,16 @@ for (const [fault, body] of Object.entries(BROKEN_ENGINES)) {
     expect(await geometryFaults(page, chartOf(shapes.regions))).toEqual([]);
   });
 }
+
+test("the plain layout gives way when a slow ELK answers", async ({ page, context, open }) => {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await context.route("**/elk-worker*", (route) => released.then(() => route.continue()));
+  await open("shapes.ts", "regions");
+  await expect(page.getByText("Plain layout, until the layout engine answers.")).toBeVisible();
+  release();
+  await expect(page.getByText("Plain layout")).toHaveCount(0);
+  expect(await geometryFaults(page, chartOf(shapes.regions))).toEqual([]);
+});

@@ -1,3 +1,4 @@
+import { foldback } from "./support/inspector.ts";
 import { atRow, button, details, expect, expectLit, test } from "./support/page.ts";
 import { copyProject, editFile, machineFile, scratchProject } from "./support/projects.ts";
 
@@ -62,6 +63,66 @@ test("coverage counts every run, and leads to them", async ({ page, serve }) => 
     .first()
     .click();
   await expectLit(page, "release", "awaitingApproval");
+});
+
+test("a collapsed parallel state counts each run once", async ({ page, serve }) => {
+  await page.goto((await serve(copyProject("release-desk"))).url(`/machines?file=${RELEASE}&mode=coverage`));
+  const here = (id) => page.locator(`[data-state-id="release.${id}"] > .chart-chips .chart-parked`);
+  await expect(here("preparing.notes.inReview")).toHaveText("4 here");
+  await expect(here("preparing.checks.green")).toHaveText("4 here");
+  await expect(here("preparing")).toHaveCount(0);
+  await button(page, "Collapse preparing.notes").click();
+  await expect(here("preparing.notes")).toHaveText("4 here");
+  await button(page, "Collapse all").click();
+  await expect(here("preparing")).toHaveText("4 here");
+});
+
+test("coverage and the selection survive a reload, and Back undoes them", async ({ page, serve }) => {
+  await page.goto((await serve(copyProject("release-desk"))).url(`/machines?file=${RELEASE}`));
+  const definition = page.getByRole("region", { name: "Definition" });
+  await button(page, "Coverage").click();
+  await button(page, "shelved").click();
+  await button(details(page), /^CHECK_FAILED/).click();
+  await page.reload();
+  await expect(definition.getByRole("heading").first()).toHaveText("CHECK_FAILED");
+  await expect(details(page)).toContainText("18 runs");
+  await page.goBack();
+  await expect(definition).toContainText("release.shelved");
+  await page.goBack();
+  await expect(definition).toHaveCount(0);
+  await page.goBack();
+  await expect(details(page)).toContainText("The lint finds nothing");
+});
+
+test("coverage folds only what no earlier visit or command has, and all again after an edit", async ({
+  page,
+  context,
+  serve,
+}) => {
+  let folds = 0;
+  // Each batch that is folded starts with this read.
+  context.on("request", (request) => {
+    if (request.url().includes("/read/fingerprints")) folds++;
+  });
+  async function foldsOfVisit(server) {
+    await page.goto("about:blank");
+    folds = 0;
+    await page.goto(server.url(`/machines?file=${RELEASE}&mode=coverage`));
+    await expect(details(page)).toContainText("18 runs used 19 of 20 states");
+    return folds;
+  }
+  const first = await serve(copyProject("release-desk"));
+  const saved = page.waitForResponse("**/api/summaries");
+  expect(await foldsOfVisit(first)).toBeGreaterThan(0);
+  await saved;
+  expect(await foldsOfVisit(first)).toBe(0);
+
+  const project = copyProject("release-desk");
+  await foldback(project, ["runs"]);
+  expect(await foldsOfVisit(await serve(project))).toBe(0);
+  editFile(project, RELEASE, 'initial: "researching"', 'initial: "blocked"');
+  await expect(details(page)).toContainText("18 runs used 1 of 20 states");
+  expect(folds).toBeGreaterThan(0);
 });
 
 test("a simulation finishes invokes, fires timers and forks", async ({ page, serve }) => {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import Database from "better-sqlite3";
@@ -132,9 +132,14 @@ export async function page({ env, projects }) {
     row("10,000 runs: the first screen", time(await until(".run-item")));
     row("10,000 runs: its states", time(await until('.run-item[title*="health."]')));
   });
-  await visit(many, "/machines?file=.smithers/workflows/narrow.tsx", async ({ tab, text }) => {
-    await tab.getByRole("button", { name: "Coverage" }).click();
-    row("Coverage of 10,000 runs", time(await text("10,000 runs")));
-  });
+  const coverage = (name) =>
+    visit(many, "/machines?file=.smithers/workflows/narrow.tsx&mode=coverage", async ({ text, restart }) => {
+      row(name, time(await text("10,000 runs")));
+      // The server saves the last summaries a moment later.
+      await restart();
+    });
+  rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
+  await coverage("Open the coverage of 10,000 runs, cold");
+  await coverage("Open the coverage of 10,000 runs, with kept summaries");
   await browser.close();
 }

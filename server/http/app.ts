@@ -12,7 +12,8 @@ import { recordPath, recordRoute } from "./record-route.ts";
 import { summaryRoute } from "./summary-route.ts";
 import { writeRoutes } from "./write-routes.ts";
 
-const PAGES = ["/", "/runs", "/runs/:id", "/compare/:a/:b", "/machines"];
+/** A slash in a run's id may be typed as it is. */
+const PAGES = ["/", "/runs/:id", "/runs/*", "/compare/:a/:b", "/machines"];
 
 function send(c: Context, file: string): Response {
   return c.body(readFileSync(file), 200, { "Content-Type": getMimeType(file) ?? "application/octet-stream" });
@@ -57,6 +58,9 @@ export function createApp(project: Project, token: string): Hono {
     return name ? send(c, distFile("web", "assets", name)) : c.notFound();
   });
   app.on("GET", PAGES, wrongTokenDropped(token), (c) => send(c, distFile("web", "index.html")));
+  app.notFound((c) =>
+    c.text(`Foldback has nothing at this address. Its page is at ${new URL(c.req.url).origin}/`, 404),
+  );
   app.onError((error, c) => c.json(problemOf(error), statusOf(error)));
   return app;
 }

@@ -19,5 +19,7 @@ function describeIssue({ path = [], message }: SchemaIssue): string {
 
 /** Why a schema rejected a value. */
 export function describeIssues(issues: SchemaIssue[]): string {
-  return issues.slice(0, MOST_ISSUES).map(describeIssue).join("; ");
+  const said = issues.slice(0, MOST_ISSUES).map(describeIssue);
+  if (issues.length > MOST_ISSUES) said.push(`and ${issues.length - MOST_ISSUES} more`);
+  return said.join("; ");
 }

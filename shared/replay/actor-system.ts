@@ -101,9 +101,8 @@ export interface MachineCoverage {
   counts: Counts;
   /** The address of one of them: the first that is still running, if any is. */
   actor: string;
-  /** The states that those still running are in, and the innermost of these. */
+  /** The states that those still running are in. */
   active: string[];
-  leaves: string[];
 }
 
 /** How an actor was started. */

@@ -1,7 +1,7 @@
 import { Fragment, type ReactElement, useMemo } from "react";
-import { runName } from "../../shared/runs/lineage.ts";
 import { Dialog } from "../controls/dialog.tsx";
 import { Picker } from "../controls/picker.tsx";
+import { runTitle, statusOf } from "../controls/run-status.tsx";
 import { WaysToRecord } from "../controls/ways-to-record.tsx";
 import { currentCommands, useOverlay } from "../state/commands.ts";
 import { keyName } from "../state/key-name.ts";
@@ -21,8 +21,9 @@ function Palette(): ReactElement {
       hint: command.keys && <Key name={command.keys[0]} />,
     }));
     const runs = (useProject.getState().listing?.runs ?? []).map((run) => ({
-      title: `Open ${runName(run)}`,
-      detail: run.status,
+      title: `Open ${runTitle(run)}`,
+      detail: statusOf(run).text,
+      keyword: run.id,
       run: () => go({ screen: "run", run: run.id }),
     }));
     return [...commands, ...runs];

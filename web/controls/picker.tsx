@@ -1,11 +1,14 @@
 import { Command } from "cmdk";
 import { type ReactElement, type ReactNode, useState } from "react";
+import { plural } from "../../shared/values/preview.ts";
 import { Dialog } from "./dialog.tsx";
 
 export interface PickerItem {
   title: string;
   /** Also searched. */
   detail?: string;
+  /** Searched, and not shown. */
+  keyword?: string;
   hint?: ReactNode;
   run(): void;
 }
@@ -24,17 +27,18 @@ export function Picker({
 }): ReactElement {
   const [query, setQuery] = useState("");
   const words = query.toLowerCase().split(/\s+/);
-  const shown = items
+  const found = items
     .map((item, index) => ({ ...item, key: String(index) }))
-    .filter((item) => words.every((word) => `${item.title} ${item.detail ?? ""}`.toLowerCase().includes(word)))
-    .slice(0, MOST_SHOWN);
+    .filter((item) =>
+      words.every((word) => [item.title, item.detail, item.keyword].join(" ").toLowerCase().includes(word)),
+    );
   return (
     <Dialog title={title} bare onClose={onClose}>
       <Command className="picker" label={title} shouldFilter={false} loop>
         <Command.Input value={query} onValueChange={setQuery} placeholder={title} />
         <Command.List>
           <Command.Empty className="muted">Nothing matches.</Command.Empty>
-          {shown.map((item) => (
+          {found.slice(0, MOST_SHOWN).map((item) => (
             <Command.Item
               key={item.key}
               value={item.key}
@@ -50,6 +54,11 @@ export function Picker({
             </Command.Item>
           ))}
         </Command.List>
+        {found.length > MOST_SHOWN && (
+          <p className="picker-rest muted" role="status">
+            {plural(found.length - MOST_SHOWN, "more match", "more matches")}. Type more to narrow them.
+          </p>
+        )}
       </Command>
     </Dialog>
   );

@@ -9,12 +9,18 @@ interface TaskSelection {
   attempt?: number;
 }
 
+/** What is selected on a chart, by its id. At most one is set. */
+export interface ChartSelection {
+  state?: string;
+  transition?: string;
+}
+
 /** Without `at`, the last row is shown. `atB` is set where two runs are scrubbed apart. */
 export type Route =
   | { screen: "home" }
-  | ({ screen: "run"; run: string; at?: number; frame?: number; machine?: string } & TaskSelection)
+  | ({ screen: "run"; run: string; at?: number; frame?: number; machine?: string } & TaskSelection & ChartSelection)
   | ({ screen: "compare"; a: string; b: string; at?: number; atB?: number; machine?: string } & TaskSelection)
-  | { screen: "machines"; file?: string; machine?: string };
+  | ({ screen: "machines"; file?: string; machine?: string; mode?: "coverage" } & ChartSelection);
 
 export interface AddressFormat {
   /** The route that the browser's address stands for. */
@@ -23,7 +29,7 @@ export interface AddressFormat {
 }
 
 /** The fields of a route that are written as parameters, in this order. */
-const PARAMETERS = ["file", "at", "atB", "frame", "machine", "view", "task", "attempt"];
+const PARAMETERS = ["file", "at", "atB", "frame", "machine", "mode", "view", "task", "attempt", "state", "transition"];
 
 function parametersOf(route: Route): string {
   const fields: Record<string, string | number | undefined> = { ...route };
@@ -35,12 +41,12 @@ function parametersOf(route: Route): string {
 }
 
 function textIn(parameters: URLSearchParams, name: string): string | undefined {
-  return parameters.get(name) ?? undefined;
+  return parameters.get(name) || undefined;
 }
 
 function seqIn(parameters: URLSearchParams, name: string): number | undefined {
   const text = parameters.get(name) ?? "";
-  return /^-?\d+$/.test(text) ? Number(text) : undefined;
+  return /^-?\d{1,15}$/.test(text) ? Number(text) : undefined;
 }
 
 function selectionIn(parameters: URLSearchParams): TaskSelection {
@@ -52,6 +58,19 @@ function selectionIn(parameters: URLSearchParams): TaskSelection {
   };
 }
 
+function chartSelectionIn(parameters: URLSearchParams): ChartSelection {
+  return { state: textIn(parameters, "state"), transition: textIn(parameters, "transition") };
+}
+
+/** A segment that isn't well encoded, such as `100%`, stands for itself. */
+function decodeSegment(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
 function runRoute(run: string, parameters: URLSearchParams): Route {
   return {
     screen: "run",
@@ -60,6 +79,7 @@ function runRoute(run: string, parameters: URLSearchParams): Route {
     frame: seqIn(parameters, "frame"),
     machine: textIn(parameters, "machine"),
     ...selectionIn(parameters),
+    ...chartSelectionIn(parameters),
   };
 }
 
@@ -73,9 +93,10 @@ function segmentsOf(route: Route): string[] {
 export const pathAddresses: AddressFormat = {
   read() {
     const parameters = new URLSearchParams(location.search);
-    const [screen, a, b] = location.pathname.split("/").slice(1).map(decodeURIComponent);
+    const [screen, ...ids] = location.pathname.split("/").filter(Boolean).map(decodeSegment);
+    const [a, b] = ids;
     const machine = textIn(parameters, "machine");
-    if (screen === "runs" && a) return runRoute(a, parameters);
+    if (screen === "runs" && a) return runRoute(ids.join("/"), parameters);
     if (screen === "compare" && b) {
       return {
         screen,
@@ -87,7 +108,10 @@ export const pathAddresses: AddressFormat = {
         ...selectionIn(parameters),
       };
     }
-    if (screen === "machines") return { screen, machine, file: textIn(parameters, "file") };
+    if (screen === "machines") {
+      const mode = parameters.get("mode") === "coverage" ? "coverage" : undefined;
+      return { screen, machine, mode, file: textIn(parameters, "file"), ...chartSelectionIn(parameters) };
+    }
     return { screen: "home" };
   },
   hrefOf(route) {

@@ -4,6 +4,7 @@ import { failedSummary } from "../../shared/queries/views/failed-summary.ts";
 import type { Summary } from "../../shared/queries/views/summary.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import { isShort, LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
+import { Backlog } from "./backlog.ts";
 import { latest, sleep } from "./latest.ts";
 import { useProject } from "./project.ts";
 import { needsUsage, readUsages } from "./usages.ts";
@@ -13,12 +14,23 @@ import { background } from "./worker/queries.ts";
 
 interface Summaries {
   byRun: Map<string, Summary>;
+  /** The runs whose summaries were made under today's code. The others' are still shown, until they are replaced. */
+  current: ReadonlySet<string>;
   checks: Map<string, CheckResult["verdict"]>;
+  /** From the page's start or a change of the code, until each run has had its turn. */
+  isCounting: boolean;
 }
 
 const BATCH = 100;
+/** Showing summaries costs work for every run, so those off screen wait until they are this share of the list. */
+const SHOWN_TOGETHER = 1 / 10;
 
-export const useSummaries = create<Summaries>(() => ({ byRun: new Map(), checks: new Map() }));
+export const useSummaries = create<Summaries>(() => ({
+  byRun: new Map(),
+  current: new Set(),
+  checks: new Map(),
+  isCounting: true,
+}));
 
 /** For each run, the edition that was last summarised, and the one that was last checked. */
 const summarised = new Map<string, string>();
@@ -26,22 +38,40 @@ const checked = new Map<string, string>();
 /** The runs on a screen. Their summaries come from there, and nothing is done here while one is loading. */
 const opened = new Map<string, { loading: boolean }>();
 let visible: string[] = [];
+/** Made, and not yet shown. */
+const unshown = new Map<string, Summary>();
+/** Undefined where it must be drawn up again. */
+let backlog: Backlog | undefined;
 /** The generation of the code for which the kept summaries were fetched. */
 let keptFor: number | undefined;
 
 /** Changes when the run does, or the code that replays it. */
 const editionOf = ({ stamp }: Pick<Run, "stamp">): string => `${useProject.getState().generation} ${stamp}`;
 
+function show(): void {
+  if (unshown.size === 0) return;
+  const byRun = new Map(useSummaries.getState().byRun);
+  const current = new Set(useSummaries.getState().current);
+  for (const [run, summary] of unshown) {
+    byRun.set(run, summary);
+    current.add(run);
+  }
+  unshown.clear();
+  useSummaries.setState({ byRun, current });
+}
+
 export function noteSummaries(summaries: Summary[]): void {
-  for (const summary of summaries) summarised.set(summary.run, editionOf(summary));
-  useSummaries.setState(({ byRun }) => ({
-    byRun: new Map([...byRun, ...summaries.map((each) => [each.run, each] as const)]),
-  }));
+  for (const summary of summaries) {
+    summarised.set(summary.run, editionOf(summary));
+    unshown.set(summary.run, summary);
+  }
+  show();
 }
 
 export function noteOpen(run: string, state: { loading: boolean } | undefined): void {
   if (state) opened.set(run, state);
   else opened.delete(run);
+  backlog = undefined;
   fill();
 }
 
@@ -68,17 +98,22 @@ async function check(runs: Run[]): Promise<void> {
 async function summarise(runs: Run[]): Promise<void> {
   // Taken first, so that a change while the worker is busy leads to another summary.
   const editions = runs.map(editionOf);
+  const { generation } = useProject.getState();
   const summaries = await background()
     .summaries({ runs: runs.map(({ id }) => id) })
     .catch(() => runs.map(({ id, stamp }) => failedSummary(id, stamp)));
-  noteSummaries(summaries);
+  if (useProject.getState().generation !== generation) return;
+  for (const summary of summaries) unshown.set(summary.run, summary);
   for (const [index, { id }] of runs.entries()) summarised.set(id, editions[index]);
 }
 
 /** Takes what earlier visits and commands have kept: of these runs, or of every short one. */
 async function takeKept(runs?: string[]): Promise<void> {
   const { generation } = useProject.getState();
-  const kept = await background().keptSummaries({ runs });
+  // Those that can't be had are made again.
+  const kept = await background()
+    .keptSummaries({ runs })
+    .catch(() => []);
   if (useProject.getState().generation === generation) noteSummaries(kept.filter(({ run }) => !opened.has(run)));
 }
 
@@ -87,7 +122,19 @@ async function summariseLong(run: Run): Promise<void> {
   const started = performance.now();
   await takeKept([run.id]);
   if (needsSummary(run)) await summarise([run]);
+  show();
   await sleep(2 * (performance.now() - started));
+}
+
+function startOffScreen(runs: Run[]): Promise<void> | undefined {
+  backlog ??= new Backlog(runs, needsSummary, useSummaries.getState().current);
+  const batch = backlog.take(BATCH);
+  if (batch.length > 0 && isShort(batch[0])) return summarise(batch);
+  show();
+  const [long] = batch;
+  const { current, isCounting } = useSummaries.getState();
+  if (isCounting && (!long || current.has(long.id))) useSummaries.setState({ isCounting: false });
+  return long && summariseLong(long);
 }
 
 /** Starts the most urgent piece of work, if there is any that can be done now. */
@@ -100,24 +147,25 @@ function startNext(): Promise<void> | undefined {
     keptFor = generation;
     return takeKept();
   }
+  if (unshown.size >= SHOWN_TOGETHER * byId.size || visible.some((id) => unshown.has(id))) show();
   const onScreen = visible.flatMap((id) => byId.get(id) ?? []);
   const shown = onScreen.filter(isShort);
   if (shown.some(needsSummary)) return summarise(shown.filter(needsSummary).slice(0, BATCH));
   if (onScreen.some(needsUsage)) return readUsages(onScreen.filter(needsUsage));
   if (shown.some(needsCheck)) return check(shown.filter(needsCheck));
-
-  const others = listing.runs.filter(needsSummary);
-  if (others.some(isShort)) return summarise(others.filter(isShort).slice(0, BATCH));
-  const [shortest] = others.sort((a, b) => a.rows - b.rows);
-  return shortest && summariseLong(shortest);
+  return startOffScreen(listing.runs);
 }
 
 const fill = latest(async () => {
-  try {
-    for (let work = startNext(); work; work = startNext()) await work;
-  } catch {
-    // The list does without, until the next change to the project starts this again.
-  }
+  // The list does without a piece that fails, until its run or the code changes.
+  for (let work = startNext(); work; work = startNext()) await work.catch(() => {});
 });
 
-useProject.subscribe(fill);
+useProject.subscribe(({ generation }, before) => {
+  backlog = undefined;
+  if (generation !== before.generation) {
+    unshown.clear();
+    useSummaries.setState({ current: new Set(), isCounting: true });
+  }
+  fill();
+});

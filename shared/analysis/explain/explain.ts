@@ -14,7 +14,7 @@ import type { Rehearsal } from "../../replay/rehearsal.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { rowName } from "../../runs/row.ts";
 import { type Change, changeOf, changesInFull } from "../../values/changes.ts";
-import { differences } from "../../values/differences.ts";
+import { type Difference, differences } from "../../values/differences.ts";
 import { ABSENT, formatPath, type Path } from "../../values/entries.ts";
 import { hasCode } from "../../values/error.ts";
 import { type Mask, unmasked } from "../../values/mask.ts";
@@ -36,6 +36,10 @@ export interface Explanation {
   fate: Fate;
   verdicts: Verdict[];
   changes: Change[];
+  /** How many more events the row gave than there are verdicts. */
+  moreEvents?: number;
+  /** Whether it changed more than `changes` holds. */
+  hasMoreChanges?: boolean;
   breach: { code: Breach["code"]; text: Sentence; location: CodeLocation | null } | null;
 }
 
@@ -111,15 +115,16 @@ class Explainer {
     const events = timeline.eventsAt(position);
     // It needs the state before the row. A seek back to that would refold from a checkpoint.
     const breach = this.breach(events);
-    const changes = this.changesBetween(before, timeline.viewAt(position) ?? before);
+    const found = differences(before.context, (timeline.viewAt(position) ?? before).context, MOST_CHANGES + 1);
+    const changes = this.changesOf(found.slice(0, MOST_CHANGES));
     const verdicts =
       events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changes) : [this.withoutEvent(fate)];
-    return { fate, verdicts, changes, breach };
+    const moreEvents = Math.max(0, events.length - MOST_VERDICTS);
+    return { fate, verdicts, changes, moreEvents, hasMoreChanges: found.length > MOST_CHANGES, breach };
   }
 
-  private changesBetween(before: Cursor, after: Cursor): Change[] {
+  private changesOf(found: Difference[]): Change[] {
     // Masked after they are compared, as two secrets would look the same.
-    const found = differences(before.context, after.context, MOST_CHANGES);
     const shown = (value: unknown, path: Path): unknown => (value === ABSENT ? value : this.mask(value, path));
     const masked = found
       .filter(({ path }) => !isBookkeepingKey(path[0]))
@@ -166,13 +171,14 @@ class Explainer {
 
   private guardTrials(step: Step, calls: GuardCall[]): GuardTrial[] {
     const { timeline, mask, locator } = this;
-    const users = calls.map(({ call, transition = null, passed, reads }) => ({
+    const users = calls.map(({ call, transition = null, passed, reads, moreReads }) => ({
       name: call.name ?? timeline.transitions.get(transition ?? "")?.guard?.[this.guardText] ?? "guard",
       transition,
       passed,
       code: String(call.functions[0]),
       location: locateCallback(timeline, call, locator),
       reads: reads.map(({ path, value }) => ({ path: formatPath(path), value: preview(mask(value, path), 60) })),
+      moreReads,
     }));
     const builtIn = transitionsOf(timeline, step.refused)
       .filter(({ id }) => !users.some(({ transition }) => transition === id))
@@ -183,6 +189,7 @@ class Explainer {
         code: null,
         location: locatePlace(timeline, transitionPlace(timeline.chart, transition), locator),
         reads: [],
+        moreReads: 0,
       }));
     return [...users, ...builtIn];
   }

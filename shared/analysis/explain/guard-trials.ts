@@ -15,13 +15,15 @@ export interface GuardCall {
   passed: boolean;
   /** What it read, from `context` or `event` down. */
   reads: { path: Path; value: unknown }[];
+  /** How many it made besides those. */
+  moreReads: number;
 }
 
 const MOST_READS = 12;
 const MOST_CALLS = 50;
 
 /** Calls the guard on watched values. Its verdict is dropped, as a watched object is not `===` to the real one. */
-function readsOf(call: Call, context: Container, event: MachineEvent): GuardCall["reads"] {
+function readsOf(call: Call, context: Container, event: MachineEvent): Pick<GuardCall, "reads" | "moreReads"> {
   const paths = new Map<string, Path>();
   const onRead = (path: Path): void => {
     // Going through a list counts as reading the list.
@@ -40,10 +42,9 @@ function readsOf(call: Call, context: Container, event: MachineEvent): GuardCall
   const wasReadInto = (path: Path): boolean =>
     all.some((other) => other.length > path.length && path.every((key, index) => other[index] === key));
   const read = (path: Path): unknown => path.reduce<unknown>((value, key) => (value as Container)[key], given);
-  return all
-    .filter((path) => !wasReadInto(path))
-    .slice(0, MOST_READS)
-    .map((path) => ({ path, value: read(path) }));
+  const deepest = all.filter((path) => !wasReadInto(path));
+  const reads = deepest.slice(0, MOST_READS).map((path) => ({ path, value: read(path) }));
+  return { reads, moreReads: deepest.length - reads.length };
 }
 
 /** Takes a row's events again, and notes each guard in the order in which XState tried them. */
@@ -53,7 +54,7 @@ export function guardCalls(rehearsal: Rehearsal, events: MachineEvent[]): GuardC
     if (call.role !== "guard" || calls.length >= MOST_CALLS) return call.run(context, event);
     const reads = readsOf(call, context, event);
     const passed = Boolean(call.run(context, event));
-    calls.push({ event: events.find((own) => own === event), transition, call, passed, reads });
+    calls.push({ event: events.find((own) => own === event), transition, call, passed, ...reads });
     return passed;
   });
   return calls;

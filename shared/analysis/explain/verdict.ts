@@ -11,6 +11,8 @@ export interface GuardTrial {
   code: string | null;
   location: CodeLocation | null;
   reads: { path: string; value: string }[];
+  /** How many it made besides those. */
+  moreReads: number;
 }
 
 /** What one event did, or why the row gave none. */

@@ -40,6 +40,8 @@ export interface Moment {
   /** Null for a run without recorded states. */
   recorded: RecordedMoment | null;
   tasks: TaskView[] | null;
+  /** With those that `tasks` has no room for. */
+  taskCount: number;
 }
 
 export type ValueRoot = "payload" | "context" | "output";
@@ -117,5 +119,6 @@ export function momentAt(
     explanation: explain(replay, timeline, position, { ...options, comparesWords: true }) ?? null,
     recorded: replay.system ? recordedMoment(replay, replay.system, position, options) : null,
     tasks: render && render.error === undefined ? taskViews(replay, position, render, history) : null,
+    taskCount: render?.tasks.length ?? 0,
   };
 }

@@ -40,6 +40,8 @@ export interface RunView {
   hypothetical: number[];
   /** The tables and signals that the rows belong to. */
   groups: string[];
+  /** With those that `groups` has no room for. */
+  groupCount: number;
   /** What runs it, whether any command can move it, and how to give it a machine. */
   engine: { name: string; hasCommands: boolean; machineHint: Sentence };
   /** Of a recording only the root, as each takes a number for every row. Ask for any other by its address. */
@@ -114,6 +116,7 @@ export function runView(open: Pick<OpenRun, "replay" | "loaded" | "revision" | "
     times: times.copy(),
     hypothetical,
     groups: [...groups].slice(0, MOST_GROUPS).sort(),
+    groupCount: groups.size,
     engine: { name: engineName, hasCommands: commands !== undefined, machineHint },
     machines: [...replay.timelines.values()].slice(0, replay.system && 1).map(machineView),
     system: replay.system?.view() ?? null,

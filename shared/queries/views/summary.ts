@@ -1,5 +1,5 @@
 import type { StateValue } from "xstate";
-import { leavesOf, statesOf } from "../../analysis/active-states.ts";
+import { statesOf } from "../../analysis/active-states.ts";
 import { why } from "../../analysis/why/why.ts";
 import { stateName } from "../../machine/chart.ts";
 import type { MachineCoverage } from "../../replay/actor-system.ts";
@@ -19,8 +19,6 @@ export interface MachineSummary {
   status: string | null;
   state: string;
   active: string[];
-  /** The active states that have no children. */
-  leaves: string[];
   /** The names of the active states, without the root. */
   names: string[];
   counts: Counts;
@@ -55,7 +53,6 @@ function summariseMachine(timeline: MachineTimeline): MachineSummary {
     status,
     state: stateText(timeline, position),
     active,
-    leaves: leavesOf(timeline, active).map(({ id }) => id),
     names: statesOf(timeline, active.slice(1)).map(stateName),
     counts: timeline.counts(),
   };

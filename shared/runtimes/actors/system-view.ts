@@ -45,17 +45,15 @@ export function systemView(system: RecordedSystem): SystemView {
 }
 
 function coverageOf(system: RecordedSystem, actors: RecordedActor[]): MachineCoverage {
-  const { id, source, chart } = actors[0].machineNote as MachineNote;
+  const { id, source } = actors[0].machineNote as MachineNote;
   const running = actors.filter((actor) => lastStatusOf(system, actor) === "active");
   const active = new Set(running.flatMap(({ last }) => last.configuration.active));
-  const leaves = chart.states.filter((state) => state.children.length === 0 && active.has(state.id));
   return {
     id,
     file: source?.file ?? null,
     counts: countsUpTo(actors.flatMap(({ visits }) => visits.all())),
     actor: (running[0] ?? actors[0]).address,
     active: [...active],
-    leaves: leaves.map((state) => state.id),
   };
 }
 

@@ -42,14 +42,17 @@ function laneMachine(system: SystemView, actor: ActorView): LaneMachine {
   return { id: actor.name, chart: chart as LaneMachine["chart"], configurations, configurationNumbers, mounts: [] };
 }
 
-export function actorBands(view: RunView, actors: ActorView[]): Band[] {
-  return actors.flatMap((actor) => {
+/** Where these are only some of `total` actors, an empty band counts the rest. */
+export function actorBands(view: RunView, actors: ActorView[], total = actors.length): Band[] {
+  const bands = actors.flatMap((actor) => {
     const machine = laneMachine(view.system as SystemView, actor);
     return lanesOf(machine).map((lane): Band => {
       const name = lane.name === actor.name ? actor.name : `${actor.name} · ${lane.name}`;
       return { kind: "lane", name, view, machine, lane };
     });
   });
+  const rest = total - actors.length;
+  return rest > 0 ? [...bands, { kind: "notes", name: `and ${rest} more`, view, notes: [] }] : bands;
 }
 
 export function gapNotes(view: RunView): BandNote[] {

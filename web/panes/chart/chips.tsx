@@ -16,7 +16,7 @@ function Badge({ places }: { places: FindingPlace[] }): ReactElement | null {
   return (
     <button
       type="button"
-      className="chart-badge"
+      className="chart-badge chart-disc"
       data-severity={finding.severity}
       aria-pressed={at >= 0}
       aria-label={`Finding ${rule}, ${finding.severity}: ${text}`}
@@ -51,7 +51,7 @@ export function Chips({ count, parked = 0 }: ChipsProps): ReactElement | null {
   if (count === null && parked === 0) return null;
   return (
     <span className="chart-chips">
-      {parked > 0 && <span className="chart-chip chart-parked">{parked} here</span>}
+      {parked > 0 && <span className="chart-chip chart-parked">{parked.toLocaleString("en-US")} here</span>}
       {count !== null && <span className={count > 0 ? "chart-chip" : "chart-chip chart-never"}>×{count}</span>}
     </span>
   );

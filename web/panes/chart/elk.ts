@@ -2,8 +2,9 @@ import ELK, { type ELK as Elk, type ElkNode } from "elkjs/lib/elk-api.js";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
 import { LRUCache } from "lru-cache";
 
-/** For one graph, with the worker's start and the graphs queued before it. */
+// Both are for one graph, with the worker's start and the graphs queued before it.
 const PATIENCE_MS = 6000;
+const HUNG_AFTER_MS = 60_000;
 
 interface ElkWorker {
   elk: Elk;
@@ -43,7 +44,7 @@ function start(): ElkWorker {
 async function ask(graph: ElkNode): Promise<ElkNode> {
   engine ??= start();
   const { elk, failure, stop } = engine;
-  const timer = setTimeout(stop, PATIENCE_MS, "The layout engine took too long.");
+  const timer = setTimeout(stop, HUNG_AFTER_MS, "The layout engine took too long.");
   try {
     return await Promise.race([elk.layout(graph), failure]);
   } finally {
@@ -51,13 +52,23 @@ async function ask(graph: ElkNode): Promise<ElkNode> {
   }
 }
 
-/** Rejects if ELK throws, can't start or takes too long. The next call then gets a fresh worker if it needs one. */
+/** Rejects if ELK throws, can't start or hangs. The next call then gets a fresh worker if it needs one. */
 export function runElk(graph: ElkNode): Promise<ElkNode> {
   const key = JSON.stringify(graph);
   const answer = answers.get(key) ?? ask(graph);
   answers.set(key, answer);
   answer.catch(() => answers.delete(key));
   return answer;
+}
+
+/** Also rejects if ELK is slow. It goes on with the graph, so that `runElk` can still have the answer. */
+export function runElkBriefly(graph: ElkNode): Promise<ElkNode> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error("The layout engine is slow.")), PATIENCE_MS);
+    runElk(graph)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
 }
 
 /** Loads and compiles the layout engine while the page waits for its data. */

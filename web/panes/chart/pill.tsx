@@ -57,6 +57,7 @@ export const PillLabel = memo(function PillLabel({ pill, at }: { pill: Pill; at?
   }));
   const target: ChartTarget = { kind: "transition", id: first.id };
   const sentences = pill.transitions.slice(0, MOST_SENTENCES).map((each) => sentenceOf(each, outline));
+  if (pill.transitions.length > MOST_SENTENCES) sentences.push(`and ${pill.transitions.length - MOST_SENTENCES} more`);
   const title = sentences.join("\n") + (REMARKS[emphasis ?? ""] ?? "");
   const style: CSSProperties = { left: at?.x, top: at?.y, width: pill.width, height: pill.height };
   return (
@@ -77,7 +78,7 @@ export const PillLabel = memo(function PillLabel({ pill, at }: { pill: Pill; at?
         {pill.lines.map(({ event, guard, actions }, line) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a pill's lines never change.
           <span key={line} className="chart-pill-line">
-            {line === 0 && pill.order && <span className="chart-order">{pill.order}</span>}
+            {line === 0 && pill.order && <span className="chart-disc chart-order">{pill.order}</span>}
             {event && <span className="chart-event">{event}</span>}
             {guard && <span className="chart-guard">{guard}</span>}
             {actions && <span className="chart-actions">{actions}</span>}
@@ -85,7 +86,7 @@ export const PillLabel = memo(function PillLabel({ pill, at }: { pill: Pill; at?
         ))}
       </button>
       {emphasis === "refused" && (
-        <span className="chart-refusal" aria-hidden>
+        <span className="chart-disc chart-refusal" aria-hidden>
           ✕
         </span>
       )}

@@ -27,13 +27,6 @@ function activeInside({ id, path }: ChartState, { active, innermost }: ChartMark
   return inside.map((each) => outline.states.get(each)?.path.slice(path.length).join(".")).join(", ");
 }
 
-function parkedIn({ state, hidden }: Figure, { parked }: ChartMarks, outline: ChartOutline): number {
-  const own = countIn(parked, state.id);
-  if (own > 0 || hidden === 0 || !parked) return own;
-  const inside = Object.entries(parked).filter(([id]) => outline.lineage(id).includes(state.id));
-  return inside.reduce((sum, [id, runs]) => sum + (outline.states.get(id)?.children.length ? 0 : runs), 0);
-}
-
 function shapeOf({ state, children }: Figure, isRegion: boolean): string {
   if (state.parent === null) return "root";
   if (children.length === 0) return "closed";
@@ -59,7 +52,8 @@ export const StateBox = memo(function StateBox(props: {
       inside: hidden > 0 ? activeInside(state, marks, outline) : "",
       unvisited: counted && marks.counts !== undefined && visits === 0 && !marks.active.has(id),
       count: counted && marks.counts && (marks.parked || visits > 1) ? visits : null,
-      parked: counted ? parkedIn(figure, marks, outline) : 0,
+      // An open state leaves its runs to the states inside it.
+      parked: counted && children.length === 0 ? countIn(marks.parked, id) : 0,
       selected: marks.selected?.kind === "state" && marks.selected.id === id,
       severity: marks.lint.severities.get(id),
       cycle: marks.lint.cycleStates.get(id),

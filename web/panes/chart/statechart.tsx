@@ -28,7 +28,7 @@ export interface StatechartProps {
   refused?: readonly string[];
   /** Visits so far. */
   counts?: { states: Record<string, number>; transitions: Record<string, number> };
-  /** The runs that are in each state now. Given this, the chart shows every count, and what was never used. */
+  /** How many runs are in each state now, at any depth. Given this, the chart shows every count, and what was never used. */
   parked?: Record<string, number>;
   /** Their rules are numbered from 1 in this order. */
   findings?: readonly LintFinding[];
@@ -72,7 +72,7 @@ export function Statechart(props: StatechartProps): ReactElement {
     [findings, counted, showsActions],
   );
   const laid = useLayout(outline, link, extras);
-  const { layout, busy, failure, collapsed } = laid;
+  const { layout, busy, failure, awaitsEngine } = laid;
 
   const activity = useMemo(() => activeMarks(active, outline), [active, outline]);
   const lint = useMemo(
@@ -118,14 +118,15 @@ export function Statechart(props: StatechartProps): ReactElement {
   return (
     <section className="chart-frame" ref={frame} aria-label={props.label} aria-busy={busy} data-tone={props.tone}>
       <ControlsContext value={controls}>
-        {layout && (
-          <Toolbar link={link} camera={camera} anyCollapsed={collapsed.length > 0} running={active.length > 0} />
-        )}
+        {layout && <Toolbar link={link} camera={camera} running={active.length > 0} />}
         {layout && pane && <Canvas layout={layout} pane={pane} link={link} />}
       </ControlsContext>
       {busy && <p className="chart-notice chart-waiting">Laying out the chart…</p>}
       {!busy && layout?.plain && (
-        <p className="chart-notice">Plain layout, as the layout engine failed. Reload to retry.</p>
+        <p className="chart-notice">
+          Plain layout,{" "}
+          {awaitsEngine ? "until the layout engine answers." : "as the layout engine failed. Reload to retry."}
+        </p>
       )}
       {!busy && failure && (
         <p className="chart-notice" role="alert">

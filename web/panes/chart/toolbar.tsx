@@ -23,7 +23,6 @@ const ZOOM_STEP = 1.3;
 interface ToolbarProps {
   link: ChartLink;
   camera: Camera;
-  anyCollapsed: boolean;
   /** Whether there are active states to follow. */
   running: boolean;
 }
@@ -36,7 +35,7 @@ function tool(name: string, Icon: LucideIcon, onClick: () => void, pressed?: boo
   );
 }
 
-export const Toolbar = memo(function Toolbar({ link, camera, anyCollapsed, running }: ToolbarProps): ReactElement {
+export const Toolbar = memo(function Toolbar({ link, camera, running }: ToolbarProps): ReactElement {
   const { outline, select } = useControls();
   const following = useStore(link, (view) => view.following);
   const showsActions = useStore(link, (view) => view.showsActions);
@@ -54,8 +53,8 @@ export const Toolbar = memo(function Toolbar({ link, camera, anyCollapsed, runni
     bar.current?.querySelector("button")?.focus();
   };
   const containers = outline.containers.map(({ id }) => id);
-  const foldAll = (): void => {
-    setOpen(link, containers, anyCollapsed);
+  const setAllOpen = (open: boolean): void => {
+    setOpen(link, containers, open);
     obey("fit");
   };
   return (
@@ -65,8 +64,8 @@ export const Toolbar = memo(function Toolbar({ link, camera, anyCollapsed, runni
         {running &&
           tool("Follow the active state", LocateFixed, () => link.setState({ following: !following }), following)}
         {outline.hasActions && tool("Show actions", Zap, () => showActions(link, !showsActions), showsActions)}
-        {containers.length > 0 &&
-          (anyCollapsed ? tool("Expand all", UnfoldVertical, foldAll) : tool("Collapse all", FoldVertical, foldAll))}
+        {containers.length > 0 && tool("Expand all", UnfoldVertical, () => setAllOpen(true))}
+        {containers.length > 0 && tool("Collapse all", FoldVertical, () => setAllOpen(false))}
         {tool("Zoom out", Minus, () => obey("zoomOut"))}
         {tool("Zoom in", Plus, () => obey("zoomIn"))}
         {tool("Fit the chart", Maximize, () => obey("fit"))}

@@ -57,24 +57,29 @@ export function useCamera(input: CameraInput, followed: readonly string[]): Came
     const around = new Set(targets.flatMap((target) => outline.lineage(outline.homeOf(target)).slice(1)));
     const shut = collapsed.filter((id) => around.has(id));
     if (shut.length > 0) setOpen(link, shut, true);
-    setPendingReveal({ targets, closely });
+    // What is found is also selected, and the selection's own reveal must not undo the close look.
+    setPendingReveal((pending) => ({ targets, closely: closely || pending?.closely === true }));
   });
 
+  // Following only pans: opening a collapsed state would lay the chart out again in the middle of a scrub.
+  const arrived = useRef(false);
+  const follow = useStable((ids: readonly string[]) => {
+    if (!layout || !pane || ids.length === 0) return;
+    const targets = ids.map((id): ChartTarget => ({ kind: "state", id }));
+    show(targets, !arrived.current && fitted(layout, pane).zoom < TINY_ZOOM);
+    arrived.current = true;
+  });
+  const isDrawn = layout !== null && pane !== null;
+  useEffect(() => {
+    if (isDrawn) follow(followed);
+  }, [followed, isDrawn, follow]);
+
+  // After following, so that what the user asked for wins.
   useEffect(() => {
     if (!pendingReveal || busy) return;
     show(pendingReveal.targets, pendingReveal.closely);
     setPendingReveal(null);
   }, [pendingReveal, busy, show]);
-
-  // Following only pans: opening a collapsed state would lay the chart out again in the middle of a scrub.
-  const tiny = layout && pane && fitted(layout, pane).zoom < TINY_ZOOM;
-  const arrived = useRef(false);
-  useEffect(() => {
-    if (tiny === null || followed.length === 0) return;
-    const targets = followed.map((id): ChartTarget => ({ kind: "state", id }));
-    show(targets, tiny && !arrived.current);
-    arrived.current = true;
-  }, [followed, tiny, show]);
 
   return useMemo(() => ({ reveal, show, zoom }), [reveal, show, zoom]);
 }

@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { type RefObject, useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
-import { runElk } from "./elk.ts";
+import { runElk, runElkBriefly } from "./elk.ts";
+import type { LayOutGraph } from "./layout/band.ts";
 import type { Size } from "./layout/box.ts";
 import { type Layout, layOut } from "./layout/lay-out.ts";
 import { pageMeasure } from "./layout/measure.ts";
@@ -14,7 +15,15 @@ import { roomIn } from "./viewport.ts";
 const RESHAPE = 1.4;
 const SETTLE_MS = 250;
 
-const layouts = new LRUCache<string, { shape: Size; layout: Promise<Layout> }>({ max: 24 });
+interface LayoutJob {
+  shape: Size;
+  /** Plain, if the engine is slow. */
+  first: Promise<Layout>;
+  /** Plain only if the engine has failed. */
+  last: Promise<Layout>;
+}
+
+const jobs = new LRUCache<string, LayoutJob>({ max: 24 });
 
 function alike(a: Size, b: Size): boolean {
   return [a.width / b.width, a.height / b.height].every((ratio) => ratio < RESHAPE && ratio > 1 / RESHAPE);
@@ -23,14 +32,21 @@ function alike(a: Size, b: Size): boolean {
 /** What takes room besides the machine itself. */
 export type Extras = Pick<SceneRequest, "findings" | "counted" | "showsActions">;
 
-function layoutFor({ chart, key }: ChartOutline, collapsed: string[], extras: Extras, shape: Size): Promise<Layout> {
+function jobFor({ chart, key }: ChartOutline, collapsed: string[], extras: Extras, shape: Size): LayoutJob {
   const name = JSON.stringify([collapsed, extras]) + key;
-  const known = layouts.get(name);
-  if (known && alike(known.shape, shape)) return known.layout;
-  const request = { ...extras, chart, collapsed: new Set(collapsed), pane: roomIn(shape), engine: runElk };
-  const layout = pageMeasure().then((measure) => layOut({ ...request, measure }));
-  layouts.set(name, { shape, layout });
-  return layout;
+  const known = jobs.get(name);
+  if (known && alike(known.shape, shape)) return known;
+  const request = { ...extras, chart, collapsed: new Set(collapsed), pane: roomIn(shape) };
+  const layOutWith = async (engine: LayOutGraph): Promise<Layout> =>
+    layOut({ ...request, engine, measure: await pageMeasure() });
+  const first = layOutWith(runElkBriefly);
+  const last = first.then((layout) => (layout.plain ? layOutWith(runElk) : layout));
+  // A failure isn't kept, so the next visit tries again.
+  const forget = (): boolean => jobs.delete(name);
+  last.then(({ plain }) => plain && forget(), forget);
+  const job = { shape, first, last };
+  jobs.set(name, job);
+  return job;
 }
 
 /** The element's size, once it has one. Large changes are passed on to the link, for a new layout. */
@@ -58,29 +74,39 @@ export interface LayoutState {
   /** The last one finished for this machine, which stays on show while the next is made. */
   layout: Layout | null;
   busy: boolean;
+  /** The layout is a plain one, which gives way when the engine answers. */
+  awaitsEngine: boolean;
   failure: string | null;
   collapsed: string[];
+}
+
+interface LayoutOutcome {
+  of: LayoutJob;
+  layout?: Layout;
+  awaitsEngine?: boolean;
+  failure?: string;
 }
 
 export function useLayout(outline: ChartOutline, link: ChartLink, extras: Extras): LayoutState {
   const shape = useStore(link, (view) => view.shape);
   const opened = useStore(link, (view) => view.opened);
   const collapsed = useMemo(() => outline.collapsed(opened), [outline, opened]);
-  const wanted = useMemo(
-    () => shape && layoutFor(outline, collapsed, extras, shape),
-    [outline, collapsed, extras, shape],
-  );
-  const [done, setDone] = useState<{ of: unknown; layout: Layout | null; failure: string | null } | null>(null);
+  const wanted = useMemo(() => shape && jobFor(outline, collapsed, extras, shape), [outline, collapsed, extras, shape]);
+  const [done, setDone] = useState<LayoutOutcome>();
   useEffect(() => {
+    if (!wanted) return;
     let current = true;
-    wanted?.then(
-      (layout) => current && setDone({ of: wanted, layout, failure: null }),
-      (error) => current && setDone({ of: wanted, layout: null, failure: String(error) }),
-    );
+    const show = (outcome: Omit<LayoutOutcome, "of">): void => {
+      if (current) setDone({ of: wanted, ...outcome });
+    };
+    const fail = (error: unknown): void => show({ failure: String(error) });
+    wanted.first.then((layout) => show({ layout, awaitsEngine: layout.plain }), fail);
+    wanted.last.then((layout) => show({ layout }), fail);
     return () => {
       current = false;
     };
   }, [wanted]);
   const layout = done?.layout?.figures.has(outline.chart.states[0].id) ? done.layout : null;
-  return { layout, busy: !done || done.of !== wanted, failure: done?.failure ?? null, collapsed };
+  const { awaitsEngine = false, failure = null } = done ?? {};
+  return { layout, busy: done?.of !== wanted, awaitsEngine, failure, collapsed };
 }

@@ -5,9 +5,8 @@ import { ProblemText } from "../../controls/sentence.tsx";
 import { can } from "../../state/abilities.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
-import { type ChartChild, Statechart, type StatechartProps } from "../chart/statechart.tsx";
+import { type ChartChild, type ChartTarget, Statechart, type StatechartProps } from "../chart/statechart.tsx";
 import { DefinitionCard, type DefinitionSubject } from "../detail/definition-card.tsx";
-import { usePicked } from "../detail/use-picked.ts";
 
 interface ChildChartProps {
   subject: DefinitionSubject;
@@ -22,7 +21,7 @@ function ChildChart({ subject, trail, version, onChild }: ChildChartProps): Reac
   const within = trail.map(({ src }) => src);
   const key = JSON.stringify([subject, within]);
   const { value: chart, problem } = useAnswer(key, version, () => queries.childChart({ of: subject, within }));
-  const { target, pick } = usePicked(key);
+  const [target, setTarget] = useState<ChartTarget | null>(null);
   if (problem) {
     return (
       <Notice kind="failed" title="This machine can't be shown">
@@ -34,16 +33,21 @@ function ChildChart({ subject, trail, version, onChild }: ChildChartProps): Reac
   return (
     <>
       <Statechart
-        key={key}
         chart={chart}
         label={`Statechart of ${trail.at(-1)?.name}`}
         selected={target}
-        onSelect={(next) => pick({ target: next })}
+        onSelect={setTarget}
         onChild={onChild}
       />
       {target && (
         <div className="child-definition">
-          <DefinitionCard chart={chart} target={target} subject={subject} within={within} onClose={() => pick({})} />
+          <DefinitionCard
+            chart={chart}
+            target={target}
+            subject={subject}
+            within={within}
+            onClose={() => setTarget(null)}
+          />
         </div>
       )}
     </>
@@ -82,7 +86,7 @@ export function ChartWithChildren({
         {"run" in subject && <span className="muted clip">As today's code defines it, with no state of this run</span>}
       </nav>
       <div className="grow child-chart">
-        <ChildChart subject={subject} trail={trail} version={chart} onChild={open} />
+        <ChildChart key={trail.length} subject={subject} trail={trail} version={chart} onChild={open} />
       </div>
     </div>
   );

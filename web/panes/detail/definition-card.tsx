@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { Fragment, type ReactElement, type ReactNode } from "react";
+import { Fragment, type ReactElement, type ReactNode, useEffect, useRef } from "react";
 import {
   type Chart,
   type ChartAction,
@@ -80,11 +80,16 @@ export function DefinitionCard({
   const transition = chart.transitions.find(({ id }) => id === target.id);
   const facts = state ? stateFacts(chart, state) : transition && transitionFacts(chart, transition);
   const description = (state ?? transition)?.description;
+  const heading = useRef<HTMLDivElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each pick scrolls.
+  useEffect(() => void heading.current?.scrollIntoView({ block: "nearest" }), [target]);
   if (!facts) return null;
   return (
     <section className="card" aria-label="Definition">
-      <div className="row">
-        <h3 className="grow clip">{state ? stateName(state) : transition?.label}</h3>
+      <div ref={heading} className="row" style={{ scrollMargin: 24 }}>
+        <h3 className="grow" style={{ overflowWrap: "anywhere" }}>
+          {state ? stateName(state) : transition?.label}
+        </h3>
         <button type="button" className="copy" aria-label="Close the definition" onClick={onClose}>
           <X size={14} />
         </button>

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Explanation } from "../../../shared/analysis/explain/explain.ts";
 import { type Chart, stateName } from "../../../shared/machine/chart.ts";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
+import { plural } from "../../../shared/values/preview.ts";
 import { Excerpt } from "../../controls/excerpt.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
@@ -21,7 +22,7 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycl
 
 function Explained({
   moment,
-  explanation: { verdicts, breach },
+  explanation: { verdicts, moreEvents = 0, breach },
 }: {
   moment: Moment;
   explanation: Explanation;
@@ -38,6 +39,7 @@ function Explained({
           }
         />
       ))}
+      {moreEvents > 0 && <p className="muted">and {plural(moreEvents, "more event")} from this row</p>}
       {breach && (
         <div className="card" data-tone="bad">
           <h3 className="bad">It breaks a rule of the fold</h3>
@@ -141,6 +143,9 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
               <MountedTask key={key} task={item} />
             ))}
           </ul>
+          {moment.taskCount > tasks.length && (
+            <p className="muted">and {plural(moment.taskCount - tasks.length, "more task")}</p>
+          )}
         </Section>
       )}
       {state && machine && <ActiveStates chart={machine.chart} active={state.active} />}

@@ -32,11 +32,13 @@ export function MountedTask({ task }: { task: TaskView }): ReactElement {
           </button>
         )}
       </span>
+      {attempts.length > MOST_ERRORS && <p className="muted">The last {MOST_ERRORS} attempts:</p>}
       {attempts.slice(-MOST_ERRORS).map(
         ({ attempt, error }) =>
           error && (
             <p key={attempt} className="code-block bad">
               Attempt {attempt}: {error.message.slice(0, LONGEST_ERROR)}
+              {error.message.length > LONGEST_ERROR && "…"}
             </p>
           ),
       )}

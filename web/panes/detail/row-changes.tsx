@@ -15,7 +15,12 @@ interface RowChangesProps {
 }
 
 /** What a row changed in a context, and within its texts. */
-export function RowChanges({ title, changes, moment: { run, seq }, machine }: RowChangesProps): ReactElement {
+export function RowChanges({
+  title,
+  changes,
+  moment: { run, seq, explanation },
+  machine,
+}: RowChangesProps): ReactElement {
   function beforeAndAfter(keys: Path): WideSubject {
     const address = { run, machine, path: ["context", ...keys] };
     const before = { ...address, seq: seq - 1, name: "Before" };
@@ -41,6 +46,7 @@ export function RowChanges({ title, changes, moment: { run, seq }, machine }: Ro
           </div>
         );
       })}
+      {explanation?.hasMoreChanges && <p className="muted">These are the first {changes.length} changes.</p>}
     </Section>
   );
 }

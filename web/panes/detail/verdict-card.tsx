@@ -5,7 +5,7 @@ import { FATE_LOOKS, FateMark } from "../../controls/fate.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { SentenceText } from "../../controls/sentence.tsx";
 
-function Guard({ trial: { name, passed, code, reads, location } }: { trial: GuardTrial }): ReactElement {
+function Guard({ trial: { name, passed, code, reads, moreReads, location } }: { trial: GuardTrial }): ReactElement {
   return (
     <li>
       <div className="stack">
@@ -18,6 +18,7 @@ function Guard({ trial: { name, passed, code, reads, location } }: { trial: Guar
             <span className="muted">{path} =</span> {value}
           </code>
         ))}
+        {moreReads > 0 && <span className="muted">and {moreReads} more</span>}
         {location && <FileLine location={location} />}
       </div>
     </li>

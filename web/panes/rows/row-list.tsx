@@ -98,6 +98,9 @@ export const RowList = memo(function RowList({ session, view }: { session: RunSe
               {system ? each.slice(each.indexOf(" ") + 1) : each}
             </option>
           ))}
+          {view.groupCount > view.groups.length && (
+            <option disabled>and {view.groupCount - view.groups.length} more: search for them</option>
+          )}
         </select>
         {pinned !== undefined && (
           <button

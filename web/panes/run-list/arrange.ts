@@ -3,9 +3,15 @@ import type { Summary } from "../../../shared/queries/views/summary.ts";
 import { type Branch, workflowName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { remembered } from "../../../shared/values/groups.ts";
-import { plural } from "../../../shared/values/preview.ts";
 
-export type ListItem = { heading: string } | Branch;
+interface ListHeading {
+  name: string;
+  count: number;
+  /** More runs may yet come under it. */
+  isCounting: boolean;
+}
+
+export type ListItem = ListHeading | Branch;
 
 interface RunGroup {
   name: string;
@@ -16,7 +22,12 @@ interface RunGroup {
  * Runs under headings: those that need attention, those that wait for a person, then each workflow's. A branch stays
  * under its parent unless it has a reason of its own to be elsewhere.
  */
-export function arrange(branches: Branch[], summaries: Map<string, Summary>, query: string): ListItem[] {
+export function arrange(
+  branches: Branch[],
+  summaries: Map<string, Summary>,
+  query: string,
+  isCounting: boolean,
+): ListItem[] {
   const urgent: RunGroup = { name: "Needs attention", branches: [] };
   const forPerson: RunGroup = { name: "Waiting for you", branches: [] };
   const byWorkflow = new Map<string, RunGroup>();
@@ -41,7 +52,12 @@ export function arrange(branches: Branch[], summaries: Map<string, Summary>, que
     if (query === "") group.branches.push({ run, depth: ancestors[depth].depth });
     else if (passesFilter(run, summaries.get(run.id), query)) group.branches.push({ run, depth: 0 });
   }
-  return [urgent, forPerson, ...byWorkflow.values()].flatMap(({ name, branches: listed }): ListItem[] =>
-    listed.length > 0 ? [{ heading: `${name} · ${plural(listed.length, "run")}` }, ...listed] : [],
-  );
+  // After an edit every run still has its last summary, and an empty heading would only come and go.
+  const awaitsFirstCount = isCounting && branches.some(({ run }) => !summaries.has(run.id));
+  return [urgent, forPerson, ...byWorkflow.values()].flatMap((group): ListItem[] => {
+    const { name, branches: listed } = group;
+    const isShown = listed.length > 0 || (group === urgent && awaitsFirstCount);
+    const mayGrow = isCounting && (group === urgent || group === forPerson);
+    return isShown ? [{ name, count: listed.length, isCounting: mayGrow }, ...listed] : [];
+  });
 }

@@ -1,17 +1,10 @@
-import { CornerDownRight, ListChecks } from "lucide-react";
-import { memo, type ReactElement, useCallback, useDeferredValue, useMemo } from "react";
+import { ListChecks } from "lucide-react";
+import { memo, type ReactElement, useCallback, useDeferredValue, useMemo, useState } from "react";
 import { create } from "zustand";
-import { workflowName } from "../../../shared/runs/lineage.ts";
-import { LONGEST_UNASKED } from "../../../shared/runs/run-length.ts";
-import { RunUsage } from "./run-usage.tsx";
 import "./run-list.css";
-import type { Summary } from "../../../shared/queries/views/summary.ts";
-import { type Branch, describeOrigin, lineage } from "../../../shared/runs/lineage.ts";
-import type { Run } from "../../../shared/runs/run.ts";
-import { duration } from "../../../shared/values/sentence.ts";
-import { Link } from "../../controls/link.tsx";
+import { lineage } from "../../../shared/runs/lineage.ts";
+import { plural } from "../../../shared/values/preview.ts";
 import { Notice } from "../../controls/notice.tsx";
-import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
 import { VirtualList } from "../../controls/virtual-list.tsx";
 import { can } from "../../state/abilities.ts";
@@ -19,68 +12,23 @@ import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { noteVisible, useSummaries } from "../../state/summaries.ts";
 import { arrange } from "./arrange.ts";
+import { RunItem } from "./run-item.tsx";
 import { choose, isDeletable, RunCheckbox, SelectionBar, useSelection } from "./selection.tsx";
+import { useSteadyOrder } from "./use-steady-order.ts";
 
 const useFilter = create(() => ({ query: "" }));
 
-function stateOf(run: Run, summary: Summary | undefined): string {
-  if (summary)
-    return summary.machines.map(({ state, uncertain }) => (uncertain ? `${state} (uncertain)` : state)).join("; ");
-  return run.rows > LONGEST_UNASKED ? "long: open it for its state" : "…";
-}
-
-function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactElement {
-  const summary = useSummaries(({ byRun }) => byRun.get(run.id));
-  const differs = useSummaries(({ checks }) => checks.get(run.id) === "differs");
-  const age = Date.now() - run.updatedAt;
-  const state = stateOf(run, summary);
-  const trouble = [
-    summary?.attention && summary.caption,
-    differs && summary?.attention !== "workflow-failed" && (run.hasStates ? "today's code differs" : "replay differs"),
-  ]
-    .filter(Boolean)
-    .join(", ");
-  const kind = ["subflow", "continuation", "replay", "import"].includes(run.origin)
-    ? describeOrigin(run).split(" at ")[0]
-    : "";
-  const awaited = summary?.attention ? null : summary?.caption;
-  const noState = trouble || awaited || run.hasStates ? "" : statusOf(run).text;
-  const ending = run.hasStates && ["finished", "stopped", "ended"].includes(run.status) && run.status;
-  const details = [kind, ending || awaited, state || noState].filter(Boolean).join(" · ");
-  return (
-    <Link
-      to={{ screen: "run", run: run.id }}
-      className="side-item run-item"
-      aria-current={current ? "page" : undefined}
-      title={[run.id, workflowName(run), statusOf(run).text, describeOrigin(run), summary?.caption, state]
-        .filter(Boolean)
-        .join("\n")}
-      style={{ paddingLeft: 10 + Math.min(depth, 5) * 16 }}
-    >
-      <span className="row">
-        {depth > 0 && <CornerDownRight className="run-branch muted" size={12} />}
-        <StatusIcon run={run} needsAttention={Boolean(summary?.attention)} />
-        <span className="grow clip">{runTitle(run)}</span>
-        <time className="muted">{age < 60_000 ? "now" : duration(age)}</time>
-      </span>
-      <span className="run-facts muted" data-troubled={Boolean(trouble || awaited) || undefined}>
-        <span className="run-state mono clip">
-          {trouble && <span className="warn">{trouble}</span>}
-          {trouble && details && " · "}
-          {details}
-        </span>
-        <RunUsage run={run.id} />
-      </span>
-    </Link>
-  );
-}
-
 export const RunList = memo(function RunList({ current }: { current: string }): ReactElement {
   const listing = useProject((state) => state.listing);
-  const summaries = useDeferredValue(useSummaries(({ byRun }) => byRun));
+  const { byRun, isCounting } = useDeferredValue(useSummaries());
   const query = useFilter((state) => state.query);
   const branches = useMemo(() => lineage(listing?.runs.toSorted((a, b) => b.createdAt - a.createdAt) ?? []), [listing]);
-  const items = useMemo(() => arrange(branches, summaries, query.trim()), [branches, summaries, query]);
+  const arranged = useMemo(
+    () => arrange(branches, byRun, query.trim(), isCounting),
+    [branches, byRun, query, isCounting],
+  );
+  const [isPointedAt, setPointedAt] = useState(false);
+  const { items, isBehind, catchUp } = useSteadyOrder(arranged, isPointedAt, query, current);
   const focus = useMemo(() => items.findIndex((item) => "run" in item && item.run.id === current), [items, current]);
   const onRange = useCallback(
     (from: number, to: number) =>
@@ -96,7 +44,12 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
   useCommands(() => (deletable.length > 0 ? [{ title: "Select runs to delete", run: toggleSelecting }] : []));
 
   return (
-    <nav className="column pane" aria-label="Runs">
+    <nav
+      className="run-list column pane"
+      aria-label="Runs"
+      onPointerMove={() => setPointedAt(true)}
+      onPointerLeave={() => setPointedAt(false)}
+    >
       <div className="row run-tools">
         <input
           className="field grow"
@@ -132,7 +85,7 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
       ) : (
         <VirtualList
           count={items.length}
-          rowHeight={40}
+          rowHeight={46}
           focus={focus}
           focusKey={focus >= 0 && current}
           onRange={onRange}
@@ -145,13 +98,21 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
                   <RunItem {...item} current={item.run.id === current} />
                 </div>
               ) : (
-                <h2 key={item.heading} className="caption clip run-heading">
-                  {item.heading}
-                </h2>
+                <div key={item.name} className="run-heading">
+                  <h2 className="caption clip">
+                    {item.count > 0 ? `${item.name} · ${plural(item.count, "run")}` : item.name}
+                  </h2>
+                  {item.isCounting && <small className="muted">still counting…</small>}
+                </div>
               ),
             )
           }
         </VirtualList>
+      )}
+      {isBehind && (
+        <button type="button" className="button small primary run-list-update" onClick={catchUp}>
+          Update the list
+        </button>
       )}
     </nav>
   );

@@ -39,7 +39,10 @@ function Track({ node, axis, whole }: Pick<TaskLineProps, "node" | "axis" | "who
   const later = whole && whole !== node.task ? barsOf(whole) : [];
   const bars = node.task ? barsOf(node.task) : [];
   return (
-    <span className="task-track">
+    <span
+      className="task-track"
+      title={bars.length > MOST_BARS ? `The last ${MOST_BARS} of ${bars.length} attempts` : undefined}
+    >
       {!node.task && span && <i className="task-span" style={placeOn(axis, span)} />}
       {later.slice(-MOST_BARS).map((bar) => (
         <i key={bar.attempt} className="task-bar" data-tone="later" style={placeOn(axis, bar)} />

@@ -15,7 +15,7 @@ export interface Lane {
 
 const MOST_LANES = 24;
 
-/** A lane for the machine, and one for each region of a parallel state that the run entered. */
+/** A lane for the machine, and one for each region of a parallel state that the run entered. Past a limit, an empty one counts the rest. */
 export function lanesOf({ id, chart, configurations }: LaneMachine): Lane[] {
   const byId = new Map(chart.states.map((state) => [state.id, state]));
   const order = new Map(chart.states.map((state, index) => [state.id, index]));
@@ -44,5 +44,7 @@ export function lanesOf({ id, chart, configurations }: LaneMachine): Lane[] {
   }
 
   const entered = chart.states.filter((state) => isRegion(state) && actives.some((active) => active.has(state.id)));
-  return entered.slice(0, MOST_LANES).map(laneOf);
+  const lanes = entered.slice(0, MOST_LANES).map(laneOf);
+  const rest = entered.length - lanes.length;
+  return rest > 0 ? [...lanes, { name: `and ${rest} more`, states: [], stateOf: actives.map(() => -1) }] : lanes;
 }

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { type Chart, stateName } from "../../../shared/machine/chart.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { CutList } from "../../controls/cut-list.tsx";
 import { Link } from "../../controls/link.tsx";
 import { Notice } from "../../controls/notice.tsx";
 import { runTitle, StatusIcon } from "../../controls/run-status.tsx";
@@ -9,23 +10,27 @@ import type { ChartTarget } from "../../panes/chart/statechart.tsx";
 import { type Coverage, isParked } from "./use-coverage.ts";
 
 const MOST_RUNS_LISTED = 30;
-const MOST_UNUSED_LISTED = 200;
+const MOST_TARGETS_LISTED = 200;
+
+const isPartial = ({ pending, tooLong }: Coverage): boolean => pending + tooLong > 0;
 
 function RunLinks({ title, runs }: { title: string; runs: Coverage["runs"] }): ReactElement | null {
   if (runs.length === 0) return null;
   return (
     <Section title={`${title} · ${plural(runs.length, "run")}`}>
       <div>
-        {runs.slice(0, MOST_RUNS_LISTED).map(({ run, machine }) => (
-          <Link
-            key={run.id}
-            className="coverage-line row link"
-            to={{ screen: "run", run: run.id, machine: machine.id }}
-          >
-            <StatusIcon run={run} />
-            <span className="clip">{runTitle(run)}</span>
-          </Link>
-        ))}
+        <CutList items={runs} step={MOST_RUNS_LISTED}>
+          {({ run, machine }) => (
+            <Link
+              key={run.id}
+              className="coverage-line row link"
+              to={{ screen: "run", run: run.id, machine: machine.id }}
+            >
+              <StatusIcon run={run} />
+              <span className="clip">{runTitle(run)}</span>
+            </Link>
+          )}
+        </CutList>
       </div>
     </Section>
   );
@@ -35,7 +40,7 @@ function RunLinks({ title, runs }: { title: string; runs: Coverage["runs"] }): R
 export function RunsThrough({ coverage, target }: { coverage: Coverage; target: ChartTarget }): ReactElement {
   const kind = target.kind === "state" ? "states" : "transitions";
   const users = coverage.runs.filter(({ machine }) => machine.counts[kind][target.id] > 0);
-  if (users.length === 0) return <p className="muted">No run has used it.</p>;
+  if (users.length === 0) return <p className="muted">No run {isPartial(coverage) && "counted so far "}has used it.</p>;
   return (
     <>
       <RunLinks
@@ -63,9 +68,12 @@ export function CoveragePane({
   const states = chart.states.filter(({ parent, type }) => parent !== null && type !== "history");
   const unusedStates = states.filter(({ id }) => !counts.states[id]);
   const unusedArrows = chart.transitions.filter(({ id }) => !counts.transitions[id]);
+  const occupied = states.filter(({ id, children }) => children.length === 0 && parked[id] > 0);
   const lineOf = (target: ChartTarget, text: string, note = ""): ReactElement => (
     <button key={target.id} type="button" className="coverage-line row" onClick={() => onSelect(target)}>
-      <code className="grow clip">{text}</code>
+      <code className="grow clip" title={text}>
+        {text}
+      </code>
       <span className="muted">{note}</span>
     </button>
   );
@@ -80,22 +88,24 @@ export function CoveragePane({
       </p>
       <Section title="Where runs are parked now">
         <div>
-          {Object.entries(parked).map(([id, count]) =>
-            lineOf({ kind: "state", id }, names.get(id) ?? id, plural(count, "run")),
-          )}
+          <CutList items={occupied} step={MOST_TARGETS_LISTED}>
+            {(state) => lineOf({ kind: "state", id: state.id }, stateName(state), plural(parked[state.id], "run"))}
+          </CutList>
         </div>
-        {Object.keys(parked).length === 0 && <p className="muted">Every run has ended.</p>}
+        {occupied.length === 0 && (
+          <p className="muted">Every run {isPartial(coverage) && "counted so far "}has ended.</p>
+        )}
       </Section>
-      <Section title="Never used">
+      <Section title={isPartial(coverage) ? "Not used by the runs counted so far" : "Never used"}>
         <div>
-          {unusedStates
-            .slice(0, MOST_UNUSED_LISTED)
-            .map((state) => lineOf({ kind: "state", id: state.id }, stateName(state), "state"))}
-          {unusedArrows
-            .slice(0, MOST_UNUSED_LISTED)
-            .map(({ id, source, label, guard }) =>
-              lineOf({ kind: "transition", id }, `${label}${guard ? ` [${guard.label}]` : ""} in ${names.get(source)}`),
-            )}
+          <CutList items={unusedStates} step={MOST_TARGETS_LISTED}>
+            {(state) => lineOf({ kind: "state", id: state.id }, stateName(state), "state")}
+          </CutList>
+          <CutList items={unusedArrows} step={MOST_TARGETS_LISTED}>
+            {({ id, source, label, guard }) =>
+              lineOf({ kind: "transition", id }, `${label}${guard ? ` [${guard.label}]` : ""} in ${names.get(source)}`)
+            }
+          </CutList>
         </div>
         {unusedStates.length + unusedArrows.length === 0 && <p className="muted">Everything was used.</p>}
       </Section>

@@ -6,6 +6,7 @@ import { runsToLintWith } from "../../../shared/runs/lineage.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Link } from "../../controls/link.tsx";
 import { useProject } from "../../state/project.ts";
+import { useRoute } from "../../state/route.ts";
 import { type QueryResult, useAnswer } from "../../state/use-answer.ts";
 import { background } from "../../state/worker/queries.ts";
 import { useDurableRules } from "./durable-switch.tsx";
@@ -50,20 +51,19 @@ function noteOf({ value, problem }: QueryResult<FileReport>): string {
 const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItemProps): ReactElement {
   const own = useFileReport(waits ? undefined : file, background);
   const { value, problem } = open?.value || open?.problem ? open : own;
+  const mode = useRoute(({ route }) => ("mode" in route ? route.mode : undefined));
   const note = noteOf({ value, problem });
   return (
     <section ref={open && value ? reveal : undefined}>
-      <h2 className="clip" title={file}>
-        {file.replace(/^\.smithers\/workflows\//, "")}
-      </h2>
+      <h2 title={file}>{file.replace(/^\.smithers\/workflows\//, "")}</h2>
       {value?.machines.map(({ id, findings }) => (
         <Link
           key={id}
           className="side-item machine-item row"
-          to={{ screen: "machines", file, machine: id }}
+          to={{ screen: "machines", file, machine: id, mode }}
           aria-current={open && id === machine ? "page" : undefined}
         >
-          <span className="grow clip">{id}</span>
+          <span>{id}</span>
           <small>
             <LintCount findings={findings} />
           </small>
@@ -72,7 +72,7 @@ const FileItem = memo(function FileItem({ file, open, waits, machine }: FileItem
       {!value?.machines.length && (
         <Link
           className={`side-item machine-item row ${problem ? "bad" : "muted"}`}
-          to={{ screen: "machines", file }}
+          to={{ screen: "machines", file, mode }}
           aria-label={`${file}: ${note}`}
           aria-current={open ? "page" : undefined}
         >

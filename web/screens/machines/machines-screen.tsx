@@ -12,7 +12,7 @@ import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
 import { SurroundingsMenu } from "../../panes/header/surroundings-menu.tsx";
 import { get, useProject } from "../../state/project.ts";
-import { type Route, shift } from "../../state/route.ts";
+import { jump, type Route, shift } from "../../state/route.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { CoveragePane, RunsThrough } from "./coverage.tsx";
@@ -24,6 +24,10 @@ import { SimulateButton } from "./simulate-button.tsx";
 import { useCoverage } from "./use-coverage.ts";
 
 const LOOK_FOR_FILES_MS = 3000;
+const MODES = [
+  { name: "Lint", mode: undefined },
+  { name: "Coverage", mode: "coverage" },
+] as const;
 const foreground = (): typeof queries => queries;
 
 function useFiles(): string[] | undefined {
@@ -42,7 +46,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   const report = useFileReport(listing && file, foreground);
   const { value, problem } = report;
   const machine = value?.machines.find(({ id }) => route.machine === undefined || id === route.machine);
-  const [mode, setMode] = useState<"Lint" | "Coverage">("Lint");
+  const isLint = route.mode === undefined;
   const asksDurable = useDurableRules((state) => state.isOn);
   const chartKey = JSON.stringify([file, machine?.id]);
   const { target, finding, pick } = usePicked(`${chartKey} ${asksDurable}`);
@@ -60,10 +64,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
     if (awaitedRun !== undefined && hadNoRuns.current) shift({ screen: "run", run: awaitedRun });
   }, [awaitedRun]);
   const onSelect = (next: ChartTarget | null): void => pick({ target: next });
-  const onFinding = (index: number): void => {
-    setMode("Lint");
-    pick({ finding: index });
-  };
+  const onFinding = (index: number): void => pick({ finding: index });
 
   function chartPane(): ReactElement {
     if (file === undefined && files?.length === 0) {
@@ -73,10 +74,9 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
         </Notice>
       );
     }
-    const shows =
-      mode === "Lint"
-        ? { findings: machine?.findings, focusedFinding: finding, onFinding }
-        : { counts: coverage?.counts, parked: coverage?.parked };
+    const shows = isLint
+      ? { findings: machine?.findings, focusedFinding: finding, onFinding }
+      : { counts: coverage?.counts, parked: coverage?.parked };
     return (
       <FileChart
         report={report}
@@ -101,12 +101,10 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
           {coverage && coverage.runs.length > 0 && <RunsThrough coverage={coverage} target={target} />}
         </DefinitionCard>
       )}
-      {machine && coverage && mode === "Coverage" && (
-        <CoveragePane chart={machine.chart} coverage={coverage} onSelect={onSelect} />
-      )}
+      {machine && coverage && !isLint && <CoveragePane chart={machine.chart} coverage={coverage} onSelect={onSelect} />}
       {machine?.making && <MakingNote making={machine.making} />}
-      {machine && mode === "Lint" && !machine.isDurable && <DurableSwitch />}
-      {machine && mode === "Lint" && machine.findings.length > 0 && (
+      {machine && isLint && !machine.isDurable && <DurableSwitch />}
+      {machine && isLint && machine.findings.length > 0 && (
         <FindingList
           findings={machine.findings}
           focused={finding}
@@ -114,7 +112,7 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
           withoutSmithers={!value?.usesSmithers}
         />
       )}
-      {machine && mode === "Lint" && machine.findings.length === 0 && (
+      {machine && isLint && machine.findings.length === 0 && (
         <div className="stack">
           {!machine.making?.isPartial && <h2 className="good">✓ The lint finds nothing</h2>}
           <p className="muted">
@@ -139,9 +137,15 @@ export function MachinesScreen({ route }: { route: Route & { screen: "machines" 
   );
   const actions = machine && file && (
     <>
-      {(["Lint", "Coverage"] as const).map((each) => (
-        <button key={each} type="button" className="button" aria-pressed={mode === each} onClick={() => setMode(each)}>
-          {each}
+      {MODES.map(({ name, mode }) => (
+        <button
+          key={name}
+          type="button"
+          className="button"
+          aria-pressed={route.mode === mode}
+          onClick={() => jump({ mode })}
+        >
+          {name}
         </button>
       ))}
       <SimulateButton key={chartKey} file={file} machine={machine} />

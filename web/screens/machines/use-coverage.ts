@@ -7,14 +7,15 @@ import { useProject } from "../../state/project.ts";
 import { noteVisible, useSummaries } from "../../state/summaries.ts";
 
 /** What one run made of a machine. In a recording, that is all its actors together, and `id` leads to one of them. */
-type MachineUse = Pick<MachineSummary, "id" | "status" | "active" | "leaves" | "counts">;
+type MachineUse = Pick<MachineSummary, "id" | "status" | "active" | "counts">;
 
 /** How one machine was used over all the real runs of its workflow. */
 export interface Coverage {
   counts: Counts;
+  /** How many runs are in each state now. A run counts once, however many regions of the state it is in. */
   parked: Record<string, number>;
   runs: { run: Run; machine: MachineUse }[];
-  /** How many runs have yet to be folded. */
+  /** How many runs have yet to be folded under today's code. */
   pending: number;
   /** How many runs will be folded only when they are opened. */
   tooLong: number;
@@ -24,7 +25,7 @@ export const isParked = ({ run, machine }: Coverage["runs"][number]): boolean =>
   machine.status === "active" && !hasEnded(run);
 
 function addCounts(totals: Record<string, number>, more: Record<string, number>): void {
-  for (const [id, count] of Object.entries(more)) totals[id] = (totals[id] ?? 0) + count;
+  for (const id of Object.keys(more)) totals[id] = (totals[id] ?? 0) + more[id];
 }
 
 function machineIn(
@@ -41,6 +42,7 @@ function machineIn(
 export function useCoverage(file: string | undefined, id: string | undefined): Coverage | undefined {
   const listed = useProject(({ listing }) => listing?.runs);
   const summaries = useSummaries(({ byRun }) => byRun);
+  const current = useSummaries((state) => state.current);
   useEffect(() => noteVisible([]), []);
   return useMemo(() => {
     if (id === undefined) return undefined;
@@ -49,7 +51,7 @@ export function useCoverage(file: string | undefined, id: string | undefined): C
         (workflow === file || hasStates) && origin !== "what-if" && origin !== "simulation",
     );
     const runs = real.flatMap((run) => {
-      const machine = machineIn(run, summaries.get(run.id), file, id);
+      const machine = current.has(run.id) && machineIn(run, summaries.get(run.id), file, id);
       return machine ? [{ run, machine }] : [];
     });
     const counts: Counts = { states: Object.create(null), transitions: Object.create(null) };
@@ -58,10 +60,10 @@ export function useCoverage(file: string | undefined, id: string | undefined): C
       addCounts(counts.states, each.machine.counts.states);
       addCounts(counts.transitions, each.machine.counts.transitions);
       if (!isParked(each)) continue;
-      for (const state of each.machine.leaves) parked[state] = (parked[state] ?? 0) + 1;
+      for (const state of each.machine.active) parked[state] = (parked[state] ?? 0) + 1;
     }
-    const unfolded = real.filter((run) => !summaries.has(run.id));
+    const unfolded = real.filter((run) => !current.has(run.id));
     const tooLong = unfolded.filter(({ rows }) => rows > LONGEST_UNASKED).length;
     return { counts, parked, runs, pending: unfolded.length - tooLong, tooLong };
-  }, [listed, summaries, file, id]);
+  }, [listed, summaries, current, file, id]);
 }

@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { describeOrigin, runName, workflowName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
+import { CutList } from "../../controls/cut-list.tsx";
 import { Link } from "../../controls/link.tsx";
 import { Picker, type PickerItem } from "../../controls/picker.tsx";
 import { useCommands } from "../../state/commands.ts";
@@ -31,6 +32,7 @@ function candidates(run: Run, machine: string | undefined): PickerItem[] {
     .map(({ other, relation }) => ({
       title: runName(other),
       detail: [relation || workflowName(other), describeOrigin(other)].filter(Boolean).join(" · "),
+      keyword: other.id,
       run: () => go(comparison(run, other, machine)),
     }));
 }
@@ -70,16 +72,18 @@ export function Relatives({ run }: { run: Run }): ReactElement | null {
   return (
     <nav className="strip row relatives" aria-label="Related runs">
       <span className="muted">{run.parent ? `${describeOrigin(run)} · compare with` : "Compare with"}</span>
-      {relatives.slice(0, MOST_RELATIVES).map(({ other, relation }) => (
-        <Link
-          key={other.id}
-          className="link"
-          to={comparison(run, other, machine)}
-          title={`Compare with this ${relation}`}
-        >
-          {relation === "parent" ? `parent ${runName(other)}` : runName(other)}
-        </Link>
-      ))}
+      <CutList items={relatives} step={MOST_RELATIVES}>
+        {({ other, relation }) => (
+          <Link
+            key={other.id}
+            className="link"
+            to={comparison(run, other, machine)}
+            title={`Compare with this ${relation}`}
+          >
+            {relation === "parent" ? `parent ${runName(other)}` : runName(other)}
+          </Link>
+        )}
+      </CutList>
     </nav>
   );
 }

@@ -60,13 +60,13 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
       toRow: (at: number) => jump({ at, task: undefined }),
       toTask: (name: string) => jump({ task: name, attempt: undefined }),
       toState(id: string, owner = machine?.id): void {
-        pick({ target: { kind: "state", id } }, JSON.stringify([run, owner]));
         const { route } = useRoute.getState();
         const isHidden = "view" in route && route.view === "tasks";
-        if (owner !== machine?.id || isHidden) jump({ machine: owner, ...(isHidden && { view: "chart" }) });
+        const chart = { ...(owner !== machine?.id && { machine: owner }), ...(isHidden && { view: "chart" as const }) };
+        pick({ target: { kind: "state", id } }, chart);
       },
     }),
-    [pick, run, machine?.id],
+    [pick, machine?.id],
   );
   const onFinding = (index: number): void => pick({ finding: index });
   const findingList = findings.length > 0 && <FindingList findings={findings} focused={finding} onFocus={onFinding} />;

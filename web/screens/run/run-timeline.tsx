@@ -87,12 +87,12 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
   const bands = useMemo((): Band[] => {
     const branches = runs?.filter(({ parent }) => parent?.runId === view.run.id) ?? [];
     const notes = history ? notesOf(history, branches, gapNotes(view)) : [];
-    const all = [...actorBands(view, withLanes), ...bandsOf(view, alone, tasks)];
+    const all = [...actorBands(view, withLanes, actors.length), ...bandsOf(view, alone, tasks)];
     if (view.run.hasFrames) all.push({ kind: "frames", name: "frames", view, frames: history?.frames ?? [] });
     // The branches are known before the history is, so their band is there from the first.
     if (notes.length > 0 || branches.length > 0) all.push({ kind: "notes", name: "notes", view, notes });
     return all;
-  }, [view, withLanes, alone, tasks, history, runs]);
+  }, [view, withLanes, actors, alone, tasks, history, runs]);
   const shades = useMemo((): Shade[] => {
     const upTo = history?.inherited.upTo ?? -1;
     const inherited: Shade[] = upTo >= 0 ? [{ from: -1, to: upTo + 0.5, text: "inherited", tone: "muted" }] : [];

@@ -85,6 +85,19 @@ describe.concurrent("check --against", () => {
     expect(await check(root)).toMatchObject({ code: 0, verdict: "matches" });
   });
 
+  test("compares a what-if, and a list of events", async () => {
+    const root = project({ "events.json": JSON.stringify(["GO", "ADD", "END"].map((type) => ({ type }))) });
+    await foldback(root, ["import", "events.json", "--workflow", "m.ts"]);
+    await foldback(root, ["what-if", "r", "--drop", "2", "--save"]);
+    editFile(root, "m.ts", 'END: "c"', 'END: "d"');
+    const { runs } = await check(root);
+    expect(runs.map(({ verdict, after }) => `${verdict} ${after.m.value}`).sort()).toEqual([
+      "differs d",
+      "differs d",
+      "matches b",
+    ]);
+  });
+
   test("follows tsconfig paths, and imports that were added, deleted or renamed", async () => {
     const tsconfig = (folder) => JSON.stringify({ compilerOptions: { paths: { "@/*": [`./${folder}/*`] } } });
     const root = project({

@@ -29,6 +29,7 @@ test("visits are counted up to the playhead, also in Compare and in an export", 
   const counts = page.locator('[data-state-id$="notes.inReview"] .chart-chip');
   // It enters inReview at rows 3 and 6.
   async function expectCounted(atEnd) {
+    await page.locator(".chart-state").first().waitFor();
     await expect(counts).toHaveText(atEnd);
     await page.keyboard.press("ArrowLeft");
     await atRow(page, 5);

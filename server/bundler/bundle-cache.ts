@@ -41,6 +41,11 @@ export class BundleCache {
     return bundle;
   }
 
+  /** The key of the file's bundle, which is not read where the cache has it. */
+  async edition(request: BundleRequest): Promise<string> {
+    return this.entryOf(this.nameOf(request))?.key ?? (await this.get(request)).parts.key;
+  }
+
   /** The file and all that it reaches by relative imports, relative to the root. */
   async importGraph(file: string): Promise<string[]> {
     return (await this.get({ file, without: [] })).parts.graph;
@@ -62,16 +67,22 @@ export class BundleCache {
     return new BundledFile(this.root, request.file, parts);
   }
 
-  private load(name: string): BundleParts | undefined {
+  /** Undefined where a file that went into it has changed. From now on, those files are watched. */
+  private entryOf(name: string): CacheEntry | undefined {
     const text = readCached(name)?.toString();
     const entry: CacheEntry | undefined = text ? JSON.parse(text) : undefined;
     if (!entry?.stamps || !unchanged(entry.stamps)) return undefined;
+    this.watch(entry.stamps);
+    return entry;
+  }
+
+  private load(name: string): BundleParts | undefined {
+    const entry = this.entryOf(name);
+    if (!entry) return undefined;
     const json = readCached(`${entry.key} bundle`)?.toString();
     const sourceMap = readCached(`${entry.key} sourceMap`);
     // The disk cache may have dropped one part and kept the others.
-    if (!json || !sourceMap) return undefined;
-    this.watch(entry.stamps);
-    return { ...entry, json, sourceMap };
+    return json && sourceMap ? { ...entry, json, sourceMap } : undefined;
   }
 
   private async build(request: BundleRequest): Promise<BundleParts> {

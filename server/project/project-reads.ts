@@ -44,7 +44,7 @@ export class ProjectReads implements Transport {
     site: async ({ run }) => json(await this.site(run)),
     kept: ({ runs }) => this.project.summaries.find(runs),
     fingerprints: async ({ runs }) => json(await this.project.summaries.fingerprints(runs)),
-    edition: async (request) => json((await this.versions.get(undefined).bundle(request)).parts.key),
+    edition: async (request) => json(await this.project.bundles.edition(request)),
     bundle: async ({ version, ...request }) => (await this.versions.get(version).bundle(request)).parts.json,
     outline: async ({ version, ...request }) => (await this.versions.get(version).bundle(request)).outlineJson(),
     usesSmithers: async ({ file }) => json(usesSmithers(this.project.config.root, file)),

@@ -17,6 +17,7 @@ const port = parentPort as MessagePort;
 const context = createSandboxContext();
 const scripts = new CompiledScripts();
 let hasRunBundle = false;
+let lastQuery = "";
 
 function runBundle(source: string, edition?: string): unknown {
   hasRunBundle = true;
@@ -25,7 +26,7 @@ function runBundle(source: string, edition?: string): unknown {
 
 function respond(response: Engine.WorkerResponse): void {
   // Only after a replay have the functions that it needs been compiled.
-  if (hasRunBundle && "id" in response) scripts.save();
+  if (hasRunBundle && "id" in response) scripts.saveAfter(lastQuery);
   port.postMessage(response);
 }
 
@@ -40,4 +41,10 @@ const { readsOf }: typeof ThreadReads = loadReads(createRequire(import.meta.url)
 
 // A promise that the workflow's code leaves rejected is no reason to stop.
 process.on("unhandledRejection", () => {});
-port.once("message", (config: ProjectConfig) => port.on("message", serve(readsOf(config), runBundle, respond)));
+port.once("message", (config: ProjectConfig) => {
+  const handle = serve(readsOf(config), runBundle, respond);
+  port.on("message", (request: Engine.WorkerRequest) => {
+    if ("name" in request) lastQuery = request.name;
+    handle(request);
+  });
+});

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { isOwnFile } from "./own/format.ts";
 import { OwnStore } from "./own/store.ts";
 import { storeFileOf } from "./own/store-files.ts";
@@ -14,6 +15,7 @@ export function openRunSources({ root, db }: { root: string; db: string | null }
   const own = ownStoreOf(root);
   if (db === null || db === own.file) return new RunSources([own]);
   if (isPostgresUrl(db)) return new RunSources([own, openPostgresSource(db, root)]);
-  if (isOwnFile(db)) return new RunSources([new OwnStore(db)]);
+  // Asking costs a connection, which the usual name is spared.
+  if (basename(db) !== "smithers.db" && isOwnFile(db)) return new RunSources([new OwnStore(db)]);
   return new RunSources([own, openSqliteSource(db, root)]);
 }

@@ -14,7 +14,9 @@ import { recording } from "./speed/recording.mjs";
 
 const wanted = (part) => process.argv.length === 2 || process.argv.includes(part);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "foldback-bench-")));
-const env = { ...process.env, XDG_CACHE_HOME: join(scratch, "cache"), XDG_CONFIG_HOME: join(scratch, "config") };
+// Node reads extra certificates as it starts, and nothing here uses them.
+const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
+const env = { ...inherited, XDG_CACHE_HOME: join(scratch, "cache"), XDG_CONFIG_HOME: join(scratch, "config") };
 const setting = { smithers: installSmithers(), scratch, env };
 const pairOf = (id, run) => [
   { id, ...run },

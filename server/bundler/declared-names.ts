@@ -2,7 +2,7 @@ import type { AnyNode } from "acorn";
 import { isFunction } from "./outline/program-index.ts";
 
 /** The names that a parameter, or the left side of a declaration, brings in. */
-export function boundNames(pattern: AnyNode | null | undefined): string[] {
+function boundNames(pattern: AnyNode | null | undefined): string[] {
   switch (pattern?.type) {
     case "Identifier":
       return [pattern.name];

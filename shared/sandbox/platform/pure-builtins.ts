@@ -3,7 +3,7 @@ import type { PureModules } from "./pure-modules.ts";
 import { eachTakingInert, takingInert } from "./taking-inert.ts";
 
 /** The web's streams, which are also globals. Compression is left out, as its bytes differ between engines. */
-export const WEB_STREAMS = [
+const WEB_STREAMS = [
   ...["ReadableStream", "WritableStream", "TransformStream", "TextEncoderStream", "TextDecoderStream"],
   ...["ByteLengthQueuingStrategy", "CountQueuingStrategy"],
 ];

@@ -12,7 +12,7 @@ import { makeSenderFolder, RUNS_FILE } from "./folders.ts";
  * A run is stored under a hash of the id that its sender made up. That id is shown nowhere, so only the sender can
  * name the run in a message, and no message can name a run that was made in another way.
  */
-export function storedIdOf(sendersId: string): string {
+function storedIdOf(sendersId: string): string {
   const digits = createHash("sha256").update(sendersId).digest("hex");
   return digits.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
 }

@@ -1,7 +1,7 @@
 import type { RecordingMessage } from "../../../machine/recording.ts";
 import { RunBacklog } from "./run-backlog.ts";
 
-export const BACKLOG_LIMITS = { rows: 10_000, characters: 32 * 1024 * 1024, runs: 1000 };
+const BACKLOG_LIMITS = { rows: 10_000, characters: 32 * 1024 * 1024, runs: 1000 };
 
 const MOST_RESTING = 1000;
 

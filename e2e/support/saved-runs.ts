@@ -26,7 +26,7 @@ export function cloneOf(root) {
   return clone;
 }
 
-/** A machine's state by seq, read from a file as docs/stores.md says. */
+/** A machine's state by seq, read from a file as docs/jsonl.md says. */
 export function statesIn(text, machine) {
   const states = new Map();
   let state = {};

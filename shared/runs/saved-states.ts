@@ -1,6 +1,6 @@
 import type { Patch } from "../values/patch.ts";
 
-// The states that an exported run carries, so that it can serve as a test. docs/stores.md describes them in a file.
+// The states that an exported run carries, so that it can serve as a test. docs/jsonl.md describes them in a file.
 
 /** A machine's state as tagged JSON. One that fails keeps its last value and context. */
 export interface SavedState {

@@ -1,7 +1,7 @@
 import { type Container, entriesOf, formatPath, isObject, type Path } from "./entries.ts";
 import { inertName } from "./inert-mark.ts";
 
-// What JSON can't hold becomes an object with one key that starts with `$`. docs/cli.md lists the tags.
+// What JSON can't hold becomes an object with one key that starts with `$`. docs/json.md lists the tags.
 
 /** For anything but an object. */
 export function scalarToJson(item: unknown, reversible: boolean): unknown {

@@ -40,7 +40,7 @@ export function stateFieldsBySeq(saved: SavedStates | undefined): Map<number, st
 }
 
 /**
- * A header and then a line for each row, without line ends. docs/stores.md describes them. A recording's
+ * A header and then a line for each row, without line ends. docs/jsonl.md describes them. A recording's
  * input and payloads are to be given as kept values, since revived ones can't cross a thread.
  */
 export function* exportLines(

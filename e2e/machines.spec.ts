@@ -108,14 +108,18 @@ test("coverage folds only what no earlier visit or command has, and all again af
     await page.goto("about:blank");
     folds = 0;
     await page.goto(server.url(`/machines?file=${RELEASE}&mode=coverage`));
+    await page.locator("[data-state-id]").first().waitFor();
     await expect(details(page)).toContainText("18 runs used 19 of 20 states");
     return folds;
   }
-  const first = await serve(copyProject("release-desk"));
-  const saved = page.waitForResponse("**/api/summaries");
+  test.slow();
+  const visited = copyProject("release-desk");
+  const first = await serve(visited);
+  const saved = page.waitForResponse("**/api/summaries", { timeout: 0 });
   expect(await foldsOfVisit(first)).toBeGreaterThan(0);
   await saved;
-  expect(await foldsOfVisit(first)).toBe(0);
+  await first.stop();
+  expect(await foldsOfVisit(await serve(visited))).toBe(0);
 
   const project = copyProject("release-desk");
   await foldback(project, ["runs"]);

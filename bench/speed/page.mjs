@@ -56,7 +56,7 @@ export async function page({ env, projects }) {
       return await work({ tab, until, text, restart, bytes });
     } finally {
       await context.close();
-      server.kill();
+      if (server.kill()) await once(server, "exit");
     }
   }
   const { demo, long, many } = projects;
@@ -135,7 +135,7 @@ export async function page({ env, projects }) {
   const coverage = (name) =>
     visit(many, "/machines?file=.smithers/workflows/narrow.tsx&mode=coverage", async ({ text, restart }) => {
       row(name, time(await text("10,000 runs")));
-      // The server saves the last summaries a moment later.
+      // The last summaries are still on their way to the server.
       await restart();
     });
   rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });

@@ -1,6 +1,7 @@
 import type { Viewport } from "@xyflow/react";
 import { type Box, centreOf, clamp, fitScale, type Point, type Size } from "./layout/box.ts";
 import { TITLE_HEIGHT } from "./layout/captions.ts";
+import type { Layout } from "./layout/lay-out.ts";
 
 export const MIN_ZOOM = 0.02;
 export const MAX_ZOOM = 3;
@@ -9,6 +10,8 @@ export const LEGIBLE_ZOOM = 0.6;
 const MAX_FIT_ZOOM = 1.25;
 const MARGIN = 8;
 const TOOLBAR_BOTTOM = 33;
+/** From the pane's right side, with every tool. */
+const TOOLBAR_REACH = 220;
 
 /** The part of a pane that a fitted chart may fill. */
 export function roomIn({ width, height }: Size): Size {
@@ -19,12 +22,16 @@ function centredOn({ x, y }: Point, zoom: number, pane: Size): Viewport {
   return { x: Math.round(pane.width / 2 - x * zoom), y: Math.round(pane.height / 2 - y * zoom), zoom };
 }
 
-export function fitted(content: Size, pane: Size): Viewport {
+export function fitted(layout: Layout, pane: Size): Viewport {
   const zoomIn = (height: number): number =>
-    clamp(fitScale(content, roomIn({ ...pane, height })), MIN_ZOOM, MAX_FIT_ZOOM);
-  // The toolbar may lie over the root's title row, but not over what is under that.
-  const drop = Math.max(0, TOOLBAR_BOTTOM - MARGIN - TITLE_HEIGHT * zoomIn(pane.height));
-  const middle = { x: content.width / 2, y: content.height / 2 };
+    clamp(fitScale(layout, roomIn({ ...pane, height })), MIN_ZOOM, MAX_FIT_ZOOM);
+  const middle = { x: layout.width / 2, y: layout.height / 2 };
+  const [root] = layout.figures.values();
+  const zoom = zoomIn(pane.height);
+  const nameEnd = pane.width / 2 + (root.face.width - middle.x) * zoom;
+  // The toolbar may lie over the root's title row, but not over its name or what is under that.
+  const overlap = nameEnd > pane.width - TOOLBAR_REACH ? 0 : TITLE_HEIGHT * zoom;
+  const drop = Math.max(0, TOOLBAR_BOTTOM - MARGIN - overlap);
   return centredOn(middle, zoomIn(pane.height - drop), { ...pane, height: pane.height + drop });
 }
 

@@ -87,9 +87,7 @@ export function DefinitionCard({
   return (
     <section className="card" aria-label="Definition">
       <div ref={heading} className="row" style={{ scrollMargin: 24 }}>
-        <h3 className="grow" style={{ overflowWrap: "anywhere" }}>
-          {state ? stateName(state) : transition?.label}
-        </h3>
+        <h3 className="grow clip">{state ? stateName(state) : transition?.label}</h3>
         <button type="button" className="copy" aria-label="Close the definition" onClick={onClose}>
           <X size={14} />
         </button>

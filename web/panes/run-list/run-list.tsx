@@ -28,7 +28,12 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
     [branches, byRun, query, isCounting],
   );
   const [isPointedAt, setPointedAt] = useState(false);
-  const { items, isBehind, catchUp } = useSteadyOrder(arranged, isPointedAt, query, current);
+  const { items, isBehind, catchUp } = useSteadyOrder(arranged, isPointedAt, current);
+  const filterBy = (next: string): void => {
+    // Whoever types isn't aiming at a line, wherever the pointer rests.
+    setPointedAt(false);
+    useFilter.setState({ query: next });
+  };
   const focus = useMemo(() => items.findIndex((item) => "run" in item && item.run.id === current), [items, current]);
   const onRange = useCallback(
     (from: number, to: number) =>
@@ -47,7 +52,9 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
     <nav
       className="run-list column pane"
       aria-label="Runs"
-      onPointerMove={() => setPointedAt(true)}
+      onPointerMove={({ target }) =>
+        setPointedAt((target as Element).closest(".virtual-list, .run-list-update") !== null)
+      }
       onPointerLeave={() => setPointedAt(false)}
     >
       <div className="row run-tools">
@@ -57,7 +64,7 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
           aria-label="Filter runs"
           placeholder="Filter: id, status, state:NAME"
           value={query}
-          onChange={({ target }) => useFilter.setState({ query: target.value })}
+          onChange={({ target }) => filterBy(target.value)}
         />
         {can.save && (isSelecting || deletable.length > 0) && (
           <button

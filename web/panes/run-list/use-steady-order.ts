@@ -15,26 +15,25 @@ function isSameLine(a: ListItem, b: ListItem): boolean {
 }
 
 /**
- * While `holds`, each line stays where it is, with its run's latest facts. The list moves all the same where the user
- * has changed its `query`, where the `current` run is new to it, or where one of its runs is gone.
+ * While `holds`, each line stays where it is, with its run's latest facts. The list moves all the same where the
+ * `current` run is new to it, or where one of its runs is gone.
  */
-export function useSteadyOrder(latest: ListItem[], holds: boolean, query: string, current: string): SteadyOrder {
+export function useSteadyOrder(latest: ListItem[], holds: boolean, current: string): SteadyOrder {
   const byId = useProject((state) => state.byId);
-  const [shown, setShown] = useState({ items: latest, query });
+  const [shown, setShown] = useState(latest);
   const held = useMemo(() => {
-    const { items } = shown;
-    if (!holds || shown.query !== query || items.length === 0) return undefined;
-    if (items.length === latest.length && items.every((item, at) => isSameLine(item, latest[at]))) return undefined;
+    if (!holds || shown.length === 0) return undefined;
+    if (shown.length === latest.length && shown.every((item, at) => isSameLine(item, latest[at]))) return undefined;
     const isCurrent = (item: ListItem): boolean => "run" in item && item.run.id === current;
-    if (latest.some(isCurrent) && !items.some(isCurrent)) return undefined;
-    const renewed = items.flatMap((item): ListItem | [] => {
+    if (latest.some(isCurrent) && !shown.some(isCurrent)) return undefined;
+    const renewed = shown.flatMap((item): ListItem | [] => {
       if (!("run" in item)) return item;
       const run = byId.get(item.run.id);
       return run ? { ...item, run } : [];
     });
-    return renewed.length === items.length ? renewed : undefined;
-  }, [shown, latest, holds, query, current, byId]);
-  const catchUp = (): void => setShown({ items: latest, query });
-  if (!held && shown.items !== latest) catchUp();
+    return renewed.length === shown.length ? renewed : undefined;
+  }, [shown, latest, holds, current, byId]);
+  const catchUp = (): void => setShown(latest);
+  if (!held && shown !== latest) catchUp();
   return { items: held ?? latest, isBehind: held !== undefined, catchUp };
 }

@@ -1,6 +1,7 @@
 import { bareId, splitMountedId } from "../../../../shared/runs/node-id.ts";
 import { type Task, type TaskGroup, type TaskKind, taskName } from "../../../../shared/runs/task.ts";
 import type { Container } from "../../../../shared/values/entries.ts";
+import { addToGroup } from "../../../../shared/values/groups.ts";
 import { hashText } from "../../../../shared/values/hash.ts";
 import type { DatabaseReader } from "../reader.ts";
 import { objectOf, parseOrNull, textOf } from "../recorded-json.ts";
@@ -25,8 +26,8 @@ function kindOf(recorded: unknown, props: Container | undefined): TaskKind {
 
 /** Every task that a run's frames have mounted. It is kept, so that following a live run reads only the new frames. */
 export class MountHistory {
-  /** In the order of the tree. */
-  records: MountRecord[] = [];
+  /** The tasks that were first mounted just before a known one, in order. Under null are those that came last. */
+  private readonly before = new Map<MountRecord | null, MountRecord[]>();
   private readonly byName = new Map<string, MountRecord>();
   /** Each task in its latest round, by the id that the workflow gave it. */
   private readonly latestById = new Map<string, MountRecord>();
@@ -36,6 +37,18 @@ export class MountHistory {
 
   constructor(private readonly runId: string) {
     this.trees = new FrameTrees(runId);
+  }
+
+  /** In the order of the tree. */
+  records(): MountRecord[] {
+    // From the last to the first, and without recursion, as each task may stand before the one before it in time.
+    const reversed: MountRecord[] = [];
+    const stack = [...(this.before.get(null) ?? [])];
+    for (let next = stack.pop(); next; next = stack.pop()) {
+      reversed.push(next);
+      for (const earlier of this.before.get(next) ?? []) stack.push(earlier);
+    }
+    return reversed.reverse();
   }
 
   /** False after a rewind, or where the run was replaced. */
@@ -88,12 +101,11 @@ export class MountHistory {
       ids.map(({ id }, place) => known[place] ?? this.latestById.get(bareId(id))),
     );
     const index = await this.readIndex(reader, frameNo);
-    const placedBefore = new Map<MountRecord, MountRecord[]>();
     let unplaced: MountRecord[] = [];
     for (const [place, id] of ids.entries()) {
       const old = known[place];
       if (old) {
-        if (unplaced.length > 0) placedBefore.set(old, unplaced);
+        for (const record of unplaced) addToGroup(this.before, old, record);
         unplaced = [];
         continue;
       }
@@ -112,8 +124,7 @@ export class MountHistory {
       this.latestById.set(bareId(id.id), record);
       unplaced.push(record);
     }
-    if (placedBefore.size > 0) this.records = this.records.flatMap((old) => placedBefore.get(old)?.concat(old) ?? old);
-    this.records = this.records.concat(unplaced);
+    for (const record of unplaced) addToGroup(this.before, null, record);
   }
 
   /** What the frame notes of each task besides its element, by node id. */

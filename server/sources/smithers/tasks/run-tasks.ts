@@ -83,7 +83,7 @@ export class RunTaskReader {
     this.histories.delete(runId);
     await history.catchUp(reader);
     this.histories.set(runId, history);
-    return history.records;
+    return history.records();
   }
 
   /** The tasks that the parent had finished or mounted at the fork's frame. */

@@ -6,8 +6,9 @@ import {
   waitingFor,
 } from "../../../shared/analysis/tasks/describe-task.ts";
 import { inputText } from "../../../shared/analysis/tasks/join-steps.ts";
+import type { TaskNode } from "../../../shared/analysis/tasks/node-as-of.ts";
 import type { PlacedTask } from "../../../shared/analysis/tasks/placed-task.ts";
-import { isInherited, type TaskNode, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
+import { isInherited, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
 import type { Transcript } from "../../../shared/queries/commands/tasks.ts";
 import { bareId } from "../../../shared/runs/node-id.ts";
 import { countTries, type Task, type TaskAttempt, type TaskState, taskName } from "../../../shared/runs/task.ts";
@@ -38,7 +39,7 @@ function noteOf(node: TaskNode, { attempts, subflow, state, run }: Task): string
   return notes.filter(Boolean).join("; ");
 }
 
-function cellsOf({ node, depth }: TreeLine): Piece[] {
+function cellsOf({ node, depth }: TreeLine<TaskNode>): Piece[] {
   const task = node.task as Partial<PlacedTask> & Task;
   const indent = "  ".repeat(depth);
   const counted = isInherited(node) ? "dim" : undefined;

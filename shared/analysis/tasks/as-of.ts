@@ -8,6 +8,16 @@ export interface Cutoff {
 
 type MaybePlaced = Task & { seq?: number | null };
 
+/** The row that the task wrote, where that is known. */
+export function seqOf({ seq }: MaybePlaced): number | null {
+  return seq ?? null;
+}
+
+export function isWritten(task: MaybePlaced, cutoff: Cutoff): boolean {
+  const seq = seqOf(task);
+  return seq !== null && seq <= cutoff.seq;
+}
+
 function stateUnderWay({ kind }: Task): TaskState {
   if (!isWait(kind)) return "in-progress";
   return kind === "timer" ? "waiting-timer" : "waiting-event";
@@ -18,13 +28,12 @@ function stateUnderWay({ kind }: Task): TaskState {
  * times and rows disagree, as after a task was run again, the rows decide.
  */
 export function taskAsOf<Given extends MaybePlaced>(task: Given, cutoff: Cutoff | null): Given {
-  const wroteRow = task.seq !== undefined && task.seq !== null;
-  if (!cutoff || (wroteRow && (task.seq as number) <= cutoff.seq)) return task;
+  if (!cutoff || isWritten(task, cutoff)) return task;
   const { time } = cutoff;
   const attempts = task.attempts
     .filter(({ startedAt }) => startedAt < time)
     .map((attempt): TaskAttempt => {
-      const writesLaterRow = wroteRow && attempt === task.attempts.at(-1);
+      const writesLaterRow = seqOf(task) !== null && attempt === task.attempts.at(-1);
       const hasEnded = !isUnderWay(attempt.state);
       if (hasEnded && attempt.until <= time && !writesLaterRow) return attempt;
       const until = Math.min(attempt.until, time);
@@ -38,4 +47,12 @@ export function taskAsOf<Given extends MaybePlaced>(task: Given, cutoff: Cutoff 
   let state = isRetrying ? "in-progress" : attempts.at(-1)?.state;
   state ??= decision ? "waiting-approval" : "pending";
   return { ...task, state: task.state === "skipped" ? task.state : state, attempts, decision, subflow };
+}
+
+/** Whether it was past `pending` then, and not skipped. It is cheap enough to ask of every task of a long run. */
+export function hasBegunAsOf(task: MaybePlaced, cutoff: Cutoff | null): boolean {
+  if (task.state === "skipped") return false;
+  if (!cutoff || isWritten(task, cutoff)) return task.state !== "pending";
+  const wasAsked = task.decision !== null && task.decision.askedAt < cutoff.time;
+  return wasAsked || task.attempts.some(({ startedAt }) => startedAt < cutoff.time);
 }

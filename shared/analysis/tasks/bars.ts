@@ -44,6 +44,11 @@ export function innermostBars(task: Task): TaskBar[] {
   return decision.concat(task.subflow.tasks.flatMap(innermostBars));
 }
 
+/** With those of its subflow's tasks. */
+export function allBars(task: Task): TaskBar[] {
+  return task.subflow ? barsOf(task).concat(task.subflow.tasks.flatMap(allBars)) : barsOf(task);
+}
+
 /** With its subflow's. */
 export function tokensOf({ attempts, subflow }: Task): Tokens {
   return sumTokens([...attempts.map(({ tokens }) => tokens), ...(subflow?.tasks.map(tokensOf) ?? [])]);

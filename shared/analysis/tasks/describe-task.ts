@@ -1,8 +1,9 @@
-import { sumTokens, type Task, type TaskState, type Tokens } from "../../runs/task.ts";
+import type { Task, TaskState, Tokens } from "../../runs/task.ts";
 import { countText, timeText } from "../../values/amounts.ts";
-import { mergePeriods, timeCovered } from "../../values/periods.ts";
 import { duration } from "../../values/sentence.ts";
-import { barsOf, innermostBars, tokensOf } from "./bars.ts";
+import type { Cutoff } from "./as-of.ts";
+import { barsOf, innermostBars } from "./bars.ts";
+import { CostIndex } from "./cost-index.ts";
 
 const STATE_WORDS: Partial<Record<TaskState, string>> = {
   pending: "not started",
@@ -51,12 +52,19 @@ export interface TaskTotals {
   tokens: Tokens;
 }
 
-export function totalsOf(run: string, tasks: Task[]): TaskTotals {
+/** Gives the totals as of any cutoff. */
+export function totalsAlong(run: string, tasks: Task[]): (cutoff: Cutoff | null) => TaskTotals {
   const own = tasks.filter((task) => task.run === run);
-  const bars = own.flatMap(innermostBars);
-  const work = mergePeriods(bars.filter(({ waits }) => !waits));
-  const ms = timeCovered(work);
-  return { ms, waitedMs: timeCovered(bars) - ms, tokens: sumTokens(own.map(tokensOf)) };
+  const all = new CostIndex(own, innermostBars);
+  const work = new CostIndex(own, (task) => innermostBars(task).filter(({ waits }) => !waits));
+  return (cutoff) => {
+    const { ms, tokens } = work.asOf(cutoff);
+    return { ms, waitedMs: all.asOf(cutoff).ms - ms, tokens };
+  };
+}
+
+export function totalsOf(run: string, tasks: Task[]): TaskTotals {
+  return totalsAlong(run, tasks)(null);
 }
 
 /** Such as "6 min 40 working · 2 h waiting · 91k tokens". What is nought is left out. */

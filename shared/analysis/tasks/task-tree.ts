@@ -1,25 +1,21 @@
 import { outerLoopsOf } from "../../runs/node-id.ts";
-import { sumTokens, type Task, type TaskGroup, type Tokens, taskName } from "../../runs/task.ts";
+import { type Task, type TaskGroup, taskName } from "../../runs/task.ts";
 import { remembered } from "../../values/groups.ts";
-import { mergePeriods, type Period, timeCovered } from "../../values/periods.ts";
-import { plural } from "../../values/preview.ts";
-import { barsOf, tokensOf } from "./bars.ts";
 
-/** A task or a group of them, with what it cost. A branch's inherited tasks add nothing to the groups above them. */
-export interface TaskNode {
+/** A task or a group of them, in a tree whose shape is the same at every row. */
+export interface TaskOutline {
   /** Unique in the tree, and the same as the run goes on. */
   key: string;
   name: string;
-  /** What kind of group it is, such as "loop, 2 of 3 rounds". */
-  note: string;
   /** Null for a group. */
   task: Task | null;
+  /** Null for a task, and for a loop's round. */
+  group: TaskGroup | null;
   /** The run that is shown here: the tree's own, or a subflow. */
   run: string;
-  children: TaskNode[];
-  periods: Period[];
-  ms: number;
-  tokens: Tokens;
+  /** The outermost task whose subflow this is part of. */
+  within: Task | null;
+  children: TaskOutline[];
 }
 
 interface TaskBranch {
@@ -55,52 +51,32 @@ function branchesOf(tasks: Task[], key: string): TaskBranch {
   return root;
 }
 
-function noteOf({ kind, name, mostRounds }: TaskGroup, children: TaskNode[]): string {
-  if (kind !== "loop") return name === null ? "" : kind;
-  const begun = children.filter(hasBegun).length;
-  const rounds = mostRounds === null ? plural(begun, "round") : `${begun} of ${plural(mostRounds, "round")}`;
-  return name === null ? rounds : `loop, ${rounds}`;
-}
-
-function hasBegun({ task, children }: TaskNode): boolean {
-  return task ? task.state !== "pending" && task.state !== "skipped" : children.some(hasBegun);
-}
-
-export function isInherited({ task, run }: TaskNode): boolean {
+export function isInherited({ task, run }: TaskOutline): boolean {
   return task !== null && task.run !== run;
 }
 
-function taskNode(task: Task, parentKey: string, run: string): TaskNode {
+function outlineOf(task: Task, parentKey: string, run: string, within: Task | null): TaskOutline {
   const key = `${parentKey}/task ${taskName(task)}`;
-  const children = task.subflow ? nodesOf(branchesOf(task.subflow.tasks, key), task.subflow.run) : [];
-  const periods = mergePeriods([...barsOf(task), ...children.flatMap((child) => child.periods)]);
-  const ms = timeCovered(periods);
-  return { key, name: task.id, note: "", task, run, children, periods, ms, tokens: tokensOf(task) };
+  const { subflow } = task;
+  const children = subflow ? outlinesOf(branchesOf(subflow.tasks, key), subflow.run, within ?? task) : [];
+  return { key, name: task.id, task, group: null, run, within, children };
 }
 
-function nodesOf({ key, members }: TaskBranch, run: string): TaskNode[] {
+function outlinesOf({ key, members }: TaskBranch, run: string, within: Task | null): TaskOutline[] {
   return [...members.values()].map((member) => {
-    if (!("members" in member)) return taskNode(member, key, run);
+    if (!("members" in member)) return outlineOf(member, key, run, within);
     const { group, round } = member;
-    const children = nodesOf(member, run);
+    const children = outlinesOf(member, run, within);
     const saysNothing = children.length === 1 && (group?.kind === "parallel" || group?.kind === "sequence");
     if (saysNothing) return children[0];
     const name = group ? (group.name ?? group.kind) : `round ${Number(round) + 1}`;
-    const note = group ? noteOf(group, children) : "";
-    return { key: member.key, name, note, task: null, run, children, ...totalOf(children) };
+    return { key: member.key, name, task: null, group, run, within, children };
   });
 }
 
-function totalOf(nodes: TaskNode[]): Pick<TaskNode, "periods" | "ms" | "tokens"> {
-  const own = nodes.filter((node) => !isInherited(node));
-  const periods = mergePeriods(own.flatMap((node) => node.periods));
-  const tokens = sumTokens(own.map((node) => node.tokens));
-  return { periods, ms: timeCovered(periods), tokens };
-}
-
 /** The tasks of `run` in their loops, rounds, groups and subflows. */
-export function taskTree(run: string, tasks: Task[]): TaskNode[] {
-  return nodesOf(branchesOf(tasks, ""), run);
+export function taskTree(run: string, tasks: Task[]): TaskOutline[] {
+  return outlinesOf(branchesOf(tasks, ""), run, null);
 }
 
 /** The tasks, each followed by those of its subflow. */
@@ -108,15 +84,15 @@ export function withSubflows(tasks: Task[]): Task[] {
   return tasks.flatMap((task) => (task.subflow ? [task, ...withSubflows(task.subflow.tasks)] : task));
 }
 
-export interface TreeLine {
-  node: TaskNode;
+export interface TreeLine<Node = TaskOutline> {
+  node: Node;
   depth: number;
 }
 
 /** The tree from top to bottom, without what lies in a closed node. */
-export function linesOf(nodes: TaskNode[], isClosed: (node: TaskNode) => boolean = () => false): TreeLine[] {
+export function linesOf(nodes: TaskOutline[], isClosed: (node: TaskOutline) => boolean = () => false): TreeLine[] {
   const lines: TreeLine[] = [];
-  function visit(node: TaskNode, depth: number): void {
+  function visit(node: TaskOutline, depth: number): void {
     lines.push({ node, depth });
     if (isClosed(node)) return;
     for (const child of node.children) visit(child, depth + 1);

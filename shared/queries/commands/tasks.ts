@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { totalsOf } from "../../analysis/tasks/describe-task.ts";
 import { joinSteps } from "../../analysis/tasks/join-steps.ts";
+import { nodeAsOf, type TaskNode } from "../../analysis/tasks/node-as-of.ts";
 import type { PlacedTask } from "../../analysis/tasks/placed-task.ts";
-import { isInherited, linesOf, type TaskNode, taskTree } from "../../analysis/tasks/task-tree.ts";
+import { isInherited, linesOf, taskTree } from "../../analysis/tasks/task-tree.ts";
 import { bareId } from "../../runs/node-id.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
 import { NO_TOKENS, type Task, type TaskAttempt, type TaskState, taskName } from "../../runs/task.ts";
@@ -105,7 +106,7 @@ function tasksNamed(nodes: TaskNode[], name: string, run: string): TaskNode[] {
 /** A run's tasks. With `task`, only the tasks of that name, and with their transcripts. */
 export const tasks = query({ ...RUN, task: z.optional(z.string()) }, async (context, { run, task: name }) => {
   const list = await taskList(context.reader, await context.replay(run));
-  const lines = linesOf(taskTree(run, list.tasks));
+  const lines = linesOf(taskTree(run, list.tasks)).map(({ node, depth }) => ({ node: nodeAsOf(node, null), depth }));
   const own = lines.map(({ node }) => node).filter((node) => node.task !== null && node.run === run);
   const chosen = name === undefined ? own : tasksNamed(own, name, run);
   const transcripts = new Map<string, Transcript[]>();

@@ -1,5 +1,5 @@
 import { Maximize2, X } from "lucide-react";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useMemo, useState } from "react";
 import { visible } from "../../../shared/values/visible-text.ts";
 import "./transcript.css";
 import { taskAsOf } from "../../../shared/analysis/tasks/as-of.ts";
@@ -12,6 +12,7 @@ import { runName } from "../../../shared/runs/lineage.ts";
 import { bareId, splitMountedId } from "../../../shared/runs/node-id.ts";
 import { type Task, type TaskAttempt, taskName } from "../../../shared/runs/task.ts";
 import { countText, timeText } from "../../../shared/values/amounts.ts";
+import { remembered } from "../../../shared/values/groups.ts";
 import { Dialog } from "../../controls/dialog.tsx";
 import { Link } from "../../controls/link.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
@@ -28,9 +29,12 @@ import { useExchange } from "./use-transcript.ts";
 
 const close = (): void => shift({ task: undefined, attempt: undefined });
 
-export function findTask({ tasks }: TaskList, name: string): PlacedTask | undefined {
+const tasksByName = new WeakMap<TaskList, Map<string, PlacedTask>>();
+
+export function findTask(list: TaskList, name: string): PlacedTask | undefined {
   const { nodeId, iteration } = splitMountedId(name);
-  return tasks.find((task) => task.id === nodeId && task.iteration === iteration);
+  const byName = remembered(tasksByName, list, () => new Map(list.tasks.map((task) => [taskName(task), task])));
+  return byName.get(taskName({ id: nodeId, iteration }));
 }
 
 /** Such as "1 min 18 · 7.2k in, 650 out". */
@@ -76,6 +80,7 @@ function Found({ session, list, whole }: { session: RunSession; list: TaskList; 
   const attempt = task.attempts.find((each) => each.attempt === wanted) ?? task.attempts.at(-1);
   const wholeAttempt = whole.attempts.find((each) => each.attempt === attempt?.attempt);
   const { value: exchange, problem } = useExchange(whole, wholeAttempt);
+  const earlier = useMemo(() => earlierRound(list.tasks, whole), [list, whole]);
   const { decision, subflow, label } = task;
   // Once there is an attempt, it shows the question as its prompt.
   const asked = decision?.question ? !attempt && decision.question : label;
@@ -110,11 +115,7 @@ function Found({ session, list, whole }: { session: RunSession; list: TaskList; 
         </p>
       )}
       {attempt && wholeAttempt ? (
-        <AttemptView
-          {...{ task, attempt, exchange, outcome }}
-          whole={wholeAttempt}
-          earlier={earlierRound(list.tasks, whole)}
-        />
+        <AttemptView {...{ task, attempt, exchange, outcome }} whole={wholeAttempt} earlier={earlier} />
       ) : (
         <p className="muted">{outcome}</p>
       )}

@@ -2,7 +2,8 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import type { CSSProperties, MouseEvent, ReactElement } from "react";
 import { barsOf, type TaskBar } from "../../../shared/analysis/tasks/bars.ts";
 import { doerOf, stateWords, tokensText, waitingFor } from "../../../shared/analysis/tasks/describe-task.ts";
-import { isInherited, type TaskNode, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
+import type { TaskNode } from "../../../shared/analysis/tasks/node-as-of.ts";
+import { isInherited, type TaskOutline, type TreeLine } from "../../../shared/analysis/tasks/task-tree.ts";
 import type { TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
 import { bareId } from "../../../shared/runs/node-id.ts";
 import { countTries, type Task } from "../../../shared/runs/task.ts";
@@ -11,15 +12,15 @@ import type { Period } from "../../../shared/values/periods.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { TaskMark, toneOfState } from "./task-mark.tsx";
 
-interface TaskLineProps extends TreeLine {
+interface TaskLineProps extends TreeLine<TaskNode> {
   axis: TimeAxis;
   /** The task as it stands at the run's end. What the playhead has yet to reach is drawn faintly. */
-  whole: Task | undefined;
+  whole: Task | null;
   isOpen: boolean;
   isCurrent: boolean;
   isTabStop: boolean;
-  onPick(node: TaskNode, attempt?: number): void;
-  onToggle(node: TaskNode): void;
+  onPick(node: TaskOutline, attempt?: number): void;
+  onToggle(node: TaskOutline): void;
 }
 
 const MOST_BARS = 200;
@@ -35,7 +36,6 @@ function barTitle({ attempt, state, from, to }: TaskBar): string {
 }
 
 function Track({ node, axis, whole }: Pick<TaskLineProps, "node" | "axis" | "whole">): ReactElement {
-  const span = node.periods.length > 0 && { from: node.periods[0].from, to: node.periods[node.periods.length - 1].to };
   const later = whole && whole !== node.task ? barsOf(whole) : [];
   const bars = node.task ? barsOf(node.task) : [];
   return (
@@ -43,7 +43,7 @@ function Track({ node, axis, whole }: Pick<TaskLineProps, "node" | "axis" | "who
       className="task-track"
       title={bars.length > MOST_BARS ? `The last ${MOST_BARS} of ${bars.length} attempts` : undefined}
     >
-      {!node.task && span && <i className="task-span" style={placeOn(axis, span)} />}
+      {!node.task && node.span && <i className="task-span" style={placeOn(axis, node.span)} />}
       {later.slice(-MOST_BARS).map((bar) => (
         <i key={bar.attempt} className="task-bar" data-tone="later" style={placeOn(axis, bar)} />
       ))}
@@ -87,7 +87,7 @@ function byText(task: Task, isAtEnd: boolean): string {
 
 export function TaskLine(props: TaskLineProps): ReactElement {
   const { node, depth, isOpen, isCurrent, isTabStop, onPick, onToggle } = props;
-  const { task, children, periods } = node;
+  const { task, children, span } = node;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const toggle = children.length > 0 && <Chevron className="task-toggle muted" size={13} />;
   const by = task ? byText(task, task === props.whole) : "";
@@ -106,9 +106,7 @@ export function TaskLine(props: TaskLineProps): ReactElement {
       aria-selected={isCurrent}
       aria-expanded={children.length > 0 ? isOpen : undefined}
       tabIndex={isTabStop ? 0 : -1}
-      data-faint={
-        isInherited(node) || (task !== null && periods.length === 0 && task.state !== "finished") || undefined
-      }
+      data-faint={isInherited(node) || (task !== null && span === null && task.state !== "finished") || undefined}
       data-inherited={isInherited(node) || undefined}
       onClick={onClick}
       onKeyDown={({ key }) => {

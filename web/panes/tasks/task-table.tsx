@@ -1,8 +1,9 @@
 import { type ReactElement, useEffect, useMemo, useRef, useState } from "react";
 import "./tasks.css";
-import { type Cutoff, taskAsOf } from "../../../shared/analysis/tasks/as-of.ts";
-import { barsOf } from "../../../shared/analysis/tasks/bars.ts";
-import { linesOf, type TaskNode, taskTree, withSubflows } from "../../../shared/analysis/tasks/task-tree.ts";
+import type { Cutoff } from "../../../shared/analysis/tasks/as-of.ts";
+import { allBars } from "../../../shared/analysis/tasks/bars.ts";
+import { nodeAsOf } from "../../../shared/analysis/tasks/node-as-of.ts";
+import { linesOf, type TaskOutline, taskTree } from "../../../shared/analysis/tasks/task-tree.ts";
 import { TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
 import type { TaskList } from "../../../shared/queries/views/task-list.ts";
 import { isUnderWay, type Task, taskName } from "../../../shared/runs/task.ts";
@@ -19,8 +20,6 @@ import { TaskLine } from "./task-line.tsx";
 
 const LINE_HEIGHT = 28;
 
-const keyOf = (task: Task): string => `${task.run} ${taskName(task)}`;
-
 /** The task that the playhead is at: the writer of its row or, at the end, the first that is under way or failed. */
 function taskAtPlayhead({ tasks }: TaskList, cutoff: Cutoff | null): Task | undefined {
   if (cutoff) return tasks.findLast(({ seq }) => seq !== null && seq <= cutoff.seq) ?? tasks[0];
@@ -36,31 +35,30 @@ function Tree({ list, cutoff }: { list: TaskList; cutoff: Cutoff | null }): Reac
   const [reached, setReached] = useState<{ key: string; selected: string | undefined }>();
   const element = useRef<HTMLDivElement>(null);
 
-  const wholes = useMemo(() => new Map(withSubflows(tasks).map((task) => [keyOf(task), task])), [tasks]);
-  const axis = useMemo(() => new TimeAxis([...wholes.values()].flatMap(barsOf)), [wholes]);
-  const tree = useMemo(() => {
-    const asOf = tasks.map((task) => taskAsOf(task, cutoff));
-    return taskTree(run, asOf);
-  }, [run, tasks, cutoff]);
+  const axis = useMemo(() => new TimeAxis(tasks.flatMap(allBars)), [tasks]);
+  const tree = useMemo(() => taskTree(run, tasks), [run, tasks]);
   const lines = useMemo(() => linesOf(tree, ({ key }) => closed.has(key)), [tree, closed]);
 
-  const lineOf = (name: string | undefined): number =>
-    lines.findIndex(({ node }) => node.run === run && node.task !== null && taskName(node.task) === name);
+  const lineNumbers = useMemo(() => new Map(lines.map(({ node }, index) => [node.task, index])), [lines]);
   const reachedKey = reached?.selected === selected ? reached?.key : undefined;
-  const current = reachedKey === undefined ? lineOf(selected) : lines.findIndex(({ node }) => node.key === reachedKey);
+  const current = useMemo(() => {
+    if (reachedKey !== undefined) return lines.findIndex(({ node }) => node.key === reachedKey);
+    if (selected === undefined) return -1;
+    return lines.findIndex(({ node }) => node.run === run && node.task !== null && taskName(node.task) === selected);
+  }, [lines, run, reachedKey, selected]);
   const atPlayhead = taskAtPlayhead(list, cutoff);
-  const focus = Math.max(0, current >= 0 ? current : lineOf(atPlayhead && taskName(atPlayhead)));
+  const focus = current >= 0 ? current : ((atPlayhead && lineNumbers.get(atPlayhead)) ?? 0);
 
-  function reach(node: TaskNode, attempt?: number): void {
+  function reach(node: TaskOutline, attempt?: number): void {
     const isOwnTask = node.task !== null && node.run === run;
     setReached(isOwnTask ? undefined : { key: node.key, selected });
     if (isOwnTask) shift({ task: taskName(node.task as Task), attempt });
   }
-  function pick(node: TaskNode, attempt?: number): void {
+  function pick(node: TaskOutline, attempt?: number): void {
     if (node.run === run || !can.browse) reach(node, attempt);
     else go({ screen: "run", run: node.run, view: "tasks", task: taskName(node.task as Task), attempt });
   }
-  function toggle({ key }: TaskNode): void {
+  function toggle({ key }: TaskOutline): void {
     setClosed(closed.has(key) ? new Set([...closed].filter((each) => each !== key)) : new Set([...closed, key]));
   }
   function step(by: number): void {
@@ -95,9 +93,10 @@ function Tree({ list, cutoff }: { list: TaskList; cutoff: Cutoff | null }): Reac
               .map((line, offset) => (
                 <TaskLine
                   key={line.node.key}
-                  {...line}
+                  node={nodeAsOf(line.node, cutoff)}
+                  depth={line.depth}
                   axis={axis}
-                  whole={line.node.task ? wholes.get(keyOf(line.node.task)) : undefined}
+                  whole={line.node.task}
                   isOpen={!closed.has(line.node.key)}
                   isCurrent={from + offset === current}
                   isTabStop={from + offset === Math.min(Math.max(focus, from), to - 1)}

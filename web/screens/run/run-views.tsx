@@ -1,6 +1,5 @@
-import type { ReactElement, ReactNode } from "react";
-import { taskAsOf } from "../../../shared/analysis/tasks/as-of.ts";
-import { tokensText, totalsOf, totalsText } from "../../../shared/analysis/tasks/describe-task.ts";
+import { type ReactElement, type ReactNode, useMemo } from "react";
+import { tokensText, totalsAlong, totalsText } from "../../../shared/analysis/tasks/describe-task.ts";
 import { ActorTrail } from "../../panes/actors/actor-trail.tsx";
 import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
@@ -16,12 +15,12 @@ function WholeTotals({ session }: { session: RunSession }): ReactElement {
 function TotalsAtPlayhead({ session }: { session: RunSession }): ReactElement | null {
   const { list } = useTasks(session);
   const cutoff = useCutoff(session, list);
-  if (!list) return null;
-  const tasks = list.tasks.map((task) => taskAsOf(task, cutoff));
+  const totalsAt = useMemo(() => list && totalsAlong(list.run, list.tasks), [list]);
+  if (!list || !totalsAt) return null;
   const discarded = tokensText(list.discarded);
   const notes = [
     cutoff && (cutoff.seq < 0 ? "As of the start" : `As of row ${cutoff.seq}`),
-    totalsText(totalsOf(list.run, tasks)),
+    totalsText(totalsAt(cutoff)),
     discarded && `${discarded} more tokens in attempts that a rewind removed`,
   ];
   const text = notes.filter(Boolean).join(" · ");

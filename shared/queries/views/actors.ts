@@ -83,7 +83,10 @@ export function standingAt(system: SystemView, actor: ActorView, position: numbe
 /** By position, an index into its chart's `configurations`; -1 before its start. */
 export function configurationColumn({ fates }: SystemView, { positions, configurationNumbers }: ActorView): Int32Array {
   const column = new Int32Array(fates.length + 1).fill(-1);
-  for (const [index, from] of positions.entries()) column.fill(configurationNumbers[index], from, positions[index + 1]);
+  for (let index = 0; index < positions.length; index++) {
+    const end = positions[index + 1] ?? column.length;
+    for (let position = positions[index]; position < end; position++) column[position] = configurationNumbers[index];
+  }
   return column;
 }
 

@@ -1,6 +1,7 @@
 import { configurationColumn, familyOf, isMachine, lineOf } from "../../../shared/queries/views/actors.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { ActorView, SystemView } from "../../../shared/replay/actor-system.ts";
+import { remembered } from "../../../shared/values/groups.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import type { Band, BandNote } from "../timeline/bands.ts";
 import { type LaneMachine, lanesOf } from "../timeline/lanes.ts";
@@ -42,14 +43,22 @@ function laneMachine(system: SystemView, actor: ActorView): LaneMachine {
   return { id: actor.name, chart: chart as LaneMachine["chart"], configurations, configurationNumbers, mounts: [] };
 }
 
+function bandsOfActor(view: RunView, actor: ActorView): Band[] {
+  const machine = laneMachine(view.system as SystemView, actor);
+  return lanesOf(machine).map((lane): Band => {
+    const name = lane.name === actor.name ? actor.name : `${actor.name} · ${lane.name}`;
+    return { kind: "lane", name, view, machine, lane };
+  });
+}
+
+/** The root is on every page, and is not drawn again while its bands are the same. */
+const rootBands = new WeakMap<RunView, Band[]>();
+
 /** Where these are only some of `total` actors, an empty band counts the rest. */
 export function actorBands(view: RunView, actors: ActorView[], total = actors.length): Band[] {
   const bands = actors.flatMap((actor) => {
-    const machine = laneMachine(view.system as SystemView, actor);
-    return lanesOf(machine).map((lane): Band => {
-      const name = lane.name === actor.name ? actor.name : `${actor.name} · ${lane.name}`;
-      return { kind: "lane", name, view, machine, lane };
-    });
+    const make = (): Band[] => bandsOfActor(view, actor);
+    return actor === view.system?.actors[0] ? remembered(rootBands, view, make) : make();
   });
   const rest = total - actors.length;
   return rest > 0 ? [...bands, { kind: "notes", name: `and ${rest} more`, view, notes: [] }] : bands;

@@ -71,7 +71,7 @@ export function Statechart(props: StatechartProps): ReactElement {
     () => ({ findings: placesOf(findings), counted, showsActions }),
     [findings, counted, showsActions],
   );
-  const laid = useLayout(outline, link, extras);
+  const laid = useLayout(outline, link, extras, pane);
   const { layout, busy, failure, awaitsEngine } = laid;
 
   const activity = useMemo(() => activeMarks(active, outline), [active, outline]);
@@ -118,7 +118,7 @@ export function Statechart(props: StatechartProps): ReactElement {
   return (
     <section className="chart-frame" ref={frame} aria-label={props.label} aria-busy={busy} data-tone={props.tone}>
       <ControlsContext value={controls}>
-        {layout && <Toolbar link={link} camera={camera} running={active.length > 0} />}
+        {layout && <Toolbar key={machine} link={link} camera={camera} running={active.length > 0} />}
         {layout && pane && <Canvas layout={layout} pane={pane} link={link} />}
       </ControlsContext>
       {busy && <p className="chart-notice chart-waiting">Laying out the chart…</p>}

@@ -21,6 +21,8 @@ interface LayoutJob {
   first: Promise<Layout>;
   /** Plain only if the engine has failed. */
   last: Promise<Layout>;
+  /** What `last` gave. With it, going back to a machine draws its chart in place of the other, with no blank between. */
+  finished?: Layout;
 }
 
 const jobs = new LRUCache<string, LayoutJob>({ max: 24 });
@@ -43,8 +45,11 @@ function jobFor({ chart, key }: ChartOutline, collapsed: string[], extras: Extra
   const last = first.then((layout) => (layout.plain ? layOutWith(runElk) : layout));
   // A failure isn't kept, so the next visit tries again.
   const forget = (): boolean => jobs.delete(name);
-  last.then(({ plain }) => plain && forget(), forget);
-  const job = { shape, first, last };
+  const job: LayoutJob = { shape, first, last };
+  last.then((layout) => {
+    if (layout.plain) forget();
+    else job.finished = layout;
+  }, forget);
   jobs.set(name, job);
   return job;
 }
@@ -87,17 +92,17 @@ interface LayoutOutcome {
   failure?: string;
 }
 
-export function useLayout(outline: ChartOutline, link: ChartLink, extras: Extras): LayoutState {
-  const shape = useStore(link, (view) => view.shape);
+export function useLayout(outline: ChartOutline, link: ChartLink, extras: Extras, pane: Size | null): LayoutState {
+  const shape = useStore(link, (view) => view.shape) ?? pane;
   const opened = useStore(link, (view) => view.opened);
   const collapsed = useMemo(() => outline.collapsed(opened), [outline, opened]);
   const wanted = useMemo(() => shape && jobFor(outline, collapsed, extras, shape), [outline, collapsed, extras, shape]);
-  const [done, setDone] = useState<LayoutOutcome>();
+  const [shown, setShown] = useState<LayoutOutcome>();
   useEffect(() => {
     if (!wanted) return;
     let current = true;
     const show = (outcome: Omit<LayoutOutcome, "of">): void => {
-      if (current) setDone({ of: wanted, ...outcome });
+      if (current) setShown({ of: wanted, ...outcome });
     };
     const fail = (error: unknown): void => show({ failure: String(error) });
     wanted.first.then((layout) => show({ layout, awaitsEngine: layout.plain }), fail);
@@ -106,6 +111,7 @@ export function useLayout(outline: ChartOutline, link: ChartLink, extras: Extras
       current = false;
     };
   }, [wanted]);
+  const done: LayoutOutcome | undefined = wanted?.finished ? { of: wanted, layout: wanted.finished } : shown;
   const layout = done?.layout?.figures.has(outline.chart.states[0].id) ? done.layout : null;
   const { awaitsEngine = false, failure = null } = done ?? {};
   return { layout, busy: done?.of !== wanted, awaitsEngine, failure, collapsed };

@@ -39,6 +39,8 @@ export const Message = memo(function Message(props: MessageProps): ReactElement 
   const { tone } = FATE_LOOKS[fate];
   const isAlive = (party: number): boolean =>
     party === OUTSIDE || standingAt(system, system.actors[party], index)?.status === "active";
+  // Not on the button, where a change would restyle each lifeline.
+  const place = { "--from": Math.min(from, to), "--span": Math.abs(to - from), "--to": to } as CSSProperties;
   const way = from === to ? "self" : from < to ? "right" : "left";
   const words = line && `${line.name} from ${line.sender ?? "outside"} to ${line.actor}, ${outcomeOf(line)}`;
   return (
@@ -50,20 +52,20 @@ export const Message = memo(function Message(props: MessageProps): ReactElement 
       title={words}
       tabIndex={current ? 0 : -1}
       data-way={way}
-      style={{ "--from": Math.min(from, to), "--span": Math.abs(to - from), "--to": to } as CSSProperties}
       onClick={() => shift({ at: seq })}
     >
       <span className="message-seq muted">{seq}</span>
       {parties.map(
         (party, column) =>
           (column === from || column === to || isAlive(party)) && (
-            <span key={party} className="lifeline" style={{ "--column": column } as CSSProperties} />
+            // biome-ignore lint/suspicious/noArrayIndexKey: a column's line stays in place when another actor takes it.
+            <span key={column} className="lifeline" style={{ "--column": column } as CSSProperties} />
           ),
       )}
-      <span className={`message-arrow ${PROBLEM_FATES.includes(fate) ? tone : ""}`}>
+      <span className={`message-arrow ${PROBLEM_FATES.includes(fate) ? tone : ""}`} style={place}>
         {way !== "self" && <span className="message-label clip">{line && labelOf(system, index, line.name)}</span>}
       </span>
-      <span className="message-outcome clip" data-before={(way === "left" && to > 0) || undefined}>
+      <span className="message-outcome clip" style={place} data-before={(way === "left" && to > 0) || undefined}>
         {way === "self" && line && `${labelOf(system, index, line.name)} `}
         <span className={tone}>{line && outcomeOf(line)}</span> <span className="second">{tag}</span>
       </span>

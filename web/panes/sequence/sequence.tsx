@@ -8,6 +8,7 @@ import { fixedParties, OUTSIDE, partiesOf } from "./lifelines.ts";
 import { Message } from "./message.tsx";
 
 const MESSAGE_HEIGHT = 30;
+const MOST_EMPTY_COLUMNS = 2;
 
 /** A recording's rows as messages between its actors. Of many actors, only those in the rows on screen are drawn. */
 export function Sequence(props: ListedRowsProps): ReactElement {
@@ -15,7 +16,14 @@ export function Sequence(props: ListedRowsProps): ReactElement {
   const system = view.system as SystemView;
   const { list, indexes, indexAt, rowAt } = useListedRows(props);
   const fixed = useMemo(() => fixedParties(system, matches), [system, matches]);
-  const parties = useMemo(() => fixed ?? partiesOf(system, indexes), [fixed, system, indexes]);
+  const onScreen = fixed ?? partiesOf(system, indexes);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: while its content is the same, no message is drawn again.
+  const parties = useMemo(() => onScreen, [onScreen.join()]);
+
+  // A change of width moves every message, so the sheet keeps its columns while a few of them are empty.
+  const columns = useRef(0);
+  const empty = columns.current - parties.length;
+  if (fixed || empty < 0 || empty > MOST_EMPTY_COLUMNS) columns.current = parties.length;
 
   const frame = useRef<HTMLDivElement>(null);
   const column = parties.indexOf(system.receivers[indexAt(list.focus)]);
@@ -32,7 +40,7 @@ export function Sequence(props: ListedRowsProps): ReactElement {
       className="sequence grow"
       onScroll={({ currentTarget }) => currentTarget.style.setProperty("--scrolled", `${currentTarget.scrollLeft}px`)}
     >
-      <div className="sequence-sheet column" style={{ "--columns": parties.length } as CSSProperties}>
+      <div className="sequence-sheet column" style={{ "--columns": columns.current } as CSSProperties}>
         <ul className="sequence-parties" aria-label="Lifelines">
           {parties.map((party) => (
             <li key={party} className="clip">

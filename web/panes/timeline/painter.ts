@@ -201,12 +201,16 @@ export class Painter {
       const rows = to - from + 1;
       const count = Math.min(SAMPLES, rows);
       const sampleAt = (index: number): number => from + Math.floor(((index * GOLDEN_RATIO) % 1) * rows);
-      const states = Array.from({ length: count }, (_, index) => stateAt(sampleAt(index))).sort((a, b) => a - b);
+      const states = new Int32Array(count).map((_, index) => stateAt(sampleAt(index))).sort();
       const height = (BAND_HEIGHT - 3) / count;
-      for (const [index, state] of states.entries()) {
-        if (state < 0) continue;
-        this.pen.fillStyle = this.colourOf(lane, state);
-        this.pen.fillRect(x, top + 1 + index * height, BUCKET, height + 0.5);
+      for (let index = 0; index < count; ) {
+        const state = states[index];
+        const end = states.lastIndexOf(state) + 1;
+        if (state >= 0) {
+          this.pen.fillStyle = this.colourOf(lane, state);
+          this.pen.fillRect(x, top + 1 + index * height, BUCKET, (end - index) * height + 0.5);
+        }
+        index = end;
       }
     });
   }

@@ -1,10 +1,10 @@
-import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from "react";
+import { type PointerEvent, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
 import type { FrameView } from "../../../shared/queries/views/frame-views.ts";
 import { textOf } from "../../../shared/values/sentence.ts";
 import { AXIS_HEIGHT, BAND_HEIGHT, type Band, coordinateAt, type Shade, xOf } from "./bands.ts";
 import { describeFrame } from "./describe-frame.ts";
 import { describeRow } from "./describe-row.ts";
-import { draw } from "./draw.ts";
+import { Drawer } from "./draw.ts";
 import { FRAME_SPACING, FramePoints } from "./frame-points.ts";
 import { type Axis, coordinateOf, coordinateOfSeq, nearestPosition, type Range } from "./scale.ts";
 
@@ -72,10 +72,11 @@ export function Plot(props: PlotProps): ReactElement {
     observer.observe(plot.current as HTMLElement);
     return () => observer.disconnect();
   }, []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `look` stands for the colours that `draw` reads.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `look` stands for the colours that a drawer reads.
+  const drawer = useMemo(() => new Drawer(), [look]);
   useEffect(() => {
-    if (canvas.current && width > 0) draw(canvas.current, { bands, shades, axis, range, width });
-  }, [bands, shades, axis, range, width, look]);
+    if (canvas.current && width > 0) drawer.draw(canvas.current, { bands, shades, axis, range, width });
+  }, [bands, shades, axis, range, width, drawer]);
   useEffect(() => {
     const element = plot.current as HTMLElement;
     const onWheel = (event: WheelEvent): void => {

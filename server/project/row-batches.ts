@@ -7,6 +7,8 @@ import type { RunSources } from "../sources/run-sources.ts";
 // Rows travel to a worker as JSON text, in batches that stay far below the longest possible string.
 
 const CHARACTERS_PER_BATCH = 8 * 2 ** 20;
+/** The worker drops a part's text before it grows old, so that a run of large rows takes little more than their size. */
+const CHARACTERS_PER_PART = 2 ** 19;
 const CHARACTERS_PER_KEY = 100;
 const CHARACTERS_PER_NUMBER = 8;
 
@@ -21,12 +23,12 @@ function lengthOf(row: StoredRow): number {
   return length;
 }
 
-/** The page itself, or several parts where it is too large for one batch. */
+/** The page itself, or several parts where it is too large for one. */
 export function* partsOf(page: RowPage): Generator<RowPage> {
   let start = 0;
   let length = 0;
   for (const [index, row] of page.rows.entries()) {
-    if (length > CHARACTERS_PER_BATCH) {
+    if (length > CHARACTERS_PER_PART) {
       yield { ...page, rows: page.rows.slice(start, index), more: true };
       start = index;
       length = 0;

@@ -1,64 +1,23 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import Database from "better-sqlite3";
 import { browserPath } from "../../scripts/browser.mjs";
 import { heading, median, quantile, row, time } from "./measure.mjs";
+import { pageFeatures } from "./page-features.mjs";
 import { largeMachine, writerOf } from "./projects.mjs";
 import { rowsOf } from "./rows.mjs";
-import { CLI } from "./run-command.mjs";
 import { timeSteps } from "./steps.mjs";
+import { atRow, visitorOf } from "./visit.mjs";
 
 const ACTIVE = "[data-active]";
-const at = (seq) => `[aria-label=Timeline][aria-valuenow="${seq}"]`;
+const ONE_ROW = ".row-line:only-child";
+const megabytes = (bytes) => (bytes === 0 ? "unknown" : `${Math.round(bytes / 1e6)} MB`);
 
 /** The inspector in headless Chromium. Each measurement has a new server and an empty browser cache. */
-export async function page({ env, projects }) {
+export async function page({ scratch, env, projects }) {
   const browser = await chromium.launch({ executablePath: browserPath });
-  async function visit(cwd, path, work) {
-    const server = spawn(process.execPath, [CLI, "--port", "0", "--no-open"], {
-      cwd,
-      env,
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    const address = new URL(String((await once(server.stdout, "data"))[0]).trim());
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
-    try {
-      const tab = await context.newPage();
-      const sizes = [];
-      context.on("requestfinished", (request) =>
-        sizes.push(
-          request.sizes().then(
-            (each) => each.responseBodySize,
-            () => 0,
-          ),
-        ),
-      );
-      let started = performance.now();
-      const url = new URL(path, address);
-      url.searchParams.set("token", address.searchParams.get("token"));
-      await tab.goto(url.href, { waitUntil: "commit" });
-      const since = async (waiting) => {
-        await waiting;
-        return performance.now() - started;
-      };
-      const until = (selector) =>
-        since(tab.waitForFunction((each) => document.querySelector(each), selector, { timeout: 120_000 }));
-      const text = (wanted) =>
-        since(tab.waitForFunction((each) => document.body.textContent.includes(each), wanted, { timeout: 120_000 }));
-      const restart = async () => {
-        await tab.waitForTimeout(1500);
-        started = performance.now();
-      };
-      const bytes = async () => (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
-      return await work({ tab, until, text, restart, bytes });
-    } finally {
-      await context.close();
-      if (server.kill()) await once(server, "exit");
-    }
-  }
+  const visit = visitorOf(browser, env);
   const { demo, long, many } = projects;
   heading("The page", "Work", "Time");
 
@@ -88,22 +47,22 @@ export async function page({ env, projects }) {
 
   await visit(long, "/runs/long", async ({ tab, until, text, restart }) => {
     row("Open 100,000 rows: something to see", time(await until("[aria-label=Timeline]")));
-    row("Open 100,000 rows: all of it", time(await until(at(99_999))));
-    row("A step at 100,000 rows, key to paint, 95th percentile", await timeSteps(browser, tab, 200));
+    row("Open 100,000 rows: all of it", time(await until(atRow(99_999))));
+    row("A step at 100,000 rows, key to paint, 95th percentile", await timeSteps(tab, 200));
     await restart();
-    await tab.getByLabel("Search rows and payloads").fill("note 7777 ");
-    row("Search 100,000 rows", time(await until(".rows-bar + * .row-line:first-child:nth-last-child(-n+12)")));
+    await tab.getByLabel("Search rows and payloads").fill("note 99001");
+    row("Search 100,000 rows", time(await until(ONE_ROW)));
     await tab.getByLabel("Search rows and payloads").fill("");
     await tab.getByLabel("Jump to where").fill("seq === 99000 && context.revisions > 1");
     await restart();
     await tab.keyboard.press("Enter");
-    row("Jump to where an expression first holds, at row 99,000", time(await until(at(99_000))));
+    row("Jump to where an expression first holds, at row 99,000", time(await until(atRow(99_000))));
     await tab.getByRole("button", { name: "Last row" }).click();
     const db = new Database(join(long, "smithers.db"));
     const added = [...rowsOf(0, 100_009)].slice(100_000);
     const arrival = (_, round) => {
       writerOf(db)("long", [added[round]]);
-      return until(at(100_000 + round));
+      return until(atRow(100_000 + round));
     };
     row("A new row of 100,000, from commit to the page", time(await median(9, arrival, () => tab.waitForTimeout(777))));
     db.close();
@@ -111,18 +70,30 @@ export async function page({ env, projects }) {
     await restart();
     await tab.getByRole("button", { name: "Create what-if" }).click();
     await text("Hypothetical.");
-    row("A what-if of 100,000 rows, saved and folded", time(await until(at(100_007))));
+    row("A what-if of 100,000 rows, saved and folded", time(await until(atRow(100_007))));
   });
   await visit(long, "/runs/wide", async ({ tab, until }) => {
-    await until(at(9_999));
-    row("A step with 500 keys of context, 95th percentile", await timeSteps(browser, tab, 100));
+    await until(atRow(9_999));
+    row("A step with 500 keys of context, 95th percentile", await timeSteps(tab, 100));
   });
   await visit(long, "/compare/long/long-other", async ({ text }) =>
     row("Compare two runs of 100,000 rows", time(await text("Rows differ"))),
   );
-  await visit(long, "/runs/huge", async ({ tab, until }) => {
-    row("Open 1,000,000 rows", time(await until(at(999_999))));
-    row("A step at 1,000,000 rows, 95th percentile", await timeSteps(browser, tab, 100));
+  // Without kept summaries, the list's other runs are folded beside it, which is when the tab is largest.
+  rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
+  await visit(long, "/runs/huge", async ({ tab, until, restart, watchMemory }) => {
+    const peaks = await watchMemory();
+    row("Open 1,000,000 rows", time(await until(atRow(999_999))));
+    row("A step at 1,000,000 rows, 95th percentile", await timeSteps(tab, 100));
+    for (const key of ["Home", "ArrowRight", "End"]) await tab.keyboard.press(key, { delay: 300 });
+    await restart();
+    await tab.getByLabel("Search rows and payloads").fill("note 990011");
+    row("Search 1,000,000 rows", time(await until(ONE_ROW)));
+    const peak = peaks();
+    row(
+      "Memory at 1,000,000 rows, at most",
+      `${megabytes(peak.tab)} in the tab, ${megabytes(peak.server)} in the server`,
+    );
   });
   writeFileSync(join(long, "large.json"), largeMachine(2000));
   await visit(long, "/machines?file=large.json", async ({ until }) =>
@@ -141,5 +112,6 @@ export async function page({ env, projects }) {
   rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
   await coverage("Open the coverage of 10,000 runs, cold");
   await coverage("Open the coverage of 10,000 runs, with kept summaries");
+  await pageFeatures(visit, { scratch, env });
   await browser.close();
 }

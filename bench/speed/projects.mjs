@@ -9,8 +9,10 @@ export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 const DEMO = join(REPOSITORY, "examples/release-desk");
 const EPOCH = 1_790_000_000_000;
 
-const workflowOf = (width) => `/** @jsxImportSource smithers-orchestrator */
-import { createSmithers } from "smithers-orchestrator";
+const ONE_TASK = '{drafting && <Task id="next" output={outputs.score} />}';
+
+export const workflowOf = (width, tasks = ONE_TASK) => `/** @jsxImportSource smithers-orchestrator */
+import { createSmithers, Loop, Parallel } from "smithers-orchestrator";
 import * as sources from "smithers-orchestrator/xstate";
 import * as xstate from "xstate";
 import { z } from "zod";
@@ -22,7 +24,7 @@ const machine = pipeline(xstate, ${width});
 function Pipeline() {
   const state = sources.useSmithersMachine(machine, { id: "pipeline", events: sourcesOf(sources, z) });
   const drafting = state.matches({ work: { open: "drafting" } });
-  return <Workflow name="pipeline">{drafting && <Task id="next" output={outputs.score} />}</Workflow>;
+  return <Workflow name="pipeline">${tasks}</Workflow>;
 }
 export default smithers(() => <Pipeline />);
 `;
@@ -35,15 +37,15 @@ export function copyDemo(folder) {
 /** Writes rows as Smithers does. */
 export function writerOf(db) {
   const signal = db.prepare("insert into _smithers_signals values (?, ?, ?, null, ?, ?, null)");
-  const provenance = db.prepare("insert into _smithers_output_provenance values (?, 'score', ?, 0, ?)");
-  const output = db.prepare("insert into score values (?, ?, 0, ?, ?)");
+  const provenance = db.prepare("insert into _smithers_output_provenance values (?, 'score', ?, ?, ?)");
+  const output = db.prepare("insert into score values (?, ?, ?, ?, ?)");
   return db.transaction((id, rows) => {
-    for (const { seq, signalName, nodeId, payload, receivedAtMs } of rows) {
+    for (const { seq, signalName, nodeId, iteration, payload, receivedAtMs } of rows) {
       if (signalName) {
         signal.run(id, seq, signalName, JSON.stringify(payload), receivedAtMs);
       } else {
-        provenance.run(id, nodeId, seq);
-        output.run(id, nodeId, payload.score, payload.notes);
+        provenance.run(id, nodeId, iteration, seq);
+        output.run(id, nodeId, iteration, payload.score, payload.notes);
       }
     }
   });

@@ -5,23 +5,28 @@ function markRows() {
   new MutationObserver(() => console.timeStamp("row")).observe(slider, { attributeFilter: ["aria-valuenow"] });
 }
 
-/**
- * Steps back through a run, and reads from Chromium's trace the time from each key's event to the end of the paint that
- * shows the new row. The first figure counts the page's main thread only while it works; the second adds its idle wait
- * for the display's next frame, which at 60 Hz is anything up to 17 ms.
- */
-export async function timeSteps(browser, tab, count) {
-  // The other runs of the list are folded in the background first.
+/** Waits for the other runs of the list, which are folded in the background. */
+export async function settle(tab) {
   await tab.waitForFunction(
     () => ![...document.querySelectorAll(".run-state")].some(({ textContent }) => textContent === "…"),
     null,
     { polling: 500, timeout: 120_000 },
   );
+}
+
+/**
+ * Steps back through a run, and reads from Chromium's trace the time from each key's event to the end of the paint that
+ * shows the new row. The first figure counts the page's main thread only while it works; the second adds its idle wait
+ * for the display's next frame, which at 60 Hz is anything up to 17 ms.
+ */
+export async function timeSteps(tab, count, key = "ArrowLeft") {
+  const browser = tab.context().browser();
+  await settle(tab);
   await tab.waitForTimeout(1000);
   await tab.evaluate(markRows);
   await browser.startTracing(tab, { categories: ["devtools.timeline", "toplevel"] });
   for (let step = 0; step < count; step++) {
-    await tab.keyboard.press("ArrowLeft");
+    await tab.keyboard.press(key);
     await tab.waitForTimeout(60);
   }
   const all = JSON.parse(await browser.stopTracing()).traceEvents.sort((a, b) => a.ts - b.ts);

@@ -112,10 +112,10 @@ withWhatIfOptions(
   command("what-if <run>", "try another row or input, and see the outcome beside the run's"),
   integer,
 ).action(async (run, options) => (await import("./commands/what-if.ts")).whatIf(run, options));
-command("lint [file...]", "find mistakes in machines, and what a fold can't hold (default: the whole project)")
+command("lint [file...]", "find mistakes in machines (default: the whole project)")
   .option("--durable", "apply the rules for durable machines to every machine")
   .action(async (files, options) => (await import("./commands/lint.ts")).lint(files, options));
-command("check [run|file|dir...]", "does today's code still produce the recorded frames? (default: all runs)", {
+command("check [run|file|dir...]", "does today's code agree with what was recorded? (default: all runs)", {
   takesMachine: false,
 })
   .option("--against <ref>", "compare each run's states with those under the code at a git ref")

@@ -75,7 +75,11 @@ export function Plot(props: PlotProps): ReactElement {
   // biome-ignore lint/correctness/useExhaustiveDependencies: `look` stands for the colours that a drawer reads.
   const drawer = useMemo(() => new Drawer(), [look]);
   useEffect(() => {
-    if (canvas.current && width > 0) drawer.draw(canvas.current, { bands, shades, axis, range, width });
+    // Just before the frame, as drawing text makes the browser lay the page out.
+    const request = requestAnimationFrame(() => {
+      if (canvas.current && width > 0) drawer.draw(canvas.current, { bands, shades, axis, range, width });
+    });
+    return () => cancelAnimationFrame(request);
   }, [bands, shades, axis, range, width, drawer]);
   useEffect(() => {
     const element = plot.current as HTMLElement;

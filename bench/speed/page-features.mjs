@@ -29,10 +29,10 @@ function generateTexts(folder, bytes) {
 }
 
 function tasksScene(visit, { folder, rows }) {
-  return visit(folder, "/runs/judged", async ({ tab, until, painted, restart }) => {
+  return visit(folder, "/runs/judged", async ({ tab, until, text, painted, restart }) => {
     const figures = {};
-    await until(atRow(rows - 1));
-    await settle(tab);
+    figures["Open a run of tasks"] = time(await until(atRow(rows - 1)));
+    figures["The same, to the end of its check"] = time(await text("replay matches"));
     await restart();
     await tab.keyboard.press("v");
     figures["Open the Tasks view"] = time(await painted(".task-line .task-bar"));
@@ -53,8 +53,9 @@ function tasksScene(visit, { folder, rows }) {
 
 function recordingScene(visit, { folder, run, lastSeq, workers }) {
   const actors = `${(workers + 1).toLocaleString("en-US")} actors`;
-  return visit(folder, `/runs/${run}?view=sequence`, async ({ tab, painted }) => ({
+  return visit(folder, `/runs/${run}?view=sequence`, async ({ tab, text, painted }) => ({
     [`Open a recording of ${actors}`]: time(await painted(atRow(lastSeq))),
+    [`The same, to the end of its check, with ${actors}`]: time(await text("code agrees")),
     [`A step in its sequence diagram, with ${actors}`]: await timeSteps(tab, STEPS),
   }));
 }

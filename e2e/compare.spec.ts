@@ -114,6 +114,7 @@ test("Compare opens at the first difference, and linked playheads follow the ali
   await page.goto(server.url("/compare/happy-path/three-revisions?at=3"));
   const transport = page.locator(".transport-row");
   await expect(page.getByText("5 fields differ")).toBeVisible();
+  await expect(button(page, "1 shared row (A 2, B 4)")).toBeVisible();
   await page.keyboard.press("ArrowRight");
   await expect(transport).toHaveText("A row 4 B row 6");
   await expect(button(page, "Linked scrub")).toHaveAttribute("aria-pressed", "true");

@@ -66,6 +66,7 @@ test("a moment can be found by search, fate, expression, state and blame", async
   await where.fill("context.revision > 0");
   await where.press("Enter");
   await atRow(page, 6);
+  expect(await page.getByText("To compare, write ===").count()).toBe(0);
   await page.keyboard.press("Control+k");
   await page.keyboard.type("entry into uploading");
   await page.keyboard.press("Enter");

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { foldback } from "./support/inspector.ts";
 import { loadDump, postgresUrl } from "./support/postgres.ts";
 import { copyProject, expectedOf } from "./support/projects.ts";
+import { withQueries } from "./support/with-queries.ts";
 
 const night = copyProject("night-shift");
 const shapes = copyProject("task-shapes");
@@ -190,6 +191,11 @@ test("a transcript of many pages comes whole and in order", async () => {
   const { steps } = (await tasksOf(project, "killed", "code-0")).tasks[0].attempts[0];
   const printed = steps.filter(({ kind }) => kind === "stderr").map(({ text }) => text);
   expect(printed.join("") === texts.join("")).toBe(true);
+});
+
+test("a mounted task whose process has died is cut off, and not running", async () => {
+  const { tasks } = await withQueries(night, (queries) => queries.moment({ run: "killed", opened: {} }));
+  expect(tasks.find(({ id }) => id === "code-0").attempts).toMatchObject([{ state: "cut-off" }]);
 });
 
 describe("runs", () => {

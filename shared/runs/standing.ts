@@ -95,6 +95,10 @@ export interface Standing {
   passed: string[];
 }
 
+export function hasLostProcess(standing: Standing | undefined): boolean {
+  return standing?.owner?.state === "gone";
+}
+
 export function openTasksOf<Kind extends OpenTask["kind"]>(
   standing: Standing | undefined,
   ...kinds: Kind[]

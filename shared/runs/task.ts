@@ -119,6 +119,11 @@ export function isUnderWay(state: TaskState): boolean {
   return state === "in-progress" || state.startsWith("waiting-");
 }
 
+/** What a stored state means once the run's process has died, as the store goes on saying `in-progress`. */
+export function withoutProcess<State extends string>(state: State): State | "cut-off" {
+  return state === "in-progress" ? "cut-off" : state;
+}
+
 /** Whether an attempt in this state stopped to wait for something. */
 export function isParked(state: string): boolean {
   return state === "resumed" || state.startsWith("waiting-");

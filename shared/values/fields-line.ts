@@ -34,7 +34,8 @@ export function fieldsLine(value: unknown, width: number): string {
 
 /** A line for each of two payloads, of only what tells them apart. */
 export function differingLines(a: unknown, b: unknown): { a: string; b: string } {
-  const fields = differences(a, b, DIFFERING_FIELDS).map((difference) => {
+  const fields = differences(a, b, DIFFERING_FIELDS + 1).map((difference, index) => {
+    if (index === DIFFERING_FIELDS) return ["…", "…"];
     const name = formatPath(difference.path);
     return previewsOf(difference, DIFFERING_WIDTH).map((text) => (name ? `${name}: ${text}` : text));
   });

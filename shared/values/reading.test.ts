@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fieldsLine } from "./fields-line.ts";
+import { differingLines, fieldsLine } from "./fields-line.ts";
 import { preview } from "./preview.ts";
 import { treeOf } from "./tree.ts";
 import { wholeValueOf } from "./whole-value.ts";
@@ -39,4 +39,10 @@ test("a whole value is written out with its texts as text", () => {
     "  at: Date(1970-01-01T00:00:00.000Z)",
     "self: the same object, in a cycle",
   ]);
+});
+
+test("a line of the fields that differ says when it leaves some out", () => {
+  const lineOf = (count) => differingLines(Array(count).fill(1), Array(count).fill(2)).b;
+  expect(lineOf(4)).toBe("[0]: 2 · [1]: 2 · [2]: 2 · [3]: 2");
+  expect(lineOf(5)).toBe("[0]: 2 · [1]: 2 · [2]: 2 · [3]: 2 · …");
 });

@@ -65,3 +65,15 @@ test("a change of nothing but space can be seen", () => {
   const shown = (a, b) => wordDiff(a, b).map(shownText).join("|");
   expect([shown("end", "end "), shown("a\nb", "a\r\nb"), shown("a", "a\n")]).toEqual(["end|␣", "a|␍|\nb", "a|↵\n"]);
 });
+
+test("a sentence that stays between two rewritten ones is not marked, and a chance word is no anchor", () => {
+  const a =
+    "Tides follow the moon around our planet daily. Keep this line. Sailors once carried printed tables aboard.";
+  const b = "Gravity drags the oceans into two wide bulges! Keep this line. Phones now predict every harbour's height.";
+  expect(changed(wordDiff(a, b))).toEqual([
+    "a Tides follow the moon around our planet daily.",
+    "b Gravity drags the oceans into two wide bulges!",
+    "a Sailors once carried printed tables aboard",
+    "b Phones now predict every harbour's height",
+  ]);
+});

@@ -17,8 +17,9 @@ const MOST_EDITS = 1000;
 const MOST_COMPARISONS = 10_000_000;
 const MOST_CHARACTERS = 1_000_000;
 
-/** Texts that share less than this part of the shorter are easier to read whole. */
+/** Texts that share less than this part of the shorter have been rewritten, and share a word or two only by chance. */
 const LEAST_SHARED = 0.3;
+const THREE_WORDS = /\S\s+\S+\s+\S/;
 
 function diffBy(token: RegExp, a: string, b: string, among: number): DiffPiece[] | undefined {
   const left = a.match(token) ?? [];
@@ -44,13 +45,13 @@ function replacement(a: string, b: string): DiffPiece[] {
   ];
 }
 
-/** Changes with only a space between them become one, so that a rewritten phrase reads as a phrase. */
-function asPhrases(pieces: DiffPiece[]): DiffPiece[] {
+/** Changes become one unless the text between them `separates` them, so that a rewritten phrase reads as a phrase. */
+function asPhrases(pieces: DiffPiece[], separates: (shared: string) => boolean): DiffPiece[] {
   const result: DiffPiece[] = [];
   let onlyInA = "";
   let onlyInB = "";
   for (const { side, text } of pieces) {
-    if (side === "both" && text !== " ") {
+    if (side === "both" && separates(text)) {
       result.push(...replacement(onlyInA, onlyInB), { text, side });
       onlyInA = "";
       onlyInB = "";
@@ -79,9 +80,11 @@ function diffMiddles(a: string, b: string, among: number): DiffPiece[] {
     { text: b, side: "b" },
   ];
   if (!a || !b || a.length + b.length > MOST_CHARACTERS / among) return whole;
-  const pieces = asPhrases(diffBy(WORDS, a, b, among) ?? diffBy(LINES, a, b, among) ?? whole);
+  const pieces = asPhrases(diffBy(WORDS, a, b, among) ?? diffBy(LINES, a, b, among) ?? whole, (text) => text !== " ");
   const shared = pieces.reduce((sum, { side, text }) => sum + (side === "both" ? text.length : 0), 0);
-  return shared < LEAST_SHARED * Math.min(a.length, b.length) ? whole : pieces;
+  return shared < LEAST_SHARED * Math.min(a.length, b.length)
+    ? asPhrases(tidied(pieces), (text) => THREE_WORDS.test(text))
+    : pieces;
 }
 
 /**

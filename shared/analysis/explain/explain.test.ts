@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { assign, createMachine } from "xstate";
-import { inProcess, output, signal } from "../../../e2e/support/in-process.ts";
+import { inProcess, output, signal, workflowFile } from "../../../e2e/support/in-process.ts";
 import { draft, like, reviewWorkflow, revise, ship } from "../../../e2e/support/review-workflow.ts";
 import { textOf } from "../../values/sentence.ts";
 
@@ -68,4 +68,32 @@ test("each value of context names the row that last changed it", async () => {
   const { state } = await queries.moment({ run: "run", opened: {} });
   const setAt = Object.fromEntries(state.context.children.map((child) => [child.key, child.setAt]));
   expect(setAt).toEqual({ likes: 0, text: 1, round: 2, limit: -1 });
+});
+
+const setter = createMachine({ context: {}, on: { SET: { actions: assign(({ event }) => event.values) }, PING: {} } });
+
+/** The row's payload holds the events that it gives. */
+function explanationOfEvents(...events) {
+  const file = workflowFile({}, (api) => {
+    const source = api.eventReceived("go", null, {}, (payload) => payload.events);
+    api.useSmithersMachine(setter, { id: "setter", input: {}, events: [source] });
+  });
+  return explanationOf([signal("go", { events })], 0, file);
+}
+
+test.each([
+  [2, "k0 and k1", "k0 = 0, k1 = 1"],
+  [50, "k0, k1, k2, k3, k4 and 45 more", "k0 = 0, k1 = 1, …"],
+  [70, "k0, k1, k2, k3, k4 and over 45 more", "k0 = 0, k1 = 1, …"],
+])("a row that changes %i paths is never said to change fewer", async (count, paths, brief) => {
+  const values = Object.fromEntries(Array.from({ length: count }, (_, index) => [`k${index}`, index]));
+  const { verdicts, changes, hasMoreChanges } = await explanationOfEvents({ type: "SET", values });
+  expect([textOf(verdicts[0].text), verdicts[0].brief]).toEqual([`SET changed ${paths}, and no state.`, brief]);
+  expect(hasMoreChanges).toBe(changes.length < count);
+});
+
+test("one event of a row is not said to have changed what another did", async () => {
+  const { verdicts, changes } = await explanationOfEvents({ type: "SET", values: { n: 1 } }, { type: "PING" });
+  expect(textOf(verdicts[1].text)).toBe("PING was handled, and changed no state.");
+  expect(changes).toMatchObject([{ path: "n", b: "1" }]);
 });

@@ -28,7 +28,7 @@ import { explainDelivered } from "./delivered.ts";
 import { locateActor, placeOfState, placeOfStep } from "./fate-places.ts";
 import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
 import { explainIgnored } from "./ignored.ts";
-import { explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
+import { type ChangedContext, explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
 import { explainUnread } from "./unread.ts";
 import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
 
@@ -117,10 +117,13 @@ class Explainer {
     const breach = this.breach(events);
     const found = differences(before.context, (timeline.viewAt(position) ?? before).context, MOST_CHANGES + 1);
     const changes = this.changesOf(found.slice(0, MOST_CHANGES));
+    const hasMoreChanges = found.length > MOST_CHANGES;
+    const taken = outcome.steps.filter((step) => step.fate === "moved" || step.fate === "updated");
+    const changed = { changes, hasMoreChanges, sharesChanges: taken.length > 1 };
     const verdicts =
-      events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changes) : [this.withoutEvent(fate)];
+      events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changed) : [this.withoutEvent(fate)];
     const moreEvents = Math.max(0, events.length - MOST_VERDICTS);
-    return { fate, verdicts, changes, moreEvents, hasMoreChanges: found.length > MOST_CHANGES, breach };
+    return { fate, verdicts, changes, moreEvents, hasMoreChanges, breach };
   }
 
   private changesOf(found: Difference[]): Change[] {
@@ -132,7 +135,7 @@ class Explainer {
     return this.comparesWords ? changesInFull(masked) : masked.map(changeOf);
   }
 
-  private verdictsOf(events: MachineEvent[], steps: Step[], before: Cursor, changes: Change[]): Verdict[] {
+  private verdictsOf(events: MachineEvent[], steps: Step[], before: Cursor, changed: ChangedContext): Verdict[] {
     const showsGuards = this.locator ? steps.length > 0 : steps.some((step) => step.fate === "blocked");
     const rehearsal = showsGuards ? this.timeline.rehearsalBefore(this.position) : undefined;
     const calls = rehearsal ? guardCalls(rehearsal, events) : [];
@@ -145,11 +148,11 @@ class Explainer {
       if (step.fate === "ignored")
         return explainIgnored(this.replay, this.timeline, this.position, event, from, this.locator);
       const location = this.locate(() => placeOfStep(this.timeline, step, from));
-      return { ...this.stepVerdict(event, step, ownCalls, changes), location };
+      return { ...this.stepVerdict(event, step, ownCalls, changed), location };
     });
   }
 
-  private stepVerdict(event: MachineEvent, step: Step, calls: GuardCall[], changes: Change[]): Verdict {
+  private stepVerdict(event: MachineEvent, step: Step, calls: GuardCall[], changed: ChangedContext): Verdict {
     const { timeline } = this;
     if (step.fate === "failed") return this.crashed(event, step);
     const handled = {
@@ -157,7 +160,7 @@ class Explainer {
       event,
       step,
       guards: this.guardTrials(step, calls),
-      changes,
+      ...changed,
       guardText: this.guardText,
     };
     if (step.fate === "blocked") return explainBlocked(handled);

@@ -7,17 +7,26 @@ import { code, listOf, type Sentence, say, textOf } from "../../values/sentence.
 import { leavesOf, sayStates, shortName, statesOf, transitionsOf } from "../active-states.ts";
 import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
 
+/** What an event's row changed in context. */
+export interface ChangedContext {
+  changes: Change[];
+  /** Whether it changed more than `changes` holds. */
+  hasMoreChanges: boolean;
+  /** Whether several of its events were taken, so that no change can be put down to one of them. */
+  sharesChanges: boolean;
+}
+
 /** One event that a state had a handler for, and all that is known of its step. */
-export interface HandledEvent {
+export interface HandledEvent extends ChangedContext {
   timeline: MachineTimeline;
   event: MachineEvent;
   step: Step;
   guards: GuardTrial[];
-  /** What the event's row changed in context. */
-  changes: Change[];
   /** Which of a chart's texts to call a guard by. */
   guardText: "name" | "label";
 }
+
+const MOST_NAMED = 5;
 
 function sayTransition({ timeline, guardText }: HandledEvent, { source, label, guard }: ChartTransition): Sentence {
   const trigger = guard ? `${label} [${guard[guardText]}]` : label;
@@ -38,6 +47,20 @@ function briefChange({ path, a, b, added }: Change): string {
   return added ? `${path} = ${b}` : `${path} ${a} → ${b}`;
 }
 
+function briefChanges({ changes }: HandledEvent, most: number): string {
+  return changes.slice(0, most).map(briefChange).join(", ") + (changes.length > most ? ", …" : "");
+}
+
+function sayUpdate({ event, changes, hasMoreChanges, sharesChanges }: HandledEvent): Sentence {
+  const name = code(event.type);
+  if (changes.length === 0) return say`${name} was handled, and changed nothing.`;
+  if (sharesChanges) return say`${name} was handled, and changed no state.`;
+  const paths = changes.map(({ path }) => code(path));
+  const uncounted = `over ${paths.length - MOST_NAMED} more`;
+  const named = hasMoreChanges ? [...paths.slice(0, MOST_NAMED), uncounted] : paths;
+  return say`${name} changed ${listOf(named, "and", MOST_NAMED)}, and no state.`;
+}
+
 function sayGuard({ name, passed, reads }: GuardTrial): Sentence {
   const values = reads.map(({ path, value }) => `${path} = ${value}`).join(", ");
   return say`${code(name)} said ${passed ? "yes" : "no"}${values && ` (${values})`}`;
@@ -54,25 +77,20 @@ export function explainBlocked({ timeline, event, step, guards }: HandledEvent):
 }
 
 export function explainUpdated(handled: HandledEvent): Verdict {
-  const { event, guards, changes } = handled;
-  const name = code(event.type);
-  const paths = listOf(changes.map(({ path }) => code(path)));
-  const text =
-    changes.length > 0 ? say`${name} changed ${paths}, and no state.` : say`${name} was handled, and changed nothing.`;
-  const brief = changes.slice(0, 2).map(briefChange).join(", ") || "changed nothing";
-  return { ...verdict("updated", event, "Updated", text, brief), steps: microstepsOf(handled), guards };
+  const { event, guards } = handled;
+  const brief = briefChanges(handled, 2) || "changed nothing";
+  return { ...verdict("updated", event, "Updated", sayUpdate(handled), brief), steps: microstepsOf(handled), guards };
 }
 
 export function explainMoved(handled: HandledEvent): Verdict {
-  const { timeline, event, step, guards, changes } = handled;
+  const { timeline, event, step, guards } = handled;
   const leaves = leavesOf(timeline, step.to.active);
   const entered = leaves.filter(({ id }) => step.entered.includes(id));
   const reached = entered.length > 0 ? entered : leaves;
   const finish = step.to.status === "done" ? ", and finished it" : "";
   const text = say`${code(event.type)} took the machine to ${sayStates(timeline, reached)}${finish}.`;
-  const brief = changes.length > 0 ? briefChange(changes[0]) : "";
   return {
-    ...verdict("moved", event, "Moved", text, brief),
+    ...verdict("moved", event, "Moved", text, briefChanges(handled, 1)),
     destination: reached.map(shortName).join(", "),
     steps: microstepsOf(handled),
     guards,

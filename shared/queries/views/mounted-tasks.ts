@@ -3,7 +3,8 @@ import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { bareId } from "../../runs/node-id.ts";
 import type { Attempt, RunHistory } from "../../runs/run.ts";
-import { taskName } from "../../runs/task.ts";
+import { hasLostProcess } from "../../runs/standing.ts";
+import { taskName, withoutProcess } from "../../runs/task.ts";
 import { addToGroup, remembered } from "../../values/groups.ts";
 
 /** A task that the workflow mounts at some row. One in a loop is shown in the latest round that it had begun by then. */
@@ -31,7 +32,10 @@ function attemptsBy(replay: Replay, history: RunHistory | undefined, id: string,
     return { byId: groups, times: rowTimes(replay) };
   });
   const all = byId.get(id) ?? [];
-  if (position === replay.rows.length) return all;
+  if (position === replay.rows.length) {
+    if (!hasLostProcess(replay.record.run.standing)) return all;
+    return all.map((each) => ({ ...each, state: withoutProcess(each.state) }));
+  }
   const time = times[position - 1] ?? 0;
   return all
     .filter(({ startedAt }) => startedAt < time)

@@ -3,7 +3,8 @@ import { tasksFromRows } from "../../analysis/tasks/tasks-from-rows.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { Run } from "../../runs/run.ts";
 import type { RunReader } from "../../runs/run-reader.ts";
-import { NO_TOKENS, type Task, type TaskState, type Tokens } from "../../runs/task.ts";
+import { hasLostProcess } from "../../runs/standing.ts";
+import { NO_TOKENS, type Task, type Tokens, withoutProcess } from "../../runs/task.ts";
 
 /** All of a run's tasks, without their transcripts. */
 export interface TaskList {
@@ -27,13 +28,11 @@ async function tasksAbove(reader: RunReader, run: Run): Promise<Task[]> {
   return current?.hasFrames ? (await reader.tasks({ run: current.id })).tasks : [];
 }
 
-/** The store goes on saying `in-progress` after the process has died. */
 function cutOff(task: Task): Task {
-  const stateOf = ({ state }: { state: TaskState }): TaskState => (state === "in-progress" ? "cut-off" : state);
   return {
     ...task,
-    state: stateOf(task),
-    attempts: task.attempts.map((attempt) => ({ ...attempt, state: stateOf(attempt) })),
+    state: withoutProcess(task.state),
+    attempts: task.attempts.map((attempt) => ({ ...attempt, state: withoutProcess(attempt.state) })),
     subflow: task.subflow && { ...task.subflow, tasks: task.subflow.tasks.map(cutOff) },
   };
 }
@@ -41,7 +40,7 @@ function cutOff(task: Task): Task {
 export async function taskList(reader: RunReader, replay: Replay): Promise<TaskList> {
   const { run } = replay.record;
   const recorded = run.hasFrames ? await reader.tasks({ run: run.id }) : { tasks: [], discarded: NO_TOKENS };
-  let tasks = run.standing?.owner?.state === "gone" ? recorded.tasks.map(cutOff) : recorded.tasks;
+  let tasks = hasLostProcess(run.standing) ? recorded.tasks.map(cutOff) : recorded.tasks;
   if (tasks.length === 0) tasks = tasksFromRows(replay, run.hasFrames ? [] : await tasksAbove(reader, run));
   return { run: run.id, tasks: placeTasks(replay, tasks), discarded: recorded.discarded, rowTimes: rowTimes(replay) };
 }

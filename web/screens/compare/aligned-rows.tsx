@@ -29,6 +29,10 @@ interface AlignedCellProps {
   onClick(): void;
 }
 
+function seqRange({ seqs }: RunView, start: number, count: number): string {
+  return count === 1 ? `${seqs[start]}` : `${seqs[start]}–${seqs[start + count - 1]}`;
+}
+
 function Cell({ seq, line, difference, current, onClick }: AlignedCellProps): ReactElement {
   const fate = line?.fate;
   return (
@@ -112,7 +116,7 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
     const { index, segment, offset } = itemAt(lineNumber);
     if (offset < 0) {
       const open = unfolded.includes(index);
-      const [first, last] = [segment.a, segment.a + segment.count - 1].map((at) => views.a.seqs[at]);
+      const [inA, inB] = SIDES.map((side) => seqRange(views[side], segment[side], segment.count));
       return (
         <div key={lineNumber} className="aligned">
           <button
@@ -122,7 +126,7 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
             onClick={() => setUnfolded(open ? unfolded.filter((each) => each !== index) : [...unfolded, index])}
           >
             {open ? <ChevronDown size={12} /> : <ChevronRight size={12} />}
-            {plural(segment.count, "shared row")} ({first === last ? first : `${first}–${last}`})
+            {plural(segment.count, "shared row")} ({inA === inB ? inA : `A ${inA}, B ${inB}`})
           </button>
         </div>
       );

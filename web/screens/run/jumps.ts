@@ -14,8 +14,9 @@ const NO_EFFECT = new Set(NO_EFFECT_FATES.map((fate) => FATE_NUMBERS[fate]));
 /** The row may have gone to another actor than the one that was asked about, which then stays on screen. */
 function arrive(session: RunSession, seq: number | null, otherwise: string): void {
   const { view, moment } = session.store.getState();
-  if (seq === null) toast(otherwise);
-  else jump({ at: seq, ...(view?.system && moment?.machine && { machine: moment.machine }) });
+  // A jump that works also takes away what was said of an earlier one.
+  toast(seq === null ? otherwise : null);
+  if (seq !== null) jump({ at: seq, ...(view?.system && moment?.machine && { machine: moment.machine }) });
 }
 
 /** To the next or previous row that failed or had no effect. At either end, the search wraps around. */

@@ -164,6 +164,8 @@ export interface ActorSystem {
   startOf(address: string): ActorStart | undefined;
   /** What each actor was started with. */
   inputs(): unknown[];
+  /** The addresses of the actors that take their states from the code, as in a what-if. The others are as recorded. */
+  replayed(): string[];
   /** The actors whose states in a what-if rest on a guess, each from a position on. A record is never in doubt. */
   doubts(): ActorDoubt[];
   /** Each recorded step of a machine actor, in order. Undefined where the code lacks its machine. */

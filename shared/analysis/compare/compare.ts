@@ -5,7 +5,7 @@ import { type Sentence, say, textOf } from "../../values/sentence.ts";
 import { alignRows, countShared, type Segment } from "./align-rows.ts";
 import { compareEnds, type EndDifference, findPartings, type Parting, type Partings } from "./compare-machines.ts";
 import { type Landmark, landmarkOn } from "./landmark.ts";
-import { sayEnds, sayStates } from "./say-machines.ts";
+import { sayEnds, sayStates, sayUnreplayed } from "./say-machines.ts";
 import { sayFirstDifferentRow, sayShared } from "./say-rows.ts";
 import type { Both } from "./sides.ts";
 
@@ -82,7 +82,16 @@ function firstDifferenceOf(
   return candidates.sort((one, other) => one.line - other.line)[0] ?? null;
 }
 
-/** Compares by content: neither run need be a start of the other. With `machine`, the sentence is about that one. */
+/** The actors that the runs replay, where they are what-ifs of a recording. */
+function replayedIn({ a, b }: Both<Replay>): string[] {
+  const whatIfs = [a, b].filter(({ record }) => record.run.status === "hypothetical");
+  return [...new Set(whatIfs.flatMap(({ system }) => system?.replayed() ?? []))];
+}
+
+/**
+ * Compares by content: neither run need be a start of the other. The sentence is about `machine`, or else about all
+ * but the actors that a what-if leaves as they were recorded.
+ */
 export function compare(a: Replay, b: Replay, machine?: string): Comparison {
   const runs = { a, b };
   const shared = countShared(a.rows, b.rows);
@@ -93,14 +102,17 @@ export function compare(a: Replay, b: Replay, machine?: string): Comparison {
   const partings = partingsOf(runs, segments, input.length === 0 && haveSameCode(a, b) ? shared : 0);
   const ids = [...new Set([...a.timelines.keys(), ...b.timelines.keys()])];
 
-  const named = ids.filter((id) => machine === undefined || id === machine);
-  const namedPartings = [...partings].filter(([id]) => machine === undefined || id === machine);
+  const replayed = replayedIn(runs);
+  const chosen = machine === undefined ? replayed : [machine];
+  const named = ids.filter((id) => chosen.length === 0 || chosen.includes(id));
+  const namedPartings = [...partings].filter(([id]) => named.includes(id));
   const unequal = segments.findIndex(({ same }) => !same);
   const equalRows = unequal > 0 ? segments[0].count : 0;
   const row = unequal < 0 ? undefined : landmarkOn(equalRows + 1, runs, segments);
   const headline = sayShared(runs, row ? equalRows : "all");
   const rows = row ? sayFirstDifferentRow(runs, segments, row, machine) : [];
-  const text = say`${rows}${sayStates(runs, named, partings)}${sayEnds(runs, machine)}.`;
+  const states = say`${sayStates(runs, named, partings)}${sayEnds(runs, chosen.at(0))}.`;
+  const text = say`${rows}${states}${sayUnreplayed(replayed, ids, machine)}`;
   const marks = namedPartings.flatMap(([, { path, states }]) => [path.from, path.until, states.from, states.until]);
   return {
     firstDifferentRow,

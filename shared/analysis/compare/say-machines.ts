@@ -75,3 +75,11 @@ export function sayEnds({ a, b }: Both<Replay>, machine: string | undefined): Se
   const right = sayEnd(b, id);
   return textOf(left) === textOf(right) ? say`Each ${left}` : say`A ${left}; B ${right}`;
 }
+
+/** A what-if of a recording says nothing of the actors that it doesn't replay. */
+export function sayUnreplayed(replayed: string[], all: string[], machine: string | undefined): Sentence {
+  const others = (machine === undefined ? all : [machine]).filter((id) => !replayed.includes(id));
+  if (replayed.length === 0 || others.length === 0) return [];
+  const only = say`Only ${listOf(replayed.map(code))} ${replayed.length > 1 ? "are" : "is"} replayed`;
+  return say` ${only}, so what ${machine === undefined ? "the other actors" : code(machine)} would do is not known.`;
+}

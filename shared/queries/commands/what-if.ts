@@ -100,6 +100,14 @@ function editedRow(replay: Replay, seq: number, timelines: MachineTimeline[]) {
   return { seq, name: rowName(row), ...keyOfRow(row), fates };
 }
 
+/** With a recording's root, which is where a person looks for the outcome. */
+async function uncertainOf({ reader }: QueryContext, replay: Replay, shown: string | undefined) {
+  const [root] = replay.timelines.keys();
+  const own = await uncertainAtEnd(reader, replay, shown);
+  const ofRoot = replay.system && (await uncertainAtEnd(reader, replay, root));
+  return ofRoot ? { ...own, ...ofRoot } : own;
+}
+
 /** Makes a what-if in memory, and gives its outcome beside its parent's. Nothing is written. */
 export const whatIf = query(
   { ...RUN, ...ONLY_MACHINE, ...ASKED_CHANGE, keepLater: z._default(z.boolean(), true) },
@@ -118,7 +126,7 @@ export const whatIf = query(
     const timelines = [...replay.timelines.values()].filter(({ id }) => isShown(id));
     const before = await stateReport(reader, parent, "end", shown);
     const after = await stateReport(reader, replay, "end", timelines.length > 0 ? shown : undefined);
-    const comparison = compare(parent, replay);
+    const comparison = compare(parent, replay, parent.system ? undefined : machine);
     const findings = replay.system?.findings({ only: shown }) ?? (await why(replay, access, true));
     const { run: _parentId, ...parentEnd } = before.json;
     const { run: _ownId, ...ownEnd } = after.json;
@@ -140,7 +148,7 @@ export const whatIf = query(
         findings: findings
           .filter((finding) => isShown(finding.machine))
           .map(({ kind, machine, message, seq, awaits }) => ({ kind, machine, message, seq, awaits })),
-        uncertain: await uncertainAtEnd(reader, replay, shown),
+        uncertain: await uncertainOf(context, replay, shown),
       },
       /** Each machine's end for a person to read, in the parent and in the what-if. */
       text: { parent: before.text, whatIf: after.text },

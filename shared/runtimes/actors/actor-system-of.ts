@@ -51,6 +51,7 @@ export function actorSystemOf(replay: Replay): ActorSystem {
     findings: ({ only, mask = unmasked } = {}) => systemFindings(system, mask, only),
     coverage: () => systemCoverage(system),
     departures: (wanted) => departuresOf(system, wanted),
+    replayed: () => Object.keys(system.recording.replayed ?? {}),
     doubts: () => whatIfDoubts(system),
     retake: (address) => retake(system, address),
     recordReplaying: (from) => recordReplaying(system, from),

@@ -147,6 +147,11 @@ function isChartEdited({ replay, trial, entry }: Mismatch): boolean {
   return recorded.some((transition) => taken.includes(transition.id) && !todays.has(wayOf(transition)));
 }
 
+/** Whether the action may do more than change the machine's own context. */
+export function isOutside({ builtin, code }: ChartAction): boolean {
+  return builtin !== "xstate.assign" || code.some((text) => /\bspawn\b/.test(text));
+}
+
 /** Whether today's step does anything that a replay leaves out: an action other than `assign`, a timer or a child's start. */
 export function hasEffectsOutside({ machine }: ActorReplay, { before, step }: Trial): boolean {
   if (!before || !step) return true;
@@ -160,8 +165,6 @@ export function hasEffectsOutside({ machine }: ActorReplay, { before, step }: Tr
     ...entered.flatMap((state) => [...state.entry, ...state.initialActions]),
     ...left.flatMap((state) => state.exit),
   ];
-  const isOutside = ({ builtin, code }: ChartAction): boolean =>
-    builtin !== "xstate.assign" || code.some((text) => /\bspawn\b/.test(text));
   return (
     actions.some(isOutside) ||
     entered.some(({ invokes }) => invokes.length > 0) ||

@@ -21,6 +21,7 @@ import { joinedChart } from "./joined-chart.ts";
 import { RecordedActor } from "./recorded-actor.ts";
 import { RecordedChart } from "./recorded-chart.ts";
 import { RecordedTimeline, type TimelineSetting } from "./recorded-timeline.ts";
+import { guessAboutSender } from "./sender-guess.ts";
 import { SystemReplays } from "./system-replays.ts";
 import { addNoteToReplayed, addRow, addTrial, notReplayable, type StepTrouble } from "./what-if-steps.ts";
 
@@ -129,6 +130,8 @@ export class RecordedSystem {
     const trouble: StepTrouble = replay
       ? addRow(replay, position, seq, record.state)
       : { failure: notReplayable(actor.address, seq, this.replays.sayNoCode(actor)) };
+    if (!actor.firstGuess)
+      trouble.guess ??= guessAboutSender(actor, position, this.replay.rows[position - 1] as SignalRow);
     this.noteTrouble(actor, position, trouble);
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assign, createActor, createMachine, SimulatedClock, sendTo } from "xstate";
+import { assign, createActor, createMachine, SimulatedClock, sendParent, sendTo } from "xstate";
 import { inProcess } from "../../../e2e/support/in-process.ts";
 import { record, runsOf } from "../../../e2e/support/record.ts";
 import { recordedWith, send } from "../../../e2e/support/recorded-with.ts";
@@ -201,4 +201,33 @@ test("where two actors are edited, neither is certain", async () => {
   opened.source.put("run", run);
   const machines = await tryOut({ ...opened, run }, { op: "drop", seq: 0 });
   expect(machines["app/tally"].uncertain).toEqual([expect.stringContaining("the edits to app ")]);
+});
+
+const echo = createMachine({
+  id: "echo",
+  initial: "on",
+  states: { on: { on: { PING: { actions: sendParent({ type: "PONG" }) }, OFF: "off" } }, off: {} },
+});
+const caller = createMachine({
+  id: "caller",
+  invoke: { id: "echo", src: echo },
+  initial: "asking",
+  states: { asking: { on: { ASK: { actions: sendTo("echo", { type: "PING" }) }, PONG: "answered" } }, answered: {} },
+});
+const recordCaller = () => recordedWith(caller, (actor) => send(actor, "ASK"), { today: [caller, echo] });
+
+test("a state that rests on another actor's recorded answer is uncertain", async () => {
+  const { queries } = await recordCaller();
+  const { whatIf, uncertain } = (await queries.whatIf({ run: "run", drop: 0 })).json;
+  expect(whatIf.machines.caller.value).not.toBe(createActor(caller).start().getSnapshot().value);
+  expect(uncertain.caller).toEqual([expect.stringMatching(/row 2 it took PONG .* caller\/echo sends/)]);
+});
+
+test("an outcome tells only of the actor that is replayed, and says so", async () => {
+  const { queries } = await recordCaller();
+  const change = { machine: "caller/echo", signal: "OFF", at: 0, keepLater: false };
+  const { message, uncertain } = (await queries.whatIf({ run: "run", ...change })).json;
+  expect(message).toContain("B waits in off of caller/echo. Only caller/echo is replayed");
+  expect(message).not.toMatch(/asking|answered|of caller /);
+  expect(Object.keys(uncertain)).toEqual(["caller"]);
 });

@@ -7,6 +7,7 @@ import { OwnStore } from "../server/sources/own/store.ts";
 import { foldback } from "./support/inspector.ts";
 import { copyProject, expectedOf, machineFile, scratchProject } from "./support/projects.ts";
 import { linkPackages, storedRuns } from "./support/recorded-runs.ts";
+import { withQueries } from "./support/with-queries.ts";
 
 const runs = expectedOf("release-desk");
 const labelled = (wanted) => Object.values(runs).find(({ label }) => label === wanted);
@@ -122,3 +123,17 @@ test("a Solmyr workflow takes an event and a tool's result", async () => {
   const found = await save(asked.saved, "--finish", "findOrder", "--payload", '{"result":{"amount":20}}');
   expect([asked, found].map(({ row }) => row.fates[0].fate)).toEqual(["moved", "moved"]);
 });
+
+test.each([
+  ["edge-cases", "4feea6e5-3136-4939-a955-76958c388237", 2],
+  ["stored-values", "093bf9a0-d3d0-4a0b-b989-b0d210cd02a9", -1],
+])("a value that a fork in %s stored against its schema can be edited, but not made worse", (name, run, seq) =>
+  withQueries(copyProject(name), async (queries) => {
+    const recorded = JSON.parse(await queries.valueText({ run, seq, path: ["payload"] }));
+    const ask = (value) => queries.whatIf({ run, ...(seq < 0 ? { input: value } : { edit: seq, payload: value }) });
+    const { parent, whatIf, firstDifferentRow } = (await ask(recorded)).json;
+    expect([whatIf, firstDifferentRow]).toEqual([parent, null]);
+    await expect(ask({ ...recorded, payload: "text" })).rejects.toThrow("rejects this");
+    await expect(ask({ ...recorded, typo: 1 })).rejects.toThrow("has no typo");
+  }),
+);

@@ -6,7 +6,7 @@ import { actorOfEdit, type Edit } from "../../runs/what-if.ts";
 import { isPlain } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import type { Schema } from "../../values/schema.ts";
-import { parseWhole, type ShapedSchema } from "./parse-whole.ts";
+import { type Model, parseWhole, type ShapedSchema } from "./parse-whole.ts";
 
 /** A table gives an absent field back as null, so a null that its field can't hold stands for absent. */
 function withoutAbsentFields({ shape = {} }: ShapedSchema, value: unknown): unknown {
@@ -16,13 +16,14 @@ function withoutAbsentFields({ shape = {} }: ShapedSchema, value: unknown): unkn
 }
 
 /** An output's payload, or for the table `input` the input. */
-function checkedForTable(replay: Replay, table: string, value: unknown, recorded: unknown): unknown {
+function checkedForTable(replay: Replay, table: string, value: unknown, model: Model): unknown {
   const { workflow, decoder } = replay.program;
   const schema = workflow?.tables.schemaOf(table);
   if (!schema) return value;
   const isInput = table === "input";
-  const written = withoutAbsentFields(schema, decoder.asWritten(table, value));
-  const parsed = parseWhole(isInput ? "the input" : table, [schema], written, decoder.asWritten(table, recorded));
+  const written = (each: unknown): unknown => withoutAbsentFields(schema, decoder.asWritten(table, each));
+  const what = isInput ? "the input" : table;
+  const parsed = parseWhole(what, [schema], written(value), { ...model, value: written(model.value) });
   return decoder.asStored(table, isInput ? parsed : value);
 }
 
@@ -32,13 +33,13 @@ function signalSources({ folded }: Replay): SignalSource[] {
 }
 
 /** A source without a schema takes any payload. */
-function checkSignal(replay: Replay, key: SignalKey, payload: unknown, recorded: unknown): void {
+function checkSignal(replay: Replay, key: SignalKey, payload: unknown, model: Model): void {
   const { signalName, correlationId } = key;
   const schemas = signalSources(replay)
     .filter((source) => source.signalName === signalName && matchesCorrelation(correlationId, source.filter))
     .map(({ schema }) => schema);
   if (schemas.length === 0 || schemas.includes(null)) return;
-  parseWhole(signalName, schemas as Schema[], payload, recorded);
+  parseWhole(signalName, schemas as Schema[], payload, model);
 }
 
 /** A space at either end can't be seen, and would keep every source from reading the signal. */
@@ -62,16 +63,16 @@ function isSpelledOut(replay: Replay, text: string): boolean {
   );
 }
 
-function checkedPayload(replay: Replay, row: NewRow, recorded: unknown): unknown {
-  if (row.kind === "output") return checkedForTable(replay, row.table, row.payload, recorded);
-  checkSignal(replay, row, row.payload, recorded);
+function checkedPayload(replay: Replay, row: NewRow, model: Model): unknown {
+  if (row.kind === "output") return checkedForTable(replay, row.table, row.payload, model);
+  checkSignal(replay, row, row.payload, model);
   return row.payload;
 }
 
 function checkedAddition(replay: Replay, row: NewRow): NewRow {
   if (row.kind === "signal") refuseStraySpace(replay, row);
   const recorded = row.kind === "output" ? replay.scope.log.outputs(row.table).at(-1)?.payload : undefined;
-  return { ...row, payload: checkedPayload(replay, row, recorded) };
+  return { ...row, payload: checkedPayload(replay, row, { value: recorded, isEdited: false }) };
 }
 
 /** A recording opens without its code, but a what-if has nothing else to go by. */
@@ -86,9 +87,11 @@ function refuseWithoutCode({ system, rows, record }: Replay, edit: Edit): void {
 /** The edit with its payload as it would be read back from a store. Throws where some of it would be rejected or lost. */
 export function checkedEdit(replay: Replay, edit: Edit): Edit {
   refuseWithoutCode(replay, edit);
-  if (edit.op === "input") return { ...edit, input: checkedForTable(replay, "input", edit.input, replay.scope.input) };
+  const editOf = (value: unknown): Model => ({ value, isEdited: true });
+  if (edit.op === "input")
+    return { ...edit, input: checkedForTable(replay, "input", edit.input, editOf(replay.scope.input)) };
   if (edit.op === "insert") return { ...edit, row: checkedAddition(replay, edit.row) };
   const row = replay.rows[replay.positionOf(edit.seq) - 1];
   if (edit.op !== "replace" || !row) return edit;
-  return { ...edit, payload: checkedPayload(replay, { ...row, payload: edit.payload }, row.payload) };
+  return { ...edit, payload: checkedPayload(replay, { ...row, payload: edit.payload }, editOf(row.payload)) };
 }

@@ -1,4 +1,4 @@
-import { ABSENT, entriesOf, isLeaf, isObject, isPlain, type Key, type Path } from "./entries.ts";
+import { ABSENT, type Container, entriesOf, isLeaf, isObject, isPlain, type Key, type Path } from "./entries.ts";
 import { deepEqual } from "./equal.ts";
 
 /** A side that lacks the path holds `ABSENT`. */
@@ -8,8 +8,13 @@ export interface Difference {
   b: unknown;
 }
 
+/** Bytes differ as a whole. One at a time, they could spell out a secret that no mask would know. */
+function isBytes(value: Container): boolean {
+  return value instanceof Uint8Array || (value.type === "Buffer" && Array.isArray(value.data));
+}
+
 function alike(a: unknown, b: unknown): boolean {
-  if (!isObject(a) || !isObject(b) || isLeaf(a)) return false;
+  if (!isObject(a) || !isObject(b) || isLeaf(a) || isBytes(a)) return false;
   return isPlain(a) ? isPlain(b) : (a as object).constructor?.name === b.constructor?.name;
 }
 

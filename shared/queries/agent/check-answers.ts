@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import { check as checkReplay } from "../../analysis/check/check.ts";
 import type { CheckResult } from "../../analysis/check/check-result.ts";
+import type { Run } from "../../runs/run.ts";
 import { check } from "../commands/check.ts";
 import { checkAgainst, resultAcross } from "../commands/check-against.ts";
 import type { QueryContext } from "../context.ts";
@@ -43,15 +44,48 @@ async function recheck(
   return results;
 }
 
+/** The results of the last check of all runs, by run id, each with the stamp that its run had. */
+interface HeldCheck {
+  against: string | undefined;
+  results: Map<string, { stamp: string; result: CheckResult }>;
+}
+
+/** A context lasts only as long as the code stays the same. */
+const heldChecks = new WeakMap<QueryContext, HeldCheck>();
+
+async function checkRuns(context: QueryContext, runs: string[], against: string | undefined): Promise<CheckResult[]> {
+  const { json } = await (against === undefined
+    ? check.answer(context, { runs })
+    : checkAgainst.answer(context, { runs, against }));
+  return json.runs;
+}
+
+/** The first page checks every run. A later one checks only those that have changed since. */
+async function checkAll(
+  context: QueryContext,
+  runs: Run[],
+  against: string | undefined,
+  isFirstPage: boolean,
+): Promise<CheckResult[]> {
+  const held = heldChecks.get(context);
+  const results: HeldCheck["results"] = held && !isFirstPage && held.against === against ? held.results : new Map();
+  const changed = runs.filter(({ id, stamp }) => results.get(id)?.stamp !== stamp);
+  const ids = changed.map(({ id }) => id);
+  for (const [index, result] of (await checkRuns(context, ids, against)).entries()) {
+    results.set(ids[index], { stamp: changed[index].stamp, result });
+  }
+  heldChecks.set(context, { against, results });
+  return runs.flatMap(({ id }) => results.get(id)?.result ?? []);
+}
+
 const INPUT = { run: z.optional(z.string()), against: z.optional(z.string()), ...LIST_RANGE };
 
 export const agentCheck = agentQuery(INPUT, async (context, { run, against, ...range }, sources) => {
   const { all, notes } = run === undefined ? await listedRuns(context) : { all: [], notes: undefined };
-  const runs = run === undefined ? all.map(({ id }) => id) : [await sources.idOf(run)];
-  const { json } = await (against === undefined
-    ? check.answer(context, { runs })
-    : checkAgainst.answer(context, { runs, against }));
-  const page = pageOfChecks(json.runs, range);
+  const results = await (run === undefined
+    ? checkAll(context, all, against, range.offset === 0)
+    : checkRuns(context, [await sources.idOf(run)], against));
+  const page = pageOfChecks(results, range);
   await sources.quote(page.runs.map((result) => result.run));
   const quoting = page.runs.filter(quotesValues).map((result) => result.run);
   const masked = await recheck(context, quoting, against, sources);

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { assign, createMachine, setup } from "xstate";
 import { inProcess, signal, workflowFile } from "../../../e2e/support/in-process.ts";
 import { recordedWith } from "../../../e2e/support/recorded-with.ts";
@@ -155,4 +155,34 @@ test.each([
   const suggestions = [{ command }, { template: command }, { command: "resume run" }];
   const withheld = { commandWithheld: expect.stringContaining("holds a secret") };
   expect(maskAnswer({ suggestions }, censor)).toEqual({ suggestions: [withheld, withheld, { command: "resume run" }] });
+});
+
+test.each([
+  ["bytes", (text) => new TextEncoder().encode(text)],
+  ["a buffer's JSON", (text) => Buffer.from(text).toJSON()],
+])("a secret in %s that differs is not spelled out", async (_, encode) => {
+  const holder = createMachine({
+    id: "holder",
+    context: { held: encode("") },
+    on: { SET: { actions: assign({ held: ({ event }) => encode(event.password) }) } },
+  });
+  const drive = (actor) => ["first-secret", "Other"].map((password) => actor.send({ type: "SET", password }));
+  const { queries } = await recordedWith(holder, drive);
+  const { context } = JSON.parse(await queries.agentWhatIf({ run: "run", drop: 1 })).machines.holder;
+  expect(context).toHaveLength(1);
+  expect(JSON.stringify(context)).toMatch(/^\D*•••\D*$/);
+});
+
+test("a later page of a check replays only the runs that have changed", async () => {
+  const { queries, source } = inProcess(file, { a: RUNS.early, b: RUNS.early, c: RUNS.early });
+  const readRun = vi.spyOn(source, "readRun");
+  const readFor = async (offset) => {
+    readRun.mockClear();
+    const [{ run }] = JSON.parse(await queries.agentCheck({ offset, limit: 1 })).runs;
+    return [...new Set(readRun.mock.calls.map(([id]) => id))].filter((id) => id !== run);
+  };
+  expect(await readFor(0)).toHaveLength(2);
+  expect(await readFor(1)).toEqual([]);
+  source.put("b", RUNS.run);
+  expect(await readFor(2)).toEqual(["b"]);
 });

@@ -15,14 +15,14 @@ function mirrorList(list: unknown[], earlier: unknown, depth: number): unknown[]
   return copy ?? (old as unknown[]);
 }
 
+/** The keys' order counts, as code that changes an object in place may go by it. */
 function holdsSame(fields: Container, old: Container): boolean {
-  let surplus = 0;
+  const oldKeys = Object.keys(old);
+  let count = 0;
   for (const key in fields) {
-    if (fields[key] !== old[key] || fields[key] === undefined) return false;
-    surplus++;
+    if (key !== oldKeys[count++] || !Object.is(fields[key], old[key])) return false;
   }
-  for (const _ in old) surplus--;
-  return surplus === 0;
+  return count === oldKeys.length;
 }
 
 function mirrorFields(fields: Container, earlier: unknown, depth: number): Container {
@@ -31,9 +31,7 @@ function mirrorFields(fields: Container, earlier: unknown, depth: number): Conta
   if (old && holdsSame(fields, old)) return old;
   const copy = { ...fields };
   for (const key in copy) copy[key] = mirrorTree(copy[key], old?.[key], depth);
-  const keys = Object.keys(copy);
-  const isAsBefore = (key: string): boolean => Object.hasOwn(old as Container, key) && Object.is(copy[key], old?.[key]);
-  return old && Object.keys(old).length === keys.length && keys.every(isAsBefore) ? old : copy;
+  return old && holdsSame(copy, old) ? old : copy;
 }
 
 function mirrorWhole(value: unknown, earlier: unknown): unknown {

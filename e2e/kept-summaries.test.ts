@@ -1,12 +1,13 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { openStore } from "../server/library/store.ts";
 import { findProject } from "../server/project/find.ts";
 import { startWorker } from "../server/project/start-worker.ts";
+import { foldback } from "./support/inspector.ts";
 import { loadDump, postgresUrl, runSql } from "./support/postgres.ts";
-import { copyProject, editFile, expectedOf } from "./support/projects.ts";
+import { copyProject, editFile, expectedOf, scratchFolder, writeFiles } from "./support/projects.ts";
 import { projectOf } from "./support/signalled-project.ts";
 import { smithersWriter } from "./support/smithers-writer.ts";
 
@@ -100,8 +101,31 @@ test.concurrent("a variable or a data file that the code read is part of the cod
   expect(after).toMatchObject({ kept: [], states: { variable: "open", copied: "open", file: "open" } });
 });
 
-test.concurrent("a fold that reads the clock is never kept, and a broken file is until it is mended", async () => {
-  const folder = projectOf({ "clock.ts": machineWith("Date.now() > 0"), "broken.ts": machineWith("(") });
+test.concurrent("a package that is put in place by hand is part of the code", async () => {
+  const folder = projectOf({ "gated.ts": machineWith("isUp === true", 'import { isUp } from "gate";') });
+  expect((await list(folder)).states).toEqual({ gated: "shut" });
+  writeFiles(folder, { "node_modules/gate/index.js": "exports.isUp = true;" });
+  expect((await list(folder)).states).toEqual({ gated: "open" });
+});
+
+test.concurrent("a cache file that is cut short or overwritten is as good as none", async () => {
+  const folder = projectOf({ "door.ts": machineWith("true") });
+  const cache = scratchFolder();
+  const runs = async () => (await foldback(folder, ["runs", "--json"], { XDG_CACHE_HOME: cache })).json;
+  const first = await runs();
+  expect(first.runs[0].machines.machine.value).toBe("open");
+  for (const damage of [(file) => truncateSync(file, statSync(file).size >> 1), (file) => writeFileSync(file, "{")]) {
+    for (const name of readdirSync(join(cache, "foldback"))) damage(join(cache, "foldback", name));
+    expect(await runs()).toEqual(first);
+  }
+});
+
+test.concurrent("code that reads the clock is never kept, and a broken file is until it is mended", async () => {
+  const folder = projectOf({
+    "clock.ts": machineWith("Date.now() > 0"),
+    "at-import.ts": machineWith("isLate", "const isLate = Date.now() > 0;"),
+    "broken.ts": machineWith("("),
+  });
   await list(folder);
   expect((await list(folder)).kept).toEqual(["broken"]);
   editFile(folder, "broken.ts", "() => (", "() => true");

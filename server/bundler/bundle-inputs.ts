@@ -48,6 +48,8 @@ export class BundleInputs {
       const manifest = join(folder, "node_modules", name, "package.json");
       this.paths.add(manifest);
       if (existsSync(manifest)) return realpathSync(dirname(manifest));
+      // An import can find a package that has no manifest.
+      this.paths.add(dirname(manifest));
     }
     return undefined;
   }

@@ -6,6 +6,8 @@ import { threadId } from "node:worker_threads";
 
 const FOLDER = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "foldback");
 const MOST_FILES = 200;
+/** A file that doesn't end with this was cut short, or was written by something else. */
+const END = Buffer.from("\0end of a Foldback cache file\0");
 
 function fileOf(key: string): string {
   return join(FOLDER, createHash("sha256").update(key).digest("hex").slice(0, 32));
@@ -22,7 +24,8 @@ function dropOldestIfFull(): void {
 
 export function readCached(key: string): Buffer | undefined {
   try {
-    return readFileSync(fileOf(key));
+    const file = readFileSync(fileOf(key));
+    return file.subarray(-END.length).equals(END) ? file.subarray(0, -END.length) : undefined;
   } catch {
     return undefined;
   }
@@ -32,7 +35,7 @@ export function writeCached(key: string, content: string | Buffer): void {
   try {
     mkdirSync(FOLDER, { recursive: true, mode: 0o700 });
     const draft = `${fileOf(key)}.${process.pid}.${threadId}`;
-    writeFileSync(draft, content, { mode: 0o600 });
+    writeFileSync(draft, Buffer.concat([Buffer.from(content), END]), { mode: 0o600 });
     renameSync(draft, fileOf(key));
     dropOldestIfFull();
   } catch {}

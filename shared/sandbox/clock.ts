@@ -20,6 +20,13 @@ export type ClockMaker = (onRead: (what: string) => void) => Clock;
 
 const UUID_PATTERN = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
 
+/** Whether what `onRead` was told of gives another answer each time. */
+export function isClockRead(what: string): boolean {
+  return /^(new Date|Date|Date\.now|performance\.now|Math\.random|crypto\.(randomUUID|getRandomValues))\(\)$/.test(
+    what,
+  );
+}
+
 /** Random numbers that depend only on the row, and on how many were drawn for it before. */
 function repeatableRandom(monitor: UserCodeMonitor): () => number {
   let lastTick = 0;

@@ -1,4 +1,5 @@
 import type { Replay } from "../../replay/replay.ts";
+import { isClockRead } from "../../sandbox/clock.ts";
 import type { CodeReader } from "../../sandbox/code-reader.ts";
 import { type CodeReads, stillHold } from "../../sandbox/code-reads.ts";
 import { hasCode } from "../../values/error.ts";
@@ -21,7 +22,9 @@ export function canBeKept(replay: Replay): boolean {
   const breaches = [...replay.folded.values()].flatMap(({ refusal, result }) =>
     refusal || !result.fold ? [] : result.breaches(),
   );
-  return !hasSubflow && !wasStopped && !breaches.some(({ code }) => code === "FOLD_NOT_DETERMINISTIC");
+  const readsClockInFold = breaches.some(({ code }) => code === "FOLD_NOT_DETERMINISTIC");
+  const readsClockOutside = !replay.system && replay.file?.host.guesses.names().some(isClockRead);
+  return !hasSubflow && !wasStopped && !readsClockInFold && !readsClockOutside;
 }
 
 /** Summaries from earlier commands, for as long as their rows and their code stay the same. */

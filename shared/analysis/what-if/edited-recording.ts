@@ -30,16 +30,26 @@ function withoutRecordAt(rows: StoredRow[], seq: number, staysInPlace: boolean):
   return result.with(index + 1, { ...next, record: JSON.stringify({ ...record, before: notes }) });
 }
 
-function firstSeqOf(edit: Edit): number {
+function hadEffect(row: StoredRow | undefined): boolean {
+  const { microsteps, state } = recordOf(row ?? {});
+  return microsteps !== undefined || state !== undefined;
+}
+
+/** The record holds up to there. A row that had no effect changes nothing by leaving its place. */
+function firstSeqOf(edit: Edit, rows: StoredRow[]): number {
   if (edit.op === "input") return -1;
   if (edit.op === "insert") return edit.after + 1;
-  return edit.op === "move" ? Math.min(edit.seq, edit.after + 1) : edit.seq;
+  if (edit.op !== "move") return edit.seq;
+  return hadEffect(rows.find(({ seq }) => seq === edit.seq)) ? Math.min(edit.seq, edit.after + 1) : edit.after + 1;
 }
 
 export function replayedRecording(parent: RunRecord, rows: StoredRow[], edit: Edit): ReplayedRecording {
   const actor = actorOfEdit(edit, parent.run, rows);
   const { opening, replayed = {} }: Recording = JSON.parse(parent.recording as string);
-  const from = Math.min(firstSeqOf(edit), Object.hasOwn(replayed, actor) ? replayed[actor] : Number.POSITIVE_INFINITY);
+  const from = Math.min(
+    firstSeqOf(edit, rows),
+    Object.hasOwn(replayed, actor) ? replayed[actor] : Number.POSITIVE_INFINITY,
+  );
   const recording: Recording = { opening, closing: [], replayed: { ...replayed, [actor]: from } };
   return {
     edit: edit.op === "insert" && edit.row.kind === "signal" ? { ...edit, row: { ...edit.row, actor } } : edit,

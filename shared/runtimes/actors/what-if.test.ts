@@ -231,3 +231,13 @@ test("an outcome tells only of the actor that is replayed, and says so", async (
   expect(message).not.toMatch(/asking|answered|of caller /);
   expect(Object.keys(uncertain)).toEqual(["caller"]);
 });
+
+test("an event that was ignored, and is moved past another actor's, leaves no doubt", async () => {
+  const { queries } = await recordedWith(caller, (actor) => send(actor, "NOISE", "ASK"), { today: [caller, echo] });
+  const { value, context, status } = (await queries.state({ run: "run" })).json.machines.caller;
+  expect((await queries.whatIf({ run: "run", move: 0 })).json.whatIf.machines.caller).toEqual({
+    value,
+    context,
+    status,
+  });
+});

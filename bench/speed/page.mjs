@@ -13,6 +13,7 @@ import { atRow, visitorOf } from "./visit.mjs";
 const ACTIVE = "[data-active]";
 const ONE_ROW = ".row-line:only-child";
 const megabytes = (bytes) => (bytes === 0 ? "unknown" : `${Math.round(bytes / 1e6)} MB`);
+const memoryText = ({ tab, server }) => `${megabytes(tab)} in the tab, ${megabytes(server)} in the server`;
 
 /** The inspector in headless Chromium. Each measurement has a new server and an empty browser cache. */
 export async function page({ scratch, env, projects }) {
@@ -82,18 +83,15 @@ export async function page({ scratch, env, projects }) {
   // Without kept summaries, the list's other runs are folded beside it, which is when the tab is largest.
   rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
   await visit(long, "/runs/huge", async ({ tab, until, restart, watchMemory }) => {
-    const peaks = await watchMemory();
+    const [opening, whole] = [await watchMemory(), await watchMemory()];
     row("Open 1,000,000 rows", time(await until(atRow(999_999))));
+    row("Memory while it opens, at most", memoryText(opening()));
     row("A step at 1,000,000 rows, 95th percentile", await timeSteps(tab, 100));
     for (const key of ["Home", "ArrowRight", "End"]) await tab.keyboard.press(key, { delay: 300 });
     await restart();
     await tab.getByLabel("Search rows and payloads").fill("note 990011");
     row("Search 1,000,000 rows", time(await until(ONE_ROW)));
-    const peak = peaks();
-    row(
-      "Memory at 1,000,000 rows, at most",
-      `${megabytes(peak.tab)} in the tab, ${megabytes(peak.server)} in the server`,
-    );
+    row("Memory after that, and after folding the other runs, at most", memoryText(whole()));
   });
   writeFileSync(join(long, "large.json"), largeMachine(2000));
   await visit(long, "/machines?file=large.json", async ({ until }) =>

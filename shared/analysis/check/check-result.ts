@@ -75,23 +75,30 @@ export function sayBasis({ frames, laterRows, openTasks, prompts, states }: Chec
 }
 
 /** Tasks whose prompts change in the same way are named together. */
-function sayPromptChanges(changes: PromptChange[]): string[] {
+function sayPromptChanges(changes: PromptChange[]): string[][] {
   const alike = new Map<string, PromptChange[]>();
   for (const change of changes) addToGroup(alike, `${change.before}\n${change.after}`, change);
-  return [...alike.values()].flatMap((group) => [
+  return [...alike.values()].map((group) => [
     `The prompt of ${textOf(listOf(group.map(({ task }) => task)))}:`,
     `  - ${group[0].before}`,
     `  + ${group[0].after}`,
   ]);
 }
 
-/** All that there is to say besides the message, a line each. */
-export function checkNotes({ verdict, basis, promptChanges, resumable, resumeRefusal, unseen }: CheckResult): string[] {
+/** All that there is to say besides the message. Each note is a list of lines. */
+export function checkNotes({
+  verdict,
+  basis,
+  promptChanges,
+  resumable,
+  resumeRefusal,
+  unseen,
+}: CheckResult): string[][] {
   const compared = sayBasis(basis);
   return [
-    ...(verdict === "differs" && compared ? [`Compared: ${compared}.`] : []),
+    ...(verdict === "differs" && compared ? [[`Compared: ${compared}.`]] : []),
     ...sayPromptChanges(promptChanges),
-    ...(resumable === false ? [`A plain resume would fail: ${resumeRefusal}.`] : []),
-    ...unseen,
+    ...(resumable === false ? [[`A plain resume would fail: ${resumeRefusal}.`]] : []),
+    ...unseen.map((sentence) => [sentence]),
   ];
 }

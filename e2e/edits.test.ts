@@ -99,6 +99,12 @@ describe("a prompt", () => {
     expect(page).not.toContain("Feedback: undefined");
   });
 
+  test("of an approval is its title and summary", async () => {
+    const folder = edited("release-desk", "release", ["the risk as ${risk}", "the risk as ${state.context.risc}"]);
+    const { differing } = await checked(folder, "revision-limit");
+    expect(differing).toMatchObject([{ seq: 0, prompts: ["gate-1"], message: expect.stringContaining("undefined") }]);
+  });
+
   test.each([
     ["Date.now()", "the clock or random numbers"],
     ["ctx.worktreePath()", "ctx.worktreePath()"],

@@ -28,6 +28,11 @@ export interface RecordedPrompt extends TaskId {
   text: string | null;
 }
 
+/** What an approval asks: its title, and then any summary. */
+export function approvalPrompt({ title, summary }: { title?: unknown; summary?: unknown } = {}): string {
+  return summary ? `${title}\n${summary}` : `${title}`;
+}
+
 /** Words of the agent's. `output` and `stderr` are what it printed, and `said` is what it reported as a message. */
 export interface TextStep extends ClippedText {
   kind: "said" | "thought" | "warning" | "output" | "stderr";

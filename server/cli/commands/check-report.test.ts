@@ -12,7 +12,9 @@ function said(results) {
 }
 
 test("what differs comes last, and a note that runs share is said once", () => {
-  expect(said({ a: refused, b: { verdict: "differs", unseen: ["Only here."], ...refused }, c: { resumable: true } })).toBe(
+  expect(
+    said({ a: refused, b: { verdict: "differs", unseen: ["Only here."], ...refused }, c: { resumable: true } }),
+  ).toBe(
     `matches  a  So.
 matches  c  So.
 

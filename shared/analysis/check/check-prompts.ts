@@ -32,6 +32,8 @@ const LATEST_FRAMES = 16;
 const CLOCKS = 3;
 /** What only the engine could answer, and credentials. Unlike an inert value, they leave no mark in a text. */
 const UNMARKED_GUESS = /^(ctx|process\.env)\./;
+const UNHASHED_CHANGE =
+  "The workflow and its relative imports are unchanged, so look for a data file, another import or a variable.";
 
 function promptsIn(render: Render, { id }: RecordedPrompt): string[] {
   return tasksNamed(render, id).flatMap(({ prompt }) => prompt ?? []);
@@ -133,7 +135,7 @@ class PromptCheck {
   }
 }
 
-/** Where the code is known to be as it was, a prompt that differs is no change of the user's. */
+/** Where the code's hashes are the run's, a prompt may still change with a file or a variable, but no edit is to blame. */
 export async function comparePrompts(
   renders: FrameRenders,
   prompts: RecordedPrompt[],
@@ -153,10 +155,9 @@ export async function comparePrompts(
       compared++;
     } else if ("unknown" in outcome) {
       noteUnknown(outcome.unknown, recorded.id);
-    } else if (drift === "same") {
-      noteUnknown("something besides the code that is not as it was, such as a file or a variable", recorded.id);
     } else {
-      const { change, fault } = outcome;
+      const { change } = outcome;
+      const fault = drift === "same" ? undefined : outcome.fault;
       compared++;
       if (!changes.has(change.task) || (fault && !departure)) changes.set(change.task, change);
       if (fault)
@@ -166,5 +167,6 @@ export async function comparePrompts(
   const unseen = [...unknowns].map(
     ([reason, ids]) => `The prompt of ${textOf(listOf([...ids]))} can't be compared whole: it depends on ${reason}.`,
   );
+  if (drift === "same" && changes.size > 0) unseen.push(UNHASHED_CHANGE);
   return { compared, changes: [...changes.values()], departure, unseen };
 }

@@ -2,6 +2,7 @@ import type * as ReactModule from "react";
 import type { ReactNode } from "react";
 import type { MountedTask, TaskHandling } from "../../replay/render.ts";
 import { physicalName } from "../../runs/row.ts";
+import { approvalPrompt } from "../../runs/transcript.ts";
 import { inertName } from "../../values/inert-mark.ts";
 import type { MountedLoop, RenderPass } from "./render-pass.ts";
 
@@ -13,6 +14,7 @@ interface ComponentProps {
   skipIf?: unknown;
   agent?: unknown;
   prompt?: unknown;
+  request?: { title?: unknown; summary?: unknown };
   output?: unknown;
   schema?: { parse(row: object): unknown };
   until?: unknown;
@@ -112,6 +114,7 @@ export function createComponents(
     };
     render.tasks.push(task);
     if (kind === "human") prompts?.set(task, () => props.prompt);
+    else if (kind === "approval" && props.request) prompts?.set(task, () => approvalPrompt(props.request));
     else if (props.agent) prompts?.set(task, () => contentOf(props));
     if (!props.skipIf) loops.at(-1)?.tasks.push(task);
     return null;

@@ -1,4 +1,4 @@
-import type { RecordedPrompt } from "../../../../shared/runs/transcript.ts";
+import { approvalPrompt, type RecordedPrompt } from "../../../../shared/runs/transcript.ts";
 import type { DatabaseReader } from "../reader.ts";
 import { objectOf, parseOrNull, textOf } from "../recorded-json.ts";
 
@@ -30,5 +30,16 @@ export async function readPrompts(reader: DatabaseReader, run: string): Promise<
   }
   const sql = "select node_id, iteration, requested_at_ms, prompt from _smithers_human_requests where run_id = $1";
   for (const cells of await reader.optional<PromptCells>(sql, run)) add(cells, cells[3]);
+  // A question is also stored as an approval, and a decision clears the time of the request.
+  const approvals = await reader.optional<PromptCells>(
+    `select node_id, iteration, coalesce(requested_at_ms, decided_at_ms), request_json from _smithers_approvals
+     where run_id = $1 and node_id not in (select node_id from _smithers_human_requests where run_id = $1)`,
+    run,
+  );
+  for (const cells of approvals) {
+    const request = objectOf(parseOrNull(cells[3]));
+    // The gate before a task has only that task's label.
+    if (request.mode !== "gate" && typeof request.title === "string") add(cells, approvalPrompt(request));
+  }
   return prompts.sort((a, b) => a.startedAt - b.startedAt);
 }

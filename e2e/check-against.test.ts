@@ -253,3 +253,9 @@ describe.concurrent("check --against", () => {
     expect(await check(root)).toMatchObject({ code: 2, stderr: expect.stringContaining("no git repository") });
   });
 });
+
+test("an edit that changes only a finished machine's output differs", async () => {
+  const root = project({ "m.ts": machineFile().replace("c: {}, d: {} }", 'c: { type: "final" } }, output: { n: 1 }') });
+  editFile(root, "m.ts", "output: { n: 1 }", "output: { n: 2 }");
+  expect(await check(root)).toMatchObject({ code: 1, seq: 2, paths: ["output.n"] });
+});

@@ -181,3 +181,13 @@ test("a file that a release saved still passes", async () => {
   expect(await check(project)).toMatchObject({ code: 0, basis: { states: 2 } });
   expect((await foldback(project, ["import", "tests/saved.jsonl", "--json"])).json).toMatchObject({ rows: 1 });
 });
+
+test.each([
+  ["output", 'states: { a: { on: { GO: "z" } }, z: { type: "final" } }, output: () => ({ word: "old" })', "output.word"],
+  ["failure", 'states: { a: { on: { GO: { actions: assign(() => { throw new Error("old"); }) } } } }', "failure"],
+])("an edit that changes only the %s differs", async (_, config, path) => {
+  const project = projectWith(`initial: "a", ${config}`);
+  await saveRuns(project, [storeRun(project, { holdsEvents: true, machine: "m" }, [["GO"]])]);
+  editFile(project, "machine.ts", '"old"', '"new"');
+  expect(await check(project)).toMatchObject({ code: 1, seq: 0, differences: [{ path }] });
+});

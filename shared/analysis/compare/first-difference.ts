@@ -9,6 +9,10 @@ export interface StateAtRow {
   value: unknown;
   status: string;
   context: unknown;
+  /** Of a machine that is done. */
+  output?: unknown;
+  /** Of one that has failed, where a file holds it. */
+  failure?: string;
 }
 
 /** One machine's states along a run's rows, whether they are folded, recorded or read from a file. */
@@ -39,7 +43,7 @@ export function statesOf(timeline: MachineTimeline | undefined): StateSequence {
       const cursor = walk(position);
       if (!cursor) return undefined;
       const { value, status } = cursor.configuration;
-      return { value, status, context: cursor.context };
+      return { value, status, context: cursor.context, output: status === "done" ? cursor.result : undefined };
     },
     nextChangeAfter(position) {
       const next = timeline.nextChangeAfter(position);
@@ -49,17 +53,20 @@ export function statesOf(timeline: MachineTimeline | undefined): StateSequence {
   };
 }
 
-/** Each import of a file makes its symbols anew, so only their descriptions can tell them apart. */
-export function contextDifferences(a: StateAtRow, b: StateAtRow): Difference[] {
+/** In context and output, each path starting with that word. */
+export function valueDifferences(a: StateAtRow, b: StateAtRow): Difference[] {
+  // Each import of a file makes its symbols anew, so only their descriptions can tell them apart.
   const areNamesakes = ({ a: one, b: other }: Difference): boolean =>
     typeof one === "symbol" && typeof other === "symbol" && one.description === other.description;
-  return differences(a.context, b.context).filter((difference) => !areNamesakes(difference));
+  // Where only one is done, the status says so.
+  const valuesOf = ({ context, output }: StateAtRow): object => (a.status === b.status ? { context, output } : { context });
+  return differences(valuesOf(a), valuesOf(b)).filter((difference) => !areNamesakes(difference));
 }
 
 function pathsBetween(a: StateAtRow, b: StateAtRow): string[] {
-  const parts = (["value", "status"] as const).filter((part) => !deepEqual(a[part], b[part]));
-  const inContext = contextDifferences(a, b).slice(0, MOST_PATHS);
-  return [...parts, ...inContext.map(({ path }) => formatPath(["context", ...path]))];
+  const parts = (["value", "status", "failure"] as const).filter((part) => !deepEqual(a[part], b[part]));
+  const inValues = valueDifferences(a, b).slice(0, MOST_PATHS);
+  return [...parts, ...inValues.map(({ path }) => formatPath(path))];
 }
 
 function nextChange(sequence: StateSequence, position: number): number {

@@ -2,7 +2,7 @@ import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
 import { hasCode, type Problem } from "../../values/error.ts";
 import { type Mask, unmasked } from "../../values/mask.ts";
-import { code, listOf, rowLink, type Sentence, say } from "../../values/sentence.ts";
+import { code, listOf, rowLink, type Sentence, say, withoutFullStop } from "../../values/sentence.ts";
 import type { CheckResult } from "../check/check-result.ts";
 import { firstDifference, statesOf } from "../compare/first-difference.ts";
 import { type MachineDifference, sayDifference, sayEnds } from "./say-effect.ts";
@@ -80,7 +80,7 @@ function effectOfFailing({ before, after, when }: RunAcrossEdit): EditEffect | u
   const error = (failsToday ? today : earlier) as RunError;
   const seq = seqOf(error);
   const what = failsToday ? "it now fails" : `it fails ${when}, and no longer does`;
-  return { verdict: "differs", seq, text: say`At ${rowLink(seq)}, ${what}. ${error.message}` };
+  return { verdict: "differs", seq, text: say`At ${rowLink(seq)}, ${what}. ${withoutFullStop([error.message])}.` };
 }
 
 /** A recorded actor whose machine neither version has. */

@@ -6,7 +6,7 @@ import type { Mask } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
 import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { leavesOf, sayLeaves } from "../active-states.ts";
-import { contextDifferences, type StateDifference } from "../compare/first-difference.ts";
+import { type StateDifference, valueDifferences } from "../compare/first-difference.ts";
 import type { RunAcrossEdit } from "./edit-effect.ts";
 
 export interface MachineDifference extends StateDifference {
@@ -33,11 +33,10 @@ function sayPlaces({ before, after }: RunAcrossEdit, machine: string, position: 
 }
 
 function sayValues({ path, a, b }: Difference, when: string, mask: Mask): Sentence {
-  const fullPath = ["context", ...path];
   const [earlier, today] = [a, b].map((value) =>
-    value === ABSENT ? "absent" : code(preview(mask(value, fullPath), VALUE_WIDTH)),
+    value === ABSENT ? "absent" : code(preview(mask(value, path), VALUE_WIDTH)),
   );
-  return say`${code(formatPath(fullPath))} is ${earlier} ${when}, but ${today} now`;
+  return say`${code(formatPath(path))} is ${earlier} ${when}, but ${today} now`;
 }
 
 export function sayDifference(run: RunAcrossEdit, found: MachineDifference, mask: Mask): Sentence {
@@ -47,13 +46,13 @@ export function sayDifference(run: RunAcrossEdit, found: MachineDifference, mask
   if (!after.timelines.has(machine)) return say`The machine ${code(machine)} is there ${when}, and not now.`;
   const opening = say`At ${rowLink(after.seqAt(position))}, ${code(machine)}`;
   const isSamePlace = a && b && a.status === b.status && deepEqual(a.value, b.value);
-  const [inContext] = isSamePlace ? contextDifferences(a, b) : [];
-  if (!inContext) {
+  const [inValue] = isSamePlace ? valueDifferences(a, b) : [];
+  if (!inValue) {
     const [earlier, today] = sayPlaces(run, machine, position);
     return say`${opening} is ${earlier} ${when}, but ${today} now.`;
   }
   const more = paths.length > 1 ? ", among other changes" : "";
-  return say`${opening}'s ${sayValues(inContext, when, mask)}${more}.`;
+  return say`${opening}'s ${sayValues(inValue, when, mask)}${more}.`;
 }
 
 /** It starts with a space. Empty where only one side has the machine. */

@@ -12,6 +12,7 @@ import type { Mask } from "../../values/mask.ts";
 import { plural, preview } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { ActorReplay, type EntryComparison } from "./actor-replay.ts";
+import { OUTPUT_KEY } from "./clock-fields.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { todaysMachines } from "./todays-machine.ts";
 
@@ -34,6 +35,10 @@ function leavesText(chart: Chart, { active }: Configuration): string {
   return leavesOf(indexOfChart(chart), active).map(stateName).join(", ");
 }
 
+function pathText(path: Path): string {
+  return path[0] === OUTPUT_KEY ? formatPath(path.slice(1), "output") : formatPath(path) || "context";
+}
+
 function sayDifference(
   { machine, actor }: ActorReplay,
   index: number,
@@ -51,7 +56,7 @@ function sayDifference(
   }
   const changes = differences.map(
     ({ path, a, b }) =>
-      say`${code(formatPath(path) || "context")} is ${valueText(b, path, mask)}, not ${valueText(a, path, mask)}`,
+      say`${code(pathText(path))} is ${valueText(b, path, mask)}, not ${valueText(a, path, mask)}`,
   );
   return say`under today's code ${listOf(changes, "and", 2)}`;
 }

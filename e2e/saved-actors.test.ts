@@ -82,6 +82,17 @@ describe("a recording with a child, a timer, the clock and a random number", () 
     expect((await check(clone)).code).toBe(0);
   });
 
+  test("a send that was removed fails and can be accepted, and one that is made by hand passes", async () => {
+    const send = 'sendParent({ type: "ARRIVED" })';
+    const [removed, byHand] = [cloneOf(project), cloneOf(project)];
+    editFile(removed, "order.mjs", `, ${send}`, "");
+    const message = expect.stringContaining("today's code sends none");
+    expect(await check(removed, "--update")).toMatchObject({ verdict: "differs", machine: "order/courier", message });
+    expect((await check(removed)).code).toBe(0);
+    editFile(byHand, "order.mjs", send, '({ self }) => self._parent.send({ type: "ARRIVED" })');
+    expect((await check(byHand)).code).toBe(0);
+  });
+
   test("a child machine that has gone fails", async () => {
     const clone = cloneOf(project);
     editFile(

@@ -16,6 +16,7 @@ import { revive } from "../../values/kept.ts";
 import { apartFromClock, OUTPUT_KEY } from "./clock-fields.ts";
 import { eventOf } from "./event-of.ts";
 import { apartFromIdentity, type Excuse, excuseOf, type Mismatch } from "./excuses.ts";
+import { hasLostSend } from "./lost-send.ts";
 import { reconcile } from "./reconcile.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { holdsStandIn } from "./stand-ins.ts";
@@ -43,6 +44,8 @@ export interface EntryComparison {
   differences?: Difference[];
   /** What today's code throws, or why it can't be put in the state before. */
   failure?: string;
+  /** It ends in the recorded state, without the action that sent an event. */
+  sendsNothing?: boolean;
   excuse?: Excuse;
 }
 
@@ -204,6 +207,7 @@ export class ActorReplay {
       return { agrees: true, takesSameWay: false };
     const isSameState = after?.configuration.status === status && deepEqual(after.configuration.value, value);
     const takesSameWay = isSameState && (index === 0 || deepEqual(trial.step?.taken, taken));
+    if (isSameState && hasLostSend(this, index, trial)) return { agrees: false, takesSameWay, sendsNothing: true, differences };
     if (isSameState && status === "done") {
       const outputs = { replayed: { [OUTPUT_KEY]: after.result }, recorded: { [OUTPUT_KEY]: recorded.result } };
       differences.push(...reconcile(outputs).differences);

@@ -20,6 +20,7 @@ const VALUE_WIDTH = 60;
 /** How many of an actor's entries decide between machines that differ only in their implementations. */
 const SAMPLE = 200;
 const DIFFERED = "gave another state";
+const SENT_NOTHING = "sent nothing";
 const UNCODED = "had no code to replay";
 
 /** A value as a sentence about a recording quotes it. */
@@ -47,6 +48,7 @@ function sayDifference(
 ): Sentence {
   const { failure, otherState, differences = [] } = comparison;
   if (failure !== undefined) return say`today's code fails: ${failure.replace(/\.$/, "")}`;
+  if (comparison.sendsNothing) return say`the recording sent an event to an actor, and today's code sends none`;
   const recorded = actor.entries[index].configuration;
   if (otherState) {
     const ending = (status: string): string => (otherState.status === recorded.status ? "" : ` (${status})`);
@@ -130,7 +132,7 @@ export class SystemReplays {
 
   private sayUnseen(uncoded: RecordedActor[], { others }: Tally): string[] {
     const reasons = new Set(uncoded.map((actor) => `A machine is not replayed: ${textOf(this.sayNoCode(actor))}.`));
-    const excused = [...others].filter(([what]) => what !== DIFFERED && what !== UNCODED);
+    const excused = [...others].filter(([what]) => ![DIFFERED, SENT_NOTHING, UNCODED].includes(what));
     return [
       ...reasons,
       ...excused.map(([what, times]) => `${plural(times, "row")} ${what}, and can't be compared whole.`),
@@ -161,7 +163,7 @@ export class SystemReplays {
       if (step && comparison && !comparison.excuse) tally.compared++;
       if (index === 0 || !step) continue;
       tally.rows++;
-      const other = comparison ? (comparison.excuse?.brief ?? DIFFERED) : UNCODED;
+      const other = comparison ? (comparison.excuse?.brief ?? (comparison.sendsNothing ? SENT_NOTHING : DIFFERED)) : UNCODED;
       if (comparison?.agrees) tally.agreeing++;
       else tally.others.set(other, (tally.others.get(other) ?? 0) + 1);
     }

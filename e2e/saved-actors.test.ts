@@ -202,3 +202,16 @@ test.each([
   editFile(project, "machine.ts", '"old"', '"new"');
   expect(await check(project)).toMatchObject({ code: 1, seq: 0, differences: [{ path }] });
 });
+
+test("a recording none of whose rows can be compared does not pass on its start", async () => {
+  const files = {
+    "m.mjs": `import { createMachine } from "xstate";
+      export const m = createMachine({ id: "m", initial: "a", states: { a: { on: { GO: { guard: "may", target: "b" } } }, b: {} } });`,
+    "app.mjs": `import { createActor } from "xstate"; import { m } from "./m.mjs";
+      createActor(m.provide({ guards: { may: () => true } })).start().send({ type: "GO" });`,
+  };
+  const project = linkPackages(scratchProject(files), "xstate");
+  await foldback(project, ["record", "--", "node", "app.mjs"]);
+  await saveRuns(project, [storedRuns(project)[0].id]);
+  expect(await check(project)).toMatchObject({ code: 2, verdict: "unchecked" });
+});

@@ -90,6 +90,8 @@ export interface SystemCheck {
   seq?: number;
   /** How many recorded states were compared, the starts included. */
   states?: number;
+  /** Machines took rows, and no part of any could be compared. */
+  onlyStarts?: boolean;
   /** What could not be compared, a sentence each. */
   unseen?: string[];
 }

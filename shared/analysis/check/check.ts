@@ -27,7 +27,7 @@ export async function check(replay: Replay, access: RunAccess, known?: RunHistor
 }
 
 export function checkRecording(run: string, system: ActorSystem, mask?: Mask): CheckResult {
-  const { states, ...found } = system.check(mask);
+  const { states, onlyStarts, ...found } = system.check(mask);
   return checkResult({ run, ...found }, { states });
 }
 

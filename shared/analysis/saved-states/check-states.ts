@@ -96,9 +96,11 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
   if (!saved) return { result: unchecked("It holds no states to compare."), today: today.states };
   const mismatch = firstMismatch(replay, saved, today, mask);
   if (mismatch) return { result: checkResult({ run, verdict: "differs", ...mismatch }), today: today.states };
-  if (today.count === 0) return { result: unchecked("None of its recorded states can be compared with a replay.") };
+  const { unseen, onlyStarts } = replay.system?.check() ?? {};
+  if (today.count === 0 || (onlyStarts && saved.machines.length === 0)) {
+    return { result: { ...unchecked("None of its rows can be compared with a replay."), unseen: unseen ?? [] } };
+  }
   const message = `Today's code gives the same ${plural(today.count, "state")}.`;
-  const unseen = replay.system?.check().unseen;
   return { result: checkResult({ run, verdict: "matches", message, unseen }, { states: today.count }) };
 }
 

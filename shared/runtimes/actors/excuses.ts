@@ -27,6 +27,8 @@ const REACHES_ACTORS =
   /\b(system|_parent)\b|\bself\b[\s\S]*\b(sessionId|id|children)\b|\bspawn\b[\s\S]*\.(id|sessionId)\b/;
 /** Quoted text, and paths into context or the event, where those words are the app's own. */
 const OWN_WORDS = /"[^"\n]*"|'[^'\n]*'|\b(context|event|input)\d*(\??\.\w+)+/g;
+export const READ_CLOCK = "read the clock";
+export const READ_RANDOM = "read random numbers";
 const READ_ACTOR = "read another actor";
 const READ_UNKEPT = "read a value that wasn't kept";
 
@@ -78,7 +80,7 @@ export function missingInputOf(replay: ActorReplay, trial: Trial): Excuse | unde
   const { actor, machine } = replay;
   const { impurity, before, event, error } = trial;
   if (impurity) {
-    const brief = /Date|performance/.test(impurity) ? "read the clock" : "read random numbers";
+    const brief = /Date|performance/.test(impurity) ? READ_CLOCK : READ_RANDOM;
     return { brief, text: say`reads ${code(impurity)}` };
   }
   if (!before && holdsStandIn(event.input)) {

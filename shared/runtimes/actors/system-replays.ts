@@ -13,6 +13,7 @@ import { plural, preview } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { ActorReplay, type EntryComparison } from "./actor-replay.ts";
 import { OUTPUT_KEY } from "./clock-fields.ts";
+import { READ_CLOCK, READ_RANDOM } from "./excuses.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { todaysMachines } from "./todays-machine.ts";
 
@@ -118,7 +119,7 @@ export class SystemReplays {
     const tally = sumOf(tallies);
     const firsts = tallies.flatMap((each) => each.first ?? []);
     const [first] = firsts.sort((a, b) => a.position - b.position);
-    const basis = { states: tally.compared, unseen: this.sayUnseen(uncoded, tally) };
+    const basis = { states: tally.compared, onlyStarts: isAllExcused(tally), unseen: this.sayUnseen(uncoded, tally) };
     if (!first) return { verdict: "matches", message: sayTally(tally), ...basis };
 
     const { replay, index, position } = first;
@@ -214,6 +215,12 @@ function sumOf(tallies: Tally[]): Tally {
     for (const [what, times] of others) sum.others.set(what, (sum.others.get(what) ?? 0) + times);
   }
   return sum;
+}
+
+/** A row that read the clock or random numbers is still compared in its other fields. */
+function isAllExcused({ agreeing, others }: Tally): boolean {
+  const compared = [DIFFERED, SENT_NOTHING, READ_CLOCK, READ_RANDOM];
+  return agreeing === 0 && others.size > 0 && !compared.some((what) => others.has(what));
 }
 
 function sayTally({ rows, agreeing, others }: Tally): string {

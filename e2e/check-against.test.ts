@@ -259,3 +259,12 @@ test("an edit that changes only a finished machine's output differs", async () =
   editFile(root, "m.ts", "output: { n: 1 }", "output: { n: 2 }");
   expect(await check(root)).toMatchObject({ code: 1, seq: 2, paths: ["output.n"] });
 });
+
+test("a renamed task changes no state, and the text says that the record differs", async () => {
+  const root = committed(copyProject("release-desk"));
+  editFile(root, ".smithers/workflows/release.tsx", '<Task id="upload"', '<Task id="push"');
+  const { code, stdout } = await foldback(root, ["check", "happy-path", "--against", "HEAD"]);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/differs from its record.*mounts push/);
+  expect(stdout).toContain("without --against, 1 more would differ");
+});

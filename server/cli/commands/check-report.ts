@@ -35,8 +35,10 @@ function sayResuming(results: CheckResult[]): string | false {
 function sayTotals(results: CheckResult[]): string {
   const count = (wanted: CheckResult["verdict"]): number => results.filter(({ verdict }) => verdict === wanted).length;
   const reworded = results.filter(({ prompts }) => prompts.length > 0).length;
+  const offRecord = results.filter(({ verdict, againstRecord }) => againstRecord && verdict !== "differs").length;
   const totals = [
     `${count("matches")} match, ${count("differs")} differ, ${count("unchecked")} unchecked`,
+    offRecord > 0 && `without --against, ${offRecord} more would differ`,
     reworded > 0 && `prompts change in ${plural(reworded, "run")}`,
     sayResuming(results),
   ];

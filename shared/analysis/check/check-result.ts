@@ -47,6 +47,8 @@ export interface CheckResult {
   resumable?: boolean;
   /** Why it would, as a clause. */
   resumeRefusal?: string;
+  /** Where the verdict is against a ref: how today's code differs from the run's record, if it does. */
+  againstRecord?: string;
   basis: CheckBasis;
   /** What could not be compared, a sentence each. */
   unseen: string[];
@@ -92,11 +94,13 @@ export function checkNotes({
   promptChanges,
   resumable,
   resumeRefusal,
+  againstRecord,
   unseen,
 }: CheckResult): string[][] {
   const compared = sayBasis(basis);
   return [
     ...(verdict === "differs" && compared ? [[`Compared: ${compared}.`]] : []),
+    ...(againstRecord && verdict !== "differs" ? [[`But it differs from its record. ${againstRecord}`]] : []),
     ...sayPromptChanges(promptChanges),
     ...(resumable === false ? [[`A plain resume would fail: ${resumeRefusal}.`]] : []),
     ...unseen.map((sentence) => [sentence]),

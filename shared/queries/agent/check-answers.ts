@@ -14,8 +14,8 @@ import { type AnswerSources, agentQuery } from "./agent-query.ts";
 import { pageOfChecks } from "./list-page.ts";
 import { LIST_RANGE, listedRuns } from "./project-answers.ts";
 
-function quotesValues({ verdict, promptChanges }: CheckResult): boolean {
-  return verdict === "differs" || promptChanges.length > 0;
+function quotesValues({ verdict, promptChanges, againstRecord }: CheckResult): boolean {
+  return verdict === "differs" || promptChanges.length > 0 || againstRecord !== undefined;
 }
 
 async function recheck(

@@ -23,8 +23,8 @@ export interface CheckAgainstResult extends CheckResult {
 /** What the record says of today's code, whatever it is set against. */
 async function fromRecord(access: RunAccess, { after }: RunAcrossEdit): Promise<Partial<CheckResult>> {
   if (!after.record.run.hasFrames) return {};
-  const { prompts, promptChanges, resumable, resumeRefusal } = await check(after, access);
-  return { prompts, promptChanges, resumable, resumeRefusal };
+  const { verdict, message, prompts, promptChanges, resumable, resumeRefusal } = await check(after, access);
+  return { prompts, promptChanges, resumable, resumeRefusal, againstRecord: verdict === "differs" ? message : undefined };
 }
 
 export async function resultAcross(access: RunAccess, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {

@@ -223,6 +223,7 @@ export function shareable(censor: Censor, keepsCommands: boolean) {
       // An excerpt may hold a part of a secret, which no mask would know.
       promptChanges: () => [],
       resumeRefusal: keep,
+      againstRecord: text,
       basis: keep,
       unseen: each(text),
     }),

@@ -194,7 +194,11 @@ test("a file that a release saved still passes", async () => {
 });
 
 test.each([
-  ["output", 'states: { a: { on: { GO: "z" } }, z: { type: "final" } }, output: () => ({ word: "old" })', "output.word"],
+  [
+    "output",
+    'states: { a: { on: { GO: "z" } }, z: { type: "final" } }, output: () => ({ word: "old" })',
+    "output.word",
+  ],
   ["failure", 'states: { a: { on: { GO: { actions: assign(() => { throw new Error("old"); }) } } } }', "failure"],
 ])("an edit that changes only the %s differs", async (_, config, path) => {
   const project = projectWith(`initial: "a", ${config}`);

@@ -59,7 +59,8 @@ export function valueDifferences(a: StateAtRow, b: StateAtRow): Difference[] {
   const areNamesakes = ({ a: one, b: other }: Difference): boolean =>
     typeof one === "symbol" && typeof other === "symbol" && one.description === other.description;
   // Where only one is done, the status says so.
-  const valuesOf = ({ context, output }: StateAtRow): object => (a.status === b.status ? { context, output } : { context });
+  const valuesOf = ({ context, output }: StateAtRow): object =>
+    a.status === b.status ? { context, output } : { context };
   return differences(valuesOf(a), valuesOf(b)).filter((difference) => !areNamesakes(difference));
 }
 

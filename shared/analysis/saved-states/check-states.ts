@@ -26,7 +26,11 @@ export interface StatesCheck {
 
 function recordedAt(replay: Replay, machine: string, position: number): SavedState {
   const state = statesOf(replay.timelines.get(machine)).stateAt(position) as SavedState;
-  return { ...state, context: keep(state?.context), output: state?.output === undefined ? undefined : keep(state.output) };
+  return {
+    ...state,
+    context: keep(state?.context),
+    output: state?.output === undefined ? undefined : keep(state.output),
+  };
 }
 
 function compareMachine(

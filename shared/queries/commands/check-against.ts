@@ -24,7 +24,13 @@ export interface CheckAgainstResult extends CheckResult {
 async function fromRecord(access: RunAccess, { after }: RunAcrossEdit): Promise<Partial<CheckResult>> {
   if (!after.record.run.hasFrames) return {};
   const { verdict, message, prompts, promptChanges, resumable, resumeRefusal } = await check(after, access);
-  return { prompts, promptChanges, resumable, resumeRefusal, againstRecord: verdict === "differs" ? message : undefined };
+  return {
+    prompts,
+    promptChanges,
+    resumable,
+    resumeRefusal,
+    againstRecord: verdict === "differs" ? message : undefined,
+  };
 }
 
 export async function resultAcross(access: RunAccess, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {

@@ -207,7 +207,8 @@ export class ActorReplay {
       return { agrees: true, takesSameWay: false };
     const isSameState = after?.configuration.status === status && deepEqual(after.configuration.value, value);
     const takesSameWay = isSameState && (index === 0 || deepEqual(trial.step?.taken, taken));
-    if (isSameState && hasLostSend(this, index, trial)) return { agrees: false, takesSameWay, sendsNothing: true, differences };
+    if (isSameState && hasLostSend(this, index, trial))
+      return { agrees: false, takesSameWay, sendsNothing: true, differences };
     if (isSameState && status === "done") {
       const outputs = { replayed: { [OUTPUT_KEY]: after.result }, recorded: { [OUTPUT_KEY]: recorded.result } };
       differences.push(...reconcile(outputs).differences);

@@ -58,8 +58,7 @@ function sayDifference(
     return say`today's code ends in ${code(today)}${ending(otherState.status)}, and the recording in ${code(then)}${ending(recorded.status)}`;
   }
   const changes = differences.map(
-    ({ path, a, b }) =>
-      say`${code(pathText(path))} is ${valueText(b, path, mask)}, not ${valueText(a, path, mask)}`,
+    ({ path, a, b }) => say`${code(pathText(path))} is ${valueText(b, path, mask)}, not ${valueText(a, path, mask)}`,
   );
   return say`under today's code ${listOf(changes, "and", 2)}`;
 }
@@ -164,7 +163,9 @@ export class SystemReplays {
       if (step && comparison && !comparison.excuse) tally.compared++;
       if (index === 0 || !step) continue;
       tally.rows++;
-      const other = comparison ? (comparison.excuse?.brief ?? (comparison.sendsNothing ? SENT_NOTHING : DIFFERED)) : UNCODED;
+      const other = comparison
+        ? (comparison.excuse?.brief ?? (comparison.sendsNothing ? SENT_NOTHING : DIFFERED))
+        : UNCODED;
       if (comparison?.agrees) tally.agreeing++;
       else tally.others.set(other, (tally.others.get(other) ?? 0) + 1);
     }

@@ -1,11 +1,13 @@
 import type { AnyNode } from "acorn";
 import type { Bundle } from "../../shared/sandbox/code-reader.ts";
+import { replaceablePackage } from "../../shared/sandbox/packages.ts";
 import { unnumbered } from "../../shared/values/unnumbered.ts";
 import { browserReads } from "./browser-reads.ts";
 import { COMPONENT_FILE } from "./component-script.ts";
 import { type Prefix, withPrefixes } from "./edits.ts";
 import { liftedCalls, type OwnCode, scriptStatements, switchedOff } from "./lift/lift.ts";
 import { ownCode, parseBundle, sourcePaths } from "./outline/own-code.ts";
+import { mayRemember } from "./slice/may-remember.ts";
 import { stateSliceOf } from "./slice/state-slice.ts";
 import { SyntaxTree } from "./slice/syntax-tree.ts";
 
@@ -23,13 +25,15 @@ interface BuiltCode {
 
 /** Lifted calls are compiled only when they are needed, and must then see the bundle's variables. */
 const OPEN_SCOPE = "__foldback.lifted.openScope((__code) => eval(__code));";
+/** Besides those that every replay has. */
+const STATELESS_PACKAGES = ["scheduler", "foldback"];
 
 function wordsOf(texts: string[]): Set<string> {
   return new Set(texts.join(" ").match(/[\w$]+/g));
 }
 
 /** What is done to the user's part of a bundle, and what is read from it, before the sandbox gets it. */
-export function prepareCode(built: BuiltCode): Pick<Bundle, "code" | "slice" | "liftedCalls"> {
+export function prepareCode(built: BuiltCode): Pick<Bundle, "code" | "slice" | "liftedCalls" | "isStateless"> {
   const { sourceMap, entry, isWorkflow, isOwn } = built;
   // Nearly all of a map comes after its list of sources.
   const head = sourceMap.slice(0, sourceMap.indexOf(',\n  "sourcesContent"'));
@@ -68,5 +72,11 @@ export function prepareCode(built: BuiltCode): Pick<Bundle, "code" | "slice" | "
   if (!isWorkflow) insert(browserReads(own.tree));
   const lifted = isWorkflow ? [] : liftedCalls(own);
   insert(switchedOff(own.script));
-  return { code: lifted.length > 0 ? OPEN_SCOPE + code : code, slice: stateSliceOf(own.tree), liftedCalls: lifted };
+  const hasOtherPackage = paths.some((path) => !isOwn(path) && replaceablePackage(path, STATELESS_PACKAGES));
+  return {
+    code: lifted.length > 0 ? OPEN_SCOPE + code : code,
+    slice: stateSliceOf(own.tree),
+    liftedCalls: lifted,
+    isStateless: !hasOtherPackage && !mayRemember(own.tree),
+  };
 }

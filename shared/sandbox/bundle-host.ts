@@ -50,6 +50,7 @@ export class BundleHost {
   readonly platform: Platform;
   readonly guesses: Guesses;
   readonly mountIds: StateSlice["mountIds"];
+  readonly isStateless: boolean;
   readonly lifted: LiftedMachines;
   private readonly xstate: Bundle["xstate"];
   private readonly inertCalls = new Set<string>();
@@ -74,6 +75,7 @@ export class BundleHost {
   ) {
     this.xstate = bundle.xstate;
     this.mountIds = bundle.slice.mountIds;
+    this.isStateless = bundle.isStateless;
     this.guesses = new Guesses(bundle.slice, setting.monitor);
     this.platform = new Platform(bundle, setting, this.listener);
     this.lifted = new LiftedMachines(bundle.liftedCalls, {

@@ -39,6 +39,8 @@ export interface Bundle {
   xstate: { version: string; own: boolean };
   slice: StateSlice;
   liftedCalls: LiftedCall[];
+  /** Nothing in it, such as a counter of ids, can carry over from one replay to the next. */
+  isStateless: boolean;
 }
 
 export interface BundleRequest {

@@ -57,7 +57,7 @@ export async function checkSavedRun(
 ): Promise<SavedCheck> {
   const wasLoaded = context.files.has(saved.record.run.workflow ?? "");
   const check = await checkOne(context, saved, root, mask);
-  if (!check.today || !wasLoaded) return check;
+  if (!check.today || !wasLoaded || check.replay.file?.host.isStateless) return check;
   // An earlier run may have left its mark on the file's variables, such as a counter of ids.
   context.files.clear();
   return checkOne(context, saved, root, mask);

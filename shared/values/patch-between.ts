@@ -23,10 +23,18 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return index === keys.length;
 }
 
+/** How many items at the start of two lists are the very same. Its loop stays tight, as it sees only lists. */
+function sharedHead(old: unknown[], next: unknown[]): number {
+  const shorter = Math.min(old.length, next.length);
+  let head = 0;
+  while (head < shorter && old[head] === next[head]) head++;
+  return head;
+}
+
 /** How many items or characters the two have in common at the start, and then at the end. */
 function commonEnds(old: ArrayLike<unknown>, next: ArrayLike<unknown>): { head: number; tail: number } {
   const shorter = Math.min(old.length, next.length);
-  let head = 0;
+  let head = Array.isArray(old) && Array.isArray(next) ? sharedHead(old, next) : 0;
   while (head < shorter && sameJson(old[head], next[head])) head++;
   let tail = 0;
   while (head + tail < shorter && sameJson(old[old.length - 1 - tail], next[next.length - 1 - tail])) tail++;

@@ -33,3 +33,12 @@ test("the totals say plainly whether a lone run would resume", () => {
   expect(said({ a: refused })).toContain("; 1 unfinished run would not resume\n");
   expect(said({ a: { resumable: true } })).toContain("; 1 unfinished run would resume\n");
 });
+
+test("one edit to a prompt is shown once, whatever words are around it", () => {
+  const about = (topic) => ({
+    promptChanges: [{ task: "write", seq: 0, before: `On ${topic} be brief`, after: `On ${topic} be long` }],
+  });
+  const text = said({ a: about("owls"), b: about("eels") });
+  expect(text).toContain("For a and b:\n  The prompt of write:\n    - On owls be brief\n    + On owls be long\n");
+  expect(text).not.toContain("eels");
+});

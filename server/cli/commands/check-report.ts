@@ -1,4 +1,4 @@
-import { type CheckResult, checkNotes } from "../../../shared/analysis/check/check-result.ts";
+import { type CheckNote, type CheckResult, checkNotes } from "../../../shared/analysis/check/check-result.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { addToGroup } from "../../../shared/values/groups.ts";
@@ -9,10 +9,9 @@ import { line, paint, table, write, writeJson } from "../terminal.ts";
 const COLOURS = { matches: "green", differs: "red", unchecked: "dim" } as const;
 const MOST_NAMED = 8;
 
-interface NamedNote {
+interface NamedNote extends CheckNote {
   /** The run that has it. */
   name: string;
-  lines: string[];
 }
 
 /** What to call each run. Recordings of one page or test file share a label, and so get their ids too. */
@@ -45,11 +44,11 @@ function sayTotals(results: CheckResult[]): string {
   return totals.filter((part) => part !== false).join("; ");
 }
 
-/** Each note that more than one run has, once, under the names of those runs. */
+/** Each note that more than one run has, in the first one's words, under the names of those runs. */
 function saySharedNotes(shared: NamedNote[][]): string {
   const notesByNames = new Map<string, string[]>();
   for (const alike of shared) {
-    const names = alike.map(({ name }) => name);
+    const names = [...new Set(alike.map(({ name }) => name))];
     for (const text of alike[0].lines) addToGroup(notesByNames, textOf(listOf(names, "and", MOST_NAMED)), text);
   }
   const lines = [...notesByNames].flatMap(([names, notes]) => [`For ${names}:`, ...notes.map((note) => `  ${note}`)]);
@@ -58,10 +57,10 @@ function saySharedNotes(shared: NamedNote[][]): string {
 
 /** What needs attention comes last, where a terminal leaves the eye. */
 export function sayChecks(results: CheckResult[], names: string[]): string {
-  const notes = results.map((result, index) => checkNotes(result).map((lines) => ({ name: names[index], lines })));
-  const byText = new Map<string, NamedNote[]>();
-  for (const note of notes.flat()) addToGroup(byText, note.lines.join("\n"), note);
-  const shared = [...byText.values()].filter((alike) => alike.length > 1);
+  const notes = results.map((result, index) => checkNotes(result).map((note) => ({ ...note, name: names[index] })));
+  const byTopic = new Map<string, NamedNote[]>();
+  for (const note of notes.flat()) if (note.topic !== undefined) addToGroup(byTopic, note.topic, note);
+  const shared = [...byTopic.values()].filter((alike) => alike.some(({ name }) => name !== alike[0].name));
   const saidOnce = new Set(shared.flat());
 
   function tableOf(wanted: CheckResult["verdict"]): string {

@@ -1,6 +1,7 @@
 import { addToGroup } from "../../values/groups.ts";
 import { plural } from "../../values/preview.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
+import { newWords } from "./prompt-text.ts";
 
 /** How much of each kind of record was compared with today's code. */
 export interface CheckBasis {
@@ -76,33 +77,37 @@ export function sayBasis({ frames, laterRows, openTasks, prompts, states }: Chec
   return textOf(listOf(counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun))));
 }
 
-/** Tasks whose prompts change in the same way are named together. */
-function sayPromptChanges(changes: PromptChange[]): string[][] {
-  const alike = new Map<string, PromptChange[]>();
-  for (const change of changes) addToGroup(alike, `${change.before}\n${change.after}`, change);
-  return [...alike.values()].map((group) => [
-    `The prompt of ${textOf(listOf(group.map(({ task }) => task)))}:`,
-    `  - ${group[0].before}`,
-    `  + ${group[0].after}`,
-  ]);
+/** Something to say besides a result's message. */
+export interface CheckNote {
+  lines: string[];
+  /** Notes with one topic can be said once for all their runs. */
+  topic?: string;
 }
 
-/** All that there is to say besides the message. Each note is a list of lines. */
-export function checkNotes({
-  verdict,
-  basis,
-  promptChanges,
-  resumable,
-  resumeRefusal,
-  againstRecord,
-  unseen,
-}: CheckResult): string[][] {
+/** Tasks whose prompts change in the same way are named together. */
+function notesOfPrompts(changes: PromptChange[]): CheckNote[] {
+  const alike = new Map<string, PromptChange[]>();
+  for (const change of changes) addToGroup(alike, `${change.before}\n${change.after}`, change);
+  return [...alike.values()].map((group) => {
+    const [{ before, after }] = group;
+    const heading = `The prompt of ${textOf(listOf(group.map(({ task }) => task)))}:`;
+    // The words around an edit are each run's own.
+    const topic = JSON.stringify([heading, newWords(after, before), newWords(before, after)]);
+    return { lines: [heading, `  - ${before}`, `  + ${after}`], topic };
+  });
+}
+
+export function checkNotes(result: CheckResult): CheckNote[] {
+  const { verdict, basis, promptChanges, resumable, resumeRefusal, againstRecord, unseen } = result;
   const compared = sayBasis(basis);
+  const sentences = [
+    ...(againstRecord && verdict !== "differs" ? [`But it differs from its record. ${againstRecord}`] : []),
+    ...(resumable === false ? [`A plain resume would fail: ${resumeRefusal}.`] : []),
+    ...unseen,
+  ];
   return [
-    ...(verdict === "differs" && compared ? [[`Compared: ${compared}.`]] : []),
-    ...(againstRecord && verdict !== "differs" ? [[`But it differs from its record. ${againstRecord}`]] : []),
-    ...sayPromptChanges(promptChanges),
-    ...(resumable === false ? [[`A plain resume would fail: ${resumeRefusal}.`]] : []),
-    ...unseen.map((sentence) => [sentence]),
+    ...(verdict === "differs" && compared ? [{ lines: [`Compared: ${compared}.`] }] : []),
+    ...notesOfPrompts(promptChanges),
+    ...sentences.map((sentence) => ({ lines: [sentence], topic: sentence })),
   ];
 }

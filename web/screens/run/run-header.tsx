@@ -40,7 +40,10 @@ function recordingLooksOf({ verdict, message, seq = -1 }: CheckResult): ReturnTy
 function CheckBadge({ check, run }: { check: CheckResult; run: Run }): ReactElement {
   const { tone, Icon, text } = run.hasStates ? recordingLooksOf(check) : looksOf(check);
   return (
-    <span className={`badge clip ${tone}`} title={[check.message, ...checkNotes(check).flatMap(({ lines }) => lines)].join("\n")}>
+    <span
+      className={`badge clip ${tone}`}
+      title={[check.message, ...checkNotes(check).flatMap(({ lines }) => lines)].join("\n")}
+    >
       <Icon size={14} style={{ flex: "none" }} />
       <span className="clip">{text}</span>
     </span>

@@ -2,6 +2,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are edits to source code
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { foldback } from "./support/inspector.ts";
 import { copyProject, editFile, REPOSITORY, scratchProject } from "./support/projects.ts";
@@ -97,6 +98,20 @@ describe("a prompt", () => {
     const page = readFileSync(join(folder, "run.html"), "utf8");
     expect(page).toContain('"promptChanges":[]');
     expect(page).not.toContain("Feedback: undefined");
+  });
+
+  test("that differs while the code's hashes are the run's, as with a data file, is listed", async () => {
+    const folder = copyProject("release-desk");
+    const database = new Database(join(folder, "smithers.db"));
+    database.exec("update _smithers_attempts set meta_json = replace(meta_json, 'Run one release', 'Run a release')");
+    database.close();
+    expect((await checked(folder, "happy-path")).runs).toMatchObject([
+      {
+        verdict: "matches",
+        prompts: ["check-tests", "check-licenses"],
+        unseen: [expect.stringContaining("data file")],
+      },
+    ]);
   });
 
   test("of an approval is its title and summary", async () => {

@@ -10,6 +10,7 @@ import { loadDump, postgresUrl, runSql } from "./support/postgres.ts";
 import { copyProject, editFile, expectedOf, scratchFolder, writeFiles } from "./support/projects.ts";
 import { projectOf } from "./support/signalled-project.ts";
 import { smithersWriter } from "./support/smithers-writer.ts";
+import { withQueries } from "./support/with-queries.ts";
 
 /** One `foldback runs`, with the ids of the runs that it had no need to fold. */
 async function list(folder, { filter, wait, ...options } = {}) {
@@ -144,3 +145,12 @@ test.concurrent("a very long run is listed without its state, unless the list is
   expect((await list(folder, { filter: "workflow:b.ts" })).unfolded).toEqual([]);
   expect(await list(folder, { wait: true })).toMatchObject({ unfolded: [], states: { a: "open" } });
 }, 120_000);
+
+test.concurrent("a page that is short of memory can leave out the large runs", async () => {
+  const folder = projectOf({ "a.ts": machineWith("true"), "b.ts": machineWith("true") });
+  const store = openStore(join(folder, ".foldback", "foldback.db"));
+  store.getRun("a").signal("noise", { text: "x".repeat(9_000_000) });
+  store.close();
+  const summaries = await withQueries(folder, (queries) => queries.summaries({ runs: ["a", "b"], onlySmall: true }));
+  expect(summaries.map(({ run }) => run)).toEqual(["b"]);
+});

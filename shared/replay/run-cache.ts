@@ -106,8 +106,7 @@ export class RunCache {
   private async replayByPages(id: string, deadline = Number.POSITIVE_INFINITY): Promise<Replay | undefined> {
     const run = await OpenRun.open(id, this.reader, this.files);
     const step = Number.isFinite(deadline) ? PAGE_SEQS : deadline;
-    do await run.load(run.replay.rows.length + step, this.onProgress);
-    while (!run.loaded && Date.now() < deadline);
+    while (!run.loaded && Date.now() < deadline) await run.load(run.replay.rows.length + step, this.onProgress);
     await run.pause();
     return run.loaded ? run.replay : undefined;
   }

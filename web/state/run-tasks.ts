@@ -22,7 +22,7 @@ interface TasksState {
 /** Time passes and tokens are reported without any change to a run's rows, so a running one is asked this often. */
 export const LIVE_TASKS_MS = 1000;
 /** A longer run's tasks are read only once they are to be shown. */
-const LONGEST_UNASKED = 5000;
+const MOST_ROWS_UNASKED = 5000;
 
 /** Keeps one run's tasks up to date, for as long as any pane wants them. */
 class TaskFollower {
@@ -76,7 +76,7 @@ export function hasTasks({ view, moment }: SessionState): boolean {
 /** The run's tasks, once they are read. Without `isNeeded`, those of a long run are not read for this pane's sake. */
 export function useTasks(session: RunSession, { isNeeded = false } = {}): TasksState {
   const follower = remembered(followers, session, () => new TaskFollower(session));
-  const isCheap = useSession(session, ({ view }) => view !== undefined && view.run.rows <= LONGEST_UNASKED);
+  const isCheap = useSession(session, ({ view }) => view !== undefined && view.run.rows <= MOST_ROWS_UNASKED);
   const isWanted = useSession(session, hasTasks) && (isNeeded || isCheap);
   useEffect(() => (isWanted ? follower.want() : undefined), [follower, isWanted]);
   return useStore(follower.store);

@@ -4,10 +4,10 @@ import { failedSummary } from "../../shared/queries/views/failed-summary.ts";
 import type { Summary } from "../../shared/queries/views/summary.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import { isShort, LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
-import { Backlog } from "./backlog.ts";
 import { latest, sleep } from "./latest.ts";
 import { useProject } from "./project.ts";
 import { needsUsage, readUsages } from "./usages.ts";
+import { WaitingRuns } from "./waiting-runs.ts";
 import { background } from "./worker/queries.ts";
 
 // Fills in what the list shows of each run, in the background: first what is on screen, and long runs last.
@@ -38,10 +38,12 @@ const checked = new Map<string, string>();
 /** The runs on a screen. Their summaries come from there, and nothing is done here while one is loading. */
 const opened = new Map<string, { loading: boolean }>();
 let visible: string[] = [];
+/** Large runs that were not folded, to leave the memory to a very long one that is open. */
+const putOff = new Set<string>();
 /** Made, and not yet shown. */
 const unshown = new Map<string, Summary>();
 /** Undefined where it must be drawn up again. */
-let backlog: Backlog | undefined;
+let waiting: WaitingRuns | undefined;
 /** The generation of the code for which the kept summaries were fetched. */
 let keptFor: number | undefined;
 
@@ -68,10 +70,24 @@ export function noteSummaries(summaries: Summary[]): void {
   show();
 }
 
+function isVeryLongRunOpen(): boolean {
+  const { byId } = useProject.getState();
+  return [...opened.keys()].some((id) => (byId.get(id)?.rows ?? 0) > LONGEST_UNASKED);
+}
+
+/** Whether the list goes without the run's state until that run is opened. */
+export function isTooLargeForList({ id, rows }: Run): boolean {
+  return rows > LONGEST_UNASKED || putOff.has(id);
+}
+
 export function noteOpen(run: string, state: { loading: boolean } | undefined): void {
   if (state) opened.set(run, state);
   else opened.delete(run);
-  backlog = undefined;
+  if (!isVeryLongRunOpen()) {
+    for (const id of putOff) summarised.delete(id);
+    putOff.clear();
+  }
+  waiting = undefined;
   fill();
 }
 
@@ -85,7 +101,7 @@ function needsSummary(run: Run): boolean {
 }
 
 function needsCheck(run: Run): boolean {
-  return (run.hasFrames || run.hasStates) && checked.get(run.id) !== editionOf(run);
+  return (run.hasFrames || run.hasStates) && checked.get(run.id) !== editionOf(run) && !putOff.has(run.id);
 }
 
 async function check(runs: Run[]): Promise<void> {
@@ -100,11 +116,15 @@ async function summarise(runs: Run[]): Promise<void> {
   const editions = runs.map(editionOf);
   const { generation } = useProject.getState();
   const summaries = await background()
-    .summaries({ runs: runs.map(({ id }) => id) })
+    .summaries({ runs: runs.map(({ id }) => id), onlySmall: isVeryLongRunOpen() })
     .catch(() => runs.map(({ id, stamp }) => failedSummary(id, stamp)));
   if (useProject.getState().generation !== generation) return;
   for (const summary of summaries) unshown.set(summary.run, summary);
-  for (const [index, { id }] of runs.entries()) summarised.set(id, editions[index]);
+  for (const [index, { id }] of runs.entries()) {
+    summarised.set(id, editions[index]);
+    if (!unshown.has(id)) putOff.add(id);
+  }
+  if (summaries.length < runs.length) useSummaries.setState({});
 }
 
 /** Takes what earlier visits and commands have kept: of these runs, or of every short one. */
@@ -127,8 +147,8 @@ async function summariseLong(run: Run): Promise<void> {
 }
 
 function startOffScreen(runs: Run[]): Promise<void> | undefined {
-  backlog ??= new Backlog(runs, needsSummary, useSummaries.getState().current);
-  const batch = backlog.take(BATCH);
+  waiting ??= new WaitingRuns(runs, needsSummary, useSummaries.getState().current);
+  const batch = waiting.take(BATCH);
   if (batch.length > 0 && isShort(batch[0])) return summarise(batch);
   show();
   const [long] = batch;
@@ -162,7 +182,7 @@ const fill = latest(async () => {
 });
 
 useProject.subscribe(({ generation }, before) => {
-  backlog = undefined;
+  waiting = undefined;
   if (generation !== before.generation) {
     unshown.clear();
     useSummaries.setState({ current: new Set(), isCounting: true });

@@ -23,7 +23,9 @@ class SqliteConnection implements Connection {
   }
 
   digestOf(columns: string[]): string {
-    return `sha1(group_concat(concat_ws(',', ${columns.map((column) => `quote(${column})`)}), ';'))`;
+    // A large cell is hashed by itself, so that a run is never in memory as one text.
+    const cells = columns.map((column) => `iif(octet_length(${column}) > 500, sha1(${column}), quote(${column}))`);
+    return `sha1(group_concat(concat_ws(',', ${cells}), ';'))`;
   }
 
   lookUp(table: string, condition: string): string {

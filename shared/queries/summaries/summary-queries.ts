@@ -69,7 +69,10 @@ export async function summariesOf(context: QueryContext, runs: Run[], wait: bool
 /** The summary of a run that is open anyway. */
 export const summary = query(RUN, async (context, { run }) => summaryOf(context.access, await context.replay(run)));
 
-export const summaries = query({ runs: IDS }, (context, { runs }) => foldSummaries(context, runs));
+/** With `onlySmall`, a run that has many rows or large ones is left out. */
+export const summaries = query({ runs: IDS, onlySmall: z.optional(z.boolean()) }, (context, { runs, onlySmall }) =>
+  foldSummaries(context, runs, onlySmall ? 0 : undefined),
+);
 
 /** The summaries that need no fold: of these runs, or else of every short one. */
 export const keptSummaries = query({ runs: z.optional(IDS) }, async ({ kept }, { runs }) => kept?.find(runs) ?? []);

@@ -2,25 +2,24 @@ import { CornerDownRight } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Summary } from "../../../shared/queries/views/summary.ts";
 import { type Branch, describeOrigin, workflowName } from "../../../shared/runs/lineage.ts";
-import type { Run } from "../../../shared/runs/run.ts";
-import { LONGEST_UNASKED } from "../../../shared/runs/run-length.ts";
 import { duration } from "../../../shared/values/sentence.ts";
 import { Link } from "../../controls/link.tsx";
 import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
-import { useSummaries } from "../../state/summaries.ts";
+import { isTooLargeForList, useSummaries } from "../../state/summaries.ts";
 import { RunUsage } from "./run-usage.tsx";
 
-function stateOf(run: Run, summary: Summary | undefined): string {
+function stateOf(summary: Summary | undefined, isTooLarge: boolean): string {
   if (summary)
     return summary.machines.map(({ state, uncertain }) => (uncertain ? `${state} (uncertain)` : state)).join("; ");
-  return run.rows > LONGEST_UNASKED ? "long: open it for its state" : "…";
+  return isTooLarge ? "long: open it for its state" : "…";
 }
 
 export function RunItem({ run, depth, current }: Branch & { current: boolean }): ReactElement {
   const summary = useSummaries(({ byRun }) => byRun.get(run.id));
   const differs = useSummaries(({ checks }) => checks.get(run.id) === "differs");
   const age = Date.now() - run.updatedAt;
-  const state = stateOf(run, summary);
+  const isTooLarge = useSummaries(() => isTooLargeForList(run));
+  const state = stateOf(summary, isTooLarge);
   const trouble = [
     summary?.attention && summary.caption,
     differs && summary?.attention !== "workflow-failed" && (run.hasStates ? "today's code differs" : "replay differs"),

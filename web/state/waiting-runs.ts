@@ -2,7 +2,7 @@ import type { Run } from "../../shared/runs/run.ts";
 import { isShort } from "../../shared/runs/run-length.ts";
 
 /** The runs that wait for a summary. Taking a batch costs the same however many there are. */
-export class Backlog {
+export class WaitingRuns {
   // In both, the next is last.
   private readonly short: Run[];
   private readonly long: Run[];

@@ -60,6 +60,17 @@ test.concurrent("a row that is added, or changed by hand, refolds only its run",
   expect(kept.filter((id) => !after.kept.includes(id)).sort()).toEqual(["launch", "three-revisions"]);
 });
 
+test.concurrent("a run's time and tokens follow its attempts and its events", async () => {
+  const folder = copyProject("night-shift");
+  await list(folder);
+  const { db } = smithersWriter(folder);
+  db.exec("update _smithers_attempts set finished_at_ms = finished_at_ms + 5000 where run_id = 'smooth'");
+  db.exec("delete from _smithers_events where run_id = 'corrected'");
+  db.close();
+  const { kept } = await list(folder);
+  expect(["smooth", "corrected", "recovered"].filter((id) => kept.includes(id))).toEqual(["recovered"]);
+});
+
 test.skipIf(!postgresUrl)("a row that is changed by hand in Postgres refolds its run", async () => {
   const folder = copyProject("release-desk");
   const { url, drop } = await loadDump("release-desk");

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { afterAll, expect, test } from "vitest";
 import { findProject } from "../server/project/find.ts";
 import { startWorker } from "../server/project/start-worker.ts";
 import { recordedKitchen } from "./support/kitchen.ts";
-import { copyProject } from "./support/projects.ts";
+import { copyProject, expectedOf } from "./support/projects.ts";
 
 function opened(folder) {
   const worker = startWorker(findProject(folder, {}));
@@ -15,6 +16,8 @@ function opened(folder) {
 const projects = {
   demo: opened(copyProject("release-desk")),
   edges: opened(copyProject("edge-cases")),
+  styles: opened(copyProject("styles")),
+  moving: opened(copyProject("moving-sources")),
   kitchen: opened(recordedKitchen()),
 };
 
@@ -34,4 +37,28 @@ test.each([
   const [{ location, ...verdict }] = (await queries.moment({ run, seq, opened: {} })).explanation.verdicts;
   const line = readFileSync(join(folder, location.file), "utf8").split("\n")[location.line - 1];
   expect([verdict.fate, line]).toEqual([fate, expect.stringContaining(text)]);
+});
+
+test.each([
+  ["styles", "styles"],
+  ["moving-sources", "moving"],
+])("in %s, a row is said to change the fields of context that it changed under Smithers", async (name, project) => {
+  for (const [run, { machines }] of Object.entries(expectedOf(name))) {
+    for (const [machine, states] of Object.entries(machines)) {
+      for (const [index, { seq, context }] of states.slice(1).entries()) {
+        const before = states[index].context ?? {};
+        const fields = Object.keys({ ...before, ...context });
+        const changed = fields.filter((field) => !isDeepStrictEqual(before[field], context[field]));
+        const { explanation } = await projects[project].queries.moment({ run, machine, seq, opened: {} });
+        const said = new Set(explanation.changes.map(({ keys }) => keys[0]));
+        expect(said, `${run} ${machine} ${seq}`).toEqual(new Set(changed));
+      }
+    }
+  }
+});
+
+test("a row that gives a machine another input is said to have it folded again", async () => {
+  const at = (seq) => projects.styles.queries.moment({ run: "fleet", machine: "host-ash", seq, opened: {} });
+  expect((await at(0)).explanation).toMatchObject({ fate: "unread", isRefolded: true });
+  expect((await at(1)).explanation).toMatchObject({ fate: "moved", isRefolded: false });
 });

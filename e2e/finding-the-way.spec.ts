@@ -38,6 +38,7 @@ test("a clicked state's definition scrolls into view, and is still there after a
   for (const _click of [1, 2]) {
     await details(page).getByText("Mounted tasks").scrollIntoViewIfNeeded();
     await expect(heading).not.toBeInViewport();
+    await button(page, /^Fit/).click();
     await button(page, "shelved").click();
     await expect(heading).toBeInViewport();
   }
@@ -122,4 +123,21 @@ test("long names are whole in the list of machines, and stay clear of the header
   const isCut = (all) => all.some((each) => each.scrollWidth > each.clientWidth);
   expect(await list.locator("h2, a, span").evaluateAll(isCut)).toBe(false);
   expect(await page.locator(".header, .header-title").evaluateAll(isCut)).toBe(false);
+});
+
+test("a chart too small to read opens on its active state, also after its pane has shrunk", async ({ page, serve }) => {
+  const server = await serve(copyProject("release-desk"));
+  const active = page.locator('[data-state-id="release.awaitingApproval"][data-active="true"]').first();
+  const scale = () => active.evaluate((box) => box.getBoundingClientRect().width / box.offsetWidth);
+  await page.goto(server.url("/runs/launch?at=0"));
+  await expect.poll(scale).toBeGreaterThan(0.59);
+  await expect(active).toBeInViewport({ ratio: 1 });
+  await expect(page.locator(".react-flow__minimap")).toHaveCount(0);
+
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto(server.url("/compare/happy-path/three-revisions?at=0"));
+  await expect.poll(scale).toBeLessThan(0.59);
+  await page.setViewportSize({ width: 900, height: 600 });
+  await expect.poll(scale).toBeGreaterThan(0.59);
+  await expect(active).toBeInViewport({ ratio: 1 });
 });

@@ -194,7 +194,10 @@ test("a transcript of many pages comes whole and in order", async () => {
 });
 
 test("a mounted task whose process has died is cut off, and not running", async () => {
-  const { tasks } = await withQueries(night, (queries) => queries.moment({ run: "killed", opened: {} }));
+  const { tasks } = await withQueries(night, async (queries) => {
+    await queries.history({ run: "killed" });
+    return queries.moment({ run: "killed", opened: {} });
+  });
   expect(tasks.find(({ id }) => id === "code-0").attempts).toMatchObject([{ state: "cut-off" }]);
 });
 

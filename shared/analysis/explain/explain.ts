@@ -28,6 +28,7 @@ import { explainDelivered } from "./delivered.ts";
 import { locateActor, placeOfState, placeOfStep } from "./fate-places.ts";
 import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
 import { explainIgnored } from "./ignored.ts";
+import { stateBeforeRefold } from "./refolded.ts";
 import { type ChangedContext, explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
 import { explainUnread } from "./unread.ts";
 import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
@@ -40,6 +41,8 @@ export interface Explanation {
   moreEvents?: number;
   /** Whether it changed more than `changes` holds. */
   hasMoreChanges?: boolean;
+  /** The row made the workflow declare the machine anew, which gave the rows before it another state. */
+  isRefolded?: boolean;
   breach: { code: Breach["code"]; text: Sentence; location: CodeLocation | null } | null;
 }
 
@@ -109,21 +112,25 @@ class Explainer {
     const { timeline, position } = this;
     const outcome = timeline.outcomeAt(position);
     const fate = outcome.fate as Fate;
+    // It may take another fold, so only an explanation in full looks.
+    const had = this.locator && stateBeforeRefold(timeline, position);
+    const isRefolded = had !== undefined;
     const before = outcome.failure ? undefined : timeline.cursorBefore(position);
     if (!before) return { fate, verdicts: [this.failed(outcome.failure)], changes: [], breach: null };
 
     const events = timeline.eventsAt(position);
     // It needs the state before the row. A seek back to that would refold from a checkpoint.
     const breach = this.breach(events);
-    const found = differences(before.context, (timeline.viewAt(position) ?? before).context, MOST_CHANGES + 1);
+    const after = timeline.viewAt(position) ?? before;
+    const found = differences((had ?? before).context, after.context, MOST_CHANGES + 1);
     const changes = this.changesOf(found.slice(0, MOST_CHANGES));
     const hasMoreChanges = found.length > MOST_CHANGES;
     const taken = outcome.steps.filter((step) => step.fate === "moved" || step.fate === "updated");
-    const changed = { changes, hasMoreChanges, sharesChanges: taken.length > 1 };
+    const changed = { changes, hasMoreChanges, sharesChanges: isRefolded || taken.length > 1 };
     const verdicts =
       events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changed) : [this.withoutEvent(fate)];
     const moreEvents = Math.max(0, events.length - MOST_VERDICTS);
-    return { fate, verdicts, changes, moreEvents, hasMoreChanges, breach };
+    return { fate, verdicts, changes, moreEvents, hasMoreChanges, isRefolded, breach };
   }
 
   private changesOf(found: Difference[]): Change[] {

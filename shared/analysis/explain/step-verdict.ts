@@ -12,7 +12,7 @@ export interface ChangedContext {
   changes: Change[];
   /** Whether it changed more than `changes` holds. */
   hasMoreChanges: boolean;
-  /** Whether several of its events were taken, so that no change can be put down to one of them. */
+  /** Whether something besides this event, such as another of the row's, may have made those changes. */
   sharesChanges: boolean;
 }
 

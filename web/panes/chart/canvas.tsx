@@ -51,6 +51,8 @@ const PRO_OPTIONS = { hideAttribution: true };
 const MAP = { width: 150, height: 96 };
 /** The map shows once the chart is this much larger than its pane. */
 const MAP_FROM = 1.3;
+/** In a lower pane the map would hide the states that are being followed. */
+const LEAST_PANE_HEIGHT = 2.5 * MAP.height;
 
 interface CanvasProps {
   layout: Layout;
@@ -72,6 +74,7 @@ export const Canvas = memo(function Canvas({ layout, pane, link }: CanvasProps):
     if (hasMoved) link.setState({ viewport: next });
   };
   const overflow = Math.max(layout.width / pane.width, layout.height / pane.height) * viewport.zoom;
+  const showsMap = overflow > MAP_FROM && pane.height >= LEAST_PANE_HEIGHT;
   return (
     <ReactFlow
       nodes={nodes}
@@ -96,7 +99,7 @@ export const Canvas = memo(function Canvas({ layout, pane, link }: CanvasProps):
       zoomActivationKeyCode={null}
       proOptions={PRO_OPTIONS}
     >
-      {overflow > MAP_FROM && <MiniMap {...MAP} nodeComponent={MapDrawing} ariaLabel="Map of the chart" pannable />}
+      {showsMap && <MiniMap {...MAP} nodeComponent={MapDrawing} ariaLabel="Map of the chart" pannable />}
     </ReactFlow>
   );
 });

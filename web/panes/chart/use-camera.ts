@@ -1,5 +1,6 @@
 import type { Viewport } from "@xyflow/react";
 import { useEffect, useMemo, useRef, useState } from "react";
+import { useStore } from "zustand";
 import { type Box, boundsOf, fitScale, type Size } from "./layout/box.ts";
 import type { Layout } from "./layout/lay-out.ts";
 import { type ChartLink, setOpen } from "./link.ts";
@@ -9,7 +10,7 @@ import { useStable } from "./use-stable.ts";
 import { fitted, LEGIBLE_ZOOM, showing, zoomed } from "./viewport.ts";
 
 /** A chart that fits only below this zoom opens on its active state instead. */
-const TINY_ZOOM = 0.3;
+const TINY_ZOOM = 0.4;
 
 export interface Camera {
   /** Brings targets into view, opening what hides them. If they can't all be read at once, the first is shown. */
@@ -62,17 +63,23 @@ export function useCamera(input: CameraInput, followed: readonly string[]): Came
   });
 
   // Following only pans: opening a collapsed state would lay the chart out again in the middle of a scrub.
-  const arrived = useRef(false);
+  const shape = useStore(link, (view) => view.shape);
+  /** The shape of pane in which the chart was last opened. A new one resets the view, which then opens again. */
+  const openedIn = useRef<Size | null>(undefined);
   const follow = useStable((ids: readonly string[]) => {
     if (!layout || !pane || ids.length === 0) return;
     const targets = ids.map((id): ChartTarget => ({ kind: "state", id }));
-    show(targets, !arrived.current && fitted(layout, pane).zoom < TINY_ZOOM);
-    arrived.current = true;
+    const opens = !busy && openedIn.current !== link.getState().shape;
+    show(targets, opens && fitted(layout, pane).zoom < TINY_ZOOM);
+    if (opens) openedIn.current = link.getState().shape;
   });
   const isDrawn = layout !== null && pane !== null;
   useEffect(() => {
     if (isDrawn) follow(followed);
   }, [followed, isDrawn, follow]);
+  useEffect(() => {
+    if (!busy && openedIn.current !== shape) follow(followed);
+  }, [followed, busy, shape, follow]);
 
   // After following, so that what the user asked for wins.
   useEffect(() => {

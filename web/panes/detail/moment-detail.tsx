@@ -22,7 +22,7 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycl
 
 function Explained({
   moment,
-  explanation: { verdicts, moreEvents = 0, breach },
+  explanation: { verdicts, moreEvents = 0, isRefolded, breach },
 }: {
   moment: Moment;
   explanation: Explanation;
@@ -40,6 +40,14 @@ function Explained({
         />
       ))}
       {moreEvents > 0 && <p className="muted">and {plural(moreEvents, "more event")} from this row</p>}
+      {isRefolded && (
+        <div className="card">
+          <h3>Folded again</h3>
+          <p>
+            After this row the workflow declares the machine differently, so the earlier rows give it another state.
+          </p>
+        </div>
+      )}
       {breach && (
         <div className="card" data-tone="bad">
           <h3 className="bad">It breaks a rule of the fold</h3>

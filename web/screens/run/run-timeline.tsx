@@ -90,7 +90,7 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
     const all = [...actorBands(view, withLanes, actors.length), ...bandsOf(view, alone, tasks)];
     if (view.run.hasFrames) all.push({ kind: "frames", name: "frames", view, frames: history?.frames ?? [] });
     // The branches are known before the history is, so their band is there from the first.
-    if (notes.length > 0 || branches.length > 0) all.push({ kind: "notes", name: "notes", view, notes });
+    if (notes.length > 0 || branches.length > 0) all.push({ kind: "notes", name: "history", view, notes });
     return all;
   }, [view, withLanes, actors, alone, tasks, history, runs]);
   const shades = useMemo((): Shade[] => {

@@ -92,7 +92,7 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
       ) : (
         <VirtualList
           count={items.length}
-          rowHeight={46}
+          rowHeight={40}
           focus={focus}
           focusKey={focus >= 0 && current}
           onRange={onRange}

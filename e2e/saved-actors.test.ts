@@ -1,5 +1,5 @@
 // Recordings and the own store's other runs, saved as tests. Expected states are those of live actors.
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openRunSources, ownStoreOf } from "../server/sources/open-sources.ts";
@@ -91,6 +91,14 @@ describe("a recording with a child, a timer, the clock and a random number", () 
     expect((await check(removed)).code).toBe(0);
     editFile(byHand, "order.mjs", send, '({ self }) => self._parent.send({ type: "ARRIVED" })');
     expect((await check(byHand)).code).toBe(0);
+  });
+
+  test("a file that has moved fails, and the message says what to edit", async () => {
+    const clone = cloneOf(project);
+    renameSync(join(clone, "order.mjs"), join(clone, "shop.mjs"));
+    expect(await check(clone)).toMatchObject({ code: 1, message: expect.stringContaining('edit "workflow"') });
+    editFile(clone, file, '"workflow":"order.mjs"', '"workflow":"shop.mjs"');
+    expect((await check(clone)).code).toBe(0);
   });
 
   test("a child machine that has gone fails", async () => {

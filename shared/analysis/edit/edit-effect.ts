@@ -5,6 +5,7 @@ import { type Mask, unmasked } from "../../values/mask.ts";
 import { code, listOf, rowLink, type Sentence, say, withoutFullStop } from "../../values/sentence.ts";
 import type { CheckResult } from "../check/check-result.ts";
 import { firstDifference, statesOf } from "../compare/first-difference.ts";
+import { loadProblemOf } from "../load-problem.ts";
 import { type MachineDifference, sayDifference, sayEnds } from "./say-effect.ts";
 
 /** One run under an earlier version of the code, and under today's. */
@@ -32,11 +33,6 @@ export interface EditEffect {
 
 export function unchecked(obstacle: string, text: Sentence = []): EditEffect {
   return { verdict: "unchecked", obstacle, text };
-}
-
-/** A recording without code still has its states. */
-function loadProblemOf(replay: Replay): Problem | undefined {
-  return replay.problem ?? replay.codeProblem;
 }
 
 function effectOfLoading({ before, after, when }: RunAcrossEdit): EditEffect | undefined {

@@ -7,6 +7,7 @@ import { sameJson } from "../../values/patch-between.ts";
 import { plural } from "../../values/preview.ts";
 import { type CheckResult, checkResult } from "../check/check-result.ts";
 import { firstDifference, statesOf } from "../compare/first-difference.ts";
+import { loadProblemOf } from "../load-problem.ts";
 import { sequenceOf, UnfitPatch } from "./change-log.ts";
 import { type ReplayedStates, saveStates, whyNoStates } from "./save-states.ts";
 import { failureDifference, type PartDifference, partDifferences, sayParts, sayRow } from "./say-difference.ts";
@@ -95,7 +96,11 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
   const unchecked = (message: string): CheckResult => checkResult({ run, verdict: "unchecked", message });
   const obstacle = whyNoStates(replay);
   if (obstacle && !saved) return { result: unchecked(`It holds no states, and can't be given any. ${obstacle}`) };
-  if (obstacle) return { result: checkResult({ run, verdict: "differs", seq: -1, message: obstacle }) };
+  if (obstacle) {
+    const isMissing = loadProblemOf(replay)?.code === "WORKFLOW_MISSING";
+    const message = isMissing ? `${obstacle} If it has moved, edit "workflow" in the file's first line.` : obstacle;
+    return { result: checkResult({ run, verdict: "differs", seq: -1, message }) };
+  }
   const today = saveStates(replay, { wanted: "today", root, asRoot: saved?.projectRoot });
   if (!saved) return { result: unchecked("It holds no states to compare."), today: today.states };
   const mismatch = firstMismatch(replay, saved, today, mask);

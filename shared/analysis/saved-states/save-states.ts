@@ -5,6 +5,7 @@ import type { Replay } from "../../replay/replay.ts";
 import type { SavedState, SavedStates } from "../../runs/saved-states.ts";
 import { messageOf } from "../../values/error.ts";
 import { keep } from "../../values/kept.ts";
+import { loadProblemOf } from "../load-problem.ts";
 import { ChangeLog } from "./change-log.ts";
 import { FoldedContexts } from "./folded-contexts.ts";
 
@@ -88,7 +89,7 @@ export function saveStates(replay: Replay, { wanted, root, asRoot = root }: Save
 
 /** Why the run can't serve as a test, as a sentence. Undefined where it can. */
 export function whyNoStates(replay: Replay): string | undefined {
-  const problem = replay.problem ?? replay.codeProblem;
+  const problem = loadProblemOf(replay);
   if (problem) return problem.message;
   const { system, record, timelines } = replay;
   if (system) return [...timelines.values()].some(({ machine }) => machine) ? undefined : system.check().message;

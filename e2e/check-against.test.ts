@@ -268,3 +268,10 @@ test("a renamed task changes no state, and the text says that the record differs
   expect(stdout).toMatch(/differs from its record.*mounts push/);
   expect(stdout).toContain("without --against, 1 more would differ");
 });
+
+test("a recording whose send was removed has the same states, and differs from its record", async () => {
+  const root = linkPackages(committed(scratchProject({ "m.mjs": FAMILY, "app.mjs": APP })), "xstate");
+  await foldback(root, ["record", "--", "node", "app.mjs"]);
+  editFile(root, "m.mjs", 'sendTo("kid", { type: "POKE" }), ', "");
+  expect(await check(root)).toMatchObject({ verdict: "matches", againstRecord: expect.stringContaining("sends none") });
+});

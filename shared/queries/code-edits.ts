@@ -88,6 +88,6 @@ export class CodeEdits {
     });
     const asStored = await replayBoth(whole);
     const record = recordToCompare(asStored.before, asStored.after);
-    return record ? replayBoth({ ...whole, record }) : asStored;
+    return record ? { ...(await replayBoth({ ...whole, record })), recorded: asStored.after } : asStored;
   }
 }

@@ -21,9 +21,12 @@ export interface CheckAgainstResult extends CheckResult {
 }
 
 /** What the record says of today's code, whatever it is set against. */
-async function fromRecord(access: RunAccess, { after }: RunAcrossEdit): Promise<Partial<CheckResult>> {
-  if (!after.record.run.hasFrames) return {};
-  const { verdict, message, prompts, promptChanges, resumable, resumeRefusal } = await check(after, access);
+async function fromRecord(
+  access: RunAccess,
+  { after, recorded = after }: RunAcrossEdit,
+): Promise<Partial<CheckResult>> {
+  if (!recorded.record.run.hasFrames && !recorded.system) return {};
+  const { verdict, message, prompts, promptChanges, resumable, resumeRefusal } = await check(recorded, access);
   return {
     prompts,
     promptChanges,

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { openStore } from "../server/library/store.ts";
 import { committed, git } from "./support/git.ts";
@@ -204,7 +205,10 @@ describe.concurrent("check --against", () => {
     editFile(root, "m.ts", "context.n + step", "{ for (;;); }");
     const TMPDIR = scratchFolder();
     const child = spawn(process.execPath, [CLI, "check", "--against", "HEAD"], { cwd: root, env: { ...ENV, TMPDIR } });
-    await vi.waitUntil(() => readdirSync(TMPDIR, { recursive: true }).length > 1, 20_000);
+    // By the last of the links, git has ended, and can't write after the folder is gone.
+    const isWritten = () => readdirSync(TMPDIR, { recursive: true }).some((name) => name.endsWith("package.json"));
+    await vi.waitUntil(isWritten, 20_000);
+    await sleep(200);
     child.kill("SIGINT");
     await once(child, "close");
     expect(readdirSync(TMPDIR)).toEqual([]);

@@ -25,15 +25,15 @@ export async function checkFork(fork: Replay, access: RunAccess, drift: CodeDrif
   const problem = sayUnrenderable(renders.replay);
   if (problem) return checkResult({ run, verdict: "differs", message: problem, seq: -1 });
 
-  const { fits, departure: inPast } = await compareFrames(renders, frames);
+  const { fits, disagreement: inPast } = await compareFrames(renders, frames);
   const horizon = frames[frames.length - 1].horizon as number;
-  const departure = inPast ?? (isEdit(drift) ? refusalAfter(fork, horizon) : undefined);
+  const disagreement = inPast ?? (isEdit(drift) ? refusalAfter(fork, horizon) : undefined);
   const basis = { frames: fits.size + (inPast ? 1 : 0) };
   const found = { run, frames: frames.length, unseen: ["It was never resumed, so it has no frame of its own."] };
-  if (departure) {
+  if (disagreement) {
     const whose = inPast ? " That frame is its parent's." : "";
-    const message = `${departure.message}${whose} ${likelyCause(fork, drift)}`;
-    return checkResult({ ...found, verdict: "differs", ...departure, message }, basis);
+    const message = `${disagreement.message}${whose} ${likelyCause(fork, drift)}`;
+    return checkResult({ ...found, verdict: "differs", ...disagreement, message }, basis);
   }
   const message = `Today's code agrees with the ${plural(frames.length, "frame")} that it took over from its parent.`;
   return checkResult({ ...found, verdict: "matches", message }, basis);

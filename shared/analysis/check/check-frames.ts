@@ -3,14 +3,14 @@ import { bareId, splitMountedId } from "../../runs/node-id.ts";
 import type { Frame } from "../../runs/run.ts";
 import { messageOf } from "../../values/error.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
-import type { Departure } from "./check-result.ts";
+import type { Disagreement } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
 import { runSideBySide } from "./mounted-tasks.ts";
 
 export interface FrameComparison {
   /** Today's render of each frame, up to the first that differs. */
   fits: Map<Frame, Render>;
-  departure?: Departure;
+  disagreement?: Disagreement;
 }
 
 function idsOf(frame: Frame): string[] {
@@ -66,7 +66,7 @@ export async function compareFrames(renders: FrameRenders, frames: Frame[]): Pro
     const fit = distanceOf(usual) === 0 ? usual : await renders.findOther(frame, distanceOf);
     if (!fit) {
       const message = `At frame ${frame.frameNo} ${sayMismatch(usual, frame)}.`;
-      return { fits, departure: { frame: frame.frameNo, seq: frame.horizon as number, message } };
+      return { fits, disagreement: { frame: frame.frameNo, seq: frame.horizon as number, message } };
     }
     fits.set(frame, fit);
   }

@@ -9,13 +9,13 @@ import { compareFrames } from "./check-frames.ts";
 import { LoopCheck } from "./check-loops.ts";
 import { compareOpenTasks, tasksUnderWay } from "./check-open-tasks.ts";
 import { comparePrompts } from "./check-prompts.ts";
-import { type CheckBasis, type CheckResult, checkResult, type Departure, sayBasis } from "./check-result.ts";
+import { type CheckBasis, type CheckResult, checkResult, type Disagreement, sayBasis } from "./check-result.ts";
 import { compareOutputs, refusalAfter } from "./check-rows.ts";
 import { isEdit, likelyCause } from "./drift.ts";
 import { FrameRenders, sayUnrenderable } from "./frame-renders.ts";
 
-function earliest(departures: (Departure | undefined)[]): Departure | undefined {
-  return departures.filter((each) => each !== undefined).sort((a, b) => a.seq - b.seq)[0];
+function earliest(disagreements: (Disagreement | undefined)[]): Disagreement | undefined {
+  return disagreements.filter((each) => each !== undefined).sort((a, b) => a.seq - b.seq)[0];
 }
 
 function sayAgreement(basis: CheckBasis, changedPrompts: number): string {
@@ -52,7 +52,7 @@ export async function checkHistory(
     return checkResult({ run: run.id, verdict: "differs", message: problem, ...where });
   }
 
-  const { fits, departure: inFrames } = await compareFrames(renders, frames);
+  const { fits, disagreement: inFrames } = await compareFrames(renders, frames);
   const lastRender = fits.get(last);
   const open = lastRender ? tasksUnderWay(run) : [];
   const loops = new LoopCheck(renders, fits, history.attempts);
@@ -60,14 +60,14 @@ export async function checkHistory(
   const prompts = await comparePrompts(renders, wasAsked ? await reader.prompts({ run: run.id }) : [], drift, mask);
   // The rows in a fork's first frame are its parent's.
   const isBranch = run.origin === "fork" || run.origin === "replay";
-  const departure = earliest([
+  const disagreement = earliest([
     inFrames,
     compareOutputs(renders, fits, isBranch ? (first.horizon as number) : -1),
     await loops.extraRound(),
     await loops.missingRound(),
     lastRender && compareOpenTasks(open, last, lastRender),
     isEdit(drift) && !hasEnded(run) ? refusalAfter(replay, last.horizon as number) : undefined,
-    prompts.departure,
+    prompts.disagreement,
   ]);
 
   const later = replay.rows.slice(replay.positionOf(last.horizon));
@@ -85,9 +85,9 @@ export async function checkHistory(
     promptChanges: prompts.changes,
     unseen: [...sayUnseen(history, later, fits), ...prompts.unseen],
   };
-  if (!departure) {
+  if (!disagreement) {
     return checkResult({ ...found, verdict: "matches", message: sayAgreement(basis, found.prompts.length) }, basis);
   }
-  const message = `${departure.message} ${likelyCause(replay, drift)}`;
-  return checkResult({ ...found, verdict: "differs", ...departure, message }, basis);
+  const message = `${disagreement.message} ${likelyCause(replay, drift)}`;
+  return checkResult({ ...found, verdict: "differs", ...disagreement, message }, basis);
 }

@@ -2,7 +2,7 @@ import type { MountedTask, Render } from "../../replay/render.ts";
 import { splitMountedId } from "../../runs/node-id.ts";
 import type { Attempt, Frame } from "../../runs/run.ts";
 import { plural } from "../../values/preview.ts";
-import type { Departure } from "./check-result.ts";
+import type { Disagreement } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
 import { runSideBySide, tasksNamed } from "./mounted-tasks.ts";
 
@@ -26,7 +26,7 @@ export class LoopCheck {
   ) {}
 
   /** The first round that the run took, and today's code would not. */
-  async extraRound(): Promise<Departure | undefined> {
+  async extraRound(): Promise<Disagreement | undefined> {
     for (const { nodeId, iteration } of this.attempts) {
       const frame = iteration > 0 ? this.framesOf(nodeId, iteration - 1).at(-1) : undefined;
       const loop = frame && this.fits.has(frame) && this.loopIn(frame, nodeId);
@@ -43,7 +43,7 @@ export class LoopCheck {
   }
 
   /** A loop that the run has left, and today's code would go round again. */
-  async missingRound(): Promise<Departure | undefined> {
+  async missingRound(): Promise<Disagreement | undefined> {
     const last = this.renders.frames.at(-1) as Frame;
     const render = this.fits.get(last);
     for (const id of render ? last.mountedTaskIds : []) {

@@ -1,7 +1,7 @@
 import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Frame, Run } from "../../runs/run.ts";
 import type { OpenTask } from "../../runs/standing.ts";
-import type { Departure } from "./check-result.ts";
+import type { Disagreement } from "./check-result.ts";
 import { tasksNamed } from "./mounted-tasks.ts";
 
 const ROLES: Record<MountedTask["kind"], string> = {
@@ -51,7 +51,7 @@ export function tasksUnderWay({ standing }: Run): OpenTask[] {
 }
 
 /** Compares each of them with the task that has its id in today's render of the last frame. */
-export function compareOpenTasks(open: OpenTask[], frame: Frame, render: Render): Departure | undefined {
+export function compareOpenTasks(open: OpenTask[], frame: Frame, render: Render): Disagreement | undefined {
   for (const task of open) {
     const todays = tasksNamed(render, task.nodeId).filter(({ maybe }) => !maybe);
     if (todays.length === 0 || todays.some((each) => isSameWork(task, each))) continue;

@@ -7,7 +7,7 @@ import { remembered } from "../../values/groups.ts";
 import { inertName } from "../../values/inert-mark.ts";
 import { type Mask, unmasked } from "../../values/mask.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
-import type { Departure, PromptChange } from "./check-result.ts";
+import type { Disagreement, PromptChange } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
 import { tasksNamed } from "./mounted-tasks.ts";
 import { changedWords, filledFrom, fitsParts, knownParts, newHole, newWords, withoutVarying } from "./prompt-text.ts";
@@ -18,7 +18,7 @@ export interface PromptComparison {
   /** The first of each task. */
   changes: PromptChange[];
   /** The first prompt that has lost a value, or can't be made. */
-  departure?: Departure;
+  disagreement?: Disagreement;
   unseen: string[];
 }
 
@@ -147,7 +147,7 @@ export async function comparePrompts(
   const unknowns = new Map<string, Set<string>>();
   const noteUnknown = (reason: string, id: string): unknown => remembered(unknowns, reason, () => new Set()).add(id);
   let compared = 0;
-  let departure: Departure | undefined;
+  let disagreement: Disagreement | undefined;
   for (const recorded of prompts) {
     const outcome = await check.compare(recorded);
     if (outcome === undefined) continue;
@@ -159,14 +159,14 @@ export async function comparePrompts(
       const { change } = outcome;
       const fault = drift === "same" ? undefined : outcome.fault;
       compared++;
-      if (!changes.has(change.task) || (fault && !departure)) changes.set(change.task, change);
+      if (!changes.has(change.task) || (fault && !disagreement)) changes.set(change.task, change);
       if (fault)
-        departure ??= { seq: change.seq, message: `The prompt of ${change.task} ${fault.replace(/\.$/, "")}.` };
+        disagreement ??= { seq: change.seq, message: `The prompt of ${change.task} ${fault.replace(/\.$/, "")}.` };
     }
   }
   const unseen = [...unknowns].map(
     ([reason, ids]) => `The prompt of ${textOf(listOf([...ids]))} can't be compared whole: it depends on ${reason}.`,
   );
   if (drift === "same" && changes.size > 0) unseen.push(UNHASHED_CHANGE);
-  return { compared, changes: [...changes.values()], departure, unseen };
+  return { compared, changes: [...changes.values()], disagreement, unseen };
 }

@@ -25,7 +25,7 @@ export interface PromptChange {
 }
 
 /** A place where today's code parts from the record. */
-export interface Departure {
+export interface Disagreement {
   seq: number;
   frame?: number;
   message: string;

@@ -3,7 +3,7 @@ import type { MountedTask, Render } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { type OutputRow, type Row, rowName } from "../../runs/row.ts";
 import type { Frame } from "../../runs/run.ts";
-import type { Departure } from "./check-result.ts";
+import type { Disagreement } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
 import { tasksNamed } from "./mounted-tasks.ts";
 
@@ -31,7 +31,7 @@ export function compareOutputs(
   renders: FrameRenders,
   fits: Map<Frame, Render>,
   afterSeq: number,
-): Departure | undefined {
+): Disagreement | undefined {
   for (const row of renders.replay.rows) {
     if (row.kind !== "output" || row.seq <= afterSeq) continue;
     const { seq, nodeId, iteration, table } = row;
@@ -55,7 +55,7 @@ export function compareOutputs(
  * No frame tells what the code of the time made of the rows after the last one. Where the code was edited since, and
  * today's refuses such a row or fails at it, the run would not go on as its sender meant.
  */
-export function refusalAfter(replay: Replay, horizon: number): Departure | undefined {
+export function refusalAfter(replay: Replay, horizon: number): Disagreement | undefined {
   const row = rejectedRows(replay).find(({ seq }) => seq > horizon);
   if (row) {
     const message = `Today's schema rejects row ${row.seq}, ${rowName(row)}, which the run has yet to act on.`;

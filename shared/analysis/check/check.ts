@@ -35,5 +35,5 @@ export function checkRecording(run: string, system: ActorSystem, mask?: Mask): C
 export async function matchingFrames(replay: Replay, reader: RunReader): Promise<Frame[]> {
   if (!replay.record.run.hasFrames || sayUnrenderable(replay)) return [];
   const renders = new FrameRenders(replay, reader, await reader.history(replay.scope.runId));
-  return (await compareFrames(renders, renders.frames)).departure ? [] : renders.frames;
+  return (await compareFrames(renders, renders.frames)).disagreement ? [] : renders.frames;
 }

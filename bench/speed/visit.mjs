@@ -72,8 +72,10 @@ export function visitorOf(browser, env) {
     const server = spawn(process.execPath, [CLI, "--port", "0", "--no-open"], {
       cwd,
       env,
-      stdio: ["ignore", "pipe", "inherit"],
+      stdio: ["ignore", "pipe", "pipe"],
     });
+    // Only a failure is of interest, and not the note on how to record.
+    server.stderr.on("data", (text) => String(text).startsWith("To record") || process.stderr.write(text));
     const address = new URL(String((await once(server.stdout, "data"))[0]).trim());
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
     try {

@@ -1,7 +1,9 @@
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { foldersUpFrom } from "./folders-up.ts";
+
+// An import would also load streams and promises, before the command line has started its worker.
+const { existsSync } = process.getBuiltinModule("node:fs");
 
 const HERE = dirname(fileURLToPath(import.meta.url));
 

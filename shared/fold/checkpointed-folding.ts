@@ -42,7 +42,8 @@ export class CheckpointedFolding implements FoldMethod {
 
   grow(count: number): void {
     const cursor = this.resume(this.head);
-    let guard = this.stretches.guardOver(cursor);
+    // `resume` has just found the head's guard to be true.
+    let guard = (!this.shared.hasChanged && this.head.guard) || this.stretches.guardOver(cursor);
     while (cursor.count < count && cursor.configuration.status === "active" && this.progress.failure === null) {
       const length = Math.max(STRETCH, Math.ceil(guard.weight / VALUES_PER_EVENT));
       const due = this.skippedBefore(cursor.count) + length;

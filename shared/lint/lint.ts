@@ -1,5 +1,6 @@
 import type { AnyStateMachine } from "xstate";
 import type { LintFinding } from "./finding.ts";
+import { isPlainlyDurable } from "./plainly-durable.ts";
 import { action } from "./rules/action.ts";
 import { after } from "./rules/after.ts";
 import { alwaysCycle } from "./rules/always-cycle.ts";
@@ -54,7 +55,7 @@ export function lintOrdinary(machineId: string, machine: AnyStateMachine): LintF
 
 /** The errors of `lint`, without the cost of its warnings. */
 export function lintErrors(machineId: string, machine: AnyStateMachine): LintFinding[] {
-  return apply(ERRORS, new Subject(machineId, machine));
+  return isPlainlyDurable(machine) ? [] : apply(ERRORS, new Subject(machineId, machine));
 }
 
 const refusals = new WeakMap<AnyStateMachine, LintFinding | undefined>();

@@ -1,4 +1,5 @@
 // After each save, counts in the background which runs the saves since the base change.
+
 import { create } from "zustand";
 import type { RunEffect } from "../../shared/queries/page/edit-queries.ts";
 import { hasEnded, type Run } from "../../shared/runs/run.ts";
@@ -8,6 +9,7 @@ import { addToGroup } from "../../shared/values/groups.ts";
 import { latest, sleep } from "./latest.ts";
 import { post, useProject } from "./project.ts";
 import { useRoute } from "./route.ts";
+import { isRunLoading } from "./summaries.ts";
 import { background } from "./worker/queries.ts";
 
 export interface ChangedRun {
@@ -29,7 +31,7 @@ export interface EditCount {
 
 const BATCH = 100;
 const DISMISSED = "dismissed-edit";
-/** A run that is being opened has the workers and the server to itself for this long. */
+/** A run that is being opened has the workers and the server to itself for this long, and then until it has loaded. */
 const HEAD_START_MS = 500;
 
 /** Without a count, there is no edit to tell of. */
@@ -113,6 +115,7 @@ const filesRead = new Set<string>();
 /** The base holds only what has been read, so each file with runs is read before the user can have edited it. */
 const readNewFiles = latest(async () => {
   if (filesRead.size === 0 && useRoute.getState().route.screen !== "home") await sleep(HEAD_START_MS);
+  while (isRunLoading()) await sleep(HEAD_START_MS);
   const runsByFile = new Map<string, Run[]>();
   for (const run of useProject.getState().listing?.runs ?? []) {
     if (run.workflow !== null && !filesRead.has(run.workflow)) addToGroup(runsByFile, run.workflow, run);
@@ -120,7 +123,7 @@ const readNewFiles = latest(async () => {
   for (const [file, runs] of runsByFile) {
     filesRead.add(file);
     await background()
-      .readCode({ file, run: runs.find(isShort)?.id })
+      .readCode({ run: (runs.find(isShort) ?? runs[0]).id })
       .catch(() => filesRead.delete(file));
   }
 });

@@ -70,6 +70,10 @@ export function noteSummaries(summaries: Summary[]): void {
   show();
 }
 
+export function isRunLoading(): boolean {
+  return [...opened.values()].some(({ loading }) => loading);
+}
+
 function isVeryLongRunOpen(): boolean {
   const { byId } = useProject.getState();
   return [...opened.keys()].some((id) => (byId.get(id)?.rows ?? 0) > LONGEST_UNASKED);
@@ -160,8 +164,7 @@ function startOffScreen(runs: Run[]): Promise<void> | undefined {
 /** Starts the most urgent piece of work, if there is any that can be done now. */
 function startNext(): Promise<void> | undefined {
   const { listing, byId, trouble, generation } = useProject.getState();
-  const isLoading = [...opened.values()].some(({ loading }) => loading);
-  if (!listing || trouble || isLoading) return undefined;
+  if (!listing || trouble || isRunLoading()) return undefined;
 
   if (keptFor !== generation) {
     keptFor = generation;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { type EditEffect, effectOfEdit, unchecked } from "../../analysis/edit/edit-effect.ts";
-import { query } from "../query.ts";
+import { query, RUN } from "../query.ts";
 
 export interface RunEffect extends EditEffect {
   run: string;
@@ -16,8 +16,7 @@ export const changedRuns = query({ runs: z.array(z.string()), base: z.string() }
   return effects;
 });
 
-/** Loads a file and replays one of its runs, so that what they read is in the base before the user edits it. */
-export const readCode = query({ file: z.string(), run: z.optional(z.string()) }, async ({ files, runs }, input) => {
-  await files.load(input.file).catch(() => {});
-  if (input.run !== undefined) await runs.readOnce(input.run);
+/** Replays a run, so that what its code reads is in the base before the user edits it. Of a large one, only the start. */
+export const readCode = query(RUN, async ({ runs }, { run }) => {
+  for await (const { isLate } of runs.each([run], 0)) if (isLate) await runs.readUpTo(run, -1);
 });

@@ -80,7 +80,7 @@ export async function page({ scratch, env, projects }) {
   await visit(long, "/compare/long/long-other", async ({ text }) =>
     row("Compare two runs of 100,000 rows", time(await text("Rows differ"))),
   );
-  // Without kept summaries, the list's other runs are folded beside it, which is when the tab is largest.
+  // Without kept summaries, the list has the most to do beside it.
   rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
   await visit(long, "/runs/huge", async ({ tab, until, restart, watchMemory }) => {
     const [opening, whole] = [await watchMemory(), await watchMemory()];
@@ -91,7 +91,7 @@ export async function page({ scratch, env, projects }) {
     await restart();
     await tab.getByLabel("Search rows and payloads").fill("note 990011");
     row("Search 1,000,000 rows", time(await until(ONE_ROW)));
-    row("Memory after that, and after folding the other runs, at most", memoryText(whole()));
+    row("Memory after that, at most", memoryText(whole()));
   });
   writeFileSync(join(long, "large.json"), largeMachine(2000));
   await visit(long, "/machines?file=large.json", async ({ until }) =>

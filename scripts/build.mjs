@@ -1,6 +1,6 @@
 // Builds dist/. `--watch` rebuilds all but the page, which Vite's own server reloads. `--no-types` skips declarations.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, context } from "esbuild";
 import { sandboxModules } from "./sandbox-modules.mjs";
@@ -17,6 +17,18 @@ const lazyAcorn = {
     build.onLoad({ filter: /^acorn$/, namespace: "lazy" }, () => ({ contents, resolveDir: "." }));
   },
 };
+
+/** The command line's first file shares no chunk with the rest. */
+const mainApart = {
+  name: "main-apart",
+  setup: (build) => build.onResolve({ filter: /^\.\/main\.ts$/ }, () => ({ path: "./main.js", external: true })),
+};
+
+/** V8 reads a script sooner if it is all ASCII, and esbuild leaves other characters in regexes and tagged templates. */
+function rewriteInAscii(file) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
 
 const common = { bundle: true, outdir: "dist", target: "es2023", logLevel: "warning" };
 const modules = { ...common, format: "esm", platform: "node", splitting: true };
@@ -39,7 +51,8 @@ const thread = {
   supported: { "dynamic-import": false },
 };
 const builds = [
-  { ...commandLine, entryPoints: { cli: "server/cli/start.ts" } },
+  { ...modules, plugins: [mainApart], entryPoints: { cli: "server/cli/start.ts" } },
+  { ...commandLine, entryPoints: { main: "server/cli/main.ts" } },
   {
     ...thread,
     outExtension: { ".js": ".cjs" },
@@ -109,6 +122,7 @@ if (watch) {
   rmSync("dist", { recursive: true, force: true });
   await Promise.all(builds.map(build));
   chmodSync("dist/cli.js", 0o755);
+  for (const file of ["dist/engine.js", "dist/thread-reads.js"]) rewriteInAscii(file);
   await (await import("vite")).build({ logLevel: "warn" });
   copyFileSync("node_modules/elkjs/LICENSE.md", "dist/web/elk-license.md");
   copyFileSync("node_modules/acorn/LICENSE", "dist/acorn-license.txt");

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { ReadRoutes } from "../../shared/queries/worker/reads.ts";
+import { escapedCharacter } from "../../shared/values/visible-text.ts";
 import type { BuiltBundle } from "./bundle.ts";
 import { readCached, writeCached } from "./disk-cache.ts";
 import { distFile } from "./package-files.ts";
@@ -12,8 +13,13 @@ export interface BundleParts extends Pick<BuiltBundle, "graph" | "jsonText"> {
   sourceMap: string | Buffer;
 }
 
+/** V8 reads and parses text that is all ASCII sooner. */
+function inAscii(json: string): string {
+  return json.replace(/[\u0080-\uffff]/g, escapedCharacter);
+}
+
 export function partsOf({ bundle, ...rest }: BuiltBundle, key: string): BundleParts {
-  return { ...rest, key, json: JSON.stringify({ ...bundle, edition: key }) };
+  return { ...rest, key, json: inAscii(JSON.stringify({ ...bundle, edition: key })) };
 }
 
 /** One build of a file. It reads none of the project's files, so it stays true to itself after they are edited. */

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Worker } from "node:worker_threads";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { FoldbackError, messageOf } from "../../shared/values/error.ts";
 import { PACKAGE_ROOT } from "../bundler/package-files.ts";
+import { keepSpareThread } from "../project/threads.ts";
 import { warn } from "./terminal.ts";
 import { withWhatIfOptions } from "./what-if-options.ts";
 
@@ -149,13 +151,16 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(2);
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError)) warn(`foldback: ${messageOf(error)}`);
-  // Commander also throws after it has printed the help or the version.
-  const succeeded = error instanceof CommanderError && error.exitCode === 0;
-  process.exitCode = succeeded ? 0 : 2;
+export async function main(spareThread: Worker | undefined): Promise<void> {
+  if (spareThread) keepSpareThread(spareThread);
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) warn(`foldback: ${messageOf(error)}`);
+    // Commander also throws after it has printed the help or the version.
+    const succeeded = error instanceof CommanderError && error.exitCode === 0;
+    process.exitCode = succeeded ? 0 : 2;
+  }
+  // A worker may still be running, so we exit as soon as both streams are flushed.
+  process.stdout.write("", () => process.stderr.write("", () => process.exit()));
 }
-// A worker may still be running, so we exit as soon as both streams are flushed.
-process.stdout.write("", () => process.stderr.write("", () => process.exit()));

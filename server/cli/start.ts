@@ -1,8 +1,13 @@
 #!/usr/bin/env node
 // A worker thread takes as long to start as the command line does, so the two start side by side.
-import { startSpareThread } from "../project/threads.ts";
+// This is built as a file of its own, with no import to wait for before the thread starts.
+import { startThread } from "../project/start-thread.ts";
 
 const NEEDS_WORKER_AT_ONCE = /^(runs|tasks|state|trace|why|diff|lint|check|what-if|export)$/;
 
-if (NEEDS_WORKER_AT_ONCE.test(process.argv[2])) startSpareThread();
-await import("./main.ts");
+let spare = NEEDS_WORKER_AT_ONCE.test(process.argv[2]) ? startThread() : undefined;
+spare?.on("error", () => {
+  spare = undefined;
+});
+const { main } = await import("./main.ts");
+await main(spare);

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { escapedCharacter } from "../../shared/values/visible-text.ts";
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35 };
 export type Colour = keyof typeof COLOURS;
@@ -10,16 +11,14 @@ const coloured = process.stdout.isTTY === true && !process.env.NO_COLOR && proce
 
 export const paint = (colour: Colour | undefined, text: string): Piece => ({ text, colour });
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-
 /** Spells out the characters that would move the cursor, recolour the screen or reorder the text. */
 function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escaped);
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escapedCharacter);
 }
 
 /** `JSON.stringify` leaves the upper control characters as they are. */
 export function printableJson(json: string): string {
-  return json.replace(/[\u007f-\u009f]/g, escaped);
+  return json.replace(/[\u007f-\u009f]/g, escapedCharacter);
 }
 
 const textOf = (piece: Piece): string => printable(typeof piece === "string" ? piece : piece.text);

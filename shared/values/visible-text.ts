@@ -5,9 +5,14 @@ const UNSEEN = /(?![\n\t\u200c\u200d])[\p{Cc}\u200b-\u200f\u202a-\u202e\u2060-\u
 const SPACE_MARKS: Record<string, string> = { " ": "␣", "\t": "⇥", "\n": "↵\n" };
 const CONTROL_PICTURES = 0x2400;
 
+/** As JSON and JavaScript would write it, such as `\u202e`. */
+export function escapedCharacter(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 function spell(character: string): string {
   const code = character.charCodeAt(0);
-  return code < 32 ? String.fromCharCode(CONTROL_PICTURES + code) : `\\u${code.toString(16).padStart(4, "0")}`;
+  return code < 32 ? String.fromCharCode(CONTROL_PICTURES + code) : escapedCharacter(character);
 }
 
 export function visible(text: string): string {

@@ -83,12 +83,25 @@ function rowsToTry(replay: Replay, position: number, source: EventSource): RowTo
     : outputsToTry(replay, position, source, allRows);
 }
 
-/** For each source, a row for each distinct list of events that it was seen to give. `silentSources` gave none. */
-export function probeNextRows(
-  replay: Replay,
-  timeline: FoldedTimeline,
-  position: number,
-): { probed: ProbedNextRow[]; silentSources: string[] } {
+/** For each source, a row for each distinct list of events that it was seen to give. */
+interface Probe {
+  probed: ProbedNextRow[];
+  /** Those that gave none. */
+  silentSources: string[];
+}
+
+/** One answer may need the same probe for what the run waits for, and again for each command that it suggests. */
+const lastProbes = new WeakMap<FoldedTimeline, { place: string; probe: Probe }>();
+
+export function probeNextRows(replay: Replay, timeline: FoldedTimeline, position: number): Probe {
+  const place = `${position} of ${replay.rows.length}`;
+  const last = lastProbes.get(timeline);
+  const probe = last?.place === place ? last.probe : probeAt(replay, timeline, position);
+  lastProbes.set(timeline, { place, probe });
+  return probe;
+}
+
+function probeAt(replay: Replay, timeline: FoldedTimeline, position: number): Probe {
   const probed: ProbedNextRow[] = [];
   const silentSources: string[] = [];
   const rehearsal = timeline.cursorAt(position) && timeline.rehearsalAfter(position);

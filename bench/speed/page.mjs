@@ -49,7 +49,7 @@ export async function page({ scratch, env, projects }) {
   await visit(long, "/runs/long", async ({ tab, until, text, restart }) => {
     row("Open 100,000 rows: something to see", time(await until("[aria-label=Timeline]")));
     row("Open 100,000 rows: all of it", time(await until(atRow(99_999))));
-    row("A step at 100,000 rows, key to paint, 95th percentile", await timeSteps(tab, 200));
+    row("A step at 100,000 rows", await timeSteps(tab, 200));
     await restart();
     await tab.getByLabel("Search rows and payloads").fill("note 99001");
     row("Search 100,000 rows", time(await until(ONE_ROW)));
@@ -75,7 +75,7 @@ export async function page({ scratch, env, projects }) {
   });
   await visit(long, "/runs/wide", async ({ tab, until }) => {
     await until(atRow(9_999));
-    row("A step with 500 keys of context, 95th percentile", await timeSteps(tab, 100));
+    row("A step with 500 keys of context", await timeSteps(tab, 100));
   });
   await visit(long, "/compare/long/long-other", async ({ text }) =>
     row("Compare two runs of 100,000 rows", time(await text("Rows differ"))),
@@ -86,7 +86,7 @@ export async function page({ scratch, env, projects }) {
     const [opening, whole] = [await watchMemory(), await watchMemory()];
     row("Open 1,000,000 rows", time(await until(atRow(999_999))));
     row("Memory while it opens, at most", memoryText(opening()));
-    row("A step at 1,000,000 rows, 95th percentile", await timeSteps(tab, 100));
+    row("A step at 1,000,000 rows", await timeSteps(tab, 100));
     for (const key of ["Home", "ArrowRight", "End"]) await tab.keyboard.press(key, { delay: 300 });
     await restart();
     await tab.getByLabel("Search rows and payloads").fill("note 990011");

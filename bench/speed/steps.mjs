@@ -16,13 +16,14 @@ export async function settle(tab) {
 
 /**
  * Steps back through a run, and reads from Chromium's trace the time from each key's event to the end of the paint that
- * shows the new row. The first figure counts the page's main thread only while it works; the second adds its idle wait
- * for the display's next frame, which at 60 Hz is anything up to 17 ms.
+ * shows the new row. It counts the page's main thread while it works, and not its wait for the display's next frame.
+ * Gives the median and the 95th percentile.
  */
 export async function timeSteps(tab, count, key = "ArrowLeft") {
   const browser = tab.context().browser();
   await settle(tab);
-  await tab.waitForTimeout(1000);
+  // For two seconds after a run has loaded, a second worker starts and reads the code.
+  await tab.waitForTimeout(3000);
   await tab.evaluate(markRows);
   await browser.startTracing(tab, { categories: ["devtools.timeline", "toplevel"] });
   for (let step = 0; step < count; step++) {
@@ -40,14 +41,8 @@ export async function timeSteps(tab, count, key = "ArrowLeft") {
     const painted = main.findLast(({ name, ts }) => name === "Paint" && ts < frame.ts + frame.dur);
     const end = painted.ts + painted.dur;
     const overlap = ({ ts, dur = 0 }) => Math.max(0, Math.min(end, ts + dur) - Math.max(pressed, ts));
-    return { working: tasks.reduce((sum, task) => sum + overlap(task), 0), whole: end - pressed };
+    return tasks.reduce((sum, task) => sum + overlap(task), 0) / 1000;
   });
-  const at95 = (part) =>
-    time(
-      quantile(
-        steps.map((step) => step[part] / 1000),
-        0.95,
-      ),
-    );
-  return `${at95("working")}; ${at95("whole")} with the wait for the display`;
+  const workAt = (share) => time(quantile(steps, share));
+  return `${workAt(0.5)}, ${workAt(0.95)}`;
 }

@@ -17,6 +17,9 @@ interface CopyButtonProps {
   isLabelled?: boolean;
 }
 
+/** Made once, so that React passes it by at each step. */
+const COPY_ICON = <Copy size={13} />;
+
 export function CopyButton({ what, text, isLabelled }: CopyButtonProps): ReactElement {
   const [copied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
@@ -32,7 +35,7 @@ export function CopyButton({ what, text, isLabelled }: CopyButtonProps): ReactEl
       title={`Copy ${what}`}
       onClick={() => copy().catch(toastFailure)}
     >
-      {copied ? <Check size={13} className="good" /> : <Copy size={13} />}
+      {copied ? <Check size={13} className="good" /> : COPY_ICON}
       {isLabelled && `Copy ${what}`}
     </button>
   );

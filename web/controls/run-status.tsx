@@ -15,6 +15,7 @@ import {
 import type { ReactElement } from "react";
 import { runName } from "../../shared/runs/lineage.ts";
 import type { Run } from "../../shared/runs/run.ts";
+import { minuteText } from "./clock.ts";
 
 interface StatusLook {
   text: string;
@@ -29,13 +30,12 @@ const RECORDING_LOOKS: Record<string, StatusLook> = {
   ended: { text: "ended with its program", tone: "muted", Icon: Unplug },
 };
 
-export const MINUTE = new Intl.DateTimeFormat(undefined, { timeStyle: "short", hourCycle: "h23" });
 const UUID = /^([\da-f]{8})-[\da-f-]{27}$/;
 
 /** A page or a program is recorded again and again under one label, so its runs are told apart by their times. */
 export function runTitle(run: Run): string {
   if (!run.hasStates || run.origin !== "run") return runName(run);
-  return `${MINUTE.format(run.createdAt)} · ${run.label ?? run.id.replace(UUID, "$1")}`;
+  return `${minuteText(run.createdAt)} · ${run.label ?? run.id.replace(UUID, "$1")}`;
 }
 
 export function statusOf({ status, awaitsResume, origin, hasStates, standing }: Run): StatusLook {

@@ -1,14 +1,29 @@
-import { type ReactElement, type ReactNode, useEffect, useLayoutEffect, useReducer, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type ReactElement,
+  type ReactNode,
+  type RefObject,
+  useLayoutEffect,
+  useReducer,
+  useRef,
+  useState,
+} from "react";
 
-interface VirtualListProps {
+interface ListShape {
   count: number;
   rowHeight: number;
   /** The row to keep in view. After a scroll by hand, the list stays where it is until `focusKey` changes. */
   focus: number;
   focusKey?: unknown;
-  onRange?(from: number, to: number): void;
-  /** Gives the rows from `from` up to `to`, each `rowHeight` tall. */
-  children(from: number, to: number): ReactNode;
+}
+
+/** The rows of a list that are drawn, from `from` up to `to`, and where. */
+export interface ListWindow {
+  from: number;
+  to: number;
+  scroller: RefObject<HTMLDivElement | null>;
+  onScroll(): void;
+  style: CSSProperties;
 }
 
 /** Browsers cap an element's height, so past this one pixel of scrolling stands for several of rows. */
@@ -17,14 +32,7 @@ const TALLEST = 8_000_000;
 const RENDERED_WHOLE = 60;
 const SPARE_ROWS = 4;
 
-export function VirtualList({
-  count,
-  rowHeight,
-  focus,
-  focusKey = focus,
-  onRange,
-  children,
-}: VirtualListProps): ReactElement {
+export function useListWindow({ count, rowHeight, focus, focusKey = focus }: ListShape): ListWindow {
   const scroller = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState(0);
   const [, redraw] = useReducer((turn: number) => turn + 1, 0);
@@ -64,7 +72,6 @@ export function VirtualList({
       scroller.current?.scrollTo(0, scroll.scrollTop);
     });
   }, [scroll.focusKey, scroll.aim]);
-  useEffect(() => onRange?.(from, to), [from, to, onRange]);
 
   function onScroll(): void {
     const now = scroll.frame === 0 ? scroller.current?.scrollTop : undefined;
@@ -74,9 +81,20 @@ export function VirtualList({
   }
 
   const paddingTop = Math.max(0, scrollTop + from * rowHeight - top);
+  return { from, to, scroller, onScroll, style: { height: Math.min(full, TALLEST), paddingTop } };
+}
+
+/** Its children are the window's rows, each `rowHeight` tall. */
+export function WindowedList({ list, children }: { list: ListWindow; children: ReactNode }): ReactElement {
   return (
-    <div ref={scroller} className="virtual-list grow scroll" onScroll={onScroll}>
-      <div style={{ height: Math.min(full, TALLEST), paddingTop }}>{children(from, to)}</div>
+    <div ref={list.scroller} className="virtual-list grow scroll" onScroll={list.onScroll}>
+      <div style={list.style}>{children}</div>
     </div>
   );
+}
+
+/** For a list whose owner needn't know which rows are drawn. */
+export function VirtualList(props: ListShape & { children(from: number, to: number): ReactNode }): ReactElement {
+  const list = useListWindow(props);
+  return <WindowedList list={list}>{props.children(list.from, list.to)}</WindowedList>;
 }

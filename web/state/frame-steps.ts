@@ -8,6 +8,11 @@ export function framesAtRow(frames: FrameView[], seq: number): [first: number, e
   return [first, firstIndex(frames.length, (index) => frames[index].seq > seq)];
 }
 
+/** The frame with that number, if it is at that row. */
+export function namedAtRow(frames: FrameView[], seq: number, named: number | undefined): FrameView | undefined {
+  return frames.slice(...framesAtRow(frames, seq)).find(({ frameNo }) => frameNo === named);
+}
+
 /** The index of the frame that is named, or else of the row's first that holds today's rows. -1 where there is none. */
 export function frameIndexAt(frames: FrameView[], seq: number, named: number | undefined): number {
   const [first, end] = framesAtRow(frames, seq);

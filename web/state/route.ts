@@ -3,9 +3,8 @@ import { type AddressFormat, pathAddresses, type Route } from "./address.ts";
 
 export type { Route };
 
-/** Browsers refuse a page that keeps rewriting its address, so after a burst it is rewritten only this often. */
-const ADDRESS_EVERY_MS = 125;
-const ADDRESS_BURST = 20;
+/** Rewriting the address is slow, and browsers refuse a page that keeps doing so. So it waits for a pause this long. */
+const ADDRESS_PAUSE_MS = 150;
 
 interface RouteState {
   route: Route;
@@ -22,8 +21,6 @@ export const useRoute = create<RouteState>(() => ({
 
 /** Set while the address is behind the route. */
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
-/** When the writes so far would have ended, had each taken `ADDRESS_EVERY_MS`. */
-let busyUntil = 0;
 
 function cancelPendingWrite(): void {
   clearTimeout(pendingWrite);
@@ -45,7 +42,6 @@ export function hrefOf(route: Route): string {
 
 function writeAddress(): void {
   cancelPendingWrite();
-  busyUntil = Math.max(busyUntil, performance.now()) + ADDRESS_EVERY_MS;
   history.replaceState(null, "", hrefOf(useRoute.getState().route));
 }
 
@@ -60,9 +56,8 @@ export function go(route: Route): void {
 /** Changes the selection without a new entry in the browser's history, as scrubbing does. */
 export function shift(change: Partial<Route>): void {
   useRoute.setState(({ route }) => ({ route: { ...route, ...change } as Route }));
-  const wait = busyUntil - performance.now() - ADDRESS_BURST * ADDRESS_EVERY_MS;
-  if (wait <= 0) writeAddress();
-  else pendingWrite ??= setTimeout(writeAddress, wait + ADDRESS_EVERY_MS);
+  cancelPendingWrite();
+  pendingWrite = setTimeout(writeAddress, ADDRESS_PAUSE_MS);
 }
 
 /** Like `shift`, as a step that Back undoes. */

@@ -1,8 +1,10 @@
 // Which of a run's frames the playhead is at. Several may share a row, so the address can name one.
+
 import { useEffect } from "react";
 import type { FrameView } from "../../shared/queries/views/frame-views.ts";
 import type { RunView } from "../../shared/queries/views/run-view.ts";
 import { countUpTo } from "../../shared/values/sorted.ts";
+import { namedAtRow } from "./frame-steps.ts";
 import { shift, useRoute } from "./route.ts";
 import { type RunSession, useSession } from "./run-session.ts";
 
@@ -31,8 +33,7 @@ export function useNamedFrame(): number | undefined {
 export function useChosenFrame(session: RunSession): FrameView | undefined {
   const named = useNamedFrame();
   const frames = useFrames(session);
-  const frame = named === undefined ? undefined : frames.find(({ frameNo }) => frameNo === named);
-  return useSession(session, ({ moment }) => (moment?.seq === frame?.seq ? frame : undefined));
+  return useSession(session, ({ moment }) => moment && namedAtRow(frames, moment.seq, named));
 }
 
 /** Takes the frame out of the address when the playhead leaves it, or it is gone. One named without a row gives the row. */
@@ -42,8 +43,9 @@ export function useFrameInAddress(session: RunSession): void {
   const history = useSession(session, (state) => state.history);
   useEffect(() => {
     if (named === undefined || !history) return;
-    const frame = history.frames.find(({ frameNo }) => frameNo === named);
-    if (frame && at === undefined) toFrame(frame);
-    else if (!frame || frame.seq !== at) shift({ frame: undefined });
+    if (at !== undefined && namedAtRow(history.frames, at, named)) return;
+    const frame = at === undefined && history.frames.find(({ frameNo }) => frameNo === named);
+    if (frame) toFrame(frame);
+    else shift({ frame: undefined });
   }, [named, at, history]);
 }

@@ -4,6 +4,7 @@ import type { CheckResult } from "../../shared/analysis/check/check-result.ts";
 import type { Doubts } from "../../shared/analysis/uncertainty.ts";
 import type { MomentAddress } from "../../shared/queries/query.ts";
 import { familyOf, isMachine, machineOfRow } from "../../shared/queries/views/actors.ts";
+import type { FrameView } from "../../shared/queries/views/frame-views.ts";
 import type { HistoryView } from "../../shared/queries/views/history-view.ts";
 import type { Moment } from "../../shared/queries/views/moment.ts";
 import type { MachineView, RunView } from "../../shared/queries/views/run-view.ts";
@@ -12,9 +13,11 @@ import { editSideOf, runIdOf } from "../../shared/runs/edit-side.ts";
 import { type Problem, problemOf } from "../../shared/values/error.ts";
 import { countUpTo } from "../../shared/values/sorted.ts";
 import { can } from "./abilities.ts";
-import { latest } from "./latest.ts";
+import { frameBeside } from "./frame-steps.ts";
+import { afterPaint, latest } from "./latest.ts";
+import { NearMoments } from "./near-moments.ts";
 import { useProject, watchRun } from "./project.ts";
-import { useChosenMachine } from "./route.ts";
+import { useChosenMachine, useRoute } from "./route.ts";
 import { noteOpen, noteSummaries } from "./summaries.ts";
 import { queries } from "./worker/queries.ts";
 
@@ -36,6 +39,18 @@ export interface SessionState {
 const GROWTH = 3;
 const ROWS_CHECKED_AT_ONCE = 500;
 
+function positionOf({ seqs }: RunView, seq = Number.POSITIVE_INFINITY): number {
+  return countUpTo(seqs, seq);
+}
+
+/** Where the address names a frame, those that a step between frames leads to. */
+function framesBesideNamed(frames: FrameView[]): FrameView[] {
+  const { route } = useRoute.getState();
+  if (route.screen !== "run" || route.frame === undefined) return [];
+  const { at = -1, frame } = route;
+  return ([-1, 1] as const).flatMap((direction) => frameBeside(frames, at, frame, direction) ?? []);
+}
+
 /** One run on a screen. Each run gets its own, so no answer can land under another run's name. */
 export class RunSession {
   readonly store: StoreApi<SessionState> = createStore<SessionState>(() => ({
@@ -51,8 +66,7 @@ export class RunSession {
   /** The moment that the user has asked for. */
   playhead: MomentAddress;
   private active = false;
-  /** The moments at and around the playhead, by position. */
-  private near = new Map<number, Moment>();
+  private near = new NearMoments();
   /** For a moment of a recording's child, that actor's columns. */
   private readonly childViews = new WeakMap<Moment, MachineView>();
   private lastChild: { of: RunView; machine: MachineView } | undefined;
@@ -86,9 +100,9 @@ export class RunSession {
   seek(seq: number | undefined, machine: string | undefined): void {
     const { view } = this.store.getState();
     const changesFollowing = view?.system && (seq === undefined) !== (this.playhead.seq === undefined);
-    if (machine !== this.playhead.machine || changesFollowing) this.near = new Map();
+    if (machine !== this.playhead.machine || changesFollowing) this.near = new NearMoments();
     this.playhead = { run: this.run, seq, machine };
-    const ready = view && this.near.get(countUpTo(view.seqs, seq ?? Number.POSITIVE_INFINITY));
+    const ready = view && this.near.ready(positionOf(view, seq));
     if (ready) this.store.setState({ moment: ready });
     if (view) this.show();
   }
@@ -132,29 +146,34 @@ export class RunSession {
   }
 
   private showAfresh(): void {
-    this.near = new Map();
+    this.near = new NearMoments();
     this.show();
   }
 
-  /** Shows the playhead's moment, then fetches its neighbours, so that a step is drawn in the frame of its key. */
   private readonly show = latest(() =>
     this.attempt(async () => {
-      const { playhead, near } = this;
-      const { seqs } = this.store.getState().view as RunView;
-      const here = countUpTo(seqs, playhead.seq ?? Number.POSITIVE_INFINITY);
-      const before = this.store.getState().moment;
-      const moment = near.get(here) ?? (await this.moment());
+      const { view, moment: before } = this.store.getState();
+      const moment = await this.near.get(positionOf(view as RunView, this.playhead.seq), () => this.moment());
       // A step that was drawn meanwhile is newer than this answer.
       if (this.store.getState().moment === before) this.store.setState({ moment });
-      near.set(here, moment);
-      for (const position of near.keys()) {
-        if (Math.abs(position - here) > 1) near.delete(position);
-      }
-      for (const position of [here + 1, here - 1]) {
-        const isOutdated = playhead !== this.playhead || near !== this.near;
-        if (isOutdated) return;
-        if (near.has(position) || position < 0 || position > seqs.length) continue;
-        near.set(position, await this.moment({ ...playhead, seq: seqs[position - 1] ?? -1 }));
+      this.fetchNeighbours();
+    }),
+  );
+
+  /** So that a step is drawn in the frame of its key. It waits for the paint, with which the worker would compete. */
+  private readonly fetchNeighbours = latest(() =>
+    this.attempt(async () => {
+      await afterPaint();
+      const { playhead, near } = this;
+      const { view, history } = this.store.getState();
+      const { seqs } = view as RunView;
+      const here = positionOf(view as RunView, playhead.seq);
+      const atFrames = framesBesideNamed(history?.frames ?? []).map(({ seq }) => countUpTo(seqs, seq));
+      const neighbours = [...atFrames, here + 1, here - 1].filter((each) => each >= 0 && each <= seqs.length);
+      near.keepOnly([here, ...neighbours]);
+      for (const position of neighbours) {
+        if (playhead !== this.playhead || near !== this.near) return;
+        await near.get(position, () => this.moment({ ...playhead, seq: seqs[position - 1] ?? -1 }));
       }
     }),
   );

@@ -29,9 +29,22 @@ const task = taskWith({ seq: fc.option(fc.nat(9)), subflow: fc.oneof(fc.constant
 const cutoff = fc.option(fc.record({ seq: fc.integer({ min: -1, max: 9 }), time: fc.nat(50) }));
 const settings = { seed: 1, numRuns: 2000 };
 
-test("the cost as of a cutoff is that of the tasks, each cut by itself", () => {
+const startOf = (each) => allBars(each)[0]?.from ?? 0;
+/** Mostly in order of time and rows, as a long run's are, so that whole groups lie before a cutoff or after it. */
+const manyTasks = fc
+  .array(task, { minLength: 40, maxLength: 70 })
+  .map((tasks) =>
+    tasks
+      .toSorted((a, b) => startOf(a) - startOf(b))
+      .map((each, index) => ({ ...each, seq: index % 29 === 28 ? each.seq : Math.floor(startOf(each) / 5) })),
+  );
+
+test.each([
+  ["a few", fc.array(task, { maxLength: 6 }), 2000],
+  ["many", manyTasks, 150],
+])("the cost as of a cutoff is that of %s tasks, each cut by itself", (_, someTasks, numRuns) => {
   const work = (each) => innermostBars(each).filter(({ waits }) => !waits);
-  const property = fc.property(fc.array(task, { maxLength: 6 }), cutoff, fc.boolean(), (tasks, at, isWork) => {
+  const property = fc.property(someTasks, cutoff, fc.boolean(), (tasks, at, isWork) => {
     const periodsOf = isWork ? work : allBars;
     const cut = tasks.map((each) => taskAsOf(each, at));
     const periods = mergePeriods(cut.flatMap(periodsOf));
@@ -41,7 +54,7 @@ test("the cost as of a cutoff is that of the tasks, each cut by itself", () => {
       tokens: sumTokens(cut.map(tokensOf)),
     });
   });
-  fc.assert(property, settings);
+  fc.assert(property, { ...settings, numRuns });
 });
 
 test("a task has begun where its state as of the cutoff says so", () => {

@@ -84,8 +84,7 @@ export function standingAt(system: SystemView, actor: ActorView, position: numbe
 export function configurationColumn({ fates }: SystemView, { positions, configurationNumbers }: ActorView): Int32Array {
   const column = new Int32Array(fates.length + 1).fill(-1);
   for (let index = 0; index < positions.length; index++) {
-    const end = positions[index + 1] ?? column.length;
-    for (let position = positions[index]; position < end; position++) column[position] = configurationNumbers[index];
+    column.fill(configurationNumbers[index], positions[index], positions[index + 1]);
   }
   return column;
 }

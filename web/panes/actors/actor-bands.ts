@@ -40,7 +40,17 @@ function laneMachine(system: SystemView, actor: ActorView): LaneMachine {
     const showsLastState = status !== "stopped" || actor.positions[index - 1] === position;
     configurationNumbers.fill(-1, showsLastState ? position + 1 : position, actor.positions[index + 1]);
   }
-  return { id: actor.name, chart: chart as LaneMachine["chart"], configurations, configurationNumbers, mounts: [] };
+  const machine = {
+    id: actor.name,
+    chart: chart as LaneMachine["chart"],
+    configurations,
+    configurationNumbers,
+    mounts: [],
+  };
+  if (actor.parent < 0) return machine;
+  // Its lane may end just after one of its rows.
+  const turns = new Set([...actor.positions].flatMap((position) => [position, position + 1]));
+  return { ...machine, turns: [...turns] };
 }
 
 function bandsOfActor(view: RunView, actor: ActorView): Band[] {

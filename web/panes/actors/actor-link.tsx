@@ -1,11 +1,17 @@
-import type { ReactElement, ReactNode } from "react";
+import { memo, type ReactElement, type ReactNode } from "react";
 import { jump } from "../../state/route.ts";
 
 /** Shows that actor, and keeps it on screen. */
-export function ActorButton({ address, children }: { address: string; children?: ReactNode }): ReactElement {
+export const ActorButton = memo(function ActorButton({
+  address,
+  children,
+}: {
+  address: string;
+  children?: ReactNode;
+}): ReactElement {
   return (
     <button type="button" className="link" title={`Show ${address}`} onClick={() => jump({ machine: address })}>
       {children ?? <code>{address}</code>}
     </button>
   );
-}
+});

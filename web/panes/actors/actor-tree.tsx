@@ -5,7 +5,7 @@ import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
 import { type ActorStanding, familyOf, type PlacedActor, standingAt } from "../../../shared/queries/views/actors.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { SystemView } from "../../../shared/replay/actor-system.ts";
-import { VirtualList } from "../../controls/virtual-list.tsx";
+import { useListWindow, WindowedList } from "../../controls/virtual-list.tsx";
 import { useCommands } from "../../state/commands.ts";
 import { jump, shift } from "../../state/route.ts";
 import { type RunSession, useSession, useShownActor } from "../../state/run-session.ts";
@@ -90,6 +90,12 @@ export function ActorTree({ session, view }: { session: RunSession; view: RunVie
   const listed = useMemo(() => listedAt(system, position, closed), [system, position, closed]);
   const current = listed.findIndex(({ actor }) => actor.address === shown);
 
+  // The root stays in view above the rest, or the list would jump to it at each of its rows.
+  const [root] = listed;
+  const list = useListWindow({ count: Math.max(0, listed.length - 1), rowHeight: LINE_HEIGHT, focus: current - 1 });
+  const below = listed.slice(list.from + 1, list.to + 1);
+  const isBelowShown = below.includes(listed[current]);
+
   const tree = useRef<HTMLDivElement>(null);
   const hadFocus = tree.current?.contains(document.activeElement);
   useEffect(() => {
@@ -142,12 +148,8 @@ export function ActorTree({ session, view }: { session: RunSession; view: RunVie
           event.preventDefault();
         }}
       >
-        <VirtualList count={listed.length} rowHeight={LINE_HEIGHT} focus={current}>
-          {(from, to) => {
-            const tabStop = from <= current && current < to ? current : from;
-            return listed.slice(from, to).map((placed, offset) => lineOf(placed, from + offset === tabStop));
-          }}
-        </VirtualList>
+        {root && lineOf(root, !isBelowShown)}
+        <WindowedList list={list}>{below.map((placed) => lineOf(placed, placed === listed[current]))}</WindowedList>
       </div>
     </section>
   );

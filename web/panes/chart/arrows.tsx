@@ -1,4 +1,5 @@
 import { memo, type ReactElement } from "react";
+import { numbered } from "../../controls/numbered.ts";
 import type { Point } from "./layout/box.ts";
 import type { Arrow, Layout } from "./layout/lay-out.ts";
 import { useControls, useMarks } from "./marks.ts";
@@ -40,13 +41,10 @@ function headOf(line: Point[]): string {
 }
 
 function Lines({ lines }: { lines: Point[][] }): ReactElement[] {
-  return lines.flatMap((line) => {
-    const path = pathOf(line);
-    return [
-      <path key={path} className="chart-line" d={path} />,
-      <path key={`head ${path}`} className="chart-head" d={headOf(line)} />,
-    ];
-  });
+  return numbered(lines).flatMap(({ item: line, key }) => [
+    <path key={key} className="chart-line" d={pathOf(line)} />,
+    <path key={`head ${key}`} className="chart-head" d={headOf(line)} />,
+  ]);
 }
 
 const ArrowLines = memo(function ArrowLines({ arrow: { pill, lines } }: { arrow: Arrow }): ReactElement {
@@ -70,14 +68,14 @@ const ArrowLines = memo(function ArrowLines({ arrow: { pill, lines } }: { arrow:
 export function Arrows({ layout: { width, height, arrows, pointers } }: { layout: Layout }): ReactElement {
   return (
     <svg className="chart-arrows" width={width} height={height} aria-hidden="true">
-      {pointers.map(({ dot, lines }) => (
-        <g key={pathOf(lines[0])} className={dot ? "chart-initial" : "chart-default"}>
+      {numbered(pointers).map(({ item: { dot, lines }, key }) => (
+        <g key={key} className={dot ? "chart-initial" : "chart-default"}>
           {dot && <circle cx={dot.x + dot.width / 2} cy={dot.y + dot.height / 2} r={dot.width / 2} />}
           <Lines lines={lines} />
         </g>
       ))}
-      {arrows.map((arrow) => (
-        <ArrowLines key={arrow.pill.transitions[0].id} arrow={arrow} />
+      {numbered(arrows).map(({ item: arrow, key }) => (
+        <ArrowLines key={key} arrow={arrow} />
       ))}
     </svg>
   );

@@ -1,6 +1,7 @@
 import { MiniMap, type Node, type NodeProps, ReactFlow, useNodesData, type Viewport } from "@xyflow/react";
 import { memo, type ReactElement, useMemo } from "react";
 import { useStore } from "zustand";
+import { numbered } from "../../controls/numbered.ts";
 import { Arrows } from "./arrows.tsx";
 import type { Size } from "./layout/box.ts";
 import type { Figure, Layout } from "./layout/lay-out.ts";
@@ -14,14 +15,15 @@ import "@xyflow/react/dist/base.css";
 /** The whole chart is one node, as nothing in it is dragged or connected: React Flow pans, zooms and maps it. */
 type DrawingNode = Node<{ layout: Layout }>;
 
+/** Its parts are keyed by their order, so that a step to another actor's chart uses the same elements again. */
 const Drawing = memo(function Drawing({ data: { layout } }: NodeProps<DrawingNode>): ReactElement {
   const [root] = layout.figures.values();
   return (
     <>
       <StateBox figure={root} origin={root.box} region={false} />
       <Arrows layout={layout} />
-      {layout.arrows.map(({ pill, box }) => (
-        <PillLabel key={pill.transitions[0].id} pill={pill} at={box} />
+      {numbered(layout.arrows).map(({ item: { pill, box }, key }) => (
+        <PillLabel key={key} pill={pill} at={box} />
       ))}
     </>
   );

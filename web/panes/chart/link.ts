@@ -1,5 +1,5 @@
 import type { Viewport } from "@xyflow/react";
-import { createStore, type StoreApi } from "zustand";
+import { create, createStore, type StoreApi } from "zustand";
 import { preferences } from "../../state/preferences.ts";
 import type { Size } from "./layout/box.ts";
 
@@ -13,21 +13,22 @@ interface View {
   /** Null until the view is moved, and the chart fits its pane till then. */
   viewport: Viewport | null;
   following: boolean;
-  showsActions: boolean;
 }
 
 /** How a chart is being looked at. Charts that share one have the same layout, collapsed states, pan and zoom. */
 export type ChartLink = StoreApi<View>;
 
 export function createChartLink(): ChartLink {
-  const showsActions = preferences.getItem(ACTIONS_KEY) !== "hidden";
-  return createStore<View>(() => ({ shape: null, opened: new Map(), viewport: null, following: true, showsActions }));
+  return createStore<View>(() => ({ shape: null, opened: new Map(), viewport: null, following: true }));
 }
 
-/** The next chart starts with the same choice. */
+/** One choice holds for all charts. */
+export const useShowsActions = create<boolean>(() => preferences.getItem(ACTIONS_KEY) !== "hidden");
+
 export function showActions(link: ChartLink, showsActions: boolean): void {
   preferences.setItem(ACTIONS_KEY, showsActions ? "shown" : "hidden");
-  link.setState({ showsActions, viewport: null });
+  useShowsActions.setState(showsActions, true);
+  link.setState({ viewport: null });
 }
 
 export function setOpen(link: ChartLink, ids: readonly string[], open: boolean): void {

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { type ChartState, stateName } from "../../../shared/machine/chart.ts";
+import { numbered } from "../../controls/numbered.ts";
 import { Badges, Chips } from "./chips.tsx";
 import type { Point } from "./layout/box.ts";
 import { dutiesOf } from "./layout/captions.ts";
@@ -118,14 +119,14 @@ export const StateBox = memo(function StateBox(props: {
       )}
       {face.listed.length > 0 && (
         <div className="chart-list" style={{ gridTemplateColumns: `repeat(${face.columns}, auto)` }}>
-          {face.listed.map((pill) => (
-            <PillLabel key={pill.transitions[0].id} pill={pill} />
+          {numbered(face.listed).map(({ item: pill, key }) => (
+            <PillLabel key={key} pill={pill} />
           ))}
         </div>
       )}
       <Chips count={look.count} parked={look.parked} />
-      {children.map((child) => (
-        <StateBox key={child.state.id} figure={child} origin={box} region={state.type === "parallel"} />
+      {numbered(children).map(({ item: child, key }) => (
+        <StateBox key={key} figure={child} origin={box} region={state.type === "parallel"} />
       ))}
     </div>
   );

@@ -2,15 +2,16 @@ import { type ReactElement, useEffect, useLayoutEffect, useMemo, useRef, useStat
 import { createStore, useStore } from "zustand";
 import type { LintFinding } from "../../../shared/lint/finding.ts";
 import type { Chart } from "../../../shared/machine/chart.ts";
+import { remembered } from "../../../shared/values/groups.ts";
+import { useStable } from "../../controls/use-stable.ts";
 import { Canvas } from "./canvas.tsx";
 import { placesOf } from "./finding-groups.ts";
-import { type ChartLink, createChartLink, setOpen } from "./link.ts";
+import { type ChartLink, createChartLink, setOpen, useShowsActions } from "./link.ts";
 import { activeMarks, type ChartControls, type ChartMarks, ControlsContext, lintMarks } from "./marks.ts";
 import { type ChartChild, ChartOutline, type ChartTarget } from "./outline.ts";
 import { Toolbar } from "./toolbar.tsx";
 import { useCamera } from "./use-camera.ts";
 import { useLayout, usePane } from "./use-layout.ts";
-import { useStable } from "./use-stable.ts";
 import "./statechart.css";
 
 export { type ChartLink, createChartLink } from "./link.ts";
@@ -59,13 +60,13 @@ export function Statechart(props: StatechartProps): ReactElement {
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for the chart's content.
   const outline = useMemo(() => new ChartOutline(chart, key), [key]);
   const machine = chart.states[0].id;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: another machine starts with a fresh view.
-  const ownLink = useMemo(createChartLink, [machine]);
-  const link = props.link ?? ownLink;
+  // Each machine has a view of its own, which it still has when a step comes back to it.
+  const [ownLinks] = useState(() => new Map<string, ChartLink>());
+  const link = props.link ?? remembered(ownLinks, machine, createChartLink);
 
   const frame = useRef<HTMLElement>(null);
   const pane = usePane(frame, link);
-  const showsActions = useStore(link, (view) => view.showsActions);
+  const showsActions = useShowsActions();
   const counted = parked !== undefined;
   const extras = useMemo(
     () => ({ findings: placesOf(findings), counted, showsActions }),
@@ -118,7 +119,7 @@ export function Statechart(props: StatechartProps): ReactElement {
   return (
     <section className="chart-frame" ref={frame} aria-label={props.label} aria-busy={busy} data-tone={props.tone}>
       <ControlsContext value={controls}>
-        {layout && <Toolbar key={machine} link={link} camera={camera} running={active.length > 0} />}
+        {layout && <Toolbar link={link} camera={camera} running={active.length > 0} />}
         {layout && pane && <Canvas layout={layout} pane={pane} link={link} />}
       </ControlsContext>
       {busy && <p className="chart-notice chart-waiting">Laying out the chart…</p>}

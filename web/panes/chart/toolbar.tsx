@@ -11,12 +11,12 @@ import {
 } from "lucide-react";
 import { memo, type ReactElement, useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
+import { useStable } from "../../controls/use-stable.ts";
 import { type ChartCommand, onChartCommand } from "./commands.ts";
-import { type ChartLink, setOpen, showActions } from "./link.ts";
+import { type ChartLink, setOpen, showActions, useShowsActions } from "./link.ts";
 import { useControls } from "./marks.ts";
 import { ChartSearch } from "./search.tsx";
 import type { Camera } from "./use-camera.ts";
-import { useStable } from "./use-stable.ts";
 
 const ZOOM_STEP = 1.3;
 
@@ -27,10 +27,14 @@ interface ToolbarProps {
   running: boolean;
 }
 
+const ToolIcon = memo(function ToolIcon({ Icon }: { Icon: LucideIcon }): ReactElement {
+  return <Icon size={14} aria-hidden />;
+});
+
 function tool(name: string, Icon: LucideIcon, onClick: () => void, pressed?: boolean): ReactElement {
   return (
     <button type="button" aria-label={name} title={name} aria-pressed={pressed} onClick={onClick}>
-      <Icon size={14} aria-hidden />
+      <ToolIcon Icon={Icon} />
     </button>
   );
 }
@@ -38,8 +42,12 @@ function tool(name: string, Icon: LucideIcon, onClick: () => void, pressed?: boo
 export const Toolbar = memo(function Toolbar({ link, camera, running }: ToolbarProps): ReactElement {
   const { outline, select } = useControls();
   const following = useStore(link, (view) => view.following);
-  const showsActions = useStore(link, (view) => view.showsActions);
-  const [searching, setSearching] = useState(false);
+  const showsActions = useShowsActions();
+  // Another machine starts with its search closed.
+  const [searchedMachine, setSearchedMachine] = useState<string>();
+  const machine = outline.chart.states[0].id;
+  const searching = searchedMachine === machine;
+  const setSearching = (isOn: boolean): void => setSearchedMachine(isOn ? machine : undefined);
   const bar = useRef<HTMLDivElement>(null);
   const obey = useStable((command: ChartCommand) => {
     if (command === "search") setSearching(true);

@@ -1,12 +1,12 @@
 import type { Viewport } from "@xyflow/react";
 import { useEffect, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
+import { useStable } from "../../controls/use-stable.ts";
 import { type Box, boundsOf, fitScale, type Size } from "./layout/box.ts";
 import type { Layout } from "./layout/lay-out.ts";
 import { type ChartLink, setOpen } from "./link.ts";
 import type { ChartOutline, ChartTarget } from "./outline.ts";
 import type { LayoutState } from "./use-layout.ts";
-import { useStable } from "./use-stable.ts";
 import { fitted, LEGIBLE_ZOOM, showing, zoomed } from "./viewport.ts";
 
 /** A chart that fits only below this zoom opens on its active state instead. */

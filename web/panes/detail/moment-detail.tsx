@@ -3,6 +3,7 @@ import type { Explanation } from "../../../shared/analysis/explain/explain.ts";
 import { type Chart, stateName } from "../../../shared/machine/chart.ts";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { clockText } from "../../controls/clock.ts";
 import { Excerpt } from "../../controls/excerpt.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
@@ -17,8 +18,6 @@ import { MountedTask } from "./mounted-task.tsx";
 import { RowChanges } from "./row-changes.tsx";
 import { ValueTree } from "./value-tree.tsx";
 import { VerdictCard } from "./verdict-card.tsx";
-
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 
 function Explained({
   moment,
@@ -90,7 +89,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
   const isOfOther = receiver !== undefined && receiver !== moment.machine;
   const context = recorded ? `Context of ${moment.machine}` : "Context";
   const changes = explanation?.changes ?? [];
-  const when = [row?.at && CLOCK.format(row.at), frame !== undefined && `frame ${frame}`].filter(Boolean).join(" · ");
+  const when = [row?.at && clockText(row.at), frame !== undefined && `frame ${frame}`].filter(Boolean).join(" · ");
   return (
     <>
       <div className="row">

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
 import type { Change } from "../../../shared/values/changes.ts";
 import type { Path } from "../../../shared/values/entries.ts";
+import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
 import { ChangedWords, sideText } from "../values/changed-words.tsx";
 import { OpenWide, type WideSubject } from "../values/wide-value.tsx";
@@ -28,10 +29,10 @@ export function RowChanges({
   }
   return (
     <Section title={title}>
-      {changes.map((change) => {
+      {numbered(changes).map(({ item: change, key }) => {
         const { path, keys, words } = change;
         return (
-          <div key={path} className="change">
+          <div key={key} className="change">
             <code>
               {path}{" "}
               {words?.of !== "both" && (

@@ -6,6 +6,7 @@ import { plural } from "../../../shared/values/preview.ts";
 import { CHILDREN_AT_ONCE, pathKey, type ValueNode } from "../../../shared/values/tree.ts";
 import { withMarkedEdges } from "../../../shared/values/visible-text.ts";
 import { CopyButton } from "../../controls/copy.tsx";
+import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
 import { can } from "../../state/abilities.ts";
 import { jump } from "../../state/route.ts";
@@ -154,12 +155,12 @@ function Children({ session, node, path, seq }: NodeProps): ReactElement {
   const keyWidth = `${Math.max(2, ...children.map(({ key }) => String(key).length))}ch`;
   return (
     <ul style={{ "--key-width": keyWidth } as CSSProperties}>
-      {children.map((child) => {
+      {numbered(children).map(({ item: child, key }) => {
         const inner = [...path, child.key];
         const open = child.size > 0 ? opened[pathKey(inner)] > 0 : undefined;
         const { preview, setAt, actor, prose } = child;
         return (
-          <li key={child.key}>
+          <li key={key}>
             <TreeLine
               {...{ session, preview, setAt, actor, open }}
               tone={prose ? "muted" : TONES[child.type]}

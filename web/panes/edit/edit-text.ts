@@ -1,5 +1,5 @@
 import { plural } from "../../../shared/values/preview.ts";
-import { MINUTE } from "../../controls/run-status.tsx";
+import { minuteText } from "../../controls/clock.ts";
 import { type EditCount, isUnfinished } from "../../state/edit.ts";
 
 const number = (value: number): string => value.toLocaleString("en-US");
@@ -32,7 +32,7 @@ export function editText(count: EditCount, baseAt: number): { headline: string; 
     obstacles.length > 0 && obstaclesText(obstacles),
   ];
   return {
-    headline: headlineOf(count, `edits since ${MINUTE.format(baseAt)}`),
+    headline: headlineOf(count, `edits since ${minuteText(baseAt)}`),
     details: details.filter(Boolean).join(" "),
   };
 }

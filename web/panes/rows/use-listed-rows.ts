@@ -1,8 +1,9 @@
-import { useCallback, useMemo, useState } from "react";
+import { useMemo } from "react";
 import type { RowLine } from "../../../shared/queries/views/row-line.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { countUpTo } from "../../../shared/values/sorted.ts";
+import { type ListWindow, useListWindow } from "../../controls/virtual-list.tsx";
 import { type RunSession, useSession } from "../../state/run-session.ts";
 import { useLines } from "./use-lines.ts";
 
@@ -24,25 +25,27 @@ export interface ListedRow {
 }
 
 interface ListedRows {
-  /** For a `VirtualList`, which then keeps the playhead's row in view. */
-  list: { count: number; focus: number; focusKey: string; onRange(first: number, end: number): void };
-  /** Of the rows on screen. */
+  /** It keeps the playhead's row in view. */
+  list: ListWindow;
+  /** Of the rows that are drawn. */
   indexes: number[];
-  indexAt(lineNumber: number): number;
+  /** The index of the row that is kept in view. */
+  focused: number;
   rowAt(index: number): ListedRow;
 }
 
 /** Fetches the rows that a list has on screen. */
-export function useListedRows({ session, view, machine, matches }: ListedRowsProps): ListedRows {
+export function useListedRows({ session, view, machine, matches }: ListedRowsProps, rowHeight: number): ListedRows {
   const position = useSession(session, ({ moment }) => moment?.position ?? 0);
   const inherited = useSession(session, ({ history }) => history?.inherited);
-  const [[from, to], setRange] = useState([0, 0]);
-  const onRange = useCallback((first: number, end: number) => setRange([first, end]), []);
-  const indexAt = useCallback((lineNumber: number) => (matches ? matches[lineNumber] : lineNumber), [matches]);
   const count = matches?.length ?? view.seqs.length;
+  const listedUpToPlayhead = matches ? countUpTo(matches, position - 1) : position;
+  const focus = Math.max(0, listedUpToPlayhead - 1);
+  const list = useListWindow({ count, rowHeight, focus, focusKey: `${focus} ${matches?.length}` });
+  const { from, to } = list;
   const indexes = useMemo(
-    () => Array.from({ length: Math.max(0, Math.min(to, count) - from) }, (_, offset) => indexAt(from + offset)),
-    [from, to, count, indexAt],
+    () => Array.from({ length: to - from }, (_, offset) => (matches ? matches[from + offset] : from + offset)),
+    [from, to, matches],
   );
   const lines = useLines(session.run, machine, view, indexes);
 
@@ -54,12 +57,10 @@ export function useListedRows({ session, view, machine, matches }: ListedRowsPro
     return inherited && seq <= inherited.upTo && !inherited.except.includes(seq) ? "inherited" : "";
   }
 
-  const listedUpToPlayhead = matches ? countUpTo(matches, position - 1) : position;
-  const focus = Math.max(0, listedUpToPlayhead - 1);
   return {
-    list: { count, focus, focusKey: `${focus} ${matches?.length}`, onRange },
+    list,
     indexes,
-    indexAt,
+    focused: matches ? matches[focus] : focus,
     rowAt: (index) => ({
       seq: view.seqs[index],
       line: lines?.get(index),

@@ -1,5 +1,5 @@
 import { ListChecks } from "lucide-react";
-import { memo, type ReactElement, useCallback, useDeferredValue, useMemo, useState } from "react";
+import { memo, type ReactElement, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { create } from "zustand";
 import "./run-list.css";
 import { lineage } from "../../../shared/runs/lineage.ts";
@@ -11,12 +11,38 @@ import { can } from "../../state/abilities.ts";
 import { useCommands } from "../../state/commands.ts";
 import { useProject } from "../../state/project.ts";
 import { noteVisible, useSummaries } from "../../state/summaries.ts";
-import { arrange } from "./arrange.ts";
+import { arrange, type ListItem } from "./arrange.ts";
 import { RunItem } from "./run-item.tsx";
 import { choose, isDeletable, RunCheckbox, SelectionBar, useSelection } from "./selection.tsx";
 import { useSteadyOrder } from "./use-steady-order.ts";
 
 const useFilter = create(() => ({ query: "" }));
+
+interface VisibleItemsProps {
+  items: ListItem[];
+  from: number;
+  to: number;
+  current: string | undefined;
+}
+
+/** The runs that it draws are the first to be summarised. */
+function VisibleItems({ items, from, to, current }: VisibleItemsProps): ReactElement[] {
+  const visible = useMemo(() => items.slice(from, to), [items, from, to]);
+  useEffect(() => noteVisible(visible.flatMap((item) => ("run" in item ? item.run.id : []))), [visible]);
+  return visible.map((item) =>
+    "run" in item ? (
+      <div key={item.run.id} className="run-entry">
+        <RunCheckbox run={item.run} />
+        <RunItem {...item} current={item.run.id === current} />
+      </div>
+    ) : (
+      <div key={item.name} className="run-heading">
+        <h2 className="caption clip">{item.count > 0 ? `${item.name} · ${plural(item.count, "run")}` : item.name}</h2>
+        {item.isCounting && <small className="muted">still counting…</small>}
+      </div>
+    ),
+  );
+}
 
 export const RunList = memo(function RunList({ current }: { current: string }): ReactElement {
   const listing = useProject((state) => state.listing);
@@ -35,11 +61,6 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
     useFilter.setState({ query: next });
   };
   const focus = useMemo(() => items.findIndex((item) => "run" in item && item.run.id === current), [items, current]);
-  const onRange = useCallback(
-    (from: number, to: number) =>
-      noteVisible(items.slice(from, to).flatMap((item) => ("run" in item ? item.run.id : []))),
-    [items],
-  );
   const deletable = useMemo(
     () => items.flatMap((item) => ("run" in item && isDeletable(item.run) ? item.run : [])),
     [items],
@@ -90,30 +111,8 @@ export const RunList = memo(function RunList({ current }: { current: string }): 
           {query && "Filter by text, or by status:, workflow: or state: and a name."}
         </Notice>
       ) : (
-        <VirtualList
-          count={items.length}
-          rowHeight={40}
-          focus={focus}
-          focusKey={focus >= 0 && current}
-          onRange={onRange}
-        >
-          {(from, to) =>
-            items.slice(from, to).map((item) =>
-              "run" in item ? (
-                <div key={item.run.id} className="run-entry">
-                  <RunCheckbox run={item.run} />
-                  <RunItem {...item} current={item.run.id === current} />
-                </div>
-              ) : (
-                <div key={item.name} className="run-heading">
-                  <h2 className="caption clip">
-                    {item.count > 0 ? `${item.name} · ${plural(item.count, "run")}` : item.name}
-                  </h2>
-                  {item.isCounting && <small className="muted">still counting…</small>}
-                </div>
-              ),
-            )
-          }
+        <VirtualList count={items.length} rowHeight={40} focus={focus} focusKey={focus >= 0 && current}>
+          {(from, to) => <VisibleItems items={items} from={from} to={to} current={current} />}
         </VirtualList>
       )}
       {isBehind && (

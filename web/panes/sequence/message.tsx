@@ -1,16 +1,15 @@
 import { type CSSProperties, memo, type ReactElement } from "react";
-import { standingAt } from "../../../shared/queries/views/actors.ts";
 import type { RowLine } from "../../../shared/queries/views/row-line.ts";
 import type { SystemView } from "../../../shared/replay/actor-system.ts";
 import { FATES, PROBLEM_FATES } from "../../../shared/replay/fate.ts";
 import { FATE_LOOKS } from "../../controls/fate.tsx";
 import { shift } from "../../state/route.ts";
-import { OUTSIDE } from "./lifelines.ts";
 
 interface MessageProps {
   system: SystemView;
-  /** The actors that have a column, by their numbers. */
-  parties: number[];
+  /** The columns of its sender and its receiver. */
+  from: number;
+  to: number;
   index: number;
   seq: number;
   /** Undefined until the worker has answered. */
@@ -32,14 +31,9 @@ function outcomeOf({ fate, destination, brief }: RowLine): string {
 
 /** A row as an arrow from its sender's lifeline to its receiver's, with what it did there. */
 export const Message = memo(function Message(props: MessageProps): ReactElement {
-  const { system, parties, index, seq, line, current, tag } = props;
-  const from = parties.indexOf(system.senders[index]);
-  const to = parties.indexOf(system.receivers[index]);
+  const { system, from, to, index, seq, line, current, tag } = props;
   const fate = FATES[system.fates[index]];
   const { tone } = FATE_LOOKS[fate];
-  const isAlive = (party: number): boolean =>
-    party === OUTSIDE || standingAt(system, system.actors[party], index)?.status === "active";
-  // Not on the button, where a change would restyle each lifeline.
   const place = { "--from": Math.min(from, to), "--span": Math.abs(to - from), "--to": to } as CSSProperties;
   const way = from === to ? "self" : from < to ? "right" : "left";
   const words = line && `${line.name} from ${line.sender ?? "outside"} to ${line.actor}, ${outcomeOf(line)}`;
@@ -55,13 +49,6 @@ export const Message = memo(function Message(props: MessageProps): ReactElement 
       onClick={() => shift({ at: seq })}
     >
       <span className="message-seq muted">{seq}</span>
-      {parties.map(
-        (party, column) =>
-          (column === from || column === to || isAlive(party)) && (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a column's line stays in place when another actor takes it.
-            <span key={column} className="lifeline" style={{ "--column": column } as CSSProperties} />
-          ),
-      )}
       <span className={`message-arrow ${PROBLEM_FATES.includes(fate) ? tone : ""}`} style={place}>
         {way !== "self" && <span className="message-label clip">{line && labelOf(system, index, line.name)}</span>}
       </span>

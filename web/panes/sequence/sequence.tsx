@@ -1,32 +1,46 @@
 import { type CSSProperties, type ReactElement, useEffect, useMemo, useRef } from "react";
+import { numbered } from "../../controls/numbered.ts";
 import "./sequence.css";
 import type { SystemView } from "../../../shared/replay/actor-system.ts";
-import { VirtualList } from "../../controls/virtual-list.tsx";
+import { WindowedList } from "../../controls/virtual-list.tsx";
 import { ActorButton } from "../actors/actor-link.tsx";
 import { type ListedRowsProps, useListedRows } from "../rows/use-listed-rows.ts";
-import { fixedParties, OUTSIDE, partiesOf } from "./lifelines.ts";
+import { fixedParties, livingStretches, OUTSIDE, partiesOf, steadyColumns } from "./lifelines.ts";
 import { Message } from "./message.tsx";
 
 const MESSAGE_HEIGHT = 30;
-const MOST_EMPTY_COLUMNS = 2;
+
+interface LifelinesProps {
+  system: SystemView;
+  /** The actors that have a column, by their numbers. */
+  parties: number[];
+  /** Of the rows that are drawn. */
+  indexes: number[];
+}
+
+function Lifelines({ system, parties, indexes }: LifelinesProps): ReactElement[] {
+  const stretches = parties.flatMap((party, column) =>
+    livingStretches(system, party, indexes).map((stretch) => ({ ...stretch, column })),
+  );
+  return numbered(stretches).map(({ item: { first, rows, column }, key }) => {
+    const place = { "--column": column, top: first * MESSAGE_HEIGHT, height: rows * MESSAGE_HEIGHT };
+    return <span key={key} className="lifeline" style={place} />;
+  });
+}
 
 /** A recording's rows as messages between its actors. Of many actors, only those in the rows on screen are drawn. */
 export function Sequence(props: ListedRowsProps): ReactElement {
   const { view, matches } = props;
   const system = view.system as SystemView;
-  const { list, indexes, indexAt, rowAt } = useListedRows(props);
+  const { list, indexes, focused, rowAt } = useListedRows(props, MESSAGE_HEIGHT);
   const fixed = useMemo(() => fixedParties(system, matches), [system, matches]);
-  const onScreen = fixed ?? partiesOf(system, indexes);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: while its content is the same, no message is drawn again.
-  const parties = useMemo(() => onScreen, [onScreen.join()]);
-
-  // A change of width moves every message, so the sheet keeps its columns while a few of them are empty.
-  const columns = useRef(0);
-  const empty = columns.current - parties.length;
-  if (fixed || empty < 0 || empty > MOST_EMPTY_COLUMNS) columns.current = parties.length;
+  const columns = useRef<number[]>([]);
+  const stillThere = columns.current.filter((party) => party < system.actors.length);
+  const parties = fixed ?? steadyColumns(stillThere, partiesOf(system, indexes));
+  columns.current = parties;
 
   const frame = useRef<HTMLDivElement>(null);
-  const column = parties.indexOf(system.receivers[indexAt(list.focus)]);
+  const column = parties.indexOf(system.receivers[focused]);
   useEffect(() => {
     const heading = frame.current?.querySelectorAll(".sequence-parties > li")[column];
     // Just before the frame, which saves a layout on each step.
@@ -40,10 +54,10 @@ export function Sequence(props: ListedRowsProps): ReactElement {
       className="sequence grow"
       onScroll={({ currentTarget }) => currentTarget.style.setProperty("--scrolled", `${currentTarget.scrollLeft}px`)}
     >
-      <div className="sequence-sheet column" style={{ "--columns": columns.current } as CSSProperties}>
+      <div className="sequence-sheet column" style={{ "--columns": parties.length } as CSSProperties}>
         <ul className="sequence-parties" aria-label="Lifelines">
-          {parties.map((party) => (
-            <li key={party} className="clip">
+          {numbered(parties).map(({ item: party, key }) => (
+            <li key={key} className="clip">
               {party === OUTSIDE ? (
                 "outside"
               ) : (
@@ -52,17 +66,18 @@ export function Sequence(props: ListedRowsProps): ReactElement {
             </li>
           ))}
         </ul>
-        <VirtualList {...list} rowHeight={MESSAGE_HEIGHT}>
-          {(first, end) =>
-            Array.from({ length: end - first }, (_, offset) => {
-              const index = indexAt(first + offset);
-              // A row that has just come into view waits a frame for its lifelines.
-              const isPlaced = fixed || indexes.includes(index);
-              if (!isPlaced) return <div key={index} className="message" />;
-              return <Message key={index} {...{ system, parties, index }} {...rowAt(index)} />;
-            })
-          }
-        </VirtualList>
+        <WindowedList list={list}>
+          <div>
+            {indexes.map((index) => {
+              const from = parties.indexOf(system.senders[index]);
+              const to = parties.indexOf(system.receivers[index]);
+              return <Message key={index} {...{ system, from, to, index }} {...rowAt(index)} />;
+            })}
+            <div className="lifelines">
+              <Lifelines {...{ system, parties, indexes }} />
+            </div>
+          </div>
+        </WindowedList>
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
-import type { ReactElement } from "react";
+import { memo, type ReactElement } from "react";
 import type { AxisStretch, TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
 import { timeText } from "../../../shared/values/amounts.ts";
+import { remembered } from "../../../shared/values/groups.ts";
 import { duration } from "../../../shared/values/sentence.ts";
 import { placeOn } from "./task-line.tsx";
 
@@ -8,7 +9,14 @@ const MOST_FOLDS_DRAWN = 100;
 /** The share of the axis that a label needs. */
 const LABEL_ROOM = 0.14;
 
-const foldsOf = (axis: TimeAxis): AxisStretch[] => axis.stretches.filter(({ isFolded }) => isFolded);
+const knownFolds = new WeakMap<TimeAxis, AxisStretch[]>();
+
+/** The longest first. */
+function foldsOf(axis: TimeAxis): AxisStretch[] {
+  const folds = (): AxisStretch[] => axis.stretches.filter(({ isFolded }) => isFolded);
+  return remembered(knownFolds, axis, () => folds().sort((a, b) => lengthOf(b) - lengthOf(a)));
+}
+
 const lengthOf = ({ from, to }: AxisStretch): number => to - from;
 
 const middleOf = ({ left, width }: AxisStretch): number => left + width / 2;
@@ -16,14 +24,14 @@ const middleOf = ({ left, width }: AxisStretch): number => left + width / 2;
 /** The longest folds, as far as their labels keep clear of each other. */
 function labelledFolds(axis: TimeAxis): AxisStretch[] {
   const labelled: AxisStretch[] = [];
-  for (const fold of foldsOf(axis).sort((a, b) => lengthOf(b) - lengthOf(a))) {
+  for (const fold of foldsOf(axis)) {
     if (labelled.every((other) => Math.abs(middleOf(other) - middleOf(fold)) >= LABEL_ROOM)) labelled.push(fold);
   }
   return labelled;
 }
 
 /** The heading of the bars: how long each fold was and, where there is room, the time that is not folded. */
-export function AxisLabels({ axis }: { axis: TimeAxis }): ReactElement {
+export const AxisLabels = memo(function AxisLabels({ axis }: { axis: TimeAxis }): ReactElement {
   const folds = labelledFolds(axis);
   const isClear = (from: number, to: number): boolean =>
     axis.shownMs > 0 && !folds.some((fold) => middleOf(fold) > from && middleOf(fold) < to);
@@ -43,19 +51,21 @@ export function AxisLabels({ axis }: { axis: TimeAxis }): ReactElement {
       {isClear(1 - 1.6 * LABEL_ROOM, 1) && <span style={{ right: 0 }}>{timeText(axis.shownMs)}</span>}
     </span>
   );
-}
+});
+
+const Folds = memo(function Folds({ axis }: { axis: TimeAxis }): ReactElement[] {
+  const drawn = foldsOf(axis).slice(0, MOST_FOLDS_DRAWN);
+  return drawn.map((fold) => <i key={fold.from} className="task-fold" style={placeOn(axis, fold)} />);
+});
 
 /** The folds and the playhead, across all the lines. */
 export function AxisOverlay({ axis, time, height }: { axis: TimeAxis; time?: number; height: number }): ReactElement {
-  const folds = foldsOf(axis).slice(0, MOST_FOLDS_DRAWN);
   return (
     <div className="task-line task-overlay" style={{ maxHeight: height }} aria-hidden>
       <span className="task-name" />
       <span className="task-by" />
       <span className="task-track">
-        {folds.map((fold) => (
-          <i key={fold.from} className="task-fold" style={placeOn(axis, fold)} />
-        ))}
+        <Folds axis={axis} />
         {time !== undefined && axis.stretches.length > 0 && (
           <i className="task-playhead" style={{ left: `${axis.placeOf(time) * 100}%` }} />
         )}

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import type { CSSProperties, MouseEvent, ReactElement } from "react";
+import { type CSSProperties, type MouseEvent, memo, type ReactElement } from "react";
+import { shallow } from "zustand/shallow";
 import { barsOf, type TaskBar } from "../../../shared/analysis/tasks/bars.ts";
 import { doerOf, stateWords, tokensText, waitingFor } from "../../../shared/analysis/tasks/describe-task.ts";
 import type { TaskNode } from "../../../shared/analysis/tasks/node-as-of.ts";
@@ -8,8 +9,10 @@ import type { TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
 import { bareId } from "../../../shared/runs/node-id.ts";
 import { countTries, type Task } from "../../../shared/runs/task.ts";
 import { timeText } from "../../../shared/values/amounts.ts";
+import { deepEqual } from "../../../shared/values/equal.ts";
 import type { Period } from "../../../shared/values/periods.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { clockText } from "../../controls/clock.ts";
 import { TaskMark, toneOfState } from "./task-mark.tsx";
 
 interface TaskLineProps extends TreeLine<TaskNode> {
@@ -32,7 +35,7 @@ export function placeOn(axis: TimeAxis, { from, to }: Period): CSSProperties {
 
 function barTitle({ attempt, state, from, to }: TaskBar): string {
   const what = attempt === null ? "Waited for a person" : `Attempt ${attempt}: ${stateWords(state)}`;
-  return `${what}, ${timeText(to - from)} from ${new Date(from).toLocaleTimeString()}`;
+  return `${what}, ${timeText(to - from)} from ${clockText(from)}`;
 }
 
 function Track({ node, axis, whole }: Pick<TaskLineProps, "node" | "axis" | "whole">): ReactElement {
@@ -85,7 +88,14 @@ function byText(task: Task, isAtEnd: boolean): string {
   return [stateWords(task.state), hasBegun && doer].filter(Boolean).join(" · ");
 }
 
-export function TaskLine(props: TaskLineProps): ReactElement {
+/** The playhead changes few of the lines on screen, though each gets a new node. */
+function areAlike({ node: a, ...restOfA }: TaskLineProps, { node: b, ...restOfB }: TaskLineProps): boolean {
+  const asOf = ({ task, span, ms, tokens, note }: TaskNode): unknown[] => [task, span, ms, tokens, note];
+  const isSameLine = a.children === b.children && (a.task === restOfA.whole) === (b.task === restOfB.whole);
+  return isSameLine && shallow(restOfA, restOfB) && deepEqual(asOf(a), asOf(b));
+}
+
+export const TaskLine = memo(function TaskLine(props: TaskLineProps): ReactElement {
   const { node, depth, isOpen, isCurrent, isTabStop, onPick, onToggle } = props;
   const { task, children, span } = node;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
@@ -137,4 +147,4 @@ export function TaskLine(props: TaskLineProps): ReactElement {
       <span className="task-number">{tokensText(node.tokens)}</span>
     </div>
   );
-}
+}, areAlike);

@@ -1,5 +1,5 @@
 import { Ban, Check, Circle, CircleDashed, Clock, type LucideIcon, Minus, Play, Unplug, X } from "lucide-react";
-import type { ReactElement } from "react";
+import { memo, type ReactElement } from "react";
 import { stateWords } from "../../../shared/analysis/tasks/describe-task.ts";
 import type { TaskState } from "../../../shared/runs/task.ts";
 
@@ -20,7 +20,13 @@ export function toneOfState(state: TaskState): string {
   return (LOOKS[state] ?? WAITING).tone;
 }
 
-export function TaskMark({ state, label = stateWords(state) }: { state: TaskState; label?: string }): ReactElement {
+export const TaskMark = memo(function TaskMark({
+  state,
+  label = stateWords(state),
+}: {
+  state: TaskState;
+  label?: string;
+}): ReactElement {
   const { tone, Icon } = LOOKS[state] ?? WAITING;
   return (
     <Icon
@@ -32,4 +38,4 @@ export function TaskMark({ state, label = stateWords(state) }: { state: TaskStat
       aria-hidden={label === ""}
     />
   );
-}
+});

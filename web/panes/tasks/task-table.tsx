@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import { useStable } from "../../controls/use-stable.ts";
 import "./tasks.css";
 import type { Cutoff } from "../../../shared/analysis/tasks/as-of.ts";
 import { allBars } from "../../../shared/analysis/tasks/bars.ts";
@@ -54,13 +55,13 @@ function Tree({ list, cutoff }: { list: TaskList; cutoff: Cutoff | null }): Reac
     setReached(isOwnTask ? undefined : { key: node.key, selected });
     if (isOwnTask) shift({ task: taskName(node.task as Task), attempt });
   }
-  function pick(node: TaskOutline, attempt?: number): void {
+  const pick = useStable((node: TaskOutline, attempt?: number) => {
     if (node.run === run || !can.browse) reach(node, attempt);
     else go({ screen: "run", run: node.run, view: "tasks", task: taskName(node.task as Task), attempt });
-  }
-  function toggle({ key }: TaskOutline): void {
+  });
+  const toggle = useStable(({ key }: TaskOutline) => {
     setClosed(closed.has(key) ? new Set([...closed].filter((each) => each !== key)) : new Set([...closed, key]));
-  }
+  });
   function step(by: number): void {
     const next = lines[current < 0 ? focus : current + by];
     if (next) reach(next.node);

@@ -1,8 +1,13 @@
 import type { ChartState } from "../../../shared/machine/chart.ts";
 import type { MachineView } from "../../../shared/queries/views/run-view.ts";
+import { countUpTo } from "../../../shared/values/sorted.ts";
 
 /** What it takes to draw a machine's lanes. */
-export type LaneMachine = Pick<MachineView, "id" | "chart" | "configurations" | "configurationNumbers" | "mounts">;
+export interface LaneMachine
+  extends Pick<MachineView, "id" | "chart" | "configurations" | "configurationNumbers" | "mounts"> {
+  /** For one that takes few of the run's rows: the positions, in order, at which its state may change. */
+  turns?: number[];
+}
 
 /** One region of a machine over time. */
 export interface Lane {
@@ -14,6 +19,24 @@ export interface Lane {
 }
 
 const MOST_LANES = 24;
+
+/** The positions from `first` to `last` at which the lane enters a state. Undefined where they are more than `most`. */
+export function entriesOf(
+  { configurationNumbers: numbers, turns }: LaneMachine,
+  { stateOf }: Lane,
+  [first, last]: [number, number],
+  most: number,
+): number[] | undefined {
+  const entries = [first];
+  const [from, to] = turns ? [countUpTo(turns, first), countUpTo(turns, last)] : [first + 1, last + 1];
+  for (let index = from; index < to; index++) {
+    const position = turns ? turns[index] : index;
+    if (numbers[position] === numbers[position - 1]) continue;
+    if ((stateOf[numbers[position]] ?? -1) !== (stateOf[numbers[position - 1]] ?? -1)) entries.push(position);
+    if (entries.length > most) return undefined;
+  }
+  return entries;
+}
 
 /** A lane for the machine, and one for each region of a parallel state that the run entered. Past a limit, an empty one counts the rest. */
 export function lanesOf({ id, chart, configurations }: LaneMachine): Lane[] {

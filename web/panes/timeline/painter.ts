@@ -4,7 +4,7 @@ import { FATE_LOOKS, isFilled, SHAPES } from "../../controls/fate.tsx";
 import { AXIS_HEIGHT, BAND_HEIGHT, type Band, coordinateAt, INSET, type PlotScene, type Shade, xOf } from "./bands.ts";
 import { HUES } from "./colours.ts";
 import { FRAME_SPACING, FramePoints } from "./frame-points.ts";
-import type { Lane } from "./lanes.ts";
+import { entriesOf, type Lane } from "./lanes.ts";
 import { coordinateOf, coordinateOfSeq, elapsed, positionAt, tickStep } from "./scale.ts";
 
 /** Rows closer than this are drawn as a summary, this many pixels at a time. */
@@ -46,16 +46,9 @@ export class Painter {
 
   lane({ view, machine, lane }: Band & { kind: "lane" }, top: number): void {
     const { pen, scene } = this;
-    const [first, last] = this.visible(view);
-    const numbers = machine.configurationNumbers;
-    const stateAt = (position: number): number => lane.stateOf[numbers[position]] ?? -1;
-    const starts = [first];
-    const most = scene.width / BUCKET;
-    for (let position = first + 1; position <= last && starts.length <= most; position++) {
-      if (numbers[position] === numbers[position - 1]) continue;
-      if (stateAt(position) !== stateAt(position - 1)) starts.push(position);
-    }
-    if (starts.length > most) {
+    const stateAt = (position: number): number => lane.stateOf[machine.configurationNumbers[position]] ?? -1;
+    const starts = entriesOf(machine, lane, this.visible(view), scene.width / BUCKET);
+    if (!starts) {
       this.crowdedLane(view, lane, stateAt, top);
       return;
     }

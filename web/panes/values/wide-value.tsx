@@ -95,6 +95,8 @@ interface OpenWideProps {
   children?: string;
 }
 
+const WIDE_ICON = <Maximize2 size={12} />;
+
 /** Opens a dialog with all of a value. */
 export function OpenWide({ what, subject, children }: OpenWideProps): ReactElement {
   const [opened, setOpened] = useState<WideSubject>();
@@ -108,7 +110,7 @@ export function OpenWide({ what, subject, children }: OpenWideProps): ReactEleme
         title={label}
         onClick={() => setOpened(subject())}
       >
-        {children ?? <Maximize2 size={12} />}
+        {children ?? WIDE_ICON}
       </button>
       {opened &&
         createPortal(

@@ -9,6 +9,7 @@ import { runTitle } from "../../controls/run-status.tsx";
 import { can } from "../../state/abilities.ts";
 import { post, useProject } from "../../state/project.ts";
 import { go, useChosenMachine } from "../../state/route.ts";
+import { type RunSession, useSession } from "../../state/run-session.ts";
 import { isSimulated } from "./branch.ts";
 
 function describe(run: Run, parent: Run | undefined): [string, string] {
@@ -31,7 +32,8 @@ function renamingOf(run: Run, machine: MachineView | undefined): string | null {
 }
 
 /** Marks a run that was made in Foldback as such, and lets the user rename or delete it. */
-export function OwnRunStrip({ run, machine }: { run: Run; machine: MachineView | undefined }): ReactElement | null {
+export function OwnRunStrip({ run, session }: { run: Run; session: RunSession }): ReactElement | null {
+  const renaming = useSession(session, (state) => renamingOf(run, session.machineOf(state)));
   const parent = useProject(({ byId }) => byId.get(run.parent?.runId ?? ""));
   const chosen = useChosenMachine();
   const [asked, setAsked] = useState<"rename" | "delete">();
@@ -46,7 +48,7 @@ export function OwnRunStrip({ run, machine }: { run: Run; machine: MachineView |
   return (
     <div className="strip row" data-tone="second">
       <p className="grow">
-        <b className="second">{word}</b> {text} {renamingOf(run, machine)}
+        <b className="second">{word}</b> {text} {renaming}
       </p>
       {parent && (
         <Link className="button small" to={{ screen: "compare", a: parent.id, b: run.id, machine: chosen }}>

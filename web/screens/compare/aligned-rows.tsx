@@ -7,7 +7,7 @@ import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { countUpTo } from "../../../shared/values/sorted.ts";
 import { FATE_LOOKS, FateMark } from "../../controls/fate.tsx";
-import { VirtualList } from "../../controls/virtual-list.tsx";
+import { useListWindow, WindowedList } from "../../controls/virtual-list.tsx";
 import { useLines } from "../../panes/rows/use-lines.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
@@ -76,12 +76,9 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
     [segments, starts],
   );
   const count = starts[segments.length];
-  const [[from, to], setRange] = useState([0, 0]);
-  const onRange = useCallback((first: number, end: number) => setRange([first, end]), []);
-  const items = useMemo(
-    () => Array.from({ length: Math.max(0, Math.min(to, count) - from) }, (_, step) => itemAt(from + step)),
-    [from, to, count, itemAt],
-  );
+  const list = useListWindow({ count, rowHeight: 24, focus: focusedLine() });
+  const { from, to } = list;
+  const items = useMemo(() => Array.from({ length: to - from }, (_, step) => itemAt(from + step)), [from, to, itemAt]);
   const indexes = useMemo(
     () =>
       SIDES.map((side) =>
@@ -165,9 +162,7 @@ export function AlignedRows({ segments, views, machines, seqs, onSeek }: Aligned
       <h2 className="caption pane-title" style={{ fontFamily: "var(--sans)" }}>
         Rows, aligned
       </h2>
-      <VirtualList count={count} rowHeight={24} focus={focusedLine()} onRange={onRange}>
-        {(first, end) => Array.from({ length: end - first }, (_, step) => lineAt(first + step))}
-      </VirtualList>
+      <WindowedList list={list}>{items.map((_, step) => lineAt(from + step))}</WindowedList>
     </section>
   );
 }

@@ -50,10 +50,13 @@ function CheckBadge({ check, run }: { check: CheckResult; run: Run }): ReactElem
   );
 }
 
+function RunExportMenu({ session, run }: { session: RunSession; run: Run }): ReactElement {
+  return <ExportMenu runs={[run]} machine={useMachine(session)} />;
+}
+
 export const RunHeader = memo(function RunHeader({ session }: { session: RunSession }): ReactElement {
   const view = useSession(session, (state) => state.view);
   const check = useSession(session, (state) => state.check);
-  const machine = useMachine(session);
   const run = useProject(({ byId }) => byId.get(session.run)) ?? view?.run;
   if (!run) return <Header title={session.run} />;
   const { text, tone } = statusOf(run);
@@ -73,7 +76,7 @@ export const RunHeader = memo(function RunHeader({ session }: { session: RunSess
   const actions = can.browse ? (
     <>
       <CompareButton run={run} />
-      <ExportMenu runs={[run]} machine={machine} />
+      <RunExportMenu session={session} run={run} />
     </>
   ) : (
     <span className="muted">Exported, read-only</span>

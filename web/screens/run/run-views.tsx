@@ -1,11 +1,13 @@
-import { type ReactElement, type ReactNode, useMemo } from "react";
+import { type ReactElement, useMemo } from "react";
 import { tokensText, totalsAlong, totalsText } from "../../../shared/analysis/tasks/describe-task.ts";
 import { ActorTrail } from "../../panes/actors/actor-trail.tsx";
 import { MachineTabs } from "../../panes/run-chart/machine-tabs.tsx";
+import { RunChart } from "../../panes/run-chart/run-chart.tsx";
 import { TaskTable } from "../../panes/tasks/task-table.tsx";
 import { ViewTabs } from "../../panes/tasks/view-tabs.tsx";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { hasTasks, useCutoff, useRunView, useTasks, useTotalsText, useWhyNoChart } from "../../state/run-tasks.ts";
+import { useChartPicks } from "./chart-picks.tsx";
 
 function WholeTotals({ session }: { session: RunSession }): ReactElement {
   return <span className="view-note clip muted">{useTotalsText(session)}</span>;
@@ -31,8 +33,22 @@ function TotalsAtPlayhead({ session }: { session: RunSession }): ReactElement | 
   );
 }
 
+function PickableChart({ session }: { session: RunSession }): ReactElement {
+  const { findings, finding, target, pick } = useChartPicks();
+  return (
+    <RunChart
+      session={session}
+      findings={findings}
+      focusedFinding={finding}
+      onFinding={(index) => pick({ finding: index })}
+      selected={target}
+      onSelect={(next) => pick({ target: next })}
+    />
+  );
+}
+
 /** The run's chart or its tasks, with the tabs that choose between them. */
-export function RunViews({ session, chart }: { session: RunSession; chart: ReactNode }): ReactElement {
+export function RunViews({ session }: { session: RunSession }): ReactElement {
   const view = useSession(session, (state) => state.view);
   const machine = useMachine(session);
   const shown = useRunView(session);
@@ -52,7 +68,9 @@ export function RunViews({ session, chart }: { session: RunSession; chart: React
       ) : (
         machineTabs
       )}
-      <div className="grow">{shown === "chart" ? chart : <TaskTable session={session} />}</div>
+      <div className="grow">
+        {shown === "chart" ? <PickableChart session={session} /> : <TaskTable session={session} />}
+      </div>
     </>
   );
 }

@@ -24,6 +24,7 @@ export class OpenDatabase {
   constructor(
     readonly db: Database.Database,
     private readonly serial: number,
+    private readonly path: string,
   ) {
     this.transaction = db.transaction((work) => work());
     db.function("sha1", (text: string) => hash("sha1", text, "base64"));
@@ -47,7 +48,9 @@ export class OpenDatabase {
 
   /** Changes when another connection commits. */
   version(): string {
-    return `${this.serial}.${this.pragma("data_version")}`;
+    // With an empty WAL, an index that it may not write and no writer, SQLite counts each read as a change.
+    const resting = leavesNoTrace() ? restingStampOf(this.path) : undefined;
+    return `${this.serial}.${resting ?? this.pragma("data_version")}`;
   }
 }
 
@@ -121,7 +124,7 @@ export class SqliteFile {
     try {
       // Opening is lazy; the first read is what finds a lock, a bad header or an unwritable folder.
       db.pragma("schema_version");
-      return new OpenDatabase(db, ++this.connections);
+      return new OpenDatabase(db, ++this.connections, this.path);
     } catch (error) {
       db.close();
       throw error;

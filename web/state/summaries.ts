@@ -121,7 +121,7 @@ async function summarise(runs: Run[]): Promise<void> {
   const { generation } = useProject.getState();
   const summaries = await background()
     .summaries({ runs: runs.map(({ id }) => id), onlySmall: isVeryLongRunOpen() })
-    .catch(() => runs.map(({ id, stamp }) => failedSummary(id, stamp)));
+    .catch(() => runs.map(({ id }) => failedSummary(id)));
   if (useProject.getState().generation !== generation) return;
   for (const summary of summaries) unshown.set(summary.run, summary);
   for (const [index, { id }] of runs.entries()) {

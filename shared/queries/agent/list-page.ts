@@ -12,9 +12,13 @@ export interface ListPage<Run> {
   runs: Run[];
 }
 
-export function pageOf<Run>(all: Run[], { offset, limit }: ListRange): ListPage<Run> {
-  const end = offset + limit;
-  return { total: all.length, nextOffset: end < all.length ? end : undefined, runs: all.slice(offset, end) };
+export function nextOffsetOf(total: number, { offset, limit }: ListRange): number | undefined {
+  return offset + limit < total ? offset + limit : undefined;
+}
+
+export function pageOf<Run>(all: Run[], range: ListRange): ListPage<Run> {
+  const runs = all.slice(range.offset, range.offset + range.limit);
+  return { total: all.length, nextOffset: nextOffsetOf(all.length, range), runs };
 }
 
 /** The lower, the sooner it is listed. */

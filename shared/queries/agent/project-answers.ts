@@ -5,12 +5,12 @@ import { runsToLintWith } from "../../runs/lineage.ts";
 import type { Run } from "../../runs/run.ts";
 import { hasCode, messageOf } from "../../values/error.ts";
 import { lint } from "../commands/lint.ts";
-import { runs } from "../commands/runs.ts";
+import { listRange, runs } from "../commands/runs.ts";
 import type { QueryContext } from "../context.ts";
 import { hidePrivateValues } from "../export/run-secrets.ts";
 import { type ListedRun, runsJson } from "../views/listed-runs.ts";
 import { agentQuery } from "./agent-query.ts";
-import { pageOf } from "./list-page.ts";
+import { nextOffsetOf } from "./list-page.ts";
 
 export const LIST_RANGE = { offset: z.number(), limit: z.number() };
 
@@ -33,10 +33,9 @@ function isQuoted({ run, machines = [] }: ListedRun): boolean {
 export const agentRuns = agentQuery({ ...runs.input.shape, ...LIST_RANGE }, async (context, input, sources) => {
   const { all, notes } = await listedRuns(context);
   if (all.length === 0) return { total: 0, notes, runs: [] };
-  const answer = await runs.answer(context, input);
-  const { runs: shown, ...place } = pageOf(answer.listed, input);
-  await sources.quote(shown.filter(isQuoted).map(({ run }) => run.id));
-  return { ...place, notes, ...runsJson(shown, answer.unfolded) };
+  const { listed, total, unfolded } = await listRange(context, input, [input.offset, input.offset + input.limit]);
+  await sources.quote(listed.filter(isQuoted).map(({ run }) => run.id));
+  return { total, nextOffset: nextOffsetOf(total, input), notes, ...runsJson(listed, unfolded) };
 });
 
 export const agentLint = agentQuery(lint.input.shape, async (context, input, sources) => {

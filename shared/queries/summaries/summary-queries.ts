@@ -15,6 +15,9 @@ import { canBeKept, type MadeSummary } from "./kept-summaries.ts";
 /** How long a list waits for all of its long runs together. */
 const PATIENCE_MS = 2000;
 
+/** A deadline that has passed, so that only the runs which are read whole, in a batch, get folded. */
+const AT_ONCE = 0;
+
 const IDS = z.array(z.string());
 
 async function summaryOf(access: RunAccess, replay: Replay): Promise<Summary> {
@@ -33,7 +36,7 @@ async function foldSummaries(context: QueryContext, ids: string[], deadline?: nu
   async function make({ id, replay, isLate }: ReplayOrError, index: number): Promise<MadeSummary[]> {
     if (isLate) return [];
     if (replay?.record.run.hasFrames) withAttempts.push(id);
-    const summary = replay ? await summaryOf(access, replay) : failedSummary(id, "");
+    const summary = replay ? await summaryOf(access, replay) : failedSummary(id);
     const reads = replay && canBeKept(replay) ? replay.codeReads : undefined;
     return [{ summary, fingerprint: fingerprints[index], reads }];
   }
@@ -71,7 +74,7 @@ export const summary = query(RUN, async (context, { run }) => summaryOf(context.
 
 /** With `onlySmall`, a run that has many rows or large ones is left out. */
 export const summaries = query({ runs: IDS, onlySmall: z.optional(z.boolean()) }, (context, { runs, onlySmall }) =>
-  foldSummaries(context, runs, onlySmall ? 0 : undefined),
+  foldSummaries(context, runs, onlySmall ? AT_ONCE : undefined),
 );
 
 /** The summaries that need no fold: of these runs, or else of every short one. */

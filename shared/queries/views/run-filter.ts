@@ -39,3 +39,8 @@ export function passesFilter(run: Run, summary: Summary | undefined, filter: str
 export function mayPassFilter(run: Run, filter: string): boolean {
   return wordsOf(filter).every((word) => word.field !== "workflow" || fits(run, undefined, word));
 }
+
+/** Whether some run may pass the filter or fail it by its summary. */
+export function readsSummaries(filter: string): boolean {
+  return wordsOf(filter).some((word) => word.field !== "workflow");
+}

@@ -36,7 +36,9 @@ export class UnseenRows {
   private readonly starts = new Map<string, number>();
   /** The times of the ends that have had no render yet. */
   private owed: number[] = [];
-  private outputs: { seq: number; framesLeft: number }[] = [];
+  /** Each may be unseen until `frames` reaches its `until`. */
+  private outputs: { seq: number; until: number }[] = [];
+  private frames = 0;
   private previousAt = Number.NEGATIVE_INFINITY;
 
   constructor(attempts: Attempt[]) {
@@ -57,11 +59,11 @@ export class UnseenRows {
     const raced = fresh.filter((row) => this.mayHaveMissed(frame, row));
     // Renders follow the ends of tasks, which seqs don't always.
     const racedOutputs = raced.filter(({ kind }) => kind === "output").sort((a, b) => Number(a.at) - Number(b.at));
-    const framesLeft = this.owed.length + LATE_FRAMES;
+    const until = ++this.frames + this.owed.length + LATE_FRAMES;
     this.outputs = this.outputs
-      .map((output) => ({ ...output, framesLeft: output.framesLeft - 1 }))
-      .filter((output) => output.framesLeft > 0)
-      .concat(racedOutputs.map(({ seq }) => ({ seq, framesLeft })));
+      .filter((output) => output.until > this.frames)
+      .concat(racedOutputs.map(({ seq }) => ({ seq, until })))
+      .slice(-MOST_UNSEEN);
     this.owed.shift();
     this.previousAt = frame.at;
     const seqsOf = (rows: { seq: number }[]): number[] => rows.slice(-MOST_UNSEEN).map(({ seq }) => seq);

@@ -1,7 +1,7 @@
 // A fold never changes an object that it has handed out, so what two contexts share needs no second look. That keeps
 // a list that grows with every row cheap. Only a class instance may change in place.
 
-import { type Container, isPlain } from "../../values/entries.ts";
+import { type Container, isObject, isPlain } from "../../values/entries.ts";
 import { KeptSeries, keep } from "../../values/kept.ts";
 import { isActorRef } from "../../values/kinds.ts";
 
@@ -28,9 +28,12 @@ export class FoldedContexts {
   /** Takes over once an instance is met. */
   private closeLook: KeptSeries | undefined;
 
+  /** Those that `isFields` has passed, or would. */
+  private readonly knownFields = new WeakSet<object>();
+
   keep(live: unknown): unknown {
     if (this.closeLook) return this.closeLook.keep(live);
-    const kept = this.last ? this.keepAfter(this.last, live, 0) : this.keepAfresh(live);
+    const kept = this.last ? this.keepAfter(this.last.live, this.last.kept, live, 0) : this.keepAfresh(live);
     this.last = { live, kept };
     return kept;
   }
@@ -41,16 +44,31 @@ export class FoldedContexts {
     return kept;
   }
 
-  private keepAfter({ live: old, kept }: KeptPair, live: unknown, depth: number): unknown {
+  private keepAfter(old: unknown, kept: unknown, live: unknown, depth: number): unknown {
     if (Object.is(old, live)) return kept;
     if (depth >= DEEPEST) return this.keepAfresh(live);
     if (Array.isArray(old) && Array.isArray(live) && Array.isArray(kept)) return this.keepList(old, kept, live, depth);
-    if (!isFields(old) || !isFields(live) || !isFields(kept)) return this.keepAfresh(live);
-    const keepField = (key: string): unknown =>
-      Object.hasOwn(old, key)
-        ? this.keepAfter({ live: old[key], kept: kept[key] }, live[key], depth + 1)
-        : this.keepAfresh(live[key]);
-    return Object.fromEntries(Object.keys(live).map((key) => [key, keepField(key)]));
+    if (!this.isFields(old) || !this.isFields(live) || !this.isFields(kept)) return this.keepAfresh(live);
+    const fields = this.keepFields(old, kept, live, depth);
+    this.knownFields.add(fields);
+    return fields;
+  }
+
+  private isFields(value: unknown): value is Container {
+    if (!isObject(value) || !(this.knownFields.has(value) || isFields(value))) return false;
+    this.knownFields.add(value);
+    return true;
+  }
+
+  private keepFields(old: Container, kept: Container, live: Container, depth: number): Container {
+    const fields = { ...live };
+    for (const key of Object.keys(fields)) {
+      const value = fields[key];
+      const isKnown = Object.hasOwn(old, key);
+      const keptValue = isKnown ? this.keepAfter(old[key], kept[key], value, depth + 1) : this.keepAfresh(value);
+      if (keptValue !== value) fields[key] = keptValue;
+    }
+    return fields;
   }
 
   private keepList(old: unknown[], kept: unknown[], live: unknown[], depth: number): unknown[] {
@@ -61,7 +79,7 @@ export class FoldedContexts {
     while (head + tail < shorter && Object.is(old[old.length - 1 - tail], live[live.length - 1 - tail])) tail++;
     const middle = Array.from(live.slice(head, live.length - tail), (item, offset) =>
       old.length === live.length
-        ? this.keepAfter({ live: old[head + offset], kept: kept[head + offset] }, item, depth + 1)
+        ? this.keepAfter(old[head + offset], kept[head + offset], item, depth + 1)
         : this.keepAfresh(item),
     );
     // Each slice is a copy, which a list that only grows is spared.

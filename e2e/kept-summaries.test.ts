@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { openStore } from "../server/library/store.ts";
 import { findProject } from "../server/project/find.ts";
+import { Project } from "../server/project/project.ts";
 import { startWorker } from "../server/project/start-worker.ts";
 import { foldback } from "./support/inspector.ts";
 import { loadDump, postgresUrl, runSql } from "./support/postgres.ts";
@@ -14,14 +15,20 @@ import { withQueries } from "./support/with-queries.ts";
 
 /** One `foldback runs`, with the ids of the runs that it had no need to fold. */
 async function list(folder, { filter, wait, ...options } = {}) {
-  const worker = startWorker(findProject(folder, { project: folder, ...options }));
+  const config = findProject(folder, { project: folder, ...options });
+  const worker = startWorker(config);
+  const project = new Project(config);
   try {
-    const kept = (await worker.queries.keptSummaries({})).map(({ run }) => run);
+    const kept = [];
+    for (const { reads, summaries } of JSON.parse(await project.summaries.find())) {
+      if (await worker.queries.isCodeCurrent({ reads })) kept.push(...summaries.map(({ run }) => run));
+    }
     const { listed, unfolded } = await worker.queries.runs({ filter, wait });
     const states = Object.fromEntries(listed.map(({ run, machines }) => [run.id, machines?.[0]?.value]));
     return { kept, listed, states, unfolded };
   } finally {
     worker.stop();
+    await project.runSources.close();
   }
 }
 

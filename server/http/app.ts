@@ -37,6 +37,8 @@ function statusOf(error: unknown): 400 | 404 | 500 {
 
 export function createApp(project: Project, token: string): Hono {
   const listing = new Listing(project, recordPath(token, project));
+  // It is read while the browser opens. A failure is told to the page that asks.
+  listing.get().catch(() => {});
   const base = new EditBase(project);
   const app = new Hono().use(protectiveHeaders);
   app.route("/record", recordRoute(project, token));

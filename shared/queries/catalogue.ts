@@ -36,7 +36,7 @@ import {
   simulationStart,
 } from "./page/what-if-queries.ts";
 import type { Query } from "./query.ts";
-import { keptSummaries, summaries, summary } from "./summaries/summary-queries.ts";
+import { isCodeCurrent, summaries, summary } from "./summaries/summary-queries.ts";
 
 /** Every question that the page, an export, the command line or a coding agent can ask. */
 const CATALOGUE = {
@@ -47,7 +47,7 @@ const CATALOGUE = {
   ...{ agentRuns, agentWhy, agentState, agentTrace, agentTasks, agentDiff, agentLint, agentWhatIf },
   ...{ agentCheck, agentCheckSaved },
   ...{ open, machine, pause, history, findings, checkAhead, checkRun, doubts },
-  ...{ summary, summaries, keptSummaries },
+  ...{ summary, summaries, isCodeCurrent },
   ...{ moment, lines, valueText, wholeValue, search, seqWhere, actorInput, seqTouching },
   ...{ tasks, taskTable, usage, exchange, steps, searchTasks },
   ...{ compare, compareAt, comparePairs, nextRows, checkEdit, goBack, recipes, simulationStart, checkSimulation },

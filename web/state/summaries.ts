@@ -1,11 +1,12 @@
 import { create } from "zustand";
 import type { CheckResult } from "../../shared/analysis/check/check-result.ts";
+import type { SummaryGroup } from "../../shared/queries/summaries/summary-store.ts";
 import { failedSummary } from "../../shared/queries/views/failed-summary.ts";
 import type { Summary } from "../../shared/queries/views/summary.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import { isShort, LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
 import { latest, sleep } from "./latest.ts";
-import { useProject } from "./project.ts";
+import { get, useProject } from "./project.ts";
 import { needsUsage, readUsages } from "./usages.ts";
 import { WaitingRuns } from "./waiting-runs.ts";
 import { background } from "./worker/queries.ts";
@@ -131,13 +132,18 @@ async function summarise(runs: Run[]): Promise<void> {
   if (summaries.length < runs.length) useSummaries.setState({});
 }
 
+async function readKept(runs: string[] | undefined): Promise<Summary[]> {
+  const { isCodeCurrent } = background();
+  const groups = await get<SummaryGroup[]>(`read/kept?${new URLSearchParams({ q: JSON.stringify({ runs }) })}`);
+  const areCurrent = await Promise.all(groups.map(({ reads }) => isCodeCurrent({ reads })));
+  return groups.flatMap(({ summaries }, index) => (areCurrent[index] ? summaries : []));
+}
+
 /** Takes what earlier visits and commands have kept: of these runs, or of every short one. */
 async function takeKept(runs?: string[]): Promise<void> {
   const { generation } = useProject.getState();
   // Those that can't be had are made again.
-  const kept = await background()
-    .keptSummaries({ runs })
-    .catch(() => []);
+  const kept = await readKept(runs).catch(() => []);
   if (useProject.getState().generation === generation) noteSummaries(kept.filter(({ run }) => !opened.has(run)));
 }
 

@@ -5,7 +5,7 @@ import { type CodeReads, stillHold } from "../../sandbox/code-reads.ts";
 import { hasCode } from "../../values/error.ts";
 import { addToGroup } from "../../values/groups.ts";
 import type { Summary } from "../views/summary.ts";
-import type { Fingerprint, SummaryStore } from "./summary-store.ts";
+import type { Fingerprint, SummaryGroup, SummaryStore } from "./summary-store.ts";
 
 export interface MadeSummary {
   summary: Summary;
@@ -34,11 +34,15 @@ export class KeptSummaries {
     private readonly code: CodeReader,
   ) {}
 
-  /** Without `runs`, those of every short run. */
-  async find(runs?: string[]): Promise<Summary[]> {
+  /** Whether today's code is what a group of summaries was made with. */
+  isCurrent(reads: SummaryGroup["reads"]): Promise<boolean> {
+    return stillHold(this.code, JSON.parse(reads));
+  }
+
+  async find(runs: string[]): Promise<Summary[]> {
     const valid: Summary[][] = [];
     for (const { reads, summaries } of await this.store.kept(runs)) {
-      if (await stillHold(this.code, JSON.parse(reads))) valid.push(summaries);
+      if (await this.isCurrent(reads)) valid.push(summaries);
     }
     return valid.flat();
   }

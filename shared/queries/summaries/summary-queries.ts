@@ -77,5 +77,8 @@ export const summaries = query({ runs: IDS, onlySmall: z.optional(z.boolean()) }
   foldSummaries(context, runs, onlySmall ? AT_ONCE : undefined),
 );
 
-/** The summaries that need no fold: of these runs, or else of every short one. */
-export const keptSummaries = query({ runs: z.optional(IDS) }, async ({ kept }, { runs }) => kept?.find(runs) ?? []);
+/** For the page, which fetches kept summaries itself, as thousands are slow to pass between threads. */
+export const isCodeCurrent = query(
+  { reads: z.string() },
+  async ({ kept }, { reads }) => kept?.isCurrent(reads) ?? false,
+);

@@ -43,7 +43,11 @@ export function command(text: string): Span {
 }
 
 export function rowLink(seq: number): Span {
-  return { seq, text: seq < 0 ? "the start" : `row ${seq}` };
+  return { seq, text: rowOrStart(seq) };
+}
+
+export function rowOrStart(seq: number): string {
+  return seq < 0 ? "the start" : `row ${seq}`;
 }
 
 export function taskLink(id: string, iteration = 0): Span {

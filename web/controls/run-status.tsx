@@ -15,7 +15,9 @@ import {
 import type { ReactElement } from "react";
 import { runName } from "../../shared/runs/lineage.ts";
 import type { Run } from "../../shared/runs/run.ts";
-import { minuteText } from "./clock.ts";
+import { addToGroup, remembered } from "../../shared/values/groups.ts";
+import { useProject } from "../state/project.ts";
+import { minuteOfDay, timeOfDay } from "./time-of-day.ts";
 
 interface StatusLook {
   text: string;
@@ -32,10 +34,27 @@ const RECORDING_LOOKS: Record<string, StatusLook> = {
 
 const UUID = /^([\da-f]{8})-[\da-f-]{27}$/;
 
+const isRecording = ({ hasStates, origin }: Run): boolean => hasStates && origin === "run";
+const labelOf = ({ id, label }: Run): string => label ?? id.replace(UUID, "$1");
+const minuteKeyOf = (run: Run): string => `${Math.floor(run.createdAt / 60_000)} ${labelOf(run)}`;
+
+const recordingsByMinute = new WeakMap<Run[], Map<string, Run[]>>();
+
+function sharesItsMinute(run: Run): boolean {
+  const runs = useProject.getState().listing?.runs ?? [];
+  const byMinute = remembered(recordingsByMinute, runs, () => {
+    const groups = new Map<string, Run[]>();
+    for (const each of runs.filter(isRecording)) addToGroup(groups, minuteKeyOf(each), each);
+    return groups;
+  });
+  return byMinute.get(minuteKeyOf(run))?.some(({ id }) => id !== run.id) ?? false;
+}
+
 /** A page or a program is recorded again and again under one label, so its runs are told apart by their times. */
 export function runTitle(run: Run): string {
-  if (!run.hasStates || run.origin !== "run") return runName(run);
-  return `${minuteText(run.createdAt)} · ${run.label ?? run.id.replace(UUID, "$1")}`;
+  if (!isRecording(run)) return runName(run);
+  const time = sharesItsMinute(run) ? timeOfDay(run.createdAt) : minuteOfDay(run.createdAt);
+  return `${time} · ${labelOf(run)}`;
 }
 
 export function statusOf({ status, awaitsResume, origin, hasStates, standing }: Run): StatusLook {

@@ -12,3 +12,8 @@ export function useMedia(query: string): boolean {
   );
   return useSyncExternalStore(subscribe, () => media.matches);
 }
+
+/** In such a window, panes show less, so that the chart keeps some room. */
+export function useIsShortWindow(): boolean {
+  return useMedia("(height < 720px)");
+}

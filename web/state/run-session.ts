@@ -3,7 +3,6 @@ import { createStore, type StoreApi, useStore } from "zustand";
 import type { CheckResult } from "../../shared/analysis/check/check-result.ts";
 import type { Doubts } from "../../shared/analysis/uncertainty.ts";
 import type { MomentAddress } from "../../shared/queries/query.ts";
-import { familyOf, isMachine, machineOfRow } from "../../shared/queries/views/actors.ts";
 import type { FrameView } from "../../shared/queries/views/frame-views.ts";
 import type { HistoryView } from "../../shared/queries/views/history-view.ts";
 import type { Moment } from "../../shared/queries/views/moment.ts";
@@ -15,6 +14,7 @@ import { countUpTo } from "../../shared/values/sorted.ts";
 import { can } from "./abilities.ts";
 import { frameBeside } from "./frame-steps.ts";
 import { afterPaint, latest } from "./latest.ts";
+import { MomentFinder } from "./moment-finder.ts";
 import { NearMoments } from "./near-moments.ts";
 import { useProject, watchRun } from "./project.ts";
 import { useChosenMachine, useRoute } from "./route.ts";
@@ -67,16 +67,14 @@ export class RunSession {
   playhead: MomentAddress;
   private active = false;
   private near = new NearMoments();
-  /** For a moment of a recording's child, that actor's columns. */
-  private readonly childViews = new WeakMap<Moment, MachineView>();
-  private lastChild: { of: RunView; machine: MachineView } | undefined;
+  private readonly finder: MomentFinder;
 
-  /** With `followsRows`, a playhead that names a row and no machine shows the machine that took that row. */
   constructor(
     readonly run: string,
-    private readonly followsRows = false,
+    followsRows: boolean,
   ) {
     this.playhead = { run };
+    this.finder = new MomentFinder(followsRows);
   }
 
   /** Loads the run and follows its changes, until the returned function is called. */
@@ -115,34 +113,11 @@ export class RunSession {
 
   /** The machine that a moment is about. */
   machineOf({ view, moment }: SessionState): MachineView | undefined {
-    return view?.machines.find(({ id }) => id === moment?.machine) ?? (moment && this.childViews.get(moment));
+    return view && moment && this.finder.machineOf(moment, view);
   }
 
-  /** Where the run lacks the chosen machine, the moment has none, and the chart's pane says so. */
-  private machineAt({ machine, seq }: MomentAddress, { machines, system, seqs }: RunView): MomentAddress["machine"] {
-    if (typeof machine === "string") {
-      const actor = system && familyOf(system).byAddress.get(machine)?.actor;
-      const isThere = system && actor ? isMachine(system, actor) : machines.some(({ id }) => id === machine);
-      return isThere ? machine : null;
-    }
-    if (!system || !this.followsRows || seq === undefined) return undefined;
-    return machineOfRow(system, countUpTo(seqs, seq))?.address;
-  }
-
-  private async moment(playhead = this.playhead, view = this.store.getState().view as RunView): Promise<Moment> {
-    const { opened } = this.store.getState();
-    const address = { ...playhead, machine: this.machineAt(playhead, view) };
-    const [moment, child] = await Promise.all([queries.moment({ ...address, opened }), this.childView(address, view)]);
-    if (child) this.childViews.set(moment, child);
-    return moment;
-  }
-
-  private async childView({ run, machine }: MomentAddress, view: RunView): Promise<MachineView | null> {
-    if (!machine || view.machines.some(({ id }) => id === machine)) return null;
-    if (this.lastChild?.of === view && this.lastChild.machine.id === machine) return this.lastChild.machine;
-    const child = await queries.machine({ run, machine });
-    if (child) this.lastChild = { of: view, machine: child };
-    return child;
+  private moment(playhead = this.playhead, view = this.store.getState().view as RunView): Promise<Moment> {
+    return this.finder.find(playhead, view, this.store.getState().opened);
   }
 
   private showAfresh(): void {

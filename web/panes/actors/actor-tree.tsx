@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { type CSSProperties, memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import { rowOrStart } from "../../../shared/values/sentence.ts";
 import "./actors.css";
 import { uncertainAt } from "../../../shared/analysis/uncertain-at.ts";
 import { type ActorStanding, familyOf, type PlacedActor, standingAt } from "../../../shared/queries/views/actors.ts";
@@ -133,7 +134,7 @@ export function ActorTree({ session, view }: { session: RunSession; view: RunVie
 
   return (
     <section className="column pane" aria-label="Actors">
-      <h2 className="caption clip actors-heading">Actors at {seq < 0 ? "the start" : `row ${seq}`}</h2>
+      <h2 className="caption clip actors-heading">Actors at {rowOrStart(seq)}</h2>
       <div
         ref={tree}
         role="tree"

@@ -2,6 +2,7 @@ import { Fragment, type ReactElement } from "react";
 import type { RecordedMoment } from "../../../shared/queries/views/recorded-moment.ts";
 import type { RecordedRow, RowCheck } from "../../../shared/replay/actor-system.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { rowOrStart } from "../../../shared/values/sentence.ts";
 import { FileLine } from "../../controls/excerpt.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
@@ -24,7 +25,7 @@ function Causes({ causes }: Pick<RecordedRow, "causes">): ReactElement | null {
         <Fragment key={seq}>
           {index > 0 && " ← "}
           <button type="button" className="link" title={event ?? undefined} onClick={() => jump({ at: seq })}>
-            {seq < 0 ? "the start" : `row ${seq}`}
+            {rowOrStart(seq)}
           </button>
         </Fragment>
       ))}

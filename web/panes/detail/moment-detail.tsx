@@ -3,11 +3,11 @@ import type { Explanation } from "../../../shared/analysis/explain/explain.ts";
 import { type Chart, stateName } from "../../../shared/machine/chart.ts";
 import type { Moment } from "../../../shared/queries/views/moment.ts";
 import { plural } from "../../../shared/values/preview.ts";
-import { clockText } from "../../controls/clock.ts";
 import { Excerpt } from "../../controls/excerpt.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { Section } from "../../controls/section.tsx";
 import { SentenceText } from "../../controls/sentence.tsx";
+import { timeOfDay } from "../../controls/time-of-day.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { hasTasks } from "../../state/run-tasks.ts";
 import { ActorInputs } from "../actors/actor-inputs.tsx";
@@ -89,7 +89,7 @@ export function MomentDetail({ session }: { session: RunSession }): ReactElement
   const isOfOther = receiver !== undefined && receiver !== moment.machine;
   const context = recorded ? `Context of ${moment.machine}` : "Context";
   const changes = explanation?.changes ?? [];
-  const when = [row?.at && clockText(row.at), frame !== undefined && `frame ${frame}`].filter(Boolean).join(" · ");
+  const when = [row?.at && timeOfDay(row.at), frame !== undefined && `frame ${frame}`].filter(Boolean).join(" · ");
   return (
     <>
       <div className="row">

@@ -1,5 +1,5 @@
 import { plural } from "../../../shared/values/preview.ts";
-import { minuteText } from "../../controls/clock.ts";
+import { minuteOfDay } from "../../controls/time-of-day.ts";
 import { type EditCount, isUnfinished } from "../../state/edit.ts";
 
 const number = (value: number): string => value.toLocaleString("en-US");
@@ -32,7 +32,7 @@ export function editText(count: EditCount, baseAt: number): { headline: string; 
     obstacles.length > 0 && obstaclesText(obstacles),
   ];
   return {
-    headline: headlineOf(count, `edits since ${minuteText(baseAt)}`),
+    headline: headlineOf(count, `edits since ${minuteOfDay(baseAt)}`),
     details: details.filter(Boolean).join(" "),
   };
 }

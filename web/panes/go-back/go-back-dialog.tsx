@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from "react";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { WayBack } from "../../../shared/replay/runtime.ts";
+import { rowOrStart } from "../../../shared/values/sentence.ts";
 import { Dialog } from "../../controls/dialog.tsx";
 import { ProblemText } from "../../controls/sentence.tsx";
 import { SuggestionList } from "../../controls/suggestion.tsx";
@@ -64,7 +65,7 @@ interface GoBackDialogProps {
 export function GoBackDialog({ session, view, question, onClose }: GoBackDialogProps): ReactElement {
   const { seq, frame } = question;
   const [way, setWay] = useState(question.way);
-  const row = seq < 0 ? "the start" : `row ${seq}`;
+  const row = rowOrStart(seq);
   const hasCommands = view.engine.hasCommands && view.run.hasFrames;
   const { verb, other } = WAYS[way];
   function whatIf(): void {

@@ -49,7 +49,7 @@ export function RunItem({ run, depth, current }: Branch & { current: boolean }):
         <span className="grow clip">{runTitle(run)}</span>
         <time className="muted">{age < 60_000 ? "now" : duration(age)}</time>
       </span>
-      <span className="run-facts muted">
+      <span className="run-facts muted" data-has-caption={Boolean(trouble || awaited) || undefined}>
         <span className="run-state mono clip">
           {trouble && <span className="warn">{trouble}</span>}
           {trouble && details && " · "}

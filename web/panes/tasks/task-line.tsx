@@ -12,7 +12,7 @@ import { timeText } from "../../../shared/values/amounts.ts";
 import { deepEqual } from "../../../shared/values/equal.ts";
 import type { Period } from "../../../shared/values/periods.ts";
 import { plural } from "../../../shared/values/preview.ts";
-import { clockText } from "../../controls/clock.ts";
+import { timeOfDay } from "../../controls/time-of-day.ts";
 import { TaskMark, toneOfState } from "./task-mark.tsx";
 
 interface TaskLineProps extends TreeLine<TaskNode> {
@@ -35,7 +35,7 @@ export function placeOn(axis: TimeAxis, { from, to }: Period): CSSProperties {
 
 function barTitle({ attempt, state, from, to }: TaskBar): string {
   const what = attempt === null ? "Waited for a person" : `Attempt ${attempt}: ${stateWords(state)}`;
-  return `${what}, ${timeText(to - from)} from ${clockText(from)}`;
+  return `${what}, ${timeText(to - from)} from ${timeOfDay(from)}`;
 }
 
 function Track({ node, axis, whole }: Pick<TaskLineProps, "node" | "axis" | "whole">): ReactElement {

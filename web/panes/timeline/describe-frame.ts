@@ -1,7 +1,7 @@
 import type { FrameView, SomeTasks } from "../../../shared/queries/views/frame-views.ts";
 import { ordinal } from "../../../shared/values/amounts.ts";
 import { code, listOf, type Sentence, say } from "../../../shared/values/sentence.ts";
-import { clockText } from "../../controls/clock.ts";
+import { timeOfDay } from "../../controls/time-of-day.ts";
 import { framesAtRow } from "../../state/frame-steps.ts";
 
 function sayTasks({ names, count }: SomeTasks): Sentence {
@@ -24,5 +24,5 @@ export function describeFrame(frames: FrameView[], frame: FrameView): { title: s
       : "The render";
   const facts = [say`${which} ${seq < 0 ? "before the first row" : `after row ${seq}`}.`, sayMounts(frame)];
   if (isOutdated) facts.push(say`A retry has since replaced a row that it holds.`);
-  return { title: `Frame ${frameNo} · ${clockText(at)}`, facts };
+  return { title: `Frame ${frameNo} · ${timeOfDay(at)}`, facts };
 }

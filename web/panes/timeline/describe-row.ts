@@ -1,6 +1,6 @@
 import { FATES } from "../../../shared/replay/fate.ts";
 import { listOf, textOf } from "../../../shared/values/sentence.ts";
-import { clockText } from "../../controls/clock.ts";
+import { timeOfDay } from "../../controls/time-of-day.ts";
 import type { Band } from "./bands.ts";
 
 /** What is under the pointer, from what the timeline already holds. No user code runs for it. */
@@ -19,7 +19,7 @@ export function describeRow(bands: Band[], { view }: Band, position: number): st
   );
   const running = own.flatMap((band) => (band.kind === "tasks" ? band.blocks : []));
   const tasks = running.filter(({ start, end }) => start <= position && position < end).map(({ label }) => label);
-  const time = position > 0 ? clockText(view.times[position - 1]) : undefined;
+  const time = position > 0 ? timeOfDay(view.times[position - 1]) : undefined;
   return [
     [position === 0 ? "The start" : `Row ${seq}`, fate, time].filter(Boolean).join(" · "),
     states.join(", "),

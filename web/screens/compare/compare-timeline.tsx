@@ -1,7 +1,8 @@
-import { type ReactElement, useMemo, useSyncExternalStore } from "react";
+import { type ReactElement, useMemo } from "react";
 import { type Both, SIDES, type Side } from "../../../shared/analysis/compare/sides.ts";
 import type { PlacedTask } from "../../../shared/analysis/tasks/placed-task.ts";
 import type { MachineView, RunView } from "../../../shared/queries/views/run-view.ts";
+import { useIsShortWindow } from "../../controls/use-media.ts";
 import { type Band, bandsOf, type Shade } from "../../panes/timeline/bands.ts";
 import { Timeline } from "../../panes/timeline/timeline.tsx";
 import { TONES } from "./side-chart.tsx";
@@ -18,21 +19,14 @@ interface CompareTimelineProps {
   firstDifference: number | undefined;
 }
 
-const LOW_WINDOW = matchMedia("(height < 720px)");
-
-function onWindowChange(notify: () => void): () => void {
-  LOW_WINDOW.addEventListener("change", notify);
-  return () => LOW_WINDOW.removeEventListener("change", notify);
-}
-
-/** In a low window, a run has only its top lane and its rows, so that the panes keep some room. */
+/** In a short window, a run has only its top lane and its rows, so that the panes keep some room. */
 function useBands(side: Side, { views, machines, tasks }: CompareTimelineProps): Band[] {
-  const isLow = useSyncExternalStore(onWindowChange, () => LOW_WINDOW.matches);
+  const isShort = useIsShortWindow();
   const [view, machine, placed] = [views[side], machines[side], tasks[side]];
   return useMemo(() => {
     const bands = bandsOf(view, machine, placed, `${side.toUpperCase()} `);
-    return bands.filter(({ kind }, index) => !isLow || index === 0 || kind === "rows");
-  }, [side, view, machine, placed, isLow]);
+    return bands.filter(({ kind }, index) => !isShort || index === 0 || kind === "rows");
+  }, [side, view, machine, placed, isShort]);
 }
 
 function SideReadout({ side, seq }: { side: Side; seq: number }): ReactElement {

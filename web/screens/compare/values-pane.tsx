@@ -4,6 +4,7 @@ import type { ValueAddress } from "../../../shared/queries/page/row-queries.ts";
 import type { ValueRoot } from "../../../shared/queries/views/moment.ts";
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import type { Change } from "../../../shared/values/changes.ts";
+import { rowOrStart } from "../../../shared/values/sentence.ts";
 import { useAnswer } from "../../state/use-answer.ts";
 import { queries } from "../../state/worker/queries.ts";
 import { ChangesTable } from "./changes-table.tsx";
@@ -20,7 +21,7 @@ interface ValuesPaneProps {
 
 function describeSeqs({ a, b }: Both<number>): string {
   if (a !== b) return `rows ${a} and ${b}`;
-  return a < 0 ? "the start" : `row ${a}`;
+  return rowOrStart(a);
 }
 
 /** Where the runs have no machine in common, each shows its own first. */

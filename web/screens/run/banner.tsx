@@ -5,7 +5,7 @@ import { Link } from "../../controls/link.tsx";
 import { numbered } from "../../controls/numbered.ts";
 import { ProblemText, SentenceText } from "../../controls/sentence.tsx";
 import { SuggestionList } from "../../controls/suggestion.tsx";
-import { useMedia } from "../../controls/use-media.ts";
+import { useIsShortWindow } from "../../controls/use-media.ts";
 import { InTimeButton } from "../../panes/what-if/from-here.tsx";
 import { jump } from "../../state/route.ts";
 import { type RunSession, useSession } from "../../state/run-session.ts";
@@ -36,9 +36,6 @@ function toneOf(finding: Finding): string | undefined {
   if (!needsAttention(finding)) return undefined;
   return kind.endsWith("failed") || kind === "denied" ? "bad" : "warn";
 }
-
-/** Here the banner leaves even its first command a click away, so that the chart keeps some room. */
-export const SHORT_WINDOW = "(height < 720px)";
 
 /** What the button says that shows all. Undefined where the first finding with that many suggestions is all there is. */
 function moreLabel([first, ...others]: Finding[], suggestionsShown: number): string | undefined {
@@ -93,7 +90,7 @@ export const Banner = memo(function Banner({ session, view }: { session: RunSess
   const [all, setAll] = useState(false);
   const [dismissed, setDismissed] = useState<RunView["revision"]>(null);
   const { revision } = view;
-  const atFirst = useMedia(SHORT_WINDOW) ? 0 : 1;
+  const atFirst = useIsShortWindow() ? 0 : 1;
   const more = moreLabel(findings ?? [], atFirst);
   return (
     <>

@@ -4,6 +4,7 @@ import { type CheckResult, checkNotes } from "../../../shared/analysis/check/che
 import { workflowName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { rowOrStart } from "../../../shared/values/sentence.ts";
 import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { ExportMenu } from "../../panes/header/export-menu.tsx";
 import { Header } from "../../panes/header/header.tsx";
@@ -13,15 +14,11 @@ import { useProject } from "../../state/project.ts";
 import { type RunSession, useMachine, useSession } from "../../state/run-session.ts";
 import { CompareButton } from "./compare-button.tsx";
 
-function sayRow(seq: number): string {
-  return seq < 0 ? "the start" : `row ${seq}`;
-}
-
 function looksOf(check: CheckResult): { tone: string; Icon: LucideIcon; text: string } {
   const { verdict, frames, frame, seq = -1, prompts } = check;
   if (verdict === "unchecked") return { tone: "muted", Icon: Equal, text: "replay unchecked: no frames" };
   if (verdict === "differs") {
-    const where = frame === undefined ? sayRow(seq) : `frame ${frame}`;
+    const where = frame === undefined ? rowOrStart(seq) : `frame ${frame}`;
     return { tone: "bad", Icon: EqualNot, text: `replay differs at ${where}` };
   }
   if (prompts.length > 0) {
@@ -34,7 +31,7 @@ function looksOf(check: CheckResult): { tone: string; Icon: LucideIcon; text: st
 function recordingLooksOf({ verdict, message, seq = -1 }: CheckResult): ReturnType<typeof looksOf> {
   if (verdict === "matches") return { tone: "good", Icon: Check, text: message };
   if (verdict === "unchecked") return { tone: "muted", Icon: Equal, text: "Not compared with today's code" };
-  return { tone: "warn", Icon: EqualNot, text: `Today's code differs at ${sayRow(seq)}` };
+  return { tone: "warn", Icon: EqualNot, text: `Today's code differs at ${rowOrStart(seq)}` };
 }
 
 function CheckBadge({ check, run }: { check: CheckResult; run: Run }): ReactElement {

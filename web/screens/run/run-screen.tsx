@@ -1,7 +1,7 @@
 import { Fragment, memo, type ReactElement } from "react";
 import "./run.css";
 import { Split, type SplitPane } from "../../controls/split.tsx";
-import { useMedia } from "../../controls/use-media.ts";
+import { useIsShortWindow, useMedia } from "../../controls/use-media.ts";
 import { ActorTree } from "../../panes/actors/actor-tree.tsx";
 import { RowList } from "../../panes/rows/row-list.tsx";
 import { RunList } from "../../panes/run-list/run-list.tsx";
@@ -11,7 +11,7 @@ import { can } from "../../state/abilities.ts";
 import { useProject } from "../../state/project.ts";
 import type { Route } from "../../state/route.ts";
 import { type RunSession, useRunSession, useSession } from "../../state/run-session.ts";
-import { Banner, SHORT_WINDOW } from "./banner.tsx";
+import { Banner } from "./banner.tsx";
 import { WithChartPicks } from "./chart-picks.tsx";
 import { Relatives } from "./compare-button.tsx";
 import { RunDetails } from "./run-details.tsx";
@@ -26,7 +26,7 @@ const RunPanes = memo(function RunPanes({ session }: { session: RunSession }): R
   const unopened = useSession(session, (state) => !state.view && state.problem !== undefined);
   const listed = useProject(({ byId }) => byId.get(run)) ?? view?.run;
   const narrow = useMedia("(width < 1300px)");
-  const isShort = useMedia(SHORT_WINDOW);
+  const isShort = useIsShortWindow();
 
   const isRecording = listed?.hasStates === true;
   // In a narrow window they have its whole width, as the middle pane's would make them tall.

@@ -4,6 +4,7 @@ import type { RunView } from "../../../shared/queries/views/run-view.ts";
 import { runName } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { plural } from "../../../shared/values/preview.ts";
+import { rowOrStart } from "../../../shared/values/sentence.ts";
 import { actorBands, actorsWithLanes, gapNotes, lanePageOf, machinesIn } from "../../panes/actors/actor-bands.ts";
 import { FrameStepper } from "../../panes/go-back/frame-stepper.tsx";
 import { GoBackButtons } from "../../panes/go-back/go-back-buttons.tsx";
@@ -134,9 +135,7 @@ export function RunTimeline({ session, view }: { session: RunSession; view: RunV
       target={() => askedPlace(view).seq}
       onFrame={toFrame}
       playheads={[seq]}
-      valueText={[seq < 0 ? "the start" : `row ${seq}`, frame && `frame ${frame.frameNo}`, active]
-        .filter(Boolean)
-        .join(", ")}
+      valueText={[rowOrStart(seq), frame && `frame ${frame.frameNo}`, active].filter(Boolean).join(", ")}
       onSeek={seek}
       timed
     />

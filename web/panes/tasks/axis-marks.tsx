@@ -37,7 +37,7 @@ export const AxisLabels = memo(function AxisLabels({ axis }: { axis: TimeAxis })
     axis.shownMs > 0 && !folds.some((fold) => middleOf(fold) > from && middleOf(fold) < to);
   return (
     <span className="task-track task-axis">
-      {isClear(0, LABEL_ROOM) && <span style={{ left: 0 }}>0</span>}
+      {isClear(0, LABEL_ROOM) && <span className="task-axis-start">0</span>}
       {folds.map((fold) => (
         <span
           key={fold.from}

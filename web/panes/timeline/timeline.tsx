@@ -149,23 +149,25 @@ export function Timeline({
         </span>
         <span className="row transport-status">{status}</span>
         {tools}
-        <Tool label="Zoom the timeline out" Icon={ZoomOut} act={act} />
-        <Tool label="Zoom the timeline in" Icon={ZoomIn} act={act} />
-        {timed &&
-          (["row", "time"] as const).map((each) => (
-            <button
-              key={each}
-              type="button"
-              className="button"
-              aria-pressed={axis === each}
-              onClick={() => {
-                setAxis(each);
-                setZoom(undefined);
-              }}
-            >
-              by {each}
-            </button>
-          ))}
+        <span className="row transport-scale">
+          <Tool label="Zoom the timeline out" Icon={ZoomOut} act={act} />
+          <Tool label="Zoom the timeline in" Icon={ZoomIn} act={act} />
+          {timed &&
+            (["row", "time"] as const).map((each) => (
+              <button
+                key={each}
+                type="button"
+                className="button"
+                aria-pressed={axis === each}
+                onClick={() => {
+                  setAxis(each);
+                  setZoom(undefined);
+                }}
+              >
+                by {each}
+              </button>
+            ))}
+        </span>
       </div>
       <div className="timeline-body">
         <div className="timeline-names">{names}</div>

@@ -1,6 +1,7 @@
 import { abridged, type DiffRoom } from "./abridged-diff.ts";
 import { type Difference, differences } from "./differences.ts";
 import { ABSENT, formatPath, isLeaf, isObject, type Path } from "./entries.ts";
+import { maskDifferences, unmasked } from "./mask.ts";
 import { preview } from "./preview.ts";
 import { endOf, sharedStart } from "./text-cuts.ts";
 import { type DiffPiece, wordDiff } from "./word-diff.ts";
@@ -66,6 +67,6 @@ export function changesInFull(found: Difference[]): Change[] {
   });
 }
 
-export function changesOf(a: unknown, b: unknown): Change[] {
-  return changesInFull(differences(a, b, MOST_LISTED_CHANGES));
+export function changesOf(a: unknown, b: unknown, mask = unmasked): Change[] {
+  return changesInFull(maskDifferences(differences(a, b, MOST_LISTED_CHANGES), { a, b }, mask));
 }

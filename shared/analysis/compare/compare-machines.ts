@@ -5,6 +5,7 @@ import { ABSENT, formatPath } from "../../values/entries.ts";
 import { deepEqual } from "../../values/equal.ts";
 import { remembered } from "../../values/groups.ts";
 import { toJson } from "../../values/json.ts";
+import { type Mask, maskDifferences } from "../../values/mask.ts";
 import type { Segment } from "./align-rows.ts";
 import type { Both } from "./sides.ts";
 
@@ -33,8 +34,13 @@ function lastContext(timeline: MachineTimeline | undefined): unknown {
   return timeline?.lastCursor()?.context ?? {};
 }
 
-export function compareEnds(left: MachineTimeline | undefined, right: MachineTimeline | undefined): EndDifference[] {
-  return differences(lastContext(left), lastContext(right), MOST_PATHS).map((difference) => ({
+export function compareEnds(
+  left: MachineTimeline | undefined,
+  right: MachineTimeline | undefined,
+  mask: Mask,
+): EndDifference[] {
+  const ends = { a: lastContext(left), b: lastContext(right) };
+  return maskDifferences(differences(ends.a, ends.b, MOST_PATHS), ends, mask).map((difference) => ({
     path: formatPath(difference.path),
     ...(difference.a !== ABSENT && { a: toJson(difference.a) }),
     ...(difference.b !== ABSENT && { b: toJson(difference.b) }),

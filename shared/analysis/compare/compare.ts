@@ -1,6 +1,7 @@
 import type { Replay } from "../../replay/replay.ts";
 import { type Change, changesOf } from "../../values/changes.ts";
 import type { Problem } from "../../values/error.ts";
+import { type Mask, unmasked } from "../../values/mask.ts";
 import { type Sentence, say, textOf } from "../../values/sentence.ts";
 import { alignRows, countShared, type Segment } from "./align-rows.ts";
 import { compareEnds, type EndDifference, findPartings, type Parting, type Partings } from "./compare-machines.ts";
@@ -59,8 +60,13 @@ function partingsOf(runs: Both<Replay>, segments: Segment[], alike: number): Map
 }
 
 /** A machine that only one run has differs from the start. */
-function compareMachine({ a, b }: Both<Replay>, id: string, found: Partings<Landmark> | undefined): MachineComparison {
-  const context = compareEnds(a.timelines.get(id), b.timelines.get(id));
+function compareMachine(
+  { a, b }: Both<Replay>,
+  id: string,
+  found: Partings<Landmark> | undefined,
+  mask: Mask,
+): MachineComparison {
+  const context = compareEnds(a.timelines.get(id), b.timelines.get(id), mask);
   if (!found) return { firstDifferentState: -1, meetAgain: null, firstDifferentValue: -1, context };
   return {
     firstDifferentState: found.states.from?.seq ?? null,
@@ -92,13 +98,13 @@ function replayedIn({ a, b }: Both<Replay>): string[] {
  * Compares by content: neither run need be a start of the other. The sentence is about `machine`, or else about all
  * but the actors that a what-if leaves as they were recorded.
  */
-export function compare(a: Replay, b: Replay, machine?: string): Comparison {
+export function compare(a: Replay, b: Replay, machine?: string, mask = unmasked): Comparison {
   const runs = { a, b };
   const shared = countShared(a.rows, b.rows);
   const nextSeqs = [a, b].flatMap(({ rows }) => rows[shared]?.seq ?? []);
   const firstDifferentRow = nextSeqs.length > 0 ? Math.min(...nextSeqs) : null;
   const segments = alignRows(a.rows, b.rows, shared);
-  const input = changesOf(a.scope.input, b.scope.input);
+  const input = changesOf(a.scope.input, b.scope.input, mask);
   const partings = partingsOf(runs, segments, input.length === 0 && haveSameCode(a, b) ? shared : 0);
   const ids = [...new Set([...a.timelines.keys(), ...b.timelines.keys()])];
 
@@ -116,7 +122,7 @@ export function compare(a: Replay, b: Replay, machine?: string): Comparison {
   const marks = namedPartings.flatMap(([, { path, states }]) => [path.from, path.until, states.from, states.until]);
   return {
     firstDifferentRow,
-    machines: Object.fromEntries(ids.map((id) => [id, compareMachine(runs, id, partings.get(id))])),
+    machines: Object.fromEntries(ids.map((id) => [id, compareMachine(runs, id, partings.get(id), mask)])),
     input,
     segments,
     firstDifference: firstDifferenceOf(row, namedPartings),

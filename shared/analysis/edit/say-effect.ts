@@ -2,7 +2,7 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Difference } from "../../values/differences.ts";
 import { ABSENT, formatPath } from "../../values/entries.ts";
 import { deepEqual } from "../../values/equal.ts";
-import type { Mask } from "../../values/mask.ts";
+import { type Mask, maskDifferences } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
 import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { leavesOf, sayLeaves } from "../active-states.ts";
@@ -32,10 +32,8 @@ function sayPlaces({ before, after }: RunAcrossEdit, machine: string, position: 
   return timelines.map((timeline) => sayPlace(timeline, position, shared));
 }
 
-function sayValues({ path, a, b }: Difference, when: string, mask: Mask): Sentence {
-  const [earlier, today] = [a, b].map((value) =>
-    value === ABSENT ? "absent" : code(preview(mask(value, path), VALUE_WIDTH)),
-  );
+function sayValues({ path, a, b }: Difference, when: string): Sentence {
+  const [earlier, today] = [a, b].map((value) => (value === ABSENT ? "absent" : code(preview(value, VALUE_WIDTH))));
   return say`${code(formatPath(path))} is ${earlier} ${when}, but ${today} now`;
 }
 
@@ -46,13 +44,13 @@ export function sayDifference(run: RunAcrossEdit, found: MachineDifference, mask
   if (!after.timelines.has(machine)) return say`The machine ${code(machine)} is there ${when}, and not now.`;
   const opening = say`At ${rowLink(after.seqAt(position))}, ${code(machine)}`;
   const isSamePlace = a && b && a.status === b.status && deepEqual(a.value, b.value);
-  const [inValue] = isSamePlace ? valueDifferences(a, b) : [];
+  const [inValue] = isSamePlace ? maskDifferences(valueDifferences(a, b).slice(0, 1), { a, b }, mask) : [];
   if (!inValue) {
     const [earlier, today] = sayPlaces(run, machine, position);
     return say`${opening} is ${earlier} ${when}, but ${today} now.`;
   }
   const more = paths.length > 1 ? ", among other changes" : "";
-  return say`${opening}'s ${sayValues(inValue, when, mask)}${more}.`;
+  return say`${opening}'s ${sayValues(inValue, when)}${more}.`;
 }
 
 /** It starts with a space. Empty where only one side has the machine. */

@@ -14,10 +14,10 @@ import type { Rehearsal } from "../../replay/rehearsal.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { rowName } from "../../runs/row.ts";
 import { type Change, changeOf, changesInFull } from "../../values/changes.ts";
-import { type Difference, differences } from "../../values/differences.ts";
-import { ABSENT, formatPath, type Path } from "../../values/entries.ts";
+import { differences } from "../../values/differences.ts";
+import { formatPath } from "../../values/entries.ts";
 import { hasCode } from "../../values/error.ts";
-import { type Mask, unmasked } from "../../values/mask.ts";
+import { type Mask, maskDifferences, unmasked } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
 import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { finishedAt, transitionsOf } from "../active-states.ts";
@@ -122,9 +122,7 @@ class Explainer {
     // It needs the state before the row. A seek back to that would refold from a checkpoint.
     const breach = this.breach(events);
     const after = timeline.viewAt(position) ?? before;
-    const found = differences((had ?? before).context, after.context, MOST_CHANGES + 1);
-    const changes = this.changesOf(found.slice(0, MOST_CHANGES));
-    const hasMoreChanges = found.length > MOST_CHANGES;
+    const { changes, hasMoreChanges } = this.changesBetween((had ?? before).context, after.context);
     const taken = outcome.steps.filter((step) => step.fate === "moved" || step.fate === "updated");
     const changed = { changes, hasMoreChanges, sharesChanges: isRefolded || taken.length > 1 };
     const verdicts =
@@ -133,13 +131,12 @@ class Explainer {
     return { fate, verdicts, changes, moreEvents, hasMoreChanges, isRefolded, breach };
   }
 
-  private changesOf(found: Difference[]): Change[] {
-    // Masked after they are compared, as two secrets would look the same.
-    const shown = (value: unknown, path: Path): unknown => (value === ABSENT ? value : this.mask(value, path));
-    const masked = found
-      .filter(({ path }) => !isBookkeepingKey(path[0]))
-      .map(({ path, a, b }) => ({ path, a: shown(a, path), b: shown(b, path) }));
-    return this.comparesWords ? changesInFull(masked) : masked.map(changeOf);
+  private changesBetween(a: unknown, b: unknown): Omit<ChangedContext, "sharesChanges"> {
+    const found = differences(a, b, MOST_CHANGES + 1);
+    const listed = found.slice(0, MOST_CHANGES).filter(({ path }) => !isBookkeepingKey(path[0]));
+    const masked = maskDifferences(listed, { a, b }, this.mask);
+    const changes = this.comparesWords ? changesInFull(masked) : masked.map(changeOf);
+    return { changes, hasMoreChanges: found.length > MOST_CHANGES };
   }
 
   private verdictsOf(events: MachineEvent[], steps: Step[], before: Cursor, changed: ChangedContext): Verdict[] {
@@ -181,13 +178,13 @@ class Explainer {
 
   private guardTrials(step: Step, calls: GuardCall[]): GuardTrial[] {
     const { timeline, mask, locator } = this;
-    const users = calls.map(({ call, transition = null, passed, reads, moreReads }) => ({
+    const users = calls.map(({ call, transition = null, passed, given, reads, moreReads }) => ({
       name: call.name ?? timeline.transitions.get(transition ?? "")?.guard?.[this.guardText] ?? "guard",
       transition,
       passed,
       code: String(call.functions[0]),
       location: locateCallback(timeline, call, locator),
-      reads: reads.map(({ path, value }) => ({ path: formatPath(path), value: preview(mask(value, path), 60) })),
+      reads: reads.map(({ path, value }) => ({ path: formatPath(path), value: preview(mask(value, path, given), 60) })),
       moreReads,
     }));
     const builtIn = transitionsOf(timeline, step.refused)

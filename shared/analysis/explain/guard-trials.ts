@@ -13,7 +13,8 @@ export interface GuardCall {
   transition: string | undefined;
   call: Call;
   passed: boolean;
-  /** What it read, from `context` or `event` down. */
+  given: { context: Container; event: MachineEvent };
+  /** What it read of that. */
   reads: { path: Path; value: unknown }[];
   /** How many it made besides those. */
   moreReads: number;
@@ -23,7 +24,7 @@ const MOST_READS = 12;
 const MOST_CALLS = 50;
 
 /** Calls the guard on watched values. Its verdict is dropped, as a watched object is not `===` to the real one. */
-function readsOf(call: Call, context: Container, event: MachineEvent): Pick<GuardCall, "reads" | "moreReads"> {
+function readsOf(call: Call, given: GuardCall["given"]): Pick<GuardCall, "reads" | "moreReads"> {
   const paths = new Map<string, Path>();
   const onRead = (path: Path): void => {
     // Going through a list counts as reading the list.
@@ -32,11 +33,10 @@ function readsOf(call: Call, context: Container, event: MachineEvent): Pick<Guar
     paths.set(formatPath(whole), whole);
   };
   try {
-    call.run(readOnly(context, ["context"], onRead), readOnly(event, ["event"], onRead));
+    call.run(readOnly(given.context, ["context"], onRead), readOnly(given.event, ["event"], onRead));
   } catch {
     // What it read until then is still worth showing.
   }
-  const given = { context, event };
   const isList = (path: Path): boolean => Array.isArray(valueAt(given, path));
   const all = [...paths.values()].filter((path) => !isList(path.slice(0, -1)));
   const wasReadInto = (path: Path): boolean =>
@@ -52,9 +52,10 @@ export function guardCalls(rehearsal: Rehearsal, events: MachineEvent[]): GuardC
   const calls: GuardCall[] = [];
   rehearse(rehearsal, events, (call, context, event, transition) => {
     if (call.role !== "guard" || calls.length >= MOST_CALLS) return call.run(context, event);
-    const reads = readsOf(call, context, event);
+    const given = { context, event };
+    const reads = readsOf(call, given);
     const passed = Boolean(call.run(context, event));
-    calls.push({ event: events.find((own) => own === event), transition, call, passed, ...reads });
+    calls.push({ event: events.find((own) => own === event), transition, call, passed, given, ...reads });
     return passed;
   });
   return calls;

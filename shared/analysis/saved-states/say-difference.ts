@@ -1,9 +1,9 @@
 import type { SavedState } from "../../runs/saved-states.ts";
-import { differences } from "../../values/differences.ts";
+import { type Difference, differences } from "../../values/differences.ts";
 import { formatPath } from "../../values/entries.ts";
 import { deepEqual } from "../../values/equal.ts";
 import { revive } from "../../values/kept.ts";
-import type { Mask } from "../../values/mask.ts";
+import { type Mask, maskDifferences } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
 
 /** One part of a state, as the file has it and as today's code does. */
@@ -43,10 +43,12 @@ export function partDifferences(expected: SavedState, today: SavedState, mask: M
     .filter((path) => !deepEqual(expected[path], today[path]))
     .map((path) => ({ path, expected: JSON.stringify(expected[path]), today: JSON.stringify(today[path]) }));
   const inner = (["context", "output"] as const).flatMap((part) => {
-    const asValues = differences(revive(expected[part]), revive(today[part]), MOST_PATHS);
+    const between = (a: unknown, b: unknown): Difference[] =>
+      maskDifferences(differences(a, b, MOST_PATHS), { a, b }, mask);
+    const asValues = between(revive(expected[part]), revive(today[part]));
     // Some differences, such as a class's name, show only in the tags.
-    const found = asValues.length > 0 ? asValues : differences(expected[part], today[part], MOST_PATHS);
-    return found.map(({ path, a, b }) => ({ path: formatPath(path, part), ...previews(mask(a, path), mask(b, path)) }));
+    const found = asValues.length > 0 ? asValues : between(expected[part], today[part]);
+    return found.map(({ path, a, b }) => ({ path: formatPath(path, part), ...previews(a, b) }));
   });
   return [...whole, ...inner];
 }

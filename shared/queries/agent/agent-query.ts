@@ -6,6 +6,7 @@ import type { Mask } from "../../values/mask.ts";
 import { findRun } from "../commands/find-run.ts";
 import type { QueryContext } from "../context.ts";
 import { Censor } from "../export/censor.ts";
+import { learnRun } from "../export/run-secrets.ts";
 import { type Query, query } from "../query.ts";
 import { censorOfRun } from "./known-secrets.ts";
 import { maskAnswer } from "./mask-answer.ts";
@@ -15,7 +16,7 @@ const MOST_CANDIDATES = 10;
 /** The runs that one answer draws on. The secrets of each are masked in all of it. */
 export class AnswerSources {
   readonly censor = new Censor();
-  readonly mask: Mask = (value, path) => this.censor.value(value, path);
+  readonly mask: Mask = this.censor.value;
 
   constructor(private readonly context: QueryContext) {}
 
@@ -40,6 +41,12 @@ export class AnswerSources {
     for (const address of held.replay.timelines.keys()) this.censor.name(address);
     return held.replay;
   }
+
+  /** For a run that no store holds, such as a what-if. */
+  readonly maskOf = (replay: Replay): Mask => {
+    learnRun(this.censor, replay);
+    return this.mask;
+  };
 
   /** For runs that the answer only quotes. One that can't be read has told it nothing. */
   async quote(ids: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { assign, createMachine, setup } from "xstate";
 import { inProcess, signal, workflowFile } from "../../../e2e/support/in-process.ts";
 import { recordedWith } from "../../../e2e/support/recorded-with.ts";
@@ -159,6 +159,7 @@ test.each([
 
 test.each([
   ["bytes", (text) => new TextEncoder().encode(text)],
+  ["a list of numbers", (text) => [...Buffer.from(text)]],
   ["a buffer's JSON", (text) => Buffer.from(text).toJSON()],
 ])("a secret in %s that differs is not spelled out", async (_, encode) => {
   const holder = createMachine({
@@ -171,6 +172,51 @@ test.each([
   const { context } = JSON.parse(await queries.agentWhatIf({ run: "run", drop: 1 })).machines.holder;
   expect(context).toHaveLength(1);
   expect(JSON.stringify(context)).toMatch(/^\D*•••\D*$/);
+});
+
+describe.each([
+  ["a name beside it", (word) => ({ name: "password", value: word.slice(0, 3) })],
+  ["a name beside its holder", (word) => ({ name: "password", value: { short: word.slice(0, 3) } })],
+  ["a name before it", (word) => ["--password", word.slice(0, 3)]],
+  ["the text of its bytes", (word) => ({ bytes: [...Buffer.from(word)], password: word })],
+  ["the name of the same bytes", (word) => ({ bytes: [...Buffer.from(word)], password: [...Buffer.from(word)] })],
+])("a secret that is known only by %s", (_, hold) => {
+  const [first, second] = ["Zq1-one-Zq", "xyw_two_xy"].map(hold);
+  /** Either word, or the number of a letter of theirs. */
+  const LEAK = /Zq|xyw|\b(90|113|120|121)\b/;
+  const holding = (take) =>
+    createMachine({
+      id: "m",
+      context: { held: first },
+      on: {
+        SET: { actions: assign({ held: ({ event }) => take(event) }) },
+        TRY: { guard: ({ context }) => (context.held.value?.short ?? context.held.value) === "no", actions: [] },
+      },
+    });
+  const holder = holding(({ held }) => held);
+  const runs = {
+    a: { holdsEvents: true, rows: [signal("SET", { held: second }), signal("TRY")], input: { held: first } },
+    b: { holdsEvents: true, rows: [], input: { held: second } },
+  };
+
+  test.each([
+    ["agentDiff", { a: "a", b: "b" }],
+    ["agentWhatIf", { run: "a", drop: 0 }],
+    ["agentWhatIf", { run: "b", signal: "SET", payload: { held: second } }],
+    ["agentTrace", { run: "a", limit: 10 }],
+  ])("is not shown by %s %j", async (name, input) => {
+    const answer = await inProcess(() => ({ holder }), runs).queries[name](input);
+    expect(answer).toContain("•••");
+    expect(answer).not.toMatch(LEAK);
+  });
+
+  test("is not shown by the check of a recording", async () => {
+    const drive = (actor) => actor.send({ type: "SET", held: second });
+    const { queries } = await recordedWith(holder, drive, { today: [holding(() => first)] });
+    const [{ verdict, message }] = JSON.parse(await queries.agentCheck(PAGE)).runs;
+    expect([verdict, message]).toEqual(["differs", expect.stringContaining("•••")]);
+    expect(message).not.toMatch(LEAK);
+  });
 });
 
 test("a later page of a check replays only the runs that have changed", async () => {

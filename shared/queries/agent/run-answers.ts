@@ -7,12 +7,12 @@ import { bareId } from "../../runs/node-id.ts";
 import { ABSENT, childOf, entriesOf, formatPath, type Path } from "../../values/entries.ts";
 import { errorOf, FoldbackError } from "../../values/error.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
-import { diff } from "../commands/diff.ts";
+import { diff, diffReport } from "../commands/diff.ts";
 import { type MachineState, state } from "../commands/state.ts";
 import { tasks } from "../commands/tasks.ts";
 import { type TraceBookmark, tracePiece } from "../commands/trace.ts";
 import { positionsIn, TRACED } from "../commands/trace-range.ts";
-import { whatIf, whatIfChoices } from "../commands/what-if.ts";
+import { whatIf, whatIfChoices, whatIfReport } from "../commands/what-if.ts";
 import { why, whyReport } from "../commands/why.ts";
 import { MASKED } from "../export/censor.ts";
 import { taskList } from "../views/task-list.ts";
@@ -117,7 +117,7 @@ export const agentDiff = agentQuery(diff.input.shape, async (context, input, sou
   const a = await sources.open(input.a);
   const b = await sources.open(input.b);
   const machine = sources.machineNamed(input.machine, a, b);
-  return (await diff.answer(context, { a: a.scope.runId, b: b.scope.runId, machine })).json;
+  return (await diffReport(context, { a: a.scope.runId, b: b.scope.runId, machine }, sources.mask)).json;
 });
 
 /** Without a change, the rows that could be added. */
@@ -129,5 +129,5 @@ export const agentWhatIf = agentQuery(whatIf.input.shape, async (context, input,
     const problem = `${MASKED} stands for a masked secret, and would be taken as text. Put a made-up value in its place.`;
     throw new FoldbackError("BAD_REQUEST", problem);
   }
-  return (await whatIf.answer(context, question)).json;
+  return (await whatIfReport(context, question, sources.maskOf)).json;
 });

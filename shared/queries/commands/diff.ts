@@ -1,16 +1,25 @@
 import * as z from "zod/mini";
+import { compare } from "../../analysis/compare/compare.ts";
 import { sharedMachine } from "../../analysis/compare/sides.ts";
 import { isLoadFailure } from "../../replay/run-error.ts";
 import { sameKey } from "../../runs/row.ts";
 import { type Change, changesOf } from "../../values/changes.ts";
 import { errorOf } from "../../values/error.ts";
+import type { Mask } from "../../values/mask.ts";
 import { chooseMachines } from "../choose-machine.ts";
-import { compare, compareAt } from "../page/compare-queries.ts";
+import type { QueryContext } from "../context.ts";
+import { compareAt } from "../page/compare-queries.ts";
 import { uncertainAtEnd } from "../page/run-queries.ts";
 import { ONLY_MACHINE, query } from "../query.ts";
 
-export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, async (context, { a, b, machine }) => {
-  const comparison = await compare.answer(context, { a, b, machine });
+/** `mask` is for the differences in `json`, which can't be masked apart from their wholes. */
+export async function diffReport(
+  context: QueryContext,
+  { a, b, machine }: { a: string; b: string; machine?: string },
+  mask?: Mask,
+) {
+  const [left, right] = await Promise.all([context.replay(a), context.replay(b)]);
+  const comparison = compare(left, right, machine, mask);
   const loadFailure = comparison.errors.find(isLoadFailure);
   if (loadFailure) throw errorOf(loadFailure);
   const all = Object.keys(comparison.machines).map((id) => ({ id }));
@@ -30,8 +39,6 @@ export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, asy
   const { message, firstDifferentRow, segments } = comparison;
   const machines = Object.fromEntries(ids.map((id) => [id, comparison.machines[id]]));
   const input = comparison.input.map((change) => ({ path: change.path, a: change.a, b: change.b }));
-  const left = await context.replay(a);
-  const right = await context.replay(b);
   const shown = machine ?? sharedMachine([...left.timelines.keys()], [...right.timelines.keys()]);
   const doubted = {
     a: await uncertainAtEnd(context.reader, left, machine),
@@ -52,4 +59,8 @@ export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, asy
     /** Whose fates to show beside each run's rows. */
     sides: shown === undefined ? [{ run: a }, { run: b }] : [await sideOf(a, shown), await sideOf(b, shown)],
   };
-});
+}
+
+export const diff = query({ a: z.string(), b: z.string(), ...ONLY_MACHINE }, (context, input) =>
+  diffReport(context, input),
+);

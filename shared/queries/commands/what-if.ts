@@ -13,6 +13,7 @@ import { isLoadFailure } from "../../replay/run-error.ts";
 import { keyOfRow, rowName } from "../../runs/row.ts";
 import { actorOfEdit, type Edit } from "../../runs/what-if.ts";
 import { errorOf } from "../../values/error.ts";
+import type { Mask } from "../../values/mask.ts";
 import { textOf } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
@@ -88,11 +89,11 @@ async function editAsked(context: QueryContext, replay: Replay, asked: AskedChan
 }
 
 /** The row at that seq, and what it did to each machine. */
-function editedRow(replay: Replay, seq: number, timelines: MachineTimeline[]) {
+function editedRow(replay: Replay, seq: number, timelines: MachineTimeline[], mask: Mask | undefined) {
   const position = replay.positionOf(seq);
   const row = replay.rows[position - 1];
   const fates = timelines.flatMap((timeline) => {
-    const explanation = explain(replay, timeline, position);
+    const explanation = explain(replay, timeline, position, { mask });
     if (!explanation) return [];
     const message = explanation.verdicts.map(({ text }) => textOf(text)).join(" ");
     return [{ machine: timeline.id, fate: explanation.fate, state: stateText(timeline, position), message }];
@@ -108,50 +109,59 @@ async function uncertainOf({ reader }: QueryContext, replay: Replay, shown: stri
   return ofRoot ? { ...own, ...ofRoot } : own;
 }
 
-/** Makes a what-if in memory, and gives its outcome beside its parent's. Nothing is written. */
-export const whatIf = query(
-  { ...RUN, ...ONLY_MACHINE, ...ASKED_CHANGE, keepLater: z._default(z.boolean(), true) },
-  async (context, { run, machine, keepLater, ...asked }) => {
-    const { reader, access } = context;
-    const parent = await openParent(context, run, asked.at);
-    if (asked.input !== undefined && !keepLater && asked.at === undefined) {
-      refuseWhatIf("say at which row a new input cuts the later ones, or -1 to keep none");
-    }
-    const edit = await editAsked(context, parent, asked, machine);
-    const { made, replay } = await replayWhatIf(context, { parent: run, edit, keepLater });
+const WHAT_IF = { ...RUN, ...ONLY_MACHINE, ...ASKED_CHANGE, keepLater: z._default(z.boolean(), true) };
 
-    // A recording's other actors are as they were.
-    const shown = parent.system ? actorOfEdit(edit, parent.record.run, parent.rows) : machine;
-    const isShown = (id: string | null): boolean => shown === undefined || id === shown || id === null;
-    const timelines = [...replay.timelines.values()].filter(({ id }) => isShown(id));
-    const before = await stateReport(reader, parent, "end", shown);
-    const after = await stateReport(reader, replay, "end", timelines.length > 0 ? shown : undefined);
-    const comparison = compare(parent, replay, parent.system ? undefined : machine);
-    const findings = replay.system?.findings({ only: shown }) ?? (await why(replay, access, true));
-    const { run: _parentId, ...parentEnd } = before.json;
-    const { run: _ownId, ...ownEnd } = after.json;
-    return {
-      json: {
-        run,
-        note: made.record.run.note as string,
-        edit,
-        keepLater,
-        message: comparison.message,
-        firstDifferentRow: comparison.firstDifferentRow,
-        row: made.editedSeq === null ? null : editedRow(replay, made.editedSeq, timelines),
-        replaced: made.replaced,
-        dropped: made.dropped.slice(0, MOST_DROPPED),
-        droppedCount: made.dropped.length,
-        parent: parentEnd,
-        whatIf: ownEnd,
-        machines: Object.fromEntries(Object.entries(comparison.machines).filter(([id]) => isShown(id))),
-        findings: findings
-          .filter((finding) => isShown(finding.machine))
-          .map(({ kind, machine, message, seq, awaits }) => ({ kind, machine, message, seq, awaits })),
-        uncertain: await uncertainOf(context, replay, shown),
-      },
-      /** Each machine's end for a person to read, in the parent and in the what-if. */
-      text: { parent: before.text, whatIf: after.text },
-    };
-  },
-);
+/**
+ * Makes a what-if in memory, and gives its outcome beside its parent's. Nothing is written. `maskOf` is shown the
+ * what-if, and gives the mask for the parts of values that are quoted.
+ */
+export async function whatIfReport(
+  context: QueryContext,
+  { run, machine, keepLater, ...asked }: z.output<z.ZodMiniObject<typeof WHAT_IF>>,
+  maskOf?: (replay: Replay) => Mask,
+) {
+  const { reader, access } = context;
+  const parent = await openParent(context, run, asked.at);
+  if (asked.input !== undefined && !keepLater && asked.at === undefined) {
+    refuseWhatIf("say at which row a new input cuts the later ones, or -1 to keep none");
+  }
+  const edit = await editAsked(context, parent, asked, machine);
+  const { made, replay } = await replayWhatIf(context, { parent: run, edit, keepLater });
+  const mask = maskOf?.(replay);
+
+  // A recording's other actors are as they were.
+  const shown = parent.system ? actorOfEdit(edit, parent.record.run, parent.rows) : machine;
+  const isShown = (id: string | null): boolean => shown === undefined || id === shown || id === null;
+  const timelines = [...replay.timelines.values()].filter(({ id }) => isShown(id));
+  const before = await stateReport(reader, parent, "end", shown);
+  const after = await stateReport(reader, replay, "end", timelines.length > 0 ? shown : undefined);
+  const comparison = compare(parent, replay, parent.system ? undefined : machine, mask);
+  const findings = replay.system?.findings({ only: shown, mask }) ?? (await why(replay, access, true));
+  const { run: _parentId, ...parentEnd } = before.json;
+  const { run: _ownId, ...ownEnd } = after.json;
+  return {
+    json: {
+      run,
+      note: made.record.run.note as string,
+      edit,
+      keepLater,
+      message: comparison.message,
+      firstDifferentRow: comparison.firstDifferentRow,
+      row: made.editedSeq === null ? null : editedRow(replay, made.editedSeq, timelines, mask),
+      replaced: made.replaced,
+      dropped: made.dropped.slice(0, MOST_DROPPED),
+      droppedCount: made.dropped.length,
+      parent: parentEnd,
+      whatIf: ownEnd,
+      machines: Object.fromEntries(Object.entries(comparison.machines).filter(([id]) => isShown(id))),
+      findings: findings
+        .filter((finding) => isShown(finding.machine))
+        .map(({ kind, machine, message, seq, awaits }) => ({ kind, machine, message, seq, awaits })),
+      uncertain: await uncertainOf(context, replay, shown),
+    },
+    /** Each machine's end for a person to read, in the parent and in the what-if. */
+    text: { parent: before.text, whatIf: after.text },
+  };
+}
+
+export const whatIf = query(WHAT_IF, (context, input) => whatIfReport(context, input));

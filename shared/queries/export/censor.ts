@@ -5,7 +5,7 @@
 //   censor.learn(payload);
 //   censor.value(payload);
 //   censor.text(prompt);
-import { entriesOf, isObject, isPlain, type Key, type Path } from "../../values/entries.ts";
+import { childOf, entriesOf, isObject, isPlain, type Key, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
 import type { Mask } from "../../values/mask.ts";
 import { ActorLink, Unkept } from "../../values/unkept.ts";
@@ -52,11 +52,14 @@ function spellingsOf(text: string): string[] {
   });
 }
 
-/** As JSON has a buffer. */
-function isByteList(value: unknown): value is number[] {
-  return (
-    Array.isArray(value) && value.length > 0 && value.every((item) => Number.isInteger(item) && item >= 0 && item < 256)
-  );
+function isByte(value: unknown): boolean {
+  return typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 256;
+}
+
+/** Undefined unless the value is bytes, or a list of their numbers, as JSON has a buffer. */
+function textOfBytes(value: object): string | undefined {
+  const bytes = Array.isArray(value) && value.length > 0 && value.every(isByte) ? Uint8Array.from(value) : value;
+  return ArrayBuffer.isView(bytes) ? new TextDecoder().decode(bytes as Uint8Array) : undefined;
 }
 
 /** An empty container that is shown as the same kind of thing. It has none of the original's methods. */
@@ -136,18 +139,28 @@ export class Censor {
     return remembered(this.names, name, () => this.key(name, this.nameUses));
   }
 
-  /** A copy of the value with its secrets masked. `path` leads to the value, where it is a part of a larger one. */
-  value(root: unknown, path: Path = []): unknown {
-    return this.masked(root, path, new WeakMap());
-  }
+  /** A copy of the value with its secrets masked. Where it is a part of a `whole`, `path` leads to it. */
+  readonly value = (value: unknown, path: Path = [], whole?: unknown): unknown => this.masker()(value, path, whole);
 
   /** A `value` for values that share parts, each of which it masks once. The censor must learn no more meanwhile. */
   masker(): Mask {
     const dataCopies = new WeakMap<object, object>();
-    return (value, path) => this.masked(value, path, dataCopies);
+    return (value, path, whole) => (this.liesInSecret(value, path, whole) ? MASKED : this.masked(value, dataCopies));
   }
 
-  private masked(root: unknown, path: Path, dataCopies: WeakMap<object, object>): unknown {
+  private liesInSecret(value: unknown, path: Path, whole: unknown): boolean {
+    if (this.recognisesSecrets && path.some((key) => typeof key === "string" && isSecret(key, value))) return true;
+    let holder = whole;
+    for (const key of path) {
+      if (!isObject(holder)) break;
+      const child = childOf(holder, key);
+      if (this.spellsSecret(holder) || this.isSecretEntry(holder, key, child)) return true;
+      holder = child;
+    }
+    return false;
+  }
+
+  private masked(root: unknown, dataCopies: WeakMap<object, object>): unknown {
     const instanceCopies = new WeakMap<object, object>();
     const copiesFor = (value: object): WeakMap<object, object> => (isData(value) ? dataCopies : instanceCopies);
 
@@ -159,9 +172,9 @@ export class Censor {
       if (value instanceof Unkept) return new Unkept(this.text(value.label));
       if (value instanceof ActorLink)
         return new ActorLink(value.address && this.name(value.address), this.text(value.id));
-      if (ArrayBuffer.isView(value)) return this.holdsSecret(value) ? MASKED : value;
-      if (isByteList(value) && this.holdsSecret(Uint8Array.from(value))) return MASKED;
       if (!isObject(value) || value instanceof Date || value instanceof RegExp) return value;
+      if (this.spellsSecret(value)) return MASKED;
+      if (ArrayBuffer.isView(value)) return value;
       return copiesFor(value).get(value) ?? copyOf(value);
     };
 
@@ -170,18 +183,22 @@ export class Censor {
       copiesFor(container).set(container, copy);
       const usedKeys = new Map<string, number>();
       for (const [key, child] of entriesOf(container)) {
-        const isMasked = this.recognisesSecrets && isSecretEntry(container, key, child);
+        const isMasked = this.isSecretEntry(container, key, child);
         put(copy, typeof key === "string" ? this.key(key, usedKeys) : key, isMasked ? MASKED : mask(child));
       }
       return copy;
     };
 
-    const isInSecret = this.recognisesSecrets && path.some((key) => typeof key === "string" && isSecret(key, root));
-    return isInSecret ? MASKED : mask(root);
+    return mask(root);
   }
 
-  private holdsSecret(bytes: ArrayBufferView): boolean {
-    return this.stretchesToMask(new TextDecoder().decode(bytes as Uint8Array)).length > 0;
+  private isSecretEntry(container: object, key: Key, value: unknown): boolean {
+    return this.recognisesSecrets && isSecretEntry(container, key, value);
+  }
+
+  private spellsSecret(value: object): boolean {
+    const text = textOfBytes(value);
+    return text !== undefined && this.stretchesToMask(text).length > 0;
   }
 
   /** Keys that come out the same are numbered, so that no entry is lost. */
@@ -205,6 +222,8 @@ export class Censor {
       this.hide(String(secret));
     } else if (isObject(secret) && !seen.has(secret)) {
       seen.add(secret);
+      const spelled = textOfBytes(secret);
+      if (spelled !== undefined) this.hide(spelled);
       for (const [key, child] of entriesOf(secret)) {
         if (typeof key === "string" && !isWordLike(key)) this.hide(key);
         this.hideAllOf(child, seen);

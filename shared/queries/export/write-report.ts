@@ -4,7 +4,6 @@ import type { Locator } from "../../machine/locate/locator.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunHistory } from "../../runs/run.ts";
-import type { Path } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { toJson } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
@@ -60,7 +59,7 @@ export function writeReport(replay: Replay, parts: ReportParts): string {
   const positions = positionsOf(replay);
   const censor = censorFor(replay, parts);
   const share = shareable(censor, parts.keepSecrets);
-  const shared = { mask: (value: unknown, path: Path) => censor.value(value, path), withoutCode: true };
+  const shared = { mask: censor.value, withoutCode: true };
   const momentOptions = { ...shared, locator, opened: "all", history: runHistory, blames: true } as const;
 
   const storedValues = (values: unknown[]): unknown =>

@@ -42,6 +42,8 @@ export interface EntryComparison {
   otherState?: Configuration;
   /** In context, or in a finished machine's output. */
   differences?: Difference[];
+  /** What their paths lead into. */
+  wholes?: { a: unknown; b: unknown };
   /** What today's code throws, or why it can't be put in the state before. */
   failure?: string;
   /** It ends in the recorded state, without the action that sent an event. */
@@ -222,6 +224,7 @@ export class ActorReplay {
       takesSameWay,
       otherState: isSameState ? undefined : after?.configuration,
       differences: after && (excuse ? differences : (apartFromIdentity(mismatch) ?? mismatch.differences)),
+      wholes: after && { a: wholeOf(recorded), b: wholeOf(after) },
       failure: error && messageOf(error.cause),
       excuse,
     };
@@ -239,6 +242,10 @@ export class ActorReplay {
     });
     return differences.length > 0 ? { ...mismatch, differences, trial: { ...trial, impurity: undefined } } : mismatch;
   }
+}
+
+function wholeOf({ context, result }: Cursor): object {
+  return { ...context, [OUTPUT_KEY]: result };
 }
 
 /** XState puts words of its own before what a guard throws. */

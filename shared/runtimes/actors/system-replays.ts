@@ -8,7 +8,7 @@ import { indexOfChart } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { formatPath, type Path } from "../../values/entries.ts";
 import { remembered } from "../../values/groups.ts";
-import type { Mask } from "../../values/mask.ts";
+import { type Mask, maskDifferences } from "../../values/mask.ts";
 import { plural, preview } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import { ActorReplay, type EntryComparison } from "./actor-replay.ts";
@@ -47,7 +47,7 @@ function sayDifference(
   comparison: EntryComparison,
   mask: Mask,
 ): Sentence {
-  const { failure, otherState, differences = [] } = comparison;
+  const { failure, otherState, differences = [], wholes } = comparison;
   if (failure !== undefined) return say`today's code fails: ${failure.replace(/\.$/, "")}`;
   if (comparison.sendsNothing) return say`the recording sent an event to an actor, and today's code sends none`;
   const recorded = actor.entries[index].configuration;
@@ -57,8 +57,8 @@ function sayDifference(
     const then = leavesText(actor.chart.chart as Chart, recorded);
     return say`today's code ends in ${code(today)}${ending(otherState.status)}, and the recording in ${code(then)}${ending(recorded.status)}`;
   }
-  const changes = differences.map(
-    ({ path, a, b }) => say`${code(pathText(path))} is ${valueText(b, path, mask)}, not ${valueText(a, path, mask)}`,
+  const changes = (wholes ? maskDifferences(differences, wholes, mask) : []).map(
+    ({ path, a, b }) => say`${code(pathText(path))} is ${preview(b, VALUE_WIDTH)}, not ${preview(a, VALUE_WIDTH)}`,
   );
   return say`under today's code ${listOf(changes, "and", 2)}`;
 }

@@ -1,12 +1,14 @@
 import type { AnyMachineSnapshot, AnyStateNode, AnyTransitionDefinition } from "xstate";
 import { activeNodesOf } from "./configuration.ts";
+import { defaultEntries } from "./default-entries.ts";
+import { childStates, domainOf, isBelow, type RememberedStates, realTargets } from "./state-tree.ts";
 
 // Inspection gives a microstep's candidate transitions and its outcome. What lay between follows from SCXML's rules.
 
 /** Where a machine stands between two microsteps. */
 export interface ActiveNodes {
   active: AnyStateNode[];
-  history: AnyMachineSnapshot["historyValue"];
+  history: RememberedStates;
 }
 
 export interface MicrostepOutline {
@@ -20,40 +22,13 @@ export function standingOf(snapshot: AnyMachineSnapshot): ActiveNodes {
   return { active: activeNodesOf(snapshot), history: snapshot.historyValue };
 }
 
-/** Everything is below an undefined ancestor, which stands for what is outside the root. */
-function isBelow(node: AnyStateNode, ancestor: AnyStateNode | undefined): boolean {
-  return node.parent === ancestor || (node.parent !== undefined && isBelow(node.parent, ancestor));
-}
-
 function inOrder(nodes: AnyStateNode[]): AnyStateNode[] {
   return nodes.toSorted((a, b) => a.order - b.order);
 }
 
-function historyDefault(node: AnyStateNode): AnyStateNode[] {
-  const parent = node.parent as AnyStateNode;
-  const { target } = node.config;
-  if (typeof target !== "string") return parent.type === "parallel" ? [parent] : [...parent.initial.target];
-  if (target.startsWith("#")) return [node.machine.getStateNodeById(target)];
-  return [target.split(".").reduce((outer, key) => outer.states[key] ?? outer, parent)];
-}
-
-function realTargets(targets: readonly AnyStateNode[] | undefined, history: ActiveNodes["history"]): AnyStateNode[] {
-  return (targets ?? []).flatMap((node) => {
-    if (node.type !== "history") return [node];
-    return history[node.id] ?? realTargets(historyDefault(node), history);
-  });
-}
-
-function exitedBy(
-  { source, target, reenter }: AnyTransitionDefinition,
-  { active, history }: ActiveNodes,
-): AnyStateNode[] {
-  if (!target?.length) return [];
-  const targets = realTargets(target, history);
-  const staysInside = !reenter && targets.every((node) => node === source || isBelow(node, source));
-  let domain: AnyStateNode | undefined = staysInside ? source : source.parent;
-  while (!staysInside && domain && !targets.every((node) => isBelow(node, domain))) domain = domain.parent;
-  if (!domain && !reenter) domain = source.machine.root;
+function exitedBy(transition: AnyTransitionDefinition, { active, history }: ActiveNodes): AnyStateNode[] {
+  if (!transition.target?.length) return [];
+  const domain = domainOf(transition, history);
   return active.filter((node) => isBelow(node, domain));
 }
 
@@ -67,16 +42,6 @@ function withoutConflicts(candidates: AnyTransitionDefinition[], from: ActiveNod
     taken = [...taken.filter((other) => !rivals.includes(other)), candidate];
   }
   return taken;
-}
-
-/** Whether XState runs the actions of an entered state's `initial`. It skips a region beside the one aimed at. */
-function runsInitial(node: AnyStateNode, taken: AnyTransitionDefinition[], history: ActiveNodes["history"]): boolean {
-  const targets = taken.flatMap(({ target = [] }) => target);
-  const isBlankHistory = ({ type, parent, id, config }: AnyStateNode): boolean =>
-    type === "history" && parent === node && !history[id] && !config.target;
-  if (targets.includes(node) || targets.some(isBlankHistory)) return true;
-  const outer = node.parent?.type === "parallel" ? node.parent : node;
-  return !realTargets(targets, history).some((aim) => aim === node || isBelow(aim, outer));
 }
 
 function entryActions(entered: AnyStateNode[], isByDefault: (node: AnyStateNode) => boolean): unknown[] {
@@ -111,7 +76,7 @@ export function outlineMicrostep(
       return isBelow(node, history.parent) && realTargets([history], to.historyValue).some(isInLine);
     });
   const entered = inOrder(active.filter((node) => isNew(node) || isRestored(node)));
-  const isByDefault = (node: AnyStateNode): boolean => runsInitial(node, taken, to.historyValue);
+  const isByDefault = (node: AnyStateNode): boolean => defaultEntries(taken, to.historyValue).has(node);
   const last = to.status === "done" ? exitActions(active) : [];
   return {
     taken,
@@ -121,7 +86,7 @@ export function outlineMicrostep(
 }
 
 function initialNodes(node: AnyStateNode, targets: AnyStateNode[]): AnyStateNode[] {
-  const children = Object.values(node.states).filter(({ type }) => type !== "history");
+  const children = childStates(node);
   if (node.type === "parallel") return [node, ...children.flatMap((child) => initialNodes(child, targets))];
   if (node.type !== "compound") return [node];
   const aims = [...targets, ...realTargets(node.initial.target, {})];

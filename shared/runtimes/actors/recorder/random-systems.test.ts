@@ -92,7 +92,8 @@ test("a backlog that overflows leaves gaps, after which states and timers are ri
 });
 
 test.each(versions)("a row names the actions that ran and the states entered, on the %s XState", async (_, xstate) => {
-  for (let seed = 0; seed < SEEDS * 2; seed++) {
+  // At 148, one transition aims into a region that another has filled.
+  for (const seed of [...Array(SEEDS * 2).keys(), 148]) {
     const steps = [[]];
     const actions = {};
     const logged = (name) => {

@@ -25,10 +25,10 @@ function reusedFinding(
 function missedFinding(
   replay: Replay,
   timeline: FoldedTimeline,
-  { seq, type }: MissedEvent,
+  { seq, type, unlisted }: MissedEvent,
   inFull: boolean,
 ): FindingDraft {
-  const text = say`${code(type)} arrived at ${rowLink(seq)} and was dropped, though the machine would take it now.`;
+  const text = say`${code(type)} arrived at ${rowLink(seq)} and was dropped, though the machine would take it now.${unlisted}`;
   const verdicts = inFull ? explain(replay, timeline, replay.positionOf(seq))?.verdicts : undefined;
   const firstChance = verdicts?.find(({ event }) => event === type)?.inTimeAfter ?? -1;
   return { kind: "missed-event", text, seq, inTimeAfter: firstChance > seq ? firstChance : replay.scope.log.top };

@@ -6,10 +6,13 @@ import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { MountedTask } from "../../replay/render.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { remembered } from "../../values/groups.ts";
+import { plural } from "../../values/preview.ts";
+import { code, listOf, type Sentence, say } from "../../values/sentence.ts";
 import { matchesDescriptor, openTransitions } from "../active-states.ts";
 import { hasEffect, rehearse } from "../rehearse.ts";
 
 const MOST_MISSED = 5;
+/** Past this many, only the latest event of each further type is tried. */
 const MOST_REHEARSALS = 200;
 
 export interface ReusedTask {
@@ -23,6 +26,8 @@ export interface ReusedTask {
 export interface MissedEvent {
   seq: number;
   type: string;
+  /** Of the last in a list: a sentence, starting with a space, on those that the list leaves out. Otherwise empty. */
+  unlisted: Sentence;
 }
 
 /** Mounted tasks that a state waits on, but that wrote their row before that state was last entered. */
@@ -45,7 +50,12 @@ export function reusedTasks(replay: Replay, timeline: FoldedTimeline, { configur
   });
 }
 
-/** For each type of event, the latest that was dropped although the machine would take it now. */
+function sayUnlisted(types: string[]): Sentence {
+  if (types.length === 0) return [];
+  return say` It also missed ${plural(types.length, "more event")}: ${listOf(types.map(code))}.`;
+}
+
+/** For each of the latest types of event, the latest that was dropped although the machine would take it now. */
 export function missedEvents(replay: Replay, timeline: MachineTimeline, cursor: Cursor): MissedEvent[] {
   const open = openTransitions(timeline.chart, cursor.configuration);
   const handledTypes = new Map<string, boolean>();
@@ -59,13 +69,16 @@ export function missedEvents(replay: Replay, timeline: MachineTimeline, cursor: 
   }
 
   const missed = new Map<string, MissedEvent>();
+  const tried = new Set<string>();
   let rehearsals = 0;
   for (const { seq, event } of timeline.dropped()) {
     const { type } = event;
-    if (!isHandled(type) || missed.has(type)) continue;
-    if (wouldTake(event)) missed.set(type, { seq, type });
+    if (!isHandled(type) || missed.has(type) || (rehearsals >= MOST_REHEARSALS && tried.has(type))) continue;
+    if (wouldTake(event)) missed.set(type, { seq, type, unlisted: [] });
+    tried.add(type);
     rehearsals++;
-    if (missed.size === MOST_MISSED || rehearsals === MOST_REHEARSALS) break;
   }
-  return [...missed.values()].reverse();
+  const listed = [...missed.values()].slice(0, MOST_MISSED);
+  if (listed.length > 0) listed[0].unlisted = sayUnlisted([...missed.keys()].slice(MOST_MISSED));
+  return listed.reverse();
 }

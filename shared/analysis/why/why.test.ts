@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createMachine } from "xstate";
-import { inProcess, workflowFile } from "../../../e2e/support/in-process.ts";
+import { inProcess, signal, workflowFile } from "../../../e2e/support/in-process.ts";
 import { draft, reviewWorkflow, revise, ship } from "../../../e2e/support/review-workflow.ts";
 
 async function findingsOf(run, file = reviewWorkflow()) {
@@ -55,4 +55,36 @@ test("a missing file is the finding", async () => {
   expect(await findingsOf({ workflow: "gone.tsx" })).toMatchObject([
     { kind: "workflow-failed", code: "WORKFLOW_MISSING" },
   ]);
+});
+
+describe("a machine that takes twelve signals once it is open", () => {
+  const types = [..."ABCDEFGHIJKL"];
+  const on = Object.fromEntries(types.map((type) => [type, { guard: ({ event }) => !event.isBad, target: "done" }]));
+  const machine = createMachine({
+    initial: "shut",
+    states: { shut: { on: { OPEN: "open" } }, open: { on }, done: {} },
+  });
+  const file = workflowFile({}, (api) => {
+    const events = [...types, "OPEN"].map((type) => api.eventReceived(type, null, {}, (data) => ({ ...data, type })));
+    api.useSmithersMachine(machine, { id: "m", events });
+    return api.h(api.WaitForEvent, { id: "listen", event: "A" });
+  });
+  const missedIn = async (rows) =>
+    (await findingsOf({ rows: [...rows, signal("OPEN")] }, file)).filter(({ kind }) => kind === "missed-event");
+
+  test("has its latest five missed events listed, and the others counted", async () => {
+    const missed = await missedIn(types.slice(0, 7).map((type) => signal(type)));
+    expect(missed.map(({ seq }) => seq)).toEqual([2, 3, 4, 5, 6]);
+    expect(missed.at(-1).message).toMatch(/take it now\. It also missed 2 more events: B and A\.$/);
+  });
+
+  test("has missed an event that came before very many that it would refuse", async () => {
+    expect(await missedIn([signal("A"), ...Array(300).fill(signal("B", { isBad: true }))])).toMatchObject([{ seq: 0 }]);
+  });
+
+  test("has eight commands, and the others counted", async () => {
+    const [waiting] = await findingsOf({ rows: [signal("OPEN")], frames: [[0, "listen"]] }, file);
+    expect(waiting.suggestions).toHaveLength(8);
+    expect(waiting.message).toContain("The commands leave out 4 more ways to go on.");
+  });
 });

@@ -72,8 +72,8 @@ function lostTimers(timeline: RecordedTimeline, { configuration }: Cursor): Acto
 
 function missed(system: RecordedSystem, timeline: RecordedTimeline, cursor: Cursor): ActorFinding[] {
   const { replay } = system;
-  return missedEvents(replay, timeline, cursor).map(({ seq, type }) => {
-    const text = say`dropped ${code(type)} at ${rowLink(seq)}, and would take it now.`;
+  return missedEvents(replay, timeline, cursor).map(({ seq, type, unlisted }) => {
+    const text = say`dropped ${code(type)} at ${rowLink(seq)}, and would take it now.${unlisted}`;
     return { kind: "missed-event", text, seq, inTimeAfter: replay.scope.log.top, rank: -seq };
   });
 }

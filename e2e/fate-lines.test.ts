@@ -45,13 +45,15 @@ test.each([
 ])("in %s, a row is said to change the fields of context that it changed under Smithers", async (name, project) => {
   for (const [run, { machines }] of Object.entries(expectedOf(name))) {
     for (const [machine, states] of Object.entries(machines)) {
-      for (const [index, { seq, context }] of states.slice(1).entries()) {
+      for (const [index, { seq, context, value }] of states.slice(1).entries()) {
         const before = states[index].context ?? {};
         const fields = Object.keys({ ...before, ...context });
         const changed = fields.filter((field) => !isDeepStrictEqual(before[field], context[field]));
         const { explanation } = await projects[project].queries.moment({ run, machine, seq, opened: {} });
         const said = new Set(explanation.changes.map(({ keys }) => keys[0]));
         expect(said, `${run} ${machine} ${seq}`).toEqual(new Set(changed));
+        const hadEffect = changed.length > 0 || !isDeepStrictEqual(states[index].value, value);
+        if (hadEffect) expect(["moved", "updated"], `${run} ${machine} ${seq}`).toContain(explanation.fate);
       }
     }
   }
@@ -59,6 +61,7 @@ test.each([
 
 test("a row that gives a machine another input is said to have it folded again", async () => {
   const at = (seq) => projects.styles.queries.moment({ run: "fleet", machine: "host-ash", seq, opened: {} });
-  expect((await at(0)).explanation).toMatchObject({ fate: "unread", isRefolded: true });
-  expect((await at(1)).explanation).toMatchObject({ fate: "moved", isRefolded: false });
+  const verdicts = [{ headline: "Folded again" }, { fate: "unread" }];
+  expect((await at(0)).explanation).toMatchObject({ fate: "updated", verdicts });
+  expect((await at(1)).explanation).toMatchObject({ fate: "moved", verdicts: [{ headline: "Moved" }] });
 });

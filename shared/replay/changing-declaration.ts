@@ -3,7 +3,9 @@ import type { Fold } from "../fold/fold.ts";
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
 import type { Cursor } from "../machine/xstate/configuration.ts";
 import { type RowScope, RowWindow } from "../runs/row-window.ts";
+import { deepEqual } from "../values/equal.ts";
 import { firstIndex } from "../values/sorted.ts";
+import { FATE_NUMBERS, type Fate } from "./fate.ts";
 import { FoldResult, type Outcome } from "./fold-result.ts";
 import { sameSources } from "./same-sources.ts";
 
@@ -14,6 +16,15 @@ interface Stretch {
   declaration: Declaration;
   /** The state at `from`. */
   cursor: Cursor | undefined;
+  /** The state at `to`. */
+  end: Cursor | undefined;
+}
+
+/** What it does to a machine that the earlier rows now give it another state. */
+export function fateOfRefold(had: Cursor | undefined, has: Cursor | undefined): "moved" | "updated" | undefined {
+  if (!had || !has) return undefined;
+  if (had.configuration.key !== has.configuration.key) return "moved";
+  return deepEqual(had.context, has.context) ? undefined : "updated";
 }
 
 /** A machine's declarations where they depend on the rows. Each one folds the earlier rows in its own way. */
@@ -45,11 +56,19 @@ export class ChangingDeclaration {
     const { declaration, fold } = this.result;
     const seq = this.scope.log.seqAt(position);
     const last = this.stretches.at(-1);
-    const goesOn = last?.to === position - 1 && last.declaration.sources === declaration.sources;
-    if (goesOn && fold === this.lastFold) last.to = position;
-    else this.stretches.push({ from: position, to: position, declaration, cursor: this.result.cursorAt(seq) });
+    const cursor = this.result.cursorAt(seq);
+    const outcome = this.result.outcomeAt(seq);
+    const follows = last?.to === position - 1;
+    if (follows && last.declaration.sources === declaration.sources && fold === this.lastFold) {
+      last.to = position;
+      last.end = cursor;
+    } else {
+      const tookNoEvent = FATE_NUMBERS[outcome.fate as Fate] > FATE_NUMBERS.updated;
+      if (follows && tookNoEvent) outcome.fate = fateOfRefold(last.end, cursor) ?? outcome.fate;
+      this.stretches.push({ from: position, to: position, declaration, cursor, end: cursor });
+    }
     this.lastFold = fold;
-    this.outcomes[position] = this.result.outcomeAt(seq);
+    this.outcomes[position] = outcome;
   }
 
   /** Folds the rows up to that position under the last declaration. */
@@ -65,13 +84,17 @@ export class ChangingDeclaration {
       last.to++;
       this.outcomes[last.to] = result.outcomeAt(this.scope.log.seqAt(last.to));
     }
+    last.end = result.cursorAt(this.scope.log.seqAt(position));
   }
 
   forgetFrom(position: number): void {
     this.stretches.length = firstIndex(this.stretches.length, (index) => this.stretches[index].from >= position);
     this.outcomes.length = Math.min(this.outcomes.length, position);
     const last = this.stretches.at(-1);
-    if (last) last.to = Math.min(last.to, position - 1);
+    if (last && last.to >= position) {
+      last.to = position - 1;
+      last.end = this.cursorAt(last.to);
+    }
     this.lastFold = undefined;
   }
 

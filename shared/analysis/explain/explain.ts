@@ -7,7 +7,7 @@ import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { Step } from "../../machine/step.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
-import { FATE_NUMBERS, type Fate } from "../../replay/fate.ts";
+import { FATE_NUMBERS, type Fate, NO_EFFECT_FATES } from "../../replay/fate.ts";
 import { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Rehearsal } from "../../replay/rehearsal.ts";
@@ -28,7 +28,7 @@ import { explainDelivered } from "./delivered.ts";
 import { locateActor, placeOfState, placeOfStep } from "./fate-places.ts";
 import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
 import { explainIgnored } from "./ignored.ts";
-import { stateBeforeRefold } from "./refolded.ts";
+import { explainRefolded, stateBeforeRefold } from "./refolded.ts";
 import { type ChangedContext, explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
 import { explainUnread } from "./unread.ts";
 import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
@@ -41,8 +41,6 @@ export interface Explanation {
   moreEvents?: number;
   /** Whether it changed more than `changes` holds. */
   hasMoreChanges?: boolean;
-  /** The row made the workflow declare the machine anew, which gave the rows before it another state. */
-  isRefolded?: boolean;
   breach: { code: Breach["code"]; text: Sentence; location: CodeLocation | null } | null;
 }
 
@@ -86,6 +84,10 @@ export function explain(
   return new Explainer(replay, timeline, position, options).explain();
 }
 
+function isEffect(fate: Fate): boolean {
+  return !NO_EFFECT_FATES.includes(fate);
+}
+
 class Explainer {
   private readonly seq: number;
   private readonly mask: Mask;
@@ -112,9 +114,10 @@ class Explainer {
     const { timeline, position } = this;
     const outcome = timeline.outcomeAt(position);
     const fate = outcome.fate as Fate;
-    // It may take another fold, so only an explanation in full looks.
-    const had = this.locator && stateBeforeRefold(timeline, position);
-    const isRefolded = had !== undefined;
+    const taken = outcome.steps.filter((step) => isEffect(step.fate));
+    // It may take another fold, so a list looks only where nothing else accounts for the fate.
+    const looksForRefold = this.locator !== undefined || (isEffect(fate) && taken.length === 0);
+    const had = looksForRefold ? stateBeforeRefold(timeline, position) : undefined;
     const before = outcome.failure ? undefined : timeline.cursorBefore(position);
     if (!before) return { fate, verdicts: [this.failed(outcome.failure)], changes: [], breach: null };
 
@@ -123,12 +126,15 @@ class Explainer {
     const breach = this.breach(events);
     const after = timeline.viewAt(position) ?? before;
     const { changes, hasMoreChanges } = this.changesBetween((had ?? before).context, after.context);
-    const taken = outcome.steps.filter((step) => step.fate === "moved" || step.fate === "updated");
-    const changed = { changes, hasMoreChanges, sharesChanges: isRefolded || taken.length > 1 };
+    const changed = { changes, hasMoreChanges, sharesChanges: had !== undefined || taken.length > 1 };
     const verdicts =
-      events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changed) : [this.withoutEvent(fate)];
+      events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changed) : [this.withoutEvent()];
+    if (had) {
+      const location = this.locator?.source(timeline.id) ?? null;
+      verdicts.unshift({ ...explainRefolded(timeline, position, had, changes), location });
+    }
     const moreEvents = Math.max(0, events.length - MOST_VERDICTS);
-    return { fate, verdicts, changes, moreEvents, hasMoreChanges, isRefolded, breach };
+    return { fate, verdicts, changes, moreEvents, hasMoreChanges, breach };
   }
 
   private changesBetween(a: unknown, b: unknown): Omit<ChangedContext, "sharesChanges"> {
@@ -242,9 +248,10 @@ class Explainer {
     };
   }
 
-  private withoutEvent(fate: Fate): Verdict {
+  private withoutEvent(): Verdict {
     const result = (this.timeline as FoldedTimeline).resultAt(this.position);
     const row = this.replay.rows[this.position - 1];
+    const fate = result.outcomeAt(this.seq).fate as Fate;
     if (fate === "unread") return explainUnread(result, row, this.locator);
     const { id, sources } = result.declaration;
     const { rejections, silent } = mapRow(result, row);

@@ -47,7 +47,7 @@ function briefChange({ path, a, b, added }: Change): string {
   return added ? `${path} = ${b}` : `${path} ${a} → ${b}`;
 }
 
-function briefChanges({ changes }: HandledEvent, most: number): string {
+export function briefChanges(changes: Change[], most: number): string {
   return changes.slice(0, most).map(briefChange).join(", ") + (changes.length > most ? ", …" : "");
 }
 
@@ -78,7 +78,7 @@ export function explainBlocked({ timeline, event, step, guards }: HandledEvent):
 
 export function explainUpdated(handled: HandledEvent): Verdict {
   const { event, guards } = handled;
-  const brief = briefChanges(handled, 2) || "changed nothing";
+  const brief = briefChanges(handled.changes, 2) || "changed nothing";
   return { ...verdict("updated", event, "Updated", sayUpdate(handled), brief), steps: microstepsOf(handled), guards };
 }
 
@@ -90,7 +90,7 @@ export function explainMoved(handled: HandledEvent): Verdict {
   const finish = step.to.status === "done" ? ", and finished it" : "";
   const text = say`${code(event.type)} took the machine to ${sayStates(timeline, reached)}${finish}.`;
   return {
-    ...verdict("moved", event, "Moved", text, briefChanges(handled, 1)),
+    ...verdict("moved", event, "Moved", text, briefChanges(handled.changes, 1)),
     destination: reached.map(shortName).join(", "),
     steps: microstepsOf(handled),
     guards,

@@ -21,7 +21,7 @@ import { VerdictCard } from "./verdict-card.tsx";
 
 function Explained({
   moment,
-  explanation: { verdicts, moreEvents = 0, isRefolded, breach },
+  explanation: { verdicts, moreEvents = 0, breach },
 }: {
   moment: Moment;
   explanation: Explanation;
@@ -39,14 +39,6 @@ function Explained({
         />
       ))}
       {moreEvents > 0 && <p className="muted">and {plural(moreEvents, "more event")} from this row</p>}
-      {isRefolded && (
-        <div className="card">
-          <h3>Folded again</h3>
-          <p>
-            After this row the workflow declares the machine differently, so the earlier rows give it another state.
-          </p>
-        </div>
-      )}
       {breach && (
         <div className="card" data-tone="bad">
           <h3 className="bad">It breaks a rule of the fold</h3>

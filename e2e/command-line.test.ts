@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync, truncateSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createMachine } from "xstate";
@@ -261,6 +261,22 @@ describe("export and import", () => {
   ])("%s opens, whatever the case of its extension", async (name, text, state) => {
     const { stdout } = await foldback(scratchProject({ [name]: text }), ["export", name, "--format", "mermaid"]);
     expect(stdout).toContain(`state "${state}"`);
+  });
+
+  test("--out writes through a link, and leaves alone a pipe and a database's log", async () => {
+    const project = writeFiles(copyProject("release-desk"), { "chart.mmd": "old" });
+    const toMermaid = (out) => ["export", RELEASE, "--format", "mermaid", "--out", out];
+    symlinkSync("chart.mmd", join(project, "link.mmd"));
+    await foldback(project, toMermaid("link.mmd"));
+    expect(readFileSync(join(project, "chart.mmd"), "utf8")).toMatch(/^stateDiagram-v2/);
+
+    spawnSync("mkfifo", ["pipe"], { cwd: project });
+    await expectRefusal(project, toMermaid("pipe"), /it is not a regular file/);
+
+    copyFileSync(join(project, "smithers.db"), join(project, "runs.sqlite"));
+    writeFiles(project, { "runs.sqlite-wal": "commits" });
+    symlinkSync("runs.sqlite-wal", join(project, "log"));
+    for (const out of ["runs.sqlite-wal", "log"]) await expectRefusal(project, toMermaid(out), /it is a database/);
   });
 
   test("a machine exports as XState JSON that opens again, and as Mermaid", async () => {

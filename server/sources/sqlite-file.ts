@@ -140,7 +140,10 @@ export class SqliteFile {
       for (const suffix of ["", "-wal", "-journal"]) {
         if (existsSync(this.path + suffix)) copyFileSync(this.path + suffix, copied + suffix);
       }
-      return this.connect(copied, { readonly: true });
+      const database = this.connect(copied, { readonly: true });
+      // A command ends without closing its connections. Open files stay readable, but Windows can't remove them.
+      if (process.platform !== "win32") rmSync(this.copy, { recursive: true });
+      return database;
     } catch (error) {
       this.close();
       throw error;

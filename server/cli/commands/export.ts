@@ -1,4 +1,4 @@
-import { existsSync, openSync, readSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { toMermaid } from "../../../shared/machine/mermaid.ts";
 import { toXStateJson } from "../../../shared/machine/to-json.ts";
@@ -87,12 +87,6 @@ async function contentOf(name: string, options: ExportOptions): Promise<Iterable
   return [chartText(name, await queries.charts({ of: { run }, machine }), format)];
 }
 
-function isDatabase(file: string): boolean {
-  const head = Buffer.alloc(15);
-  if (existsSync(file)) readSync(openSync(file, "r"), head);
-  return head.toString() === "SQLite format 3" || /\.db-(wal|shm)$/.test(file);
-}
-
 export async function exportCommand(name: string, options: ExportOptions): Promise<void> {
   const content = await contentOf(name, options);
   const { out } = options;
@@ -101,7 +95,6 @@ export async function exportCommand(name: string, options: ExportOptions): Promi
     return;
   }
   try {
-    if (isDatabase(out)) throw new Error("it is a database");
     await writeWhole(out, content);
   } catch (error) {
     throw new FoldbackError("WRITE_FAILED", `Can't write ${out}: ${messageOf(error)}. Choose another --out.`);

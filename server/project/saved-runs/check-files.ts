@@ -50,10 +50,9 @@ async function update(
 ): Promise<FileCheck["updated"]> {
   const replaced = replaceStates(bytes, saved, states);
   try {
-    const path = realpathSync(file);
-    accessSync(path, constants.W_OK);
-    if (!readImport(path).equals(bytes)) throw new Error("it changed while it was checked");
-    await writeWhole(path, [replaced.bytes]);
+    accessSync(file, constants.W_OK);
+    if (!readImport(file).equals(bytes)) throw new Error("it changed while it was checked");
+    await writeWhole(file, [replaced.bytes]);
   } catch (error) {
     throw new Error(`Can't write ${file}: ${messageOf(error)}. It is as it was.`);
   }

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { FoldbackError, messageOf } from "../../../shared/values/error.ts";
+import { readBytes } from "../../sources/read-bytes.ts";
 
 export const JSONL_FILE = /\.jsonl$/i;
 
@@ -16,21 +17,11 @@ export interface FoundFiles {
   skipped: string[];
 }
 
-function headOf(path: string): string {
-  const head = Buffer.alloc(HEAD_BYTES);
-  const file = openSync(path, "r");
-  try {
-    return head.toString("latin1", 0, readSync(file, head));
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** A file that is empty or can't be read counts as one, since a test that was lost must not go unnoticed. */
 export function seemsExported(path: string): boolean {
   try {
     // Without its zeros, UTF-16 reads as text too.
-    const head = headOf(path).replaceAll("\0", "");
+    const head = readBytes(path, 0, HEAD_BYTES).toString("latin1").replaceAll("\0", "");
     return head.trim() === "" || EXPORTED_LINE.test(head);
   } catch {
     return true;

@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   copyFileSync,
   mkdirSync,
   readdirSync,
@@ -9,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "../../../e2e/support/projects.ts";
 import { closing, copyRecording, longRunSql, writerOf } from "../testing/projects.ts";
 import { whileReadOnly } from "../testing/read-only.ts";
@@ -88,6 +89,16 @@ test("a database in an unwritable folder is read, with the commits in its log", 
   const store = closing(openSqliteSource(join(root, "smithers.db"), root));
   expect(await whileReadOnly(root, () => readAll(store))).toBe(28);
   expect(readdirSync(root)).toEqual(["smithers.db", "smithers.db-wal"]);
+});
+
+test("the copy of a database in an unwritable folder is gone without being closed", async () => {
+  const { root, store } = open();
+  const temporary = scratchFolder();
+  chmodSync(temporary, 0o777);
+  vi.stubEnv("TMPDIR", temporary);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await whileReadOnly(root, () => readAll(store))).toBe(27);
+  expect(readdirSync(temporary)).toEqual([]);
 });
 
 test.each([renameSync, copyFileSync])("a database that is replaced or deleted is picked up: %#", async (replace) => {

@@ -1,8 +1,10 @@
 // A recorded program appends its messages to numbered files of JSON lines, and another process stores them. A line is
 // safe from a kill once it is written, and the program needs no timer, socket or native module for it.
-import { closeSync, existsSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from "node:fs";
+
+import { closeSync, existsSync, openSync, readdirSync, rmSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { RecordingMessage } from "../../../../shared/machine/recording.ts";
+import { readBytes } from "../../read-bytes.ts";
 
 /** A warning is for the person who ran the program. */
 export type SpoolLine = RecordingMessage | { kind: "warning"; text: string };
@@ -40,17 +42,6 @@ export class SpoolWriter {
   }
 }
 
-function bytesFrom(file: string, offset: number): Buffer {
-  const bytes = Buffer.allocUnsafe(statSync(file).size - offset);
-  if (bytes.length === 0) return bytes;
-  const descriptor = openSync(file, "r");
-  try {
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, offset));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 export class SpoolReader {
   private number: number;
   private offset = 0;
@@ -65,7 +56,7 @@ export class SpoolReader {
     const file = spoolFile(this.folder, this.number);
     if (!existsSync(file)) return false;
     const isComplete = existsSync(spoolFile(this.folder, this.number + 1));
-    const bytes = bytesFrom(file, this.offset);
+    const bytes = readBytes(file, this.offset, statSync(file).size - this.offset);
     const end = bytes.lastIndexOf(NEWLINE) + 1;
     const texts = bytes.toString("utf8", 0, end).split("\n").slice(0, -1);
     for (let start = 0; start < texts.length; start += LINES_AT_ONCE) {

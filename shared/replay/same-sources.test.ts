@@ -25,6 +25,8 @@ test.each([
       ({ who = name }) => ({ type: "GO", who }),
   ],
   ["beside an inner parameter of that name", (name) => (row) => ({ type: name, all: row.all.map((name) => name) })],
+  // biome-ignore lint/suspicious/noAssignInExpressions: the assignment is the case.
+  ["as the start of a count", (name) => (row) => ({ type: "GO", name: (name += row.name) })],
   ["by binding", (name) => ((type) => ({ type })).bind(null, name)],
 ])("a mapper that uses the render's value %s may differ", (_, makeMapper) => {
   expect(sameSources(...inTwoRenders(makeMapper))).toBe(false);

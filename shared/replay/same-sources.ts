@@ -1,4 +1,4 @@
-import { type Function as FunctionNode, parseExpressionAt } from "acorn";
+import { type AnyNode, type Function as FunctionNode, type Node, parseExpressionAt } from "acorn";
 import { ancestor, full } from "acorn-walk";
 import { sameSource } from "../fold/cached-fold.ts";
 import type { EventSource } from "../fold/sources.ts";
@@ -18,15 +18,20 @@ function parameterNames(node: FunctionNode): string[] {
 /** Whether the function's text uses no name but its own parameters, so that it can't have closed over anything. */
 function isSelfContained(text: string): boolean {
   let usesOuterName = false;
+  function noteName(node: AnyNode, _: unknown, around: Node[]): void {
+    if (node.type !== "Identifier") return;
+    const { name } = node;
+    const functions = around.filter((outer) => "params" in outer) as FunctionNode[];
+    usesOuterName ||= name !== "undefined" && !functions.flatMap(parameterNames).includes(name);
+  }
   try {
     ancestor(parseExpressionAt(text, 0, { ecmaVersion: "latest" }), {
       ThisExpression: () => {
         usesOuterName = true;
       },
-      Identifier: ({ name }, _, around) => {
-        const functions = around.filter((node) => "params" in node) as FunctionNode[];
-        usesOuterName ||= name !== "undefined" && !functions.flatMap(parameterNames).includes(name);
-      },
+      Identifier: noteName,
+      // A name that is assigned to is visited only as a pattern.
+      Pattern: noteName,
     });
   } catch {
     // A method or a bound function has no text that stands alone.

@@ -1,4 +1,5 @@
 import type { AnyStateMachine } from "xstate";
+import type { OtherClock } from "../../fold/other-clocks.ts";
 import { Stepper } from "../../fold/stepper.ts";
 import { jobOf } from "../../fold/user-code-monitor.ts";
 import type { MachineEvent } from "../../machine/event.ts";
@@ -9,17 +10,13 @@ import type { Rehearsal } from "../../replay/rehearsal.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { Making } from "../../sandbox/lifted-machines.ts";
 import { deepCopy } from "../../values/copy.ts";
-import type { Difference } from "../../values/differences.ts";
-import { deepEqual } from "../../values/equal.ts";
-import { FoldbackError, messageOf } from "../../values/error.ts";
+import { FoldbackError } from "../../values/error.ts";
 import { revive } from "../../values/kept.ts";
-import { apartFromClock, OUTPUT_KEY } from "./clock-fields.ts";
+import { AGREES, compareEntry, type EntryComparison } from "./entry-comparison.ts";
 import { eventOf } from "./event-of.ts";
-import { apartFromIdentity, type Excuse, excuseOf, type Mismatch } from "./excuses.ts";
-import { hasLostSend } from "./lost-send.ts";
 import { reconcile } from "./reconcile.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
-import { holdsStandIn } from "./stand-ins.ts";
+import { holdsStub } from "./stubs.ts";
 
 /** What today's code did with one event, or with the actor's input. */
 export interface Trial {
@@ -34,24 +31,6 @@ export interface Trial {
   impurity: string | undefined;
 }
 
-/** How today's code compares with one entry of the record. */
-export interface EntryComparison {
-  agrees: boolean;
-  takesSameWay: boolean;
-  /** Where today's code ends up, if that is another state. */
-  otherState?: Configuration;
-  /** In context, or in a finished machine's output. */
-  differences?: Difference[];
-  /** What their paths lead into. */
-  wholes?: { a: unknown; b: unknown };
-  /** What today's code throws, or why it can't be put in the state before. */
-  failure?: string;
-  /** It ends in the recorded state, without the action that sent an event. */
-  sendsNothing?: boolean;
-  excuse?: Excuse;
-}
-
-const AGREES: EntryComparison = { agrees: true, takesSameWay: true };
 /** Going on from where the replay stands is cheaper than a jump, up to this many entries. */
 const NEARBY = 64;
 /** How far from its start an actor is replayed to give it back the values that a record can't keep. */
@@ -121,6 +100,18 @@ export class ActorReplay {
     });
   }
 
+  /** Makes the trial of that position again, under another clock. */
+  tryAgain(position: number, trial: Trial, clock: OtherClock): Trial {
+    const again = (): Trial => (trial.before ? this.tryStep(position, trial) : this.tryStart(trial.event.input));
+    return this.replay.monitor.withClock(clock, again);
+  }
+
+  /** When the row at that position was recorded. */
+  timeAt(position: number): number {
+    const { rows, record } = this.replay;
+    return rows[position - 1]?.at ?? record.run.createdAt;
+  }
+
   /** Takes a trial as the state after the actor's last entry, which was made from it. */
   adopt({ after }: Trial): void {
     const index = this.actor.entries.length - 1;
@@ -156,7 +147,7 @@ export class ActorReplay {
     if (index < 0) {
       this.head = undefined;
     } else if (distance < 0 || distance > NEARBY) {
-      const isWorthReplaying = index <= LONGEST_CATCH_UP && holdsStandIn(this.actor.cursorOf(index).context);
+      const isWorthReplaying = index <= LONGEST_CATCH_UP && holdsStub(this.actor.cursorOf(index).context);
       if (!isWorthReplaying) this.jumpTo(index, revive(this.actor.keptContext(index)));
       else if (distance < 0) this.head = undefined;
     }
@@ -179,16 +170,18 @@ export class ActorReplay {
     }
   }
 
+  private tryEntry(index: number): Trial {
+    if (index === 0) return this.tryStart(revive(this.actor.start.input));
+    const { position } = this.actor.entries[index];
+    return this.tryStep(position, this.inputsOfRow(index - 1, position));
+  }
+
   /** Replays the next entry, and goes on from the record wherever today's code parts from it. */
   private advance(): void {
     const { actor, head } = this;
     const index = (head?.index ?? -1) + 1;
-    const { position, step } = actor.entries[index];
     const recorded = actor.cursorOf(index);
-    const isReplayable = step !== undefined && !(index === 0 && actor.start.restored);
-    let trial: Trial | undefined;
-    if (isReplayable && index === 0) trial = this.tryStart(revive(actor.start.input));
-    else if (isReplayable) trial = this.tryStep(position, this.inputsOfRow(index - 1, position));
+    const trial = actor.isReplayable(index) ? this.tryEntry(index) : undefined;
 
     const contextBefore = head?.cursor?.context;
     const sides = { replayed: trial?.after?.context ?? contextBefore, recorded: recorded.context };
@@ -196,59 +189,8 @@ export class ActorReplay {
       sides,
       head?.cursor && { replayed: contextBefore, recorded: head.recordedContext },
     );
-    const comparison = trial ? this.comparisonOf(index, trial, recorded, differences) : AGREES;
+    const comparison = trial ? compareEntry(this, index, trial, differences) : AGREES;
     this.comparisons[index] ??= comparison;
     this.jumpTo(index, value, comparison.takesSameWay ? trial?.after?.configuration : undefined);
   }
-
-  private comparisonOf(index: number, trial: Trial, recorded: Cursor, differences: Difference[]): EntryComparison {
-    const { after, error } = trial;
-    const { status, value } = recorded.configuration;
-    const taken = this.actor.entries[index].step?.taken;
-    if (error && status === "error" && isSameError(error.cause, recorded.result))
-      return { agrees: true, takesSameWay: false };
-    const isSameState = after?.configuration.status === status && deepEqual(after.configuration.value, value);
-    const takesSameWay = isSameState && (index === 0 || deepEqual(trial.step?.taken, taken));
-    if (isSameState && hasLostSend(this, index, trial))
-      return { agrees: false, takesSameWay, sendsNothing: true, differences };
-    if (isSameState && status === "done") {
-      const outputs = { replayed: { [OUTPUT_KEY]: after.result }, recorded: { [OUTPUT_KEY]: recorded.result } };
-      differences.push(...reconcile(outputs).differences);
-    }
-    if (isSameState && differences.length === 0) return takesSameWay ? AGREES : { agrees: true, takesSameWay };
-    const found = { replay: this, trial, entry: this.actor.entries[index], differences, isSameState };
-    const mismatch = takesSameWay && trial.impurity ? this.beyondClock(found) : found;
-    const excuse = excuseOf(mismatch);
-    return {
-      agrees: false,
-      takesSameWay,
-      otherState: isSameState ? undefined : after?.configuration,
-      differences: after && (excuse ? differences : (apartFromIdentity(mismatch) ?? mismatch.differences)),
-      wholes: after && { a: wholeOf(recorded), b: wholeOf(after) },
-      failure: error && messageOf(error.cause),
-      excuse,
-    };
-  }
-
-  /** The clock and random numbers excuse only the fields that depend on them. */
-  private beyondClock(mismatch: Mismatch): Mismatch {
-    const { trial, entry } = mismatch;
-    const { monitor, rows, record } = this.replay;
-    const differences = apartFromClock(mismatch.differences, {
-      monitor,
-      at: rows[entry.position - 1]?.at ?? record.run.createdAt,
-      after: trial.after as Cursor,
-      again: () => (trial.before ? this.tryStep(entry.position, trial) : this.tryStart(trial.event.input)).after,
-    });
-    return differences.length > 0 ? { ...mismatch, differences, trial: { ...trial, impurity: undefined } } : mismatch;
-  }
-}
-
-function wholeOf({ context, result }: Cursor): object {
-  return { ...context, [OUTPUT_KEY]: result };
-}
-
-/** XState puts words of its own before what a guard throws. */
-function isSameError(thrown: unknown, recorded: unknown): boolean {
-  return messageOf(recorded).includes(messageOf(thrown));
 }

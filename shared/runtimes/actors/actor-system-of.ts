@@ -5,6 +5,7 @@ import { type Mask, unmasked } from "../../values/mask.ts";
 import { say, textOf } from "../../values/sentence.ts";
 import { departuresOf } from "./departures.ts";
 import { systemFindings } from "./findings.ts";
+import { RecordCheck } from "./record-check.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import { recordedRow } from "./recorded-row.ts";
 import { RecordedSystem } from "./recorded-system.ts";
@@ -12,18 +13,18 @@ import { recordReplaying, retake } from "./retake.ts";
 import { systemCoverage, systemView } from "./system-view.ts";
 import { whatIfDoubts } from "./what-if-steps.ts";
 
-function checkRow(system: RecordedSystem, position: number, mask: Mask): RowCheck {
-  const { actors, receivers, replay, replays } = system;
+function checkRow(system: RecordedSystem, recordCheck: RecordCheck, position: number, mask: Mask): RowCheck {
+  const { actors, receivers, replay } = system;
   const actor: RecordedActor | undefined = actors[position === 0 ? 0 : receivers.cells[position - 1]];
   if (actor && system.isReplayedAt(actor.address, replay.seqAt(position))) {
     return { verdict: "replayed", text: say`Nothing was recorded here: this is what today's code does.` };
   }
   const index = position === 0 ? 0 : (actor?.indexOfRow(position) ?? -1);
-  return actor && index >= 0 ? replays.checkEntry(actor, index, mask) : { verdict: "unchecked", text: [] };
+  return actor && index >= 0 ? recordCheck.checkEntry(actor, index, mask) : { verdict: "unchecked", text: [] };
 }
 
-function check({ recording, replays, actors }: RecordedSystem, mask: Mask): SystemCheck {
-  if (!recording.replayed) return replays.check(actors, mask);
+function check({ recording, actors }: RecordedSystem, recordCheck: RecordCheck, mask: Mask): SystemCheck {
+  if (!recording.replayed) return recordCheck.check(actors, mask);
   return { verdict: "unchecked", message: "It is a what-if, which has no record of its own to compare." };
 }
 
@@ -41,6 +42,7 @@ function startOf(system: RecordedSystem, address: string): ActorStart | undefine
 /** All that can be asked of a run's recording. */
 export function actorSystemOf(replay: Replay): ActorSystem {
   const system = new RecordedSystem(replay);
+  const recordCheck = new RecordCheck(replay, system.replays);
   return {
     catchUp: () => system.catchUp(),
     view: () => systemView(system),
@@ -56,8 +58,8 @@ export function actorSystemOf(replay: Replay): ActorSystem {
     retake: (address) => retake(system, address),
     recordReplaying: (from) => recordReplaying(system, from),
     refusalToReplay: (address) => refusalToReplay(system, address),
-    checkRow: (position, mask = unmasked) => checkRow(system, position, mask),
-    check: (mask = unmasked) => check(system, mask),
-    checkAhead: (rows) => system.recording.replayed !== undefined || system.replays.compareMore(system.actors, rows),
+    checkRow: (position, mask = unmasked) => checkRow(system, recordCheck, position, mask),
+    check: (mask = unmasked) => check(system, recordCheck, mask),
+    checkAhead: (rows) => system.recording.replayed !== undefined || recordCheck.compareMore(system.actors, rows),
   };
 }

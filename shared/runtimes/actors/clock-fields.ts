@@ -1,22 +1,13 @@
 import { otherClocks } from "../../fold/other-clocks.ts";
-import type { UserCodeMonitor } from "../../fold/user-code-monitor.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import { type Difference, differences } from "../../values/differences.ts";
 import { ABSENT, type Path } from "../../values/entries.ts";
+import type { Mismatch } from "./mismatch.ts";
 
 /** A step that agrees but for the clock is mostly cleared by the first or the second. */
 const CLOCKS = 32;
 
 export const OUTPUT_KEY = "(output)";
-
-interface ClockTrials {
-  monitor: UserCodeMonitor;
-  /** When the step was recorded. */
-  at: number;
-  after: Cursor;
-  /** Takes the step again. Undefined where it throws. */
-  again(): Cursor | undefined;
-}
 
 function overlap(a: Path, b: Path): boolean {
   return a.every((key, depth) => depth >= b.length || String(key) === String(b[depth]));
@@ -31,11 +22,12 @@ function varyingPaths(a: Cursor, b: Cursor): Path[] {
 }
 
 /** The differences in fields that come out the same whatever the time and the random numbers. */
-export function apartFromClock(found: Difference[], { monitor, at, after, again }: ClockTrials): Difference[] {
+export function apartFromClock({ replay, trial, index, differences: found }: Mismatch): Difference[] {
+  const { position } = replay.actor.entries[index];
   let left = found;
-  for (const clock of otherClocks(at, CLOCKS)) {
-    const other = monitor.withClock(clock, again);
-    const varying = other ? varyingPaths(after, other) : [];
+  for (const clock of otherClocks(replay.timeAt(position), CLOCKS)) {
+    const other = replay.tryAgain(position, trial, clock).after;
+    const varying = other ? varyingPaths(trial.after as Cursor, other) : [];
     left = left.filter(({ path }) => !varying.some((each) => overlap(path, each)));
     if (left.length === 0) break;
   }

@@ -24,10 +24,6 @@ function savedState(actor: RecordedActor, index: number): SavedState {
   return status === "done" && revive(result) !== undefined ? { ...state, output: result } : state;
 }
 
-function seqOf({ replay }: RecordedSystem, actor: RecordedActor, index: number): number {
-  return index === 0 ? -1 : replay.seqAt(actor.entries[index].position);
-}
-
 /** Gives `copy` the state that `actor` has after that entry, with no step to it. */
 function follow(copy: RecordedActor, actor: RecordedActor, index: number): void {
   const { position, configuration, history, result } = actor.entries[index];
@@ -63,7 +59,7 @@ function replayFrom(system: RecordedSystem, recorded: ActorReplay, from: number,
   const replay = new ActorReplay(system.replay, copy, machine);
   for (let index = from; index < actor.entries.length; index++) {
     const { position, step } = actor.entries[index];
-    const seq = seqOf(system, actor, index);
+    const seq = system.seqOf(actor, index);
     if (!step) takeNote(copy, actor, index);
     if (!step || (index > 0 && copy.last.configuration.status !== "active")) continue;
     const { failure } =
@@ -88,7 +84,7 @@ function departureOf(system: RecordedSystem, actor: RecordedActor, wanted: State
     return { id, agreeing: 0, states: () => {}, missing };
   }
   const isImagined = (index: number): boolean =>
-    (index > 0 || !actor.parent) && system.isReplayedAt(id, seqOf(system, actor, index));
+    (index > 0 || !actor.parent) && system.isReplayedAt(id, system.seqOf(actor, index));
   let agreeing = 0;
   let firstImagined = 0;
   for (; firstImagined < entries.length && !isImagined(firstImagined); firstImagined++) {
@@ -101,7 +97,7 @@ function departureOf(system: RecordedSystem, actor: RecordedActor, wanted: State
 
   function imaginedStates(add: AddState): void {
     for (let index = firstImagined; index < entries.length; index++) {
-      if (entries[index].step) add(seqOf(system, actor, index), savedState(actor, index));
+      if (entries[index].step) add(system.seqOf(actor, index), savedState(actor, index));
     }
     const failure = system.timelineOf(actor)?.failure;
     if (failure) add(failure.seq, { status: "error", failure: failure.error.reason });

@@ -93,3 +93,9 @@ test("actors that wait alike share a finding, and an ended run says how it ended
     "final: pool finished in closed at row 0.",
   ]);
 });
+
+test("a pending timer's delay is not rounded", async () => {
+  const oven = createMachine({ id: "oven", initial: "on", states: { on: { after: { 90000: "off" } }, off: {} } });
+  const opened = await recordedWith(oven, () => {}, { clock: new SimulatedClock(), status: "running" });
+  expect(await findingsOf(opened)).toEqual(["waiting: oven is waiting in on for its 1 min 30 s timer."]);
+});

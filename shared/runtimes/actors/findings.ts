@@ -7,10 +7,10 @@ import { addToGroup } from "../../values/groups.ts";
 import type { Mask } from "../../values/mask.ts";
 import { plural } from "../../values/preview.ts";
 import { code, listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
+import { valueText } from "./difference-text.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
 import type { RecordedTimeline } from "./recorded-timeline.ts";
-import { valueText } from "./system-replays.ts";
 import { lastStatusOf } from "./system-view.ts";
 import { waitOf } from "./waiting.ts";
 

@@ -63,7 +63,7 @@ export class RecordedActor {
   }
 
   /** `event` is the type of the row's event, and empty for the start. Without it, the change is a note's. */
-  add(position: number, change: StateChange, event?: string, microsteps: Microstep[] = []): Entry {
+  add(position: number, change: StateChange, event?: string, microsteps: Microstep[] = []): void {
     const before = this.entries.at(-1);
     const entry = this.entryAfter(before, position, change);
     if (event !== undefined)
@@ -73,7 +73,6 @@ export class RecordedActor {
     if (entry.step) this.visits.add(entry.step, position);
     this.entries.push(entry);
     this.positions.push(position);
-    return entry;
   }
 
   addNote(position: number, { state, restored }: StateNote): void {
@@ -81,6 +80,11 @@ export class RecordedActor {
     if (!restored) return;
     this.restoredAt = this.entries.length - 1;
     this.timers.clear();
+  }
+
+  /** A note is no step, and neither is a start from a persisted snapshot. */
+  isReplayable(index: number): boolean {
+    return this.entries[index].step !== undefined && !(index === 0 && this.start.restored);
   }
 
   /** The last entry up to that position, or -1 before the actor's start. */

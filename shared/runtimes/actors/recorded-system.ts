@@ -91,6 +91,11 @@ export class RecordedSystem {
     return replayed !== undefined && Object.hasOwn(replayed, address) && seq >= replayed[address];
   }
 
+  /** Of the row that brought the actor's entry with that index; -1 for its start. */
+  seqOf({ entries }: RecordedActor, index: number): number {
+    return index === 0 ? -1 : this.replay.seqAt(entries[index].position);
+  }
+
   timelineOf({ address }: RecordedActor): RecordedTimeline | undefined {
     return this.replay.timelines.get(address) as RecordedTimeline | undefined;
   }

@@ -209,3 +209,30 @@ test.each([
   const drive = (actor) => actor.send({ type: "GO", allows: () => true });
   expect(await verdictOf(withGo(then), drive, withGo(today))).toBe("differs");
 });
+
+const twoStates = (first, more = {}) =>
+  createMachine({
+    id: "m",
+    context: { n: 0 },
+    initial: "a",
+    states: { a: { on: { GO: "b" }, ...first }, b: {} },
+    ...more,
+  });
+const ping = sendTo(({ self }) => self, { type: "PING" });
+
+test.each([
+  ["on entry", { entry: ping }],
+  ["on exit", { exit: ping }],
+  ["in a transition", { on: { GO: { target: "b", actions: ping } } }],
+])("an edit that removes a send %s differs", async (_, sending) => {
+  const drive = (actor) => send(actor, "GO");
+  expect(await verdictOf(twoStates(sending), drive, twoStates(sending))).toBe("matches");
+  expect(await verdictOf(twoStates(sending), drive, twoStates({}))).toBe("differs");
+});
+
+test("a provided exit action excuses only the rows that leave its state", async () => {
+  const setting = (n) => twoStates({ exit: "reset" }, { on: { SET: { actions: assign({ n }) } } });
+  const provided = setting(1).provide({ actions: { reset: assign({ n: 0 }) } });
+  const opened = await recordedWith(provided, (actor) => send(actor, "SET", "GO"), { today: setting(2) });
+  expect(await verdicts(opened)).toEqual(["differs", "used provided code"]);
+});

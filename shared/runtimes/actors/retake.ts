@@ -2,15 +2,15 @@ import type { Recording } from "../../machine/recording.ts";
 import type { RetakenStep } from "../../replay/actor-system.ts";
 import type { RunRecord } from "../../runs/run.ts";
 import type { ActorReplay } from "./actor-replay.ts";
+import { isUnexcused } from "./entry-comparison.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
-import { isUnexcused } from "./system-replays.ts";
 
 function* stepsOf(system: RecordedSystem, replay: ActorReplay): Iterable<RetakenStep> {
-  const { address, entries, start } = replay.actor;
-  for (const [index, { position, step }] of entries.entries()) {
-    const seq = index === 0 ? -1 : system.replay.seqAt(position);
-    if (system.isReplayedAt(address, seq)) return;
-    if (!step || (index === 0 && start.restored)) continue;
+  const { actor } = replay;
+  for (const index of actor.entries.keys()) {
+    const seq = system.seqOf(actor, index);
+    if (system.isReplayedAt(actor.address, seq)) return;
+    if (!actor.isReplayable(index)) continue;
     const comparison = replay.compare(index);
     // Each part says how the step differs from the record, which is the same under any code.
     const { otherState, differences = [], failure } = comparison;

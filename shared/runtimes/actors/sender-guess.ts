@@ -2,8 +2,9 @@ import type { Chart } from "../../machine/chart.ts";
 import { NO_EFFECT_FATES } from "../../replay/fate.ts";
 import type { SignalRow } from "../../runs/row.ts";
 import { code, say } from "../../values/sentence.ts";
-import { type Excuse, isOutside } from "./excuses.ts";
+import type { Excuse } from "./excuses.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
+import { isOutside } from "./step-actions.ts";
 
 const ABOUT_A_CHILD = /^xstate\.(snapshot|done\.actor|error\.actor)\./;
 

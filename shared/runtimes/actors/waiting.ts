@@ -1,7 +1,8 @@
-import { openTransitions, sayLeaves } from "../../analysis/active-states.ts";
+import { matchesDescriptor, openTransitions, sayLeaves } from "../../analysis/active-states.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { Awaited } from "../../replay/finding.ts";
-import { code, duration, listOf, type Sentence, say } from "../../values/sentence.ts";
+import { exactTimeText } from "../../values/amounts.ts";
+import { code, listOf, type Sentence, say } from "../../values/sentence.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
 import type { RecordedTimeline } from "./recorded-timeline.ts";
@@ -21,7 +22,7 @@ export interface Wait {
 function sayTimers({ timers }: RecordedActor): Sentence[] {
   return [...timers.values()].map(({ event, ms }) => {
     const sends = event.startsWith("xstate.after") ? [] : say` (${code(event)})`;
-    return say`its ${duration(ms)} timer${sends}`;
+    return say`its ${exactTimeText(ms)} timer${sends}`;
   });
 }
 
@@ -35,9 +36,7 @@ export function waitOf(system: RecordedSystem, timeline: RecordedTimeline, confi
   const { actor } = timeline;
   const open = openTransitions(timeline.chart, configuration);
   const isAwaited = ({ start }: RecordedActor): boolean =>
-    open.some(
-      ({ kind, event }) => kind === "resolved" && (event.endsWith(".*") || event === `xstate.done.actor.${start.id}`),
-    );
+    open.some(({ kind, event }) => kind === "resolved" && matchesDescriptor(event, `xstate.done.actor.${start.id}`));
   const children = actor.children.filter((child) => lastStatusOf(system, child) === "active" && isAwaited(child));
   const events = [...new Set(open.filter(({ kind }) => kind === "event").map(({ label }) => label))];
   // A replay sets no timers, so the chart has to tell.

@@ -7,17 +7,12 @@ import { keep } from "../../values/kept.ts";
 import { patchBetween } from "../../values/patch-between.ts";
 import { listOf, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
 import type { ActorReplay, Trial } from "./actor-replay.ts";
-import {
-  CHANGED_IN_PLACE,
-  COMPARED_IDENTITY,
-  CRASHED_OUTSIDE,
-  type Excuse,
-  hasEffectsOutside,
-  missingInputOf,
-} from "./excuses.ts";
+import { CHANGED_IN_PLACE, COMPARED_IDENTITY, CRASHED_OUTSIDE, type Excuse } from "./excuses.ts";
 import { identityEffectOf } from "./identity.ts";
+import { missingInputOf } from "./missing-input.ts";
 import type { RecordedActor } from "./recorded-actor.ts";
 import type { RecordedSystem } from "./recorded-system.ts";
+import { hasEffectsOutside } from "./step-actions.ts";
 
 /** A step that a what-if could not take, or took on a guess. */
 export interface StepTrouble {

@@ -33,11 +33,6 @@ export function shortName({ path, key }: ChartState): string {
   return path.slice(-2).join(".") || key;
 }
 
-export function matchesDescriptor(descriptor: string, type: string): boolean {
-  if (descriptor === type || descriptor === "*") return true;
-  return descriptor.endsWith(".*") && `${type}.`.startsWith(descriptor.slice(0, -1));
-}
-
 /** The transitions of the active states that something from outside can set off. */
 export function openTransitions(chart: Chart, { active, status }: Configuration): ChartTransition[] {
   if (status !== "active") return [];

@@ -1,9 +1,5 @@
+import { matchesDescriptor } from "../machine/chart.ts";
 import { isWithin, type Subject, type TreeState } from "./subject.ts";
-
-function matches(descriptor: string, event: string): boolean {
-  if (descriptor === event || descriptor === "*") return true;
-  return descriptor.endsWith(".*") && event.startsWith(descriptor.slice(0, -1));
-}
 
 function canBeActiveTogether(a: TreeState, b: TreeState): boolean {
   const around = a.lineage.find((outer) => isWithin(b, outer)) as TreeState;
@@ -13,6 +9,7 @@ function canBeActiveTogether(a: TreeState, b: TreeState): boolean {
 /** Whether any transition could take the event while the state is active. */
 export function isHeard(subject: Subject, state: TreeState, event: string): boolean {
   return subject.chart.transitions.some(
-    (transition) => matches(transition.event, event) && canBeActiveTogether(state, subject.state(transition.source)),
+    (transition) =>
+      matchesDescriptor(transition.event, event) && canBeActiveTogether(state, subject.state(transition.source)),
   );
 }

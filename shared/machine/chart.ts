@@ -100,6 +100,12 @@ export function transitionId(source: string, event: string, branch: number): str
   return `${source}:${event}:${branch}`;
 }
 
+/** Whether a transition for that event descriptor, which may be a wildcard, takes an event of that type. */
+export function matchesDescriptor(descriptor: string, type: string): boolean {
+  if (descriptor === type || descriptor === "*") return true;
+  return descriptor.endsWith(".*") && `${type}.`.startsWith(descriptor.slice(0, -1));
+}
+
 /** A target that names the state from anywhere in its machine. */
 export function absoluteTarget(id: string): string {
   return `#${id.replace(/[.\\]/g, "\\$&")}`;

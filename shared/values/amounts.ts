@@ -4,6 +4,18 @@ const UNITS: [name: string, seconds: number, partsOf: number][] = [
   ["min", 60, 1],
 ];
 
+export function twoDigits(count: number): string {
+  return String(count).padStart(2, "0");
+}
+
+/** A duration in one unit. What would round up to a whole larger unit is given in that, so there is no "60 s". */
+export function duration(ms: number): string {
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  const seconds = ms / 1000;
+  const [name, size] = UNITS.find(([, whole, part]) => Math.round(seconds / part) * part >= whole) ?? ["s", 1];
+  return `${Math.round(seconds / size)} ${name}`;
+}
+
 /** A duration to two places: "280 ms", "1.4 s", "58 s", "5 min 42", "2 h 03". */
 export function timeText(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
@@ -15,7 +27,7 @@ export function timeText(ms: number): string {
   const whole = `${Math.floor(seconds / size)} ${name}`;
   const rest = Math.floor((seconds % size) / partsOf);
   if (rest === 0) return whole;
-  return name === "d" ? `${whole} ${rest} h` : `${whole} ${String(rest).padStart(2, "0")}`;
+  return name === "d" ? `${whole} ${rest} h` : `${whole} ${twoDigits(rest)}`;
 }
 
 /** A duration with nothing rounded away: "280 ms", "1.5 s", "10 min", "1 h 30 min". */
@@ -49,8 +61,7 @@ export function ordinal(count: number): string {
 /** The time since something began, as on a stopwatch: "0:09", "6:40", "1:02:30". */
 export function clockText(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
-  const twoDigits = (count: number): string => String(count % 60).padStart(2, "0");
   const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return `${minutes}:${twoDigits(seconds)}`;
-  return `${Math.floor(minutes / 60)}:${twoDigits(minutes)}:${twoDigits(seconds)}`;
+  if (minutes < 60) return `${minutes}:${twoDigits(seconds % 60)}`;
+  return `${Math.floor(minutes / 60)}:${twoDigits(minutes % 60)}:${twoDigits(seconds % 60)}`;
 }

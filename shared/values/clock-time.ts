@@ -1,6 +1,6 @@
-const MINUTE_MS = 60_000;
+import { twoDigits } from "./amounts.ts";
 
-const twoDigits = (number: number): string => String(number).padStart(2, "0");
+const MINUTE_MS = 60_000;
 
 function dayOf(date: Date): string {
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { timeText } from "./amounts.ts";
-import { duration } from "./sentence.ts";
+import { duration, timeText } from "./amounts.ts";
 
 test.each([
   [999.7, "1 s", "1.0 s"],

@@ -101,17 +101,3 @@ function textOfSpan(span: Span): string {
 export function textOf(sentence: Sentence): string {
   return sentence.map(textOfSpan).join("");
 }
-
-const UNITS: [name: string, ms: number][] = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["min", 60_000],
-  ["s", 1000],
-];
-
-/** Rounded to one unit. What would round up to a whole larger unit is given in that, so there is no "60 s". */
-export function duration(ms: number): string {
-  const roundedTo = (size: number): number => Math.round(ms / size) * size;
-  const [unit, size] = UNITS.find(([, each], index) => roundedTo(UNITS[index + 1]?.[1] ?? 1) >= each) ?? ["ms", 1];
-  return `${Math.round(ms / size)} ${unit}`;
-}

@@ -1,14 +1,16 @@
 import type { ChartState, ChartTransition } from "../../machine/chart.ts";
+import { matchesDescriptor } from "../../machine/chart.ts";
 import { transitionPlace } from "../../machine/config-path.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
+import { duration } from "../../values/amounts.ts";
 import { remembered } from "../../values/groups.ts";
-import { code, duration, rowLink, type Sentence, say } from "../../values/sentence.ts";
+import { code, rowLink, type Sentence, say } from "../../values/sentence.ts";
 import { countUpTo } from "../../values/sorted.ts";
-import { leavesOf, matchesDescriptor, sayLeaves, sayStates, shortName, statesOf } from "../active-states.ts";
+import { leavesOf, sayLeaves, sayStates, shortName, statesOf } from "../active-states.ts";
 import { locatePlace } from "./breach.ts";
 import { placeOfState } from "./fate-places.ts";
 import { type Verdict, verdict } from "./verdict.ts";

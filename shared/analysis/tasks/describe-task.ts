@@ -1,6 +1,5 @@
 import type { Task, TaskState, Tokens } from "../../runs/task.ts";
-import { countText, timeText } from "../../values/amounts.ts";
-import { duration } from "../../values/sentence.ts";
+import { countText, duration, timeText } from "../../values/amounts.ts";
 import type { Cutoff } from "./as-of.ts";
 import { barsOf, innermostBars } from "./bars.ts";
 import { CostIndex } from "./cost-index.ts";

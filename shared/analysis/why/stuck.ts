@@ -1,4 +1,5 @@
 import type { ChartState } from "../../machine/chart.ts";
+import { matchesDescriptor } from "../../machine/chart.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
@@ -8,7 +9,7 @@ import type { Replay } from "../../replay/replay.ts";
 import { remembered } from "../../values/groups.ts";
 import { plural } from "../../values/preview.ts";
 import { code, listOf, type Sentence, say } from "../../values/sentence.ts";
-import { matchesDescriptor, openTransitions } from "../active-states.ts";
+import { openTransitions } from "../active-states.ts";
 import { hasEffect, rehearse } from "../rehearse.ts";
 
 const MOST_MISSED = 5;

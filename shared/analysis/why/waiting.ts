@@ -1,4 +1,5 @@
 import { readsEverySignal } from "../../fold/sources.ts";
+import { matchesDescriptor } from "../../machine/chart.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { Awaited, FindingDraft } from "../../replay/finding.ts";
 import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
@@ -10,7 +11,7 @@ import { openTasksOf, type Standing } from "../../runs/standing.ts";
 import { clockTime } from "../../values/clock-time.ts";
 import { isPlain } from "../../values/entries.ts";
 import { code, listOf, type Sentence, say, taskLink } from "../../values/sentence.ts";
-import { matchesDescriptor, openTransitions, sayLeaves } from "../active-states.ts";
+import { openTransitions, sayLeaves } from "../active-states.ts";
 import { declaredNextRows } from "../next-rows/next-rows.ts";
 import { type ProbedNextRow, probeNextRows } from "../next-rows/probe.ts";
 

@@ -1,6 +1,6 @@
 import type { StateValue } from "xstate";
-import { matchesDescriptor } from "../../analysis/active-states.ts";
 import type { Chart, ChartState, ChartTransition } from "../../machine/chart.ts";
+import { matchesDescriptor } from "../../machine/chart.ts";
 import type { ActorStatus } from "../../machine/recording.ts";
 import type { Microstep, Step } from "../../machine/step.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";

@@ -1,4 +1,5 @@
-import { matchesDescriptor, openTransitions, sayLeaves } from "../../analysis/active-states.ts";
+import { openTransitions, sayLeaves } from "../../analysis/active-states.ts";
+import { matchesDescriptor } from "../../machine/chart.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";
 import type { Awaited } from "../../replay/finding.ts";
 import { exactTimeText } from "../../values/amounts.ts";

@@ -2,7 +2,7 @@ import { CornerDownRight } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Summary } from "../../../shared/queries/views/summary.ts";
 import { type Branch, describeOrigin, workflowName } from "../../../shared/runs/lineage.ts";
-import { duration } from "../../../shared/values/sentence.ts";
+import { duration } from "../../../shared/values/amounts.ts";
 import { Link } from "../../controls/link.tsx";
 import { runTitle, StatusIcon, statusOf } from "../../controls/run-status.tsx";
 import { isTooLargeForList, useSummaries } from "../../state/summaries.ts";

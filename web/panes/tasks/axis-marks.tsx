@@ -1,8 +1,7 @@
 import { memo, type ReactElement } from "react";
 import type { AxisStretch, TimeAxis } from "../../../shared/analysis/tasks/time-axis.ts";
-import { timeText } from "../../../shared/values/amounts.ts";
+import { duration, timeText } from "../../../shared/values/amounts.ts";
 import { remembered } from "../../../shared/values/groups.ts";
-import { duration } from "../../../shared/values/sentence.ts";
 import { placeOn } from "./task-line.tsx";
 
 const MOST_FOLDS_DRAWN = 100;

@@ -1,5 +1,5 @@
 import type { RunView } from "../../../shared/queries/views/run-view.ts";
-import { duration } from "../../../shared/values/sentence.ts";
+import { duration } from "../../../shared/values/amounts.ts";
 import { firstIndex } from "../../../shared/values/sorted.ts";
 
 export type Axis = "row" | "time";

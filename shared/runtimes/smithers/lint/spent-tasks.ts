@@ -1,5 +1,4 @@
 import type { AnyMachineSnapshot } from "xstate";
-import { matchesDescriptor } from "../../../analysis/active-states.ts";
 import type { FoldDefinition } from "../../../fold/define-fold.ts";
 import type { LintFinding } from "../../../lint/finding.ts";
 import { cycleOf } from "../../../lint/graph.ts";
@@ -7,7 +6,7 @@ import { reentryRoute } from "../../../lint/paths.ts";
 import { warning } from "../../../lint/report.ts";
 import { REPEATS } from "../../../lint/rules/unchanging-task-id.ts";
 import { isWithin, Subject, type TreeState } from "../../../lint/subject.ts";
-import { stateName } from "../../../machine/chart.ts";
+import { matchesDescriptor, stateName } from "../../../machine/chart.ts";
 import type { MountedTask } from "../../../replay/render.ts";
 import { deepEqual } from "../../../values/equal.ts";
 import type { Probe } from "../discovery.ts";

@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
-import type { PositionRange } from "../../replay/machine-timeline.ts";
+import { matchesDescriptor } from "../../machine/chart.ts";
+import type { MachineTimeline, PositionRange } from "../../replay/machine-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
 import { FoldbackError } from "../../values/error.ts";
+import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
 import { ONLY_MACHINE, RUN } from "../query.ts";
 import { refuseSeqPastEnd } from "./state.ts";
@@ -15,14 +17,33 @@ export type Traced = z.output<z.ZodMiniObject<typeof TRACED>>;
 /** A run's start is not held as a whole run is, and a trace comes back for it with each piece. */
 const latestStart = new WeakMap<QueryContext, { key: string; replay: Replay }>();
 
-/** Reads no row after `to` that can't matter. A trace's later pieces get the replay that its first did. */
-export async function tracedReplay(context: QueryContext, traced: Traced, isFirstPiece: boolean): Promise<Replay> {
-  const { run, machine, to } = traced;
+/** The explanation of an ignored event tells when a state that handles it was next entered, however late. */
+function looksAhead(timeline: MachineTimeline, from: number, to: number): boolean {
+  for (const { seq, event } of timeline.dropped()) {
+    if (seq < from) break;
+    const isHandled = timeline.chart.transitions.some((each) => matchesDescriptor(each.event, event.type));
+    if (seq <= to && isHandled) return true;
+  }
+  return false;
+}
+
+/**
+ * Reads no row after `to` that can't matter. More can where the trace `explains` its rows. Its later pieces get the
+ * replay that its first did.
+ */
+export async function tracedReplay(
+  context: QueryContext,
+  { run, machine, from = -1, to }: Traced,
+  { isFirstPiece, explains = false }: { isFirstPiece: boolean; explains?: boolean },
+): Promise<Replay> {
   if (to === undefined) return context.replay(run);
-  const key = JSON.stringify([run, machine, to]);
+  const key = JSON.stringify([run, machine, from, to, explains]);
   const latest = latestStart.get(context);
   if (!isFirstPiece && latest?.key === key) return latest.replay;
-  const replay = await context.replayUpTo(run, to, machine);
+  const start = await context.replayUpTo(run, to, machine);
+  const needsAll =
+    explains && chooseMachines(start.timelines.values(), machine).some((each) => looksAhead(each, from, to));
+  const replay = needsAll ? await context.replay(run) : start;
   latestStart.set(context, { key, replay });
   return replay;
 }

@@ -27,7 +27,7 @@ function tabledMachines({ system, timelines }: Replay, named: string | undefined
 }
 
 export const traceTables = query(TRACED, async (context, traced) => {
-  const replay = await tracedReplay(context, traced, true);
+  const replay = await tracedReplay(context, traced, { isFirstPiece: true });
   const [first, last] = positionsIn(replay, traced);
   const positions = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   const indexes = positions.filter((position) => position > 0).map((position) => position - 1);
@@ -53,7 +53,7 @@ export const traceTables = query(TRACED, async (context, traced) => {
 export const traceLines = query(
   { ...TRACED, table: z.nullable(z.string()), indexes: z.array(z.number()) },
   async (context, { table, indexes, ...traced }) => {
-    const replay = await tracedReplay(context, traced, false);
+    const replay = await tracedReplay(context, traced, { isFirstPiece: false });
     const timeline = table === null ? undefined : replay.timelines.get(table);
     return indexes.map((index) => rowLine(replay, timeline, index, {}));
   },

@@ -1,7 +1,9 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import * as xstate from "xstate";
 import { assign, createActor, createMachine, sendTo } from "xstate";
 import { inProcess, signal, workflowFile } from "../../../e2e/support/in-process.ts";
+import { randomSystem } from "../../../e2e/support/random-system.ts";
 import { record } from "../../../e2e/support/record.ts";
 import { toJson } from "../../values/json.ts";
 
@@ -164,4 +166,32 @@ test("a range's end spares the later rows, in JSON and in text", async () => {
   expect(await queries.traceLines({ run: "run", to: 5, table: "m", indexes })).toHaveLength(6);
   expect(taken).toBeLessThan(100);
   expect(taken).toBeGreaterThan(5);
+});
+
+test("the start of a recording is that of its whole trace, without the actors that come later", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  let leftOut = 0;
+  for (let seed = 0; seed < 8; seed++) {
+    const [run] = await record(randomSystem(seed, xstate));
+    const open = () => inProcess(() => ({}), { run });
+    const held = open();
+    const whole = await held.trace("run");
+    for (let to = -1; to < Math.min(run.rows.length, 12); to++) {
+      const upTo = (list) => list.filter(({ seq }) => seq <= to);
+      const started = Object.entries(whole.machines).filter(([, states]) => upTo(states).length > 0);
+      const machines = Object.fromEntries(started.map(([id, states]) => [id, upTo(states)]));
+      leftOut += Object.keys(whole.machines).length - started.length;
+      for (const { trace } of [open(), held]) {
+        expect(await trace("run", { to }), `seed ${seed}`).toEqual({ run: "run", rows: upTo(whole.rows), machines });
+      }
+    }
+  }
+  warn.mockRestore();
+  expect(leftOut).toBeGreaterThan(0);
+});
+
+test("an event that came too early is said to, though its handler is entered after the range", async () => {
+  const door = createMachine({ id: "m", initial: "a", states: { a: { on: { OPEN: "b" } }, b: { on: { GO: "a" } } } });
+  const { trace } = inProcess(() => ({ door }), { run: { rows: [signal("GO"), signal("OPEN")], holdsEvents: true } });
+  expect((await trace("run", { to: 0 })).machines.m.at(-1).explanation).toContain("b does, and was entered at row 1");
 });

@@ -79,6 +79,10 @@ function stateItems(
   return { items, cutAfter };
 }
 
+function hasStartedBy(timeline: MachineTimeline, position: number): boolean {
+  return timeline.configurationAt(Math.min(position, timeline.lastPosition)) !== undefined;
+}
+
 /** What stands before a list's first item. */
 function listOpening(run: string, timelines: MachineTimeline[], list: number): string {
   if (list === 0) return `{"run":${json(run)},"rows":[`;
@@ -92,9 +96,12 @@ export async function tracePiece(
   mask?: Mask,
 ): Promise<TracePiece> {
   const { run, machine, changes, bookmark: { list, after } = { list: 0 } } = input;
-  const replay = await tracedReplay(context, input, input.bookmark === undefined);
-  const timelines = chooseMachines(replay.timelines.values(), machine);
+  const replay = await tracedReplay(context, input, { isFirstPiece: input.bookmark === undefined, explains: true });
   const [first, last] = positionsIn(replay, input);
+  // A replay may or may not know of the actors that start after the range.
+  const isListed = (timeline: MachineTimeline): boolean =>
+    machine !== undefined || !replay.system || input.to === undefined || hasStartedBy(timeline, last);
+  const timelines = chooseMachines(replay.timelines.values(), machine).filter(isListed);
   const positions: PositionRange = [after === undefined ? first : after + 1, last];
 
   async function statesOf(timeline: MachineTimeline): Promise<ListPiece> {

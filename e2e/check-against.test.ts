@@ -10,6 +10,8 @@ import { CLI, ENV, foldback } from "./support/inspector.ts";
 import { copyProject, editFile, scratchFolder, scratchProject, writeFiles } from "./support/projects.ts";
 import { linkPackages } from "./support/recorded-runs.ts";
 
+const RELEASE = ".smithers/workflows/release.tsx";
+
 const machineFile = (top = "const step = 1;") => `${top}
 import { assign, createMachine } from "xstate";
 export default createMachine({ id: "m", initial: "a", context: { n: 0, here: import.meta.url + process.cwd() }, states: {
@@ -264,18 +266,56 @@ test("an edit that changes only a finished machine's output differs", async () =
   expect(await check(root)).toMatchObject({ code: 1, seq: 2, paths: ["output.n"] });
 });
 
-test("a renamed task changes no state, and the text says that the record differs", async () => {
+test("a renamed task changes no state, and differs for as long as the ref agrees with more of the record", async () => {
   const root = committed(copyProject("release-desk"));
-  editFile(root, ".smithers/workflows/release.tsx", '<Task id="upload"', '<Task id="push"');
-  const { code, stdout } = await foldback(root, ["check", "happy-path", "--against", "HEAD"]);
+  const checkOne = () => foldback(root, ["check", "happy-path", "--against", "HEAD"]);
+  editFile(root, RELEASE, '<Task id="upload"', '<Task id="push"');
+  expect(await checkOne()).toMatchObject({ code: 1, stdout: expect.stringMatching(/No state differs.*mounts push/) });
+
+  committed(root);
+  const { code, stdout } = await checkOne();
   expect(code).toBe(0);
-  expect(stdout).toMatch(/differs from its record.*mounts push/);
+  expect(stdout).toMatch(/differs from its record, as it did before the edit.*mounts push/);
   expect(stdout).toContain("without --against, 1 more would differ");
+
+  editFile(root, RELEASE, "<Task id={`research-", "<Task id={`study-");
+  expect(await checkOne()).toMatchObject({ code: 1, stdout: expect.stringMatching(/No state differs.*mounts study/) });
+});
+
+test("a workflow without a machine differs where the edit contradicts its record", async () => {
+  const root = committed(copyProject("release-desk"));
+  editFile(root, ".smithers/workflows/backport.tsx", '<Task id="plan"', '<Task id="scheme"');
+  const { code, runs } = await check(root);
+  const shipped = runs.find(({ run }) => run === "backport-shipped");
+  expect([code, shipped.verdict, shipped.message]).toEqual([1, "differs", expect.stringContaining("mounts scheme")]);
 });
 
 test("a recording whose send was removed has the same states, and differs from its record", async () => {
   const root = linkPackages(committed(scratchProject({ "m.mjs": FAMILY, "app.mjs": APP })), "xstate");
   await foldback(root, ["record", "--", "node", "app.mjs"]);
   editFile(root, "m.mjs", 'sendTo("kid", { type: "POKE" }), ', "");
-  expect(await check(root)).toMatchObject({ verdict: "matches", againstRecord: expect.stringContaining("sends none") });
+  expect(await check(root)).toMatchObject({ code: 1, againstRecord: expect.stringContaining("sends none") });
+});
+
+describe.concurrent("the clock and random numbers are no difference", () => {
+  const READS = "[Date.now(), new Date(), performance.now(), Math.random(), crypto.randomUUID()]";
+
+  test("where the import reads them, or waits for the time to pass", async () => {
+    const top = `const step = 1; const read = ${READS}; while (Date.now() < read[0] + 20);`;
+    const root = project({ "m.ts": machineFile(top).replace("n: 0", "n: 0, read, other: Math.random()") });
+    const result = await check(root);
+    expect(result).toMatchObject({ code: 0, verdict: "matches", unseen: expect.arrayContaining([expect.any(String)]) });
+    expect(result.after.m.context.other).not.toBe(result.after.m.context.read[3]);
+    editFile(root, "m.ts", "step = 1", "step = 2");
+    expect(await check(root)).toMatchObject(stepped(1, 2));
+  });
+
+  test("where a render gives them to a machine", async () => {
+    const root = copyProject("release-desk");
+    editFile(root, RELEASE, "input: ctx.input,", `input: { ...ctx.input, read: ${READS} },`);
+    editFile(root, RELEASE, "version: input.version,", "version: input.version, read: input.read,");
+    const { runs } = await check(committed(root));
+    expect(runs.find(({ run }) => run === "happy-path").after.release.context.read).toHaveLength(5);
+    expect(runs.filter(({ verdict }) => verdict === "differs")).toEqual([]);
+  });
 });

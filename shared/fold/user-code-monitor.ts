@@ -47,22 +47,30 @@ export interface MonitorOptions {
   sandboxed?: boolean;
 }
 
+/** A job that gets the same times and random numbers whenever it is run, and how many of each it has had. */
+export interface RepeatableJob {
+  job: number;
+  times: number;
+  draws: number;
+}
+
 /** What the code that is running now is doing. */
 interface Running {
   folding: boolean;
   impurity: Impurity | undefined;
+  repeatable: RepeatableJob | undefined;
+  otherClock: OtherClock | undefined;
 }
 
 /** Runs the user's code, and knows which of it is running, where it has hung before and what it read. */
 export class UserCodeMonitor {
   readonly sandboxed: boolean;
-  private running: Running = { folding: false, impurity: undefined };
+  private running: Running = { folding: false, impurity: undefined, repeatable: undefined, otherClock: undefined };
+  private isRepeatable = false;
   /** Changes the number of each job. It is even, so that none becomes 0. */
   private salt = 0;
   /** Once set, the code is told this time at the row with that seq, and its random numbers repeat outside a fold too. */
   stoppedClock: ((seq: number) => number) | undefined;
-  /** Set while code is run again to see what depends on the time or on random numbers. It overrides any other. */
-  otherClock: OtherClock | undefined;
   private readonly cells: Int32Array;
   private readonly hangs: CallSite[];
 
@@ -77,11 +85,22 @@ export class UserCodeMonitor {
     return this.running.folding;
   }
 
-  /** For an earlier version of the code: the same monitor, in which a job's hangs are not those of today's. */
-  forEarlierCode(): UserCodeMonitor {
+  /** Set while code is run again to see what depends on the time or on random numbers. It overrides any other. */
+  get otherClock(): OtherClock | undefined {
+    return this.running.otherClock;
+  }
+
+  /** Set while one side of an edit runs, outside a fold. */
+  get repeatableJob(): RepeatableJob | undefined {
+    return this.running.repeatable;
+  }
+
+  /** The same monitor, whose jobs are repeatable. The hangs of the earlier code are not those of today's. */
+  forSideOfEdit(side: "before" | "after"): UserCodeMonitor {
     const monitor = new UserCodeMonitor({ cells: this.cells, hangs: this.hangs, sandboxed: this.sandboxed });
     monitor.running = this.running;
-    monitor.salt = jobOf("earlier code") & ~1;
+    monitor.isRepeatable = true;
+    if (side === "before") monitor.salt = jobOf("earlier code") & ~1;
     return monitor;
   }
 
@@ -91,15 +110,18 @@ export class UserCodeMonitor {
     const outerJob = cells[JOB];
     const outerSeq = cells[SEQ];
     const wasFolding = running.folding;
+    const outerRepeatable = running.repeatable;
     const leave = (): void => {
       cells[JOB] = outerJob;
       cells[SEQ] = outerSeq;
       cells[TICK]++;
       running.folding = wasFolding;
+      running.repeatable = outerRepeatable;
     };
     cells[JOB] = job ^ this.salt;
     cells[TICK]++;
     running.folding = folding;
+    running.repeatable = this.isRepeatable && !folding ? { job, times: 0, draws: 0 } : undefined;
     let result: Result | undefined;
     try {
       result = work();
@@ -111,11 +133,11 @@ export class UserCodeMonitor {
   }
 
   withClock<Result>(clock: OtherClock, work: () => Result): Result {
-    this.otherClock = clock;
+    this.running.otherClock = clock;
     try {
       return work();
     } finally {
-      this.otherClock = undefined;
+      this.running.otherClock = undefined;
     }
   }
 

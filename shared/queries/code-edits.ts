@@ -16,15 +16,19 @@ import { remembered } from "../values/groups.ts";
 import type { ContextParts } from "./context.ts";
 
 export interface VersionSource extends VersionReader {
-  importerOf(id: string, monitor: UserCodeMonitor): ImportFile;
+  /** Without an id, of today's code. */
+  importerOf(id: string | undefined, monitor: UserCodeMonitor): ImportFile;
 }
 
 /** A run under both versions, or why it can't be read. */
 export type AcrossOrError = { id: string; run: RunAcrossEdit | undefined; error?: unknown };
 
+/** Today's code is imported apart from its other uses, so that both sides have had the same clock and the same past. */
+type FilesAcrossEdit = Record<"before" | "after", FileCache>;
+
 /** Runs under an earlier version of the code, beside the same runs under today's. */
 export class CodeEdits {
-  private readonly earlierFiles = new LRUCache<string, FileCache>({ max: 1 });
+  private readonly files = new LRUCache<string, FilesAcrossEdit>({ max: 1 });
 
   constructor(
     private readonly parts: ContextParts,
@@ -59,12 +63,11 @@ export class CodeEdits {
       const own = await reader.record(id);
       return own.run.hasStates ? (await this.replayAcross(version, await readWhole(reader, id))).after.record : own;
     };
-    const files = named.side === "before" ? this.filesOf(version) : this.todaysFiles;
-    return { id: named.run, reader: { ...reader, record }, files };
+    return { id: named.run, reader: { ...reader, record }, files: this.filesOf(version)[named.side] };
   }
 
   clear(): void {
-    this.earlierFiles.clear();
+    this.files.clear();
   }
 
   private get versions(): VersionSource {
@@ -73,21 +76,26 @@ export class CodeEdits {
     return versions;
   }
 
-  private filesOf({ id }: CodeVersion): FileCache {
-    return remembered<string, FileCache>(this.earlierFiles, id, () => {
-      const monitor = this.parts.monitor.forEarlierCode();
-      return new FileCache(this.versions.importerOf(id, monitor), RUNTIMES, monitor);
-    });
+  private filesOf({ id }: CodeVersion): FilesAcrossEdit {
+    const cacheOf = (side: keyof FilesAcrossEdit, version?: string): FileCache => {
+      const monitor = this.parts.monitor.forSideOfEdit(side);
+      return new FileCache(this.versions.importerOf(version, monitor), RUNTIMES, monitor);
+    };
+    return remembered<string, FilesAcrossEdit>(this.files, id, () => ({
+      before: cacheOf("before", id),
+      after: cacheOf("after"),
+    }));
   }
 
   private async replayAcross(version: CodeVersion, whole: WholeRun): Promise<RunAcrossEdit> {
+    const files = this.filesOf(version);
     const replayBoth = async (run: WholeRun): Promise<RunAcrossEdit> => ({
-      before: await this.filesOf(version).replay(run),
-      after: await this.todaysFiles.replay(run),
+      before: await files.before.replay(run),
+      after: await files.after.replay(run),
       when: version.when,
     });
     const asStored = await replayBoth(whole);
     const record = recordToCompare(asStored.before, asStored.after);
-    return record ? { ...(await replayBoth({ ...whole, record })), recorded: asStored.after } : asStored;
+    return record ? { ...(await replayBoth({ ...whole, record })), recorded: asStored } : asStored;
   }
 }

@@ -19,6 +19,8 @@ export interface Clock {
 export type ClockMaker = (onRead: (what: string) => void) => Clock;
 
 const UUID_PATTERN = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
+/** A repeatable job that asks more often is taken to be waiting, and time passes for it. */
+const READS_OF_ONE_TIME = 10_000;
 
 /** Whether what `onRead` was told of gives another answer each time. */
 export function isClockRead(what: string): boolean {
@@ -41,7 +43,7 @@ function repeatableRandom(monitor: UserCodeMonitor): () => number {
 
 /**
  * Makes the clock and random numbers report when a fold reads them. During a fold they also repeat, so that a row
- * shows the same state on every visit.
+ * shows the same state on every visit. So they do on both sides of an edit, so that they are no difference.
  */
 export function watchClock(monitor: UserCodeMonitor): ClockMaker {
   const RealDate = Date;
@@ -50,9 +52,21 @@ export function watchClock(monitor: UserCodeMonitor): ClockMaker {
   const started = realNow();
   const foldRandom = repeatableRandom(monitor);
   const stoppedTime = (): number | undefined => monitor.stoppedClock?.(monitor.progress().site?.seq ?? -1);
-  const time = (): number => monitor.otherClock?.now() ?? stoppedTime() ?? (monitor.folding ? started : realNow());
-  const draw = (): number =>
-    monitor.otherClock?.random() ?? (monitor.folding || monitor.stoppedClock ? foldRandom() : realRandom());
+
+  function ownTime(): number {
+    const { folding, repeatableJob } = monitor;
+    if (repeatableJob) return started + Math.max(0, repeatableJob.times++ - READS_OF_ONE_TIME);
+    return folding ? started : realNow();
+  }
+
+  function ownDraw(): number {
+    const { folding, repeatableJob, stoppedClock } = monitor;
+    if (repeatableJob) return hashText(`${repeatableJob.job} ${repeatableJob.draws++} draw`) / 2 ** 53;
+    return folding || stoppedClock ? foldRandom() : realRandom();
+  }
+
+  const time = (): number => monitor.otherClock?.now() ?? stoppedTime() ?? ownTime();
+  const draw = (): number => monitor.otherClock?.random() ?? ownDraw();
 
   const makeClock: ClockMaker = (onRead) => {
     function noted<Value>(what: string, value: Value): Value {

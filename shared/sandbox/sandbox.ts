@@ -54,7 +54,7 @@ export class Sandbox {
 
   readonly importFile: ImportFile = this.importerOf({});
 
-  /** Imports another version of the files. They share today's clock, so that what a fold reads of it is no difference. */
+  /** Imports another version of the files, or under another monitor. All share one clock. */
   importerOf(other: Partial<Pick<HostSetting, "reader" | "monitor">>): ImportFile {
     return (file, reads) => {
       const setting = { ...this.setting, ...other };

@@ -100,8 +100,9 @@ function notesOfPrompts(changes: PromptChange[]): CheckNote[] {
 export function checkNotes(result: CheckResult): CheckNote[] {
   const { verdict, basis, promptChanges, resumable, resumeRefusal, againstRecord, unseen } = result;
   const compared = sayBasis(basis);
+  const since = verdict === "matches" ? ", as it did before the edit" : "";
   const sentences = [
-    ...(againstRecord && verdict !== "differs" ? [`But it differs from its record. ${againstRecord}`] : []),
+    ...(againstRecord && verdict !== "differs" ? [`But it differs from its record${since}. ${againstRecord}`] : []),
     ...(resumable === false ? [`A plain resume would fail: ${resumeRefusal}.`] : []),
     ...unseen,
   ];

@@ -12,8 +12,8 @@ import { type MachineDifference, sayDifference, sayEnds } from "./say-effect.ts"
 export interface RunAcrossEdit {
   before: Replay;
   after: Replay;
-  /** Today's replay of the run's own record, where `after` leaves that. */
-  recorded?: Replay;
+  /** The replays of the run's own record, where these two leave that. */
+  recorded?: { before: Replay; after: Replay };
   /** When the earlier version was, such as "at main". */
   when: string;
 }

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { check } from "../../analysis/check/check.ts";
 import { type CheckResult, checkResult } from "../../analysis/check/check-result.ts";
-import { effectOfEdit, type RunAcrossEdit } from "../../analysis/edit/edit-effect.ts";
+import { type EditEffect, effectOfEdit, type RunAcrossEdit } from "../../analysis/edit/edit-effect.ts";
+import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
 import type { RunAccess } from "../../replay/runtime.ts";
 import { messageOf } from "../../values/error.ts";
@@ -20,25 +21,30 @@ export interface CheckAgainstResult extends CheckResult {
   errors: { before?: RunError; after?: RunError };
 }
 
-/** What the record says of today's code, whatever it is set against. */
-async function fromRecord(
-  access: RunAccess,
-  { after, recorded = after }: RunAcrossEdit,
-): Promise<Partial<CheckResult>> {
-  if (!recorded.record.run.hasFrames && !recorded.system) return {};
-  const { verdict, message, prompts, promptChanges, resumable, resumeRefusal } = await check(recorded, access);
-  return {
-    prompts,
-    promptChanges,
-    resumable,
-    resumeRefusal,
-    againstRecord: verdict === "differs" ? message : undefined,
-  };
+/** Whether the earlier code still agreed with the record where today's, by its check, parts from it. */
+async function isEditsDoing(today: CheckResult, before: Replay, access: RunAccess): Promise<boolean> {
+  if (today.verdict !== "differs") return false;
+  const earlier = await check(before, access);
+  if (earlier.verdict !== "differs") return true;
+  return (earlier.seq ?? -1) > (today.seq ?? -1);
+}
+
+/** What the record says of today's code. Where the states agree, an edit that contradicts the record still differs. */
+async function fromRecord(access: RunAccess, run: RunAcrossEdit, ofStates: EditEffect): Promise<Partial<CheckResult>> {
+  const { before, after } = run.recorded ?? run;
+  if (!after.record.run.hasFrames && !after.system) return {};
+  const today = await check(after, access);
+  const { verdict, message, seq, prompts, promptChanges, resumable, resumeRefusal } = today;
+  const againstRecord = verdict === "differs" ? message : undefined;
+  const found = { prompts, promptChanges, resumable, resumeRefusal, againstRecord };
+  if (ofStates.verdict === "differs" || !(await isEditsDoing(today, before, access))) return found;
+  return { ...found, verdict, seq, message: `No state differs, but the edit contradicts the run's record. ${message}` };
 }
 
 export async function resultAcross(access: RunAccess, id: string, run: RunAcrossEdit): Promise<CheckAgainstResult> {
   const { reader, mask } = access;
-  const { text, verdict, seq, machine, paths } = effectOfEdit(run, mask);
+  const effect = effectOfEdit(run, mask);
+  const { text, verdict, seq, machine, paths } = effect;
   const before = (await stateReport(reader, run.before, "end", undefined)).json;
   const after = (await stateReport(reader, run.after, "end", undefined)).json;
   const ends = [...Object.values(before.machines), ...Object.values(after.machines)];
@@ -46,7 +52,7 @@ export async function resultAcross(access: RunAccess, id: string, run: RunAcross
   const doubts = run.after.system ? [] : ends.flatMap(({ uncertain }) => uncertain ?? []);
   const found = { run: id, verdict, message: textOf(text), seq, unseen: [...new Set(doubts)] };
   return {
-    ...checkResult({ ...found, ...(await fromRecord(access, run)) }),
+    ...checkResult({ ...found, ...(await fromRecord(access, run, effect)) }),
     machine,
     paths,
     before: before.machines,

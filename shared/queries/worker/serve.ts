@@ -42,7 +42,8 @@ export function serve(
       importFile: sandbox.importFile,
       versions: {
         ...reader,
-        importerOf: (id, earlier) => sandbox.importerOf({ reader: readerOver(transport, id), monitor: earlier }),
+        importerOf: (id, own) =>
+          sandbox.importerOf({ reader: id === undefined ? reader : readerOver(transport, id), monitor: own }),
       },
       kept: new KeptSummaries(reader, reader),
       onProgress: progress.tell,

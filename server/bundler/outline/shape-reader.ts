@@ -1,6 +1,7 @@
 import type { AnyNode, CallExpression, Function as FunctionNode, ObjectExpression } from "acorn";
-import { ANY_TEXT, fieldOf, type Shape, type ShapeUse, type Spot } from "../../../shared/machine/locate/outline.ts";
+import { fieldOf, type Shape, type ShapeUse, type Spot } from "../../../shared/machine/locate/outline.ts";
 import { hashText } from "../../../shared/values/hash.ts";
+import { ANY_TEXT } from "../../../shared/values/pattern.ts";
 import { unnumbered } from "../../../shared/values/unnumbered.ts";
 import { HEADERS } from "./mask-headers.ts";
 import { type BoundValue, isFunction, type ProgramIndex, writtenKey } from "./program-index.ts";

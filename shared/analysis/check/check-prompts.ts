@@ -6,11 +6,12 @@ import { messageOf } from "../../values/error.ts";
 import { remembered } from "../../values/groups.ts";
 import { inertName } from "../../values/inert-mark.ts";
 import { type Mask, unmasked } from "../../values/mask.ts";
+import { fits } from "../../values/pattern.ts";
 import { listOf, textOf } from "../../values/sentence.ts";
 import type { Disagreement, PromptChange } from "./check-result.ts";
 import type { FrameRenders } from "./frame-renders.ts";
 import { tasksNamed } from "./mounted-tasks.ts";
-import { changedWords, filledFrom, fitsParts, knownParts, newHole, newWords, withoutVarying } from "./prompt-text.ts";
+import { changedWords, filledFrom, knownParts, newHole, newWords, withoutVarying } from "./prompt-text.ts";
 
 export interface PromptComparison {
   /** How many attempts' prompts were compared whole. */
@@ -41,7 +42,7 @@ function promptsIn(render: Render, { id }: RecordedPrompt): string[] {
 
 /** Undefined unless the render gives the task that prompt. */
 function fitIn(render: Render, asked: Asked): Outcome | undefined {
-  const fit = promptsIn(render, asked).find((prompt) => fitsParts(asked.text, knownParts(prompt)));
+  const fit = promptsIn(render, asked).find((prompt) => fits(knownParts(prompt), asked.text));
   if (fit === undefined) return undefined;
   const name = inertName(fit);
   return name === undefined ? "same" : { unknown: name };
@@ -124,7 +125,7 @@ class PromptCheck {
       monitor.withClock(clock, () => promptsIn(this.renders.promptsAt(frame), recorded).slice(0, 1)),
     );
     const parts = knownParts(withoutVarying(task.prompt, variants));
-    if (fitsParts(text, parts)) return { unknown: "the clock or random numbers" };
+    if (fits(parts, text)) return { unknown: "the clock or random numbers" };
     const today = filledFrom(text, parts);
     const hole = newHole(text, today);
     return {

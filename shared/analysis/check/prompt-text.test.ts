@@ -1,14 +1,15 @@
 import { expect, test } from "vitest";
 import { INERT_CLOSE, INERT_OPEN } from "../../values/inert-mark.ts";
-import { changedWords, filledFrom, fitsParts, knownParts, newHole } from "./prompt-text.ts";
+import { fits } from "../../values/pattern.ts";
+import { changedWords, filledFrom, knownParts, newHole } from "./prompt-text.ts";
 
 const branch = `${INERT_OPEN}execSync()${INERT_CLOSE}`;
 
 test("an inert value stands for any text, and the words around it still count", () => {
   const recorded = "Merge the branch fix/upload into main.";
-  expect(fitsParts(recorded, knownParts(`Merge the branch ${branch} into main.`))).toBe(true);
+  expect(fits(knownParts(`Merge the branch ${branch} into main.`), recorded)).toBe(true);
   const edited = knownParts(`Merge the branch ${branch} into main. Be quick.`);
-  expect(fitsParts(recorded, edited)).toBe(false);
+  expect(fits(edited, recorded)).toBe(false);
   expect(filledFrom(recorded, edited)).toBe(`${recorded} Be quick.`);
 });
 

@@ -1,7 +1,5 @@
 import { INERT_CLOSE, INERT_OPEN } from "../../values/inert-mark.ts";
-
-/** The known parts of a prompt. Between each two stands a text that a replay can't know. */
-export type KnownParts = string[];
+import type { Pattern } from "../../values/pattern.ts";
 
 const WORDS_AROUND = 5;
 const LONGEST_EXCERPT = 160;
@@ -15,7 +13,8 @@ function wordsOf(text: string): string[] {
   return text.split(/(?<=\s)(?=\S)/);
 }
 
-export function knownParts(prompt: string): KnownParts {
+/** What is left of a prompt without the texts that a replay can't know. */
+export function knownParts(prompt: string): Pattern {
   const [first, ...rest] = prompt.split(INERT_OPEN);
   return [first, ...rest.map((part) => part.split(INERT_CLOSE)[1] ?? "")];
 }
@@ -29,21 +28,8 @@ export function withoutVarying(prompt: string, variants: string[]): string {
   return words.map((word, index) => (others.every((other) => other[index] === word) ? word : unknown)).join("");
 }
 
-/** Whether the recorded prompt is those parts, with anything between them. */
-export function fitsParts(recorded: string, parts: KnownParts): boolean {
-  if (parts.length === 1) return recorded === parts[0];
-  if (!recorded.startsWith(parts[0])) return false;
-  let end = parts[0].length;
-  for (const part of parts.slice(1, -1)) {
-    const start = recorded.indexOf(part, end);
-    if (start < 0) return false;
-    end = start + part.length;
-  }
-  return recorded.slice(end).endsWith(parts.at(-1) as string);
-}
-
 /** The parts as one text, with what the recorded prompt has between them. */
-export function filledFrom(recorded: string, [first, ...rest]: KnownParts): string {
+export function filledFrom(recorded: string, [first, ...rest]: Pattern): string {
   let text = first;
   for (const part of rest) {
     const before = text.slice(-ANCHOR);

@@ -1,8 +1,9 @@
 import { isObject } from "../../values/entries.ts";
 import { hashText } from "../../values/hash.ts";
+import { fits } from "../../values/pattern.ts";
 import { unnumbered } from "../../values/unnumbered.ts";
 import { assignmentOf } from "../xstate/builtins.ts";
-import { fieldOf, fits, itemOf, type Shape } from "./outline.ts";
+import { fieldOf, itemOf, type Shape } from "./outline.ts";
 
 /** A literal that differs is strong evidence: the code can't have made this value. */
 const CONTRADICTION = -20;

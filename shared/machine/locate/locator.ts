@@ -2,11 +2,12 @@ import type { AnyStateMachine } from "xstate";
 import { childOf } from "../../values/entries.ts";
 import { hashText } from "../../values/hash.ts";
 import { isJsonFile } from "../../values/is-json-file.ts";
+import { fits } from "../../values/pattern.ts";
 import type { ConfigPath } from "../config-path.ts";
 import type { CodeLocation } from "./code-location.ts";
 import { likeness } from "./likeness.ts";
 import { type ConfigOrigin, ORIGIN } from "./origin.ts";
-import { type Field, fieldOf, fits, itemOf, type Outline, type ShapeUse, type Spot } from "./outline.ts";
+import { type Field, fieldOf, itemOf, type Outline, type ShapeUse, type Spot } from "./outline.ts";
 
 type Written = Outline["definitions"][number];
 

@@ -1,3 +1,5 @@
+import { fits, type Pattern } from "../../values/pattern.ts";
+
 /** What can be read from the user's own files without running them, as JSON data. */
 export interface Outline {
   /** `path` is relative to the project's root. Header values are masked in `text`. */
@@ -17,9 +19,6 @@ export interface Spot {
   file: number;
   line: number;
 }
-
-/** The known pieces of a string. Anything may stand between two of them. */
-export type Pattern = string[];
 
 /** Where a value is used. Its shape may be defined elsewhere. */
 export interface ShapeUse extends Spot {
@@ -44,20 +43,6 @@ export interface Shape extends Spot {
   hash?: number;
   /** A call into a package, with the shapes of its receiver and arguments. */
   call?: { name: string; inputs: number[] };
-}
-
-export const ANY_TEXT: Pattern = ["", ""];
-
-export function fits(pattern: Pattern, text: string): boolean {
-  if (pattern.length === 1) return pattern[0] === text;
-  if (!text.startsWith(pattern[0])) return false;
-  let from = pattern[0].length;
-  for (const piece of pattern.slice(1, -1)) {
-    const at = text.indexOf(piece, from);
-    if (at < 0) return false;
-    from = at + piece.length;
-  }
-  return text.slice(from).endsWith(pattern[pattern.length - 1]);
 }
 
 /** A key that is written out beats a computed one. */

@@ -60,9 +60,18 @@ export class SummaryCache {
     return `[${Array.from(groups, ([reads, texts]) => `{"reads":${JSON.stringify(reads)},"summaries":[${texts}]}`)}]`;
   }
 
+  /** Reads no run whose fingerprint is known for the stores as they rest now. */
   async fingerprints(ids: string[]): Promise<Fingerprint[]> {
     const resting = this.sources.restingStamp();
-    return (await this.sources.fingerprints(ids)).map((content) => ({ content, resting }));
+    const contents = new Map<string, string>();
+    for (const id of resting === undefined ? [] : ids) {
+      const entry = this.entries.get(id);
+      if (entry && entry.resting === resting) contents.set(id, entry.content);
+    }
+    const unknown = ids.filter((id) => !contents.has(id));
+    for (const [index, content] of (await this.sources.fingerprints(unknown)).entries())
+      contents.set(unknown[index], content);
+    return ids.map((id) => ({ content: contents.get(id) as string, resting }));
   }
 
   add(groups: NewSummaries[]): void {

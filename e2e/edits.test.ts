@@ -58,6 +58,48 @@ test.each([
   expect(differing.map((run) => run.message)).toContainEqual(expect.stringContaining(message));
 });
 
+test.each([
+  [
+    "blockers",
+    "essay",
+    'onTimeout="continue"',
+    'onTimeout="skip"',
+    /verdict-\d has onTimeout="continue", .* "skip"/,
+    ["cites", "missed", "reading", "timed-out"],
+  ],
+  [
+    "blockers",
+    "budget",
+    "onDeny={onDeny}",
+    'onDeny="continue"',
+    /grant has onDeny="(fail|skip)", .* "continue"/,
+    ["denied"],
+  ],
+  [
+    "release-desk",
+    "release",
+    'onTimeout="continue"',
+    "",
+    /has onTimeout="continue", .* "fail"/,
+    ["awaiting-review", "early-sign-off", "review-timeout"],
+  ],
+  [
+    "release-desk",
+    "release",
+    'onDeny="continue"',
+    "",
+    /has onDeny="continue", .* "fail"/,
+    ["360b0899-e7da-405d-b7e1-50ce158a0499", "awaiting-approval", "three-revisions"],
+  ],
+])(
+  "in %s, %s: an edit of %s differs where it came into play, or may",
+  async (project, workflow, from, to, text, runs) => {
+    const { differing } = await checked(edited(project, workflow, [from, to]));
+    expect(differing.map(({ run }) => run).sort()).toEqual(runs);
+    for (const { message } of differing) expect(message).toMatch(text);
+  },
+);
+
 test("tasks that change places differ in a sequence, and not side by side", async () => {
   const plan = /<Task id="plan".*?<\/Task>/s;
   const folder = copyProject("release-desk");

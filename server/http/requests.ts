@@ -28,6 +28,7 @@ export const READS: { [Route in keyof ReadQueries]: z.ZodMiniType<ReadQueries[Ro
   tasks: RUN,
   usage: z.object({ runs: z.array(z.string()) }),
   prompts: RUN,
+  policies: z.extend(RUN, { frames: z.array(z.int()) }),
   exchange: ATTEMPT,
   steps: z.extend(ATTEMPT, { cursor: z.int() }),
   matches: z.extend(RUN, { text: z.string() }),

@@ -38,6 +38,7 @@ export class ProjectReads implements Transport {
     tasks: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).tasks(query)),
     usage: async ({ runs }) => json(await this.project.runSources.readUsage(runs)),
     prompts: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).prompts(query)),
+    policies: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).policies(query)),
     exchange: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).exchange(query)),
     steps: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).steps(query)),
     matches: async (query) => json(await (await this.project.runSources.tasksOf(query.run)).matches(query)),

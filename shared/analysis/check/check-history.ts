@@ -8,6 +8,7 @@ import { listOf, textOf } from "../../values/sentence.ts";
 import { compareFrames } from "./check-frames.ts";
 import { LoopCheck } from "./check-loops.ts";
 import { compareOpenTasks, tasksUnderWay } from "./check-open-tasks.ts";
+import { comparePolicies } from "./check-policies.ts";
 import { comparePrompts } from "./check-prompts.ts";
 import { type CheckBasis, type CheckResult, checkResult, type Disagreement, sayBasis } from "./check-result.ts";
 import { compareOutputs, refusalAfter } from "./check-rows.ts";
@@ -66,6 +67,7 @@ export async function checkHistory(
     await loops.extraRound(),
     await loops.missingRound(),
     lastRender && compareOpenTasks(open, last, lastRender),
+    await comparePolicies(renders, fits, history, reader),
     isEdit(drift) && !hasEnded(run) ? refusalAfter(replay, last.horizon as number) : undefined,
     prompts.disagreement,
   ]);

@@ -108,6 +108,7 @@ export function readerOver(
     tasks: (query) => read("tasks", query),
     usage: (query) => read("usage", query),
     prompts: (query) => read("prompts", query),
+    policies: (query) => read("policies", query),
     exchange: (query) => read("exchange", query),
     steps: (query) => read("steps", query),
     matches: (query) => read("matches", query),

@@ -2,6 +2,7 @@ import type { TaskReader } from "../../../../shared/runs/task-reader.ts";
 import type { DatabaseReader } from "../reader.ts";
 import { EventNoteCache } from "./event-notes.ts";
 import { findMatches, readExchange } from "./exchanges.ts";
+import { readPolicies } from "./policies.ts";
 import { readPrompts } from "./prompts.ts";
 import { RunTaskReader } from "./run-tasks.ts";
 import { readSteps } from "./steps.ts";
@@ -16,6 +17,7 @@ export function taskReaderOver(read: <T>(work: (reader: DatabaseReader) => Promi
     usage: ({ runs }) => read((reader) => readUsage(reader, events, runs)),
     exchange: (query) => read((reader) => readExchange(reader, query, query.most)),
     prompts: ({ run }) => read((reader) => readPrompts(reader, run)),
+    policies: ({ run, frames }) => read((reader) => readPolicies(reader, run, frames)),
     steps: (query) => read((reader) => readSteps(reader, query, query.cursor, query.most)),
     matches: ({ run, text }) => read((reader) => findMatches(reader, run, text)),
   };

@@ -1,7 +1,6 @@
-import type { Breach, FoldError } from "../../fold/fold-error.ts";
+import type { Breach } from "../../fold/fold-error.ts";
 import { isBookkeepingKey } from "../../machine/bookkeeping.ts";
 import type { Callback } from "../../machine/callback.ts";
-import { type ConfigPath, transitionPlace } from "../../machine/config-path.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { CodeLocation } from "../../machine/locate/code-location.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
@@ -15,23 +14,19 @@ import type { Replay } from "../../replay/replay.ts";
 import { rowName } from "../../runs/row.ts";
 import { type Change, changeOf, changesInFull } from "../../values/changes.ts";
 import { differences } from "../../values/differences.ts";
-import { formatPath } from "../../values/entries.ts";
-import { hasCode } from "../../values/error.ts";
 import { type Mask, maskDifferences, unmasked } from "../../values/mask.ts";
 import { preview } from "../../values/preview.ts";
-import { code, rowLink, type Sentence, say, textOf } from "../../values/sentence.ts";
-import { finishedAt, transitionsOf } from "../active-states.ts";
-import { describeIssues, describeSource } from "../describe-source.ts";
-import { mapRow } from "../rehearse.ts";
+import { code, type Sentence, say } from "../../values/sentence.ts";
 import { locateCallback, locatePlace, sayBreach } from "./breach.ts";
 import { explainDelivered } from "./delivered.ts";
-import { locateActor, placeOfState, placeOfStep } from "./fate-places.ts";
+import { locateActor, placeOfStep } from "./fate-places.ts";
 import { type GuardCall, guardCalls, mutatingCallback } from "./guard-trials.ts";
 import { explainIgnored } from "./ignored.ts";
 import { explainRefolded, stateBeforeRefold } from "./refolded.ts";
+import { guardTrials } from "./shown-guards.ts";
 import { type ChangedContext, explainBlocked, explainMoved, explainUpdated } from "./step-verdict.ts";
-import { explainUnread } from "./unread.ts";
-import { type GuardTrial, type Verdict, verdict } from "./verdict.ts";
+import { type Verdict, verdict } from "./verdict.ts";
+import { explainFailed, explainLate, explainNoEvent } from "./without-step.ts";
 
 export interface Explanation {
   fate: Fate;
@@ -119,7 +114,8 @@ class Explainer {
     const looksForRefold = this.locator !== undefined || (isEffect(fate) && taken.length === 0);
     const had = looksForRefold ? stateBeforeRefold(timeline, position) : undefined;
     const before = outcome.failure ? undefined : timeline.cursorBefore(position);
-    if (!before) return { fate, verdicts: [this.failed(outcome.failure)], changes: [], breach: null };
+    if (!before)
+      return { fate, verdicts: [explainFailed(timeline, outcome.failure, this.locator)], changes: [], breach: null };
 
     const events = timeline.eventsAt(position);
     // It needs the state before the row. A seek back to that would refold from a checkpoint.
@@ -128,7 +124,9 @@ class Explainer {
     const { changes, hasMoreChanges } = this.changesBetween((had ?? before).context, after.context);
     const changed = { changes, hasMoreChanges, sharesChanges: had !== undefined || taken.length > 1 };
     const verdicts =
-      events.length > 0 ? this.verdictsOf(events, outcome.steps, before, changed) : [this.withoutEvent()];
+      events.length > 0
+        ? this.verdictsOf(events, outcome.steps, before, changed)
+        : [explainNoEvent(this.replay, timeline as FoldedTimeline, position, this.locator)];
     if (had) {
       const location = this.locator?.source(timeline.id) ?? null;
       verdicts.unshift({ ...explainRefolded(timeline, position, had, changes), location });
@@ -151,60 +149,32 @@ class Explainer {
     const calls = rehearsal ? guardCalls(rehearsal, events) : [];
     return events.slice(0, MOST_VERDICTS).map((event, index) => {
       const step = steps[index];
-      if (!step) return this.late(event);
+      if (!step) return explainLate(this.timeline, this.position, event, this.locator);
       // A guard that saw one of XState's own events is shown with the row's last.
       const ownCalls = calls.filter((call) => (call.event ?? events.at(-1)) === event);
       const from = steps[index - 1]?.to ?? before.configuration;
       if (step.fate === "ignored")
         return explainIgnored(this.replay, this.timeline, this.position, event, from, this.locator);
-      const location = this.locate(() => placeOfStep(this.timeline, step, from));
+      const location = this.locator
+        ? locatePlace(this.timeline, placeOfStep(this.timeline, step, from), this.locator)
+        : null;
       return { ...this.stepVerdict(event, step, ownCalls, changed), location };
     });
   }
 
   private stepVerdict(event: MachineEvent, step: Step, calls: GuardCall[], changed: ChangedContext): Verdict {
-    const { timeline } = this;
+    const { timeline, mask, locator, guardText } = this;
     if (step.fate === "failed") return this.crashed(event, step);
     const handled = {
       timeline,
       event,
       step,
-      guards: this.guardTrials(step, calls),
+      guards: guardTrials(timeline, step, calls, { mask, locator, guardText }),
       ...changed,
-      guardText: this.guardText,
+      guardText,
     };
     if (step.fate === "blocked") return explainBlocked(handled);
     return step.fate === "updated" ? explainUpdated(handled) : explainMoved(handled);
-  }
-
-  /** Only an explanation in full looks for the place. */
-  private locate(place: () => ConfigPath): CodeLocation | null {
-    return this.locator ? locatePlace(this.timeline, place(), this.locator) : null;
-  }
-
-  private guardTrials(step: Step, calls: GuardCall[]): GuardTrial[] {
-    const { timeline, mask, locator } = this;
-    const users = calls.map(({ call, transition = null, passed, given, reads, moreReads }) => ({
-      name: call.name ?? timeline.transitions.get(transition ?? "")?.guard?.[this.guardText] ?? "guard",
-      transition,
-      passed,
-      code: String(call.functions[0]),
-      location: locateCallback(timeline, call, locator),
-      reads: reads.map(({ path, value }) => ({ path: formatPath(path), value: preview(mask(value, path, given), 60) })),
-      moreReads,
-    }));
-    const builtIn = transitionsOf(timeline, step.refused)
-      .filter(({ id }) => !users.some(({ transition }) => transition === id))
-      .map((transition) => ({
-        name: transition.guard?.[this.guardText] ?? "guard",
-        transition: transition.id,
-        passed: false,
-        code: null,
-        location: locatePlace(timeline, transitionPlace(timeline.chart, transition), locator),
-        reads: [],
-        moreReads: 0,
-      }));
-    return [...users, ...builtIn];
   }
 
   private breach(events: MachineEvent[]): Explanation["breach"] {
@@ -230,40 +200,5 @@ class Explainer {
     const error = preview(this.mask(this.timeline.cursorAt(this.position)?.result, ["output"]), ERROR_WIDTH);
     const text = say`Taking ${code(event.type)} threw ${code(error)}, so the actor stopped in the state that it had.`;
     return verdict("failed", event, "Crashed", text, error);
-  }
-
-  private failed(failure: FoldError | null): Verdict {
-    const headline = hasCode(failure, "FOLD_NEVER_ENDS") ? "Failed: it never ends" : "Failed";
-    const location = locateCallback(this.timeline, failure?.callback ?? null, this.locator);
-    return { ...verdict("failed", null, headline, [failure?.message ?? ""], failure?.reason ?? ""), location };
-  }
-
-  private late(event: MachineEvent): Verdict {
-    const finish = rowLink(finishedAt(this.timeline, this.position));
-    const text = say`The machine had finished at ${finish}, so ${code(event.type)} was dropped.`;
-    const location = this.locate(() => placeOfState(this.timeline, this.timeline.configurationAt(this.position)));
-    return {
-      ...verdict("late", event, "Late: the machine had finished", text, textOf(say`finished at ${finish}`)),
-      location,
-    };
-  }
-
-  private withoutEvent(): Verdict {
-    const result = (this.timeline as FoldedTimeline).resultAt(this.position);
-    const row = this.replay.rows[this.position - 1];
-    const fate = result.outcomeAt(this.seq).fate as Fate;
-    if (fate === "unread") return explainUnread(result, row, this.locator);
-    const { id, sources } = result.declaration;
-    const { rejections, silent } = mapRow(result, row);
-    const index = rejections[0]?.source ?? silent[0] ?? 0;
-    const source = describeSource(sources[index], result.window);
-    const location = this.locator?.source(id, index, sources.length) ?? null;
-    if (fate === "skipped") {
-      const text = say`The mapper of ${code(source)} returned no event.`;
-      return { ...verdict(fate, null, "Skipped by its mapper", text, `${source} gave no event`), location };
-    }
-    const reasons = describeIssues(rejections[0]?.issues ?? []) || "it gave no reason";
-    const text = say`The schema of ${code(source)} rejected it. ${reasons}.`;
-    return { ...verdict(fate, null, "Invalid payload", text, reasons), location };
   }
 }

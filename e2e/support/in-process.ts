@@ -18,7 +18,7 @@ const NO_OUTLINE = { files: [], shapes: [], definitions: [], mounts: [], functio
  * The catalogue of queries over runs in memory, with no bundler, worker or database. `define` is the project's one
  * file: it is given what the file could import from Smithers or Foldback, and returns the file's exports.
  */
-export function inProcess(define, runs = {}) {
+export function inProcess(define, runs = {}, onProgress = undefined) {
   const source = new MemorySource();
   for (const [id, run] of Object.entries(runs)) source.put(id, run);
   const monitor = new UserCodeMonitor({ sandboxed: true });
@@ -33,7 +33,7 @@ export function inProcess(define, runs = {}) {
     return { path, host, outline: async () => NO_OUTLINE };
   }
 
-  const context = new QueryContext({ reader: readerOf(source), importFile, monitor });
+  const context = new QueryContext({ reader: readerOf(source), importFile, monitor, onProgress });
   const queries = queriesOver((name, input) => answer(context, name, input));
 
   /** The JSON of `foldback trace`. */

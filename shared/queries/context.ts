@@ -39,13 +39,15 @@ export class QueryContext {
   readonly edits: CodeEdits;
   readonly access: RunAccess;
   readonly kept: KeptSummaries | undefined;
+  readonly onProgress: OnProgress | undefined;
 
-  constructor(private readonly parts: ContextParts) {
+  constructor(parts: ContextParts) {
     this.reader = parts.reader;
     this.files = new FileCache(parts.importFile, RUNTIMES, parts.monitor);
     this.edits = new CodeEdits(parts, this.files);
     this.runs = new RunCache(parts.reader, this.files, (name) => this.edits.setupOf(name), parts.onProgress);
     this.kept = parts.kept;
+    this.onProgress = parts.onProgress;
     this.access = { reader: parts.reader, replay: (run) => this.runs.readOnce(run) };
   }
 
@@ -94,7 +96,7 @@ export class QueryContext {
     const results: Result[] = [];
     for await (const run of runs) {
       results.push(await work(run, results.length));
-      this.parts.onProgress?.(`${results.length} of ${ids.length} ${noun}`);
+      this.onProgress?.(`${results.length} of ${ids.length} ${noun}`);
     }
     return results;
   }

@@ -33,9 +33,7 @@ function reportUpdates(results: FileCheck[], options: CheckOptions): Promise<voi
 
 /** A file that could not be checked fails the command too, with the exit code 2 unless another differs. */
 export async function reportFiles(files: string[], stored: CheckedRuns, options: CheckOptions): Promise<void> {
-  const onProgress = (done: number): void =>
-    progress(done < files.length ? `${done} of ${files.length} files checked` : "");
-  const results = await checkFiles(files, { ...options, onProgress });
+  const results = await checkFiles(files, { ...options, onProgress: progress });
   const unchecked = results.filter(({ verdict, updated }) => verdict === "unchecked" && !updated);
   if (unchecked.length > 0) process.exitCode = 2;
   const names = results.map(({ file, line }) => (line === undefined ? file : `${file}:${line}`));

@@ -27,7 +27,8 @@ export type FileCheck = StatesCheck["result"] & {
 export interface FileCheckOptions extends ProjectOptions {
   /** Writes today's states to each file that differs or has none. */
   update?: boolean;
-  onProgress?(done: number): void;
+  /** An empty text says that there is no more to show. */
+  onProgress?(text: string): void;
   /** Masks the secrets in each result, for a reader other than the user. Nothing is then updated. */
   masked?: boolean;
   /** Stops the workers. */
@@ -63,7 +64,7 @@ async function update(
 
 /** Replays exported runs under today's code, with no store. A file that can't be read or written is `unchecked`. */
 export async function checkFiles(files: string[], options: FileCheckOptions): Promise<FileCheck[]> {
-  const { project, env = {} } = options;
+  const { project, env = {}, onProgress } = options;
   const namedRoot = project === undefined ? undefined : findProject(undefined, { project }).root;
   const workers = new Map<string, Supervisor>();
   const stopWorkers = (): void => {
@@ -75,7 +76,9 @@ export async function checkFiles(files: string[], options: FileCheckOptions): Pr
     const bytes = readImport(file);
     const saved = readSavedRun(bytes, file);
     const root = namedRoot ?? rootOf(file, saved.run.record.run.workflow);
-    const worker = remembered(workers, root, () => startWorker({ root, db: null, problem: null, file: null, env }));
+    const worker = remembered(workers, root, () =>
+      startWorker({ root, db: null, problem: null, file: null, env }, onProgress),
+    );
     const json = JSON.stringify(saved.run);
     const { result, canUpdate, today }: StatesCheck & { canUpdate?: boolean } = options.masked
       ? { result: JSON.parse(await worker.queries.agentCheckSaved({ json, root })) }
@@ -91,7 +94,7 @@ export async function checkFiles(files: string[], options: FileCheckOptions): Pr
     } catch (error) {
       results.push({ file, ...checkResult({ run: file, verdict: "unchecked", message: messageOf(error) }) });
     }
-    options.onProgress?.(results.length);
+    onProgress?.(results.length < files.length ? `${results.length} of ${files.length} files checked` : "");
   }
   stopWorkers();
   return results;

@@ -9,7 +9,7 @@ import { type CheckResult, checkResult } from "../check/check-result.ts";
 import { firstDifference, statesOf } from "../compare/first-difference.ts";
 import { loadProblemOf } from "../load-problem.ts";
 import { sequenceOf, UnfitPatch } from "./change-log.ts";
-import { type ReplayedStates, saveStates, whyNoStates } from "./save-states.ts";
+import { type ReplayedStates, type SaveOptions, saveStates, whyNoStates } from "./save-states.ts";
 import { failureDifference, type PartDifference, partDifferences, sayParts, sayRow } from "./say-difference.ts";
 
 interface SavedMismatch {
@@ -23,6 +23,10 @@ export interface StatesCheck {
   result: CheckResult & Pick<SavedMismatch, "machine" | "differences">;
   /** Today's states, where they differ and would make a test in place of the saved ones. */
   today?: SavedStates;
+}
+
+interface StatesCheckOptions extends Pick<SaveOptions, "root" | "onProgress"> {
+  mask?: Mask;
 }
 
 function recordedAt(replay: Replay, machine: string, position: number): SavedState {
@@ -91,7 +95,8 @@ function firstMismatch(
   return mismatches.sort((a, b) => a.seq - b.seq)[0];
 }
 
-function compareStates(replay: Replay, saved: SavedStates | undefined, root: string, mask: Mask): StatesCheck {
+function compareStates(replay: Replay, saved: SavedStates | undefined, options: StatesCheckOptions): StatesCheck {
+  const { root, onProgress, mask = unmasked } = options;
   const run = replay.record.run.id;
   const unchecked = (message: string): CheckResult => checkResult({ run, verdict: "unchecked", message });
   const obstacle = whyNoStates(replay);
@@ -101,7 +106,7 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
     const message = isMissing ? `${obstacle} If it has moved, edit "workflow" in the file's first line.` : obstacle;
     return { result: checkResult({ run, verdict: "differs", seq: -1, message }) };
   }
-  const today = saveStates(replay, { wanted: "today", root, asRoot: saved?.projectRoot });
+  const today = saveStates(replay, { wanted: "today", root, asRoot: saved?.projectRoot, onProgress });
   if (!saved) return { result: unchecked("It holds no states to compare."), today: today.states };
   const mismatch = firstMismatch(replay, saved, today, mask);
   if (mismatch) return { result: checkResult({ run, verdict: "differs", ...mismatch }), today: today.states };
@@ -114,19 +119,14 @@ function compareStates(replay: Replay, saved: SavedStates | undefined, root: str
 }
 
 /** Holds today's code to the states that were saved with a run. It matches only where some were compared. */
-export function checkStates(
-  replay: Replay,
-  saved: SavedStates | undefined,
-  root: string,
-  mask = unmasked,
-): StatesCheck {
+export function checkStates(replay: Replay, saved: SavedStates | undefined, options: StatesCheckOptions): StatesCheck {
   try {
-    return compareStates(replay, saved, root, mask);
+    return compareStates(replay, saved, options);
   } catch (error) {
     if (!(error instanceof UnfitPatch)) throw error;
     const { seq } = error;
     const message = `${sayRow(seq)}, the file's patch does not fit the context before it.`;
     const result = checkResult({ run: replay.record.run.id, verdict: "unchecked", seq, message });
-    return { result, today: saveStates(replay, { wanted: "today", root }).states };
+    return { result, today: saveStates(replay, { wanted: "today", root: options.root }).states };
   }
 }

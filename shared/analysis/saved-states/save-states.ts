@@ -1,6 +1,7 @@
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { Departure, StatesWanted } from "../../replay/actor-system.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import type { OnProgress } from "../../replay/open-run.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { SavedState, SavedStates } from "../../runs/saved-states.ts";
 import { messageOf } from "../../values/error.ts";
@@ -9,12 +10,15 @@ import { loadProblemOf } from "../load-problem.ts";
 import { ChangeLog } from "./change-log.ts";
 import { FoldedContexts } from "./folded-contexts.ts";
 
+const STATES_BETWEEN_REPORTS = 1000;
+
 export interface SaveOptions {
   wanted: StatesWanted;
   /** The project's folder. */
   root: string;
   /** Another folder, to be written wherever a state names the project's. */
   asRoot?: string;
+  onProgress?: OnProgress;
 }
 
 export interface ReplayedStates {
@@ -55,7 +59,7 @@ function renderFailureOf(replay: Replay): SavedStates["renderFailure"] {
 }
 
 /** The states of a run whose file has loaded. */
-export function saveStates(replay: Replay, { wanted, root, asRoot = root }: SaveOptions): ReplayedStates {
+export function saveStates(replay: Replay, { wanted, root, asRoot = root, onProgress }: SaveOptions): ReplayedStates {
   function moved<Value>(value: Value): Value {
     if (asRoot === root || value === undefined) return value;
     return JSON.parse(JSON.stringify(value).replaceAll(inJson(root), () => inJson(asRoot)));
@@ -72,6 +76,7 @@ export function saveStates(replay: Replay, { wanted, root, asRoot = root }: Save
     states((seq, state) => {
       log.add(seq, moved(state));
       count++;
+      if (count % STATES_BETWEEN_REPORTS === 0) onProgress?.(`${count} states replayed`);
     });
     count += agreeing;
     if (log.changes.length > 0) machines.push([id, log.changes]);

@@ -63,3 +63,12 @@ test.each([
     expect(states.stateAt(seq).context).toEqual(keep(actor.getSnapshot().context));
   }
 });
+
+test("saving a long run's states tells how far it has come", async () => {
+  const rows = Array.from({ length: 2500 }, (_, seq) => ({ seq, ...signal("GO") }));
+  const told = [];
+  const file = () => ({ default: createMachine({ id: "m" }) });
+  const { queries } = inProcess(file, { run: { rows, holdsEvents: true } }, (text) => told.push(text));
+  await queries.savedStates({ run: "run", root: "/project" });
+  expect(told.slice(-2)).toEqual(["1000 states replayed", "2000 states replayed"]);
+});

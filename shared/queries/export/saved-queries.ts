@@ -35,7 +35,9 @@ export const savedStates = query({ ...RUN, root: z.string() }, async (context, {
   setClockByRows((await context.runs.get(run)).replay);
   const replay = await context.replay(run);
   const whyNone = whyNoStates(replay);
-  return whyNone ? { whyNone } : { json: JSON.stringify(saveStates(replay, { wanted: "shown", root }).states) };
+  if (whyNone) return { whyNone };
+  const { states } = saveStates(replay, { wanted: "shown", root, onProgress: context.onProgress });
+  return { json: JSON.stringify(states) };
 });
 
 /** A check, and the replay that it was made on. */
@@ -46,7 +48,7 @@ async function checkOne(context: QueryContext, saved: SavedRun, root: string, ma
   const replay = await context.files.startReplay(saved.record);
   replay.append(replay.decode(saved.rows));
   setClockByRows(replay);
-  return { ...checkStates(replay.settle(), saved.states, root, mask), replay };
+  return { ...checkStates(replay.settle(), saved.states, { root, mask, onProgress: context.onProgress }), replay };
 }
 
 export async function checkSavedRun(

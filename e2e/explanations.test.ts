@@ -12,6 +12,7 @@ import {
   scratchProject,
   writeFiles,
 } from "./support/projects.ts";
+import { projectOf } from "./support/signalled-project.ts";
 import { smithersWriter } from "./support/smithers-writer.ts";
 
 const RELEASE = ".smithers/workflows/release.tsx";
@@ -284,4 +285,15 @@ describe("callbacks that break the fold's rules", () => {
     const { context } = (await foldback(project, ["diff", run, other.run, "--json"])).json.machines.oddValues;
     expect(context.map(({ path }) => path)).toEqual(["seen[1]", "big", "loop", "blob"]);
   });
+});
+
+test("a guard is quoted with its author's names and numbers, whatever the bundler made of them", async () => {
+  // XState and zod have these names too.
+  const guard = 'context.n > 10000 && event.tag !== undefined && array.length < not && event.tag !== "1e4 void 0"';
+  const project = projectOf({
+    "gate.ts": `import { createMachine } from "xstate";
+      const not = 2, array = [1];
+      export const gate = createMachine({ id: "gate", context: { n: 0 }, on: { GO: { guard: ({ context, event }) => ${guard} } } });`,
+  });
+  expect((await traceOf(project, "gate", "gate"))[0].explanation).toContain(guard);
 });

@@ -1,7 +1,6 @@
 import type { AnyNode } from "acorn";
 import type { Bundle } from "../../shared/sandbox/code-reader.ts";
 import { replaceablePackage } from "../../shared/sandbox/packages.ts";
-import { unnumbered } from "../../shared/values/unnumbered.ts";
 import { browserReads } from "./browser-reads.ts";
 import { COMPONENT_FILE } from "./component-script.ts";
 import { type Prefix, withPrefixes } from "./edits.ts";
@@ -10,6 +9,7 @@ import { ownCode, parseBundle, sourcePaths } from "./outline/own-code.ts";
 import { mayRemember } from "./slice/may-remember.ts";
 import { stateSliceOf } from "./slice/state-slice.ts";
 import { SyntaxTree } from "./slice/syntax-tree.ts";
+import { WrittenNames } from "./written-names.ts";
 
 interface BuiltCode {
   /** An unminified esbuild bundle. */
@@ -28,32 +28,23 @@ const OPEN_SCOPE = "__foldback.lifted.openScope((__code) => eval(__code));";
 /** Besides those that every replay has. */
 const STATELESS_PACKAGES = ["scheduler", "foldback"];
 
-function wordsOf(texts: string[]): Set<string> {
-  return new Set(texts.join(" ").match(/[\w$]+/g));
-}
-
 /** What is done to the user's part of a bundle, and what is read from it, before the sandbox gets it. */
-export function prepareCode(built: BuiltCode): Pick<Bundle, "code" | "slice" | "liftedCalls" | "isStateless"> {
+export function prepareCode(built: BuiltCode): Omit<Bundle, "edition" | "root" | "xstate"> {
   const { sourceMap, entry, isWorkflow, isOwn } = built;
   // Nearly all of a map comes after its list of sources.
   const head = sourceMap.slice(0, sourceMap.indexOf(',\n  "sourcesContent"'));
   const paths = sourcePaths(JSON.parse(`${head}}`), built.code);
   let { code } = built;
   let entryLines: string[] | undefined;
-  let ownWords: Set<string> | undefined;
+  const names = new WrittenNames(() => {
+    const texts: string[] = JSON.parse(sourceMap).sourcesContent;
+    return texts.filter((_, index) => isOwn(paths[index]));
+  });
+  const writtenName = (name: string): string => names.of(name);
 
   function isInEntry({ loc }: AnyNode): boolean {
     entryLines ??= ownCode(code, paths, (path) => path === entry).split("\n");
     return Boolean(loc && entryLines[loc.start.line - 1]);
-  }
-
-  /** esbuild numbers a name that another part of the bundle has too. */
-  function writtenName(name: string): string {
-    if (unnumbered(name) === name) return name;
-    ownWords ??= wordsOf(
-      JSON.parse(sourceMap).sourcesContent.filter((_: string, index: number) => isOwn(paths[index])),
-    );
-    return ownWords.has(name) ? name : unnumbered(name);
   }
 
   function read(): OwnCode {
@@ -77,6 +68,7 @@ export function prepareCode(built: BuiltCode): Pick<Bundle, "code" | "slice" | "
     code: lifted.length > 0 ? OPEN_SCOPE + code : code,
     slice: stateSliceOf(own.tree),
     liftedCalls: lifted,
+    renamed: names.renamedIn(own.tree),
     isStateless: !hasOtherPackage && !mayRemember(own.tree),
   };
 }

@@ -72,7 +72,7 @@ function stateOf(node: AnyStateNode): ChartState {
     taskId:
       smithersTaskId === undefined || isBookkeeping(smithersTaskId)
         ? null
-        : { derived: typeof smithersTaskId === "function", text: describeTaskId(smithersTaskId) },
+        : { derived: typeof smithersTaskId === "function", text: describeTaskId(node.machine, smithersTaskId) },
     pausesForAi: ai === true,
     tool: typeof tool === "string" ? tool : null,
     entry: actionsOf(node, declared(node.entry)),

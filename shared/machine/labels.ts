@@ -5,12 +5,13 @@ import { inertName } from "../values/inert-mark.ts";
 import { isBookkeeping } from "./bookkeeping.ts";
 import type { ChartAction, ChartGuard } from "./chart.ts";
 import { paramsText } from "./params-text.ts";
+import { writtenText } from "./written-text.ts";
 import { assigners, builtinActionOf, compositionOf, stateTestedBy } from "./xstate/builtins.ts";
 import { resolve } from "./xstate/implementations.ts";
 
 /** The expression of a one-expression function, on one line; otherwise all of its text. */
-function expressionOf(callback: unknown): string {
-  const text = withoutBrowserPrefix(String(callback)).replace(/\s+/g, " ");
+function expressionOf(machine: AnyStateMachine, callback: unknown): string {
+  const text = writtenText(machine, callback).replace(/\s+/g, " ");
   const afterArrow = text.match(/^(?:\([^)]*\)|[\w$]+) ?=> ?(.*)$/)?.[1];
   const block = text.match(/\) ?(\{.*\})$/)?.[1];
   const body = afterArrow ?? block ?? text;
@@ -19,18 +20,18 @@ function expressionOf(callback: unknown): string {
 }
 
 /** What follows a guard's name: its params in brackets, or the expression that gives them. */
-function paramsSuffix(reference: unknown): string {
+function paramsSuffix(machine: AnyStateMachine, reference: unknown): string {
   const params = isObject(reference) ? reference.params : undefined;
   if (params === undefined || isBookkeeping(params)) return "";
   const isComputed = typeof params === "function" && inertName(params) === undefined;
-  const text = isComputed ? expressionOf(params).replace(/^\(\{ ?(.*?),? ?\}\)$/, "$1") : paramsText(params);
+  const text = isComputed ? expressionOf(machine, params).replace(/^\(\{ ?(.*?),? ?\}\)$/, "$1") : paramsText(params);
   return text === "" ? "" : `(${text})`;
 }
 
 export function describeGuard(machine: AnyStateMachine, reference: unknown, nested = false): ChartGuard | null {
   const { name, implementation } = resolve(machine, "guards", reference);
   const called = (text: string, missing: string[]): ChartGuard => {
-    return { label: text + paramsSuffix(reference), withoutParams: text, name: text, missing };
+    return { label: text + paramsSuffix(machine, reference), withoutParams: text, name: text, missing };
   };
   if (!implementation) return called(name ?? "", [name ?? ""]);
   if (isBookkeeping(implementation)) return null;
@@ -40,7 +41,7 @@ export function describeGuard(machine: AnyStateMachine, reference: unknown, nest
   if (name !== null) return called(name, missing);
   const state = stateTestedBy(implementation);
   if (state !== undefined) return called(`in ${typeof state === "string" ? state : JSON.stringify(state)}`, missing);
-  if (!composition) return { ...called(expressionOf(implementation), missing), name: "inline guard" };
+  if (!composition) return { ...called(expressionOf(machine, implementation), missing), name: "inline guard" };
   const composed = (form: "label" | "withoutParams" | "name"): string => {
     const texts = parts.map((part) => part[form]);
     if (composition.operator === "not") return `not ${texts[0]}`;
@@ -69,9 +70,9 @@ export function describeAction(machine: AnyStateMachine, reference: unknown): Ch
 }
 
 /** Reads `({ round }) => \`gate-${round}\`` as `gate-{round}`, from its text alone. */
-export function describeTaskId(taskId: unknown): string {
+export function describeTaskId(machine: AnyStateMachine, taskId: unknown): string {
   if (typeof taskId !== "function") return String(taskId);
-  const expression = expressionOf(taskId);
+  const expression = expressionOf(machine, taskId);
   const template = expression.match(/^`([^`]*)`$/)?.[1];
   if (template === undefined) return expression.match(/^"([^"]*)"$/)?.[1] ?? expression;
   return template.replace(/\$\{(?:[\w$]+\.)?([^}]*)\}/g, "{$1}");

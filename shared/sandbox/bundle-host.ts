@@ -1,6 +1,7 @@
 import type { AnyStateMachine } from "xstate";
 import type { FoldDefinition } from "../fold/define-fold.ts";
 import type { UserCodeMonitor } from "../fold/user-code-monitor.ts";
+import { introduceNames } from "../machine/written-text.ts";
 import { introduceXState } from "../machine/xstate/instrument.ts";
 import { watchNewMachines } from "../machine/xstate/new-machines.ts";
 import type { XStateExports } from "../machine/xstate/xstate-exports.ts";
@@ -53,6 +54,7 @@ export class BundleHost {
   readonly isStateless: boolean;
   readonly lifted: LiftedMachines;
   private readonly xstate: Bundle["xstate"];
+  private readonly renamed: Bundle["renamed"];
   private readonly inertCalls = new Set<string>();
   private readonly missingNames = new Set<string>();
 
@@ -74,6 +76,7 @@ export class BundleHost {
     private readonly setting: HostSetting,
   ) {
     this.xstate = bundle.xstate;
+    this.renamed = bundle.renamed;
     this.mountIds = bundle.slice.mountIds;
     this.isStateless = bundle.isStateless;
     this.guesses = new Guesses(bundle.slice, setting.monitor);
@@ -104,6 +107,7 @@ export class BundleHost {
 
   watchMachines(xstate: XStateExports): void {
     introduceXState(xstate.StateMachine, xstate);
+    introduceNames(xstate.StateMachine, this.renamed);
     const built = (machine: AnyStateMachine): void => {
       if (this.importing) this.built.push(machine);
     };

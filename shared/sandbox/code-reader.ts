@@ -39,6 +39,8 @@ export interface Bundle {
   xstate: { version: string; own: boolean };
   slice: StateSlice;
   liftedCalls: LiftedCall[];
+  /** The user's names that the bundler changed. */
+  renamed: [bundled: string, written: string][];
   /** Nothing in it, such as a counter of ids, can carry over from one replay to the next. */
   isStateless: boolean;
 }

@@ -13,7 +13,6 @@ export const BROWSER_GLOBALS = [
 /** In a bundle, the user's code reads them with this before their names, so that packages don't see them. */
 export const BROWSER_PREFIX = "__browser_";
 
-/** A function's text as the user wrote it. */
 export function withoutBrowserPrefix(code: string): string {
   return code.replaceAll(BROWSER_PREFIX, "");
 }

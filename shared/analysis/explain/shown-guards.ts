@@ -1,6 +1,7 @@
 import { transitionPlace } from "../../machine/config-path.ts";
 import type { Locator } from "../../machine/locate/locator.ts";
 import type { Step } from "../../machine/step.ts";
+import { writtenText } from "../../machine/written-text.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
 import { formatPath } from "../../values/entries.ts";
 import type { Mask } from "../../values/mask.ts";
@@ -29,7 +30,7 @@ export function guardTrials(
     name: call.name ?? timeline.transitions.get(transition ?? "")?.guard?.[guardText] ?? "guard",
     transition,
     passed,
-    code: String(call.functions[0]),
+    code: timeline.machine ? writtenText(timeline.machine, call.functions[0]) : null,
     location: locateCallback(timeline, call, locator),
     reads: reads.map(({ path, value }) => ({
       path: formatPath(path),

@@ -6,7 +6,7 @@ import type { AnyNode, CallExpression } from "acorn";
 import type { LiftedCall } from "../../../shared/sandbox/code-reader.ts";
 import { declaredBy } from "../declared-names.ts";
 import type { Prefix } from "../edits.ts";
-import { isFunction } from "../outline/program-index.ts";
+import { runsLater } from "../outline/program-index.ts";
 import { calleeOf } from "../outline/shape-reader.ts";
 import type { SyntaxTree } from "../slice/syntax-tree.ts";
 import { Dependencies } from "./dependence.ts";
@@ -40,7 +40,7 @@ export function switchedOff(script: AnyNode[]): Prefix[] {
 
 /** The outermost name around a call: of its function or its class. */
 function nameAround(ancestors: AnyNode[]): string | undefined {
-  const outside = ancestors.findIndex((node) => isFunction(node) || node.type === "ClassBody");
+  const outside = ancestors.findIndex(runsLater);
   return outside < 0 ? undefined : ancestors.slice(outside).flatMap(declaredBy).at(-1);
 }
 
@@ -73,8 +73,7 @@ function lift({ tree, text, isInEntry, writtenName, script }: OwnCode, call: Cal
 export function liftedCalls(own: OwnCode): LiftedCall[] {
   const { tree, script } = own;
   const isPutOff = (call: AnyNode): boolean =>
-    script.some((statement) => holds(statement, call)) ||
-    tree.ancestorsOf(call).some((outer) => isFunction(outer) || outer.type === "ClassBody");
+    script.some((statement) => holds(statement, call)) || tree.ancestorsOf(call).some(runsLater);
   const calls = tree.index.calls.filter((call) => calleeOf(call).name === "createMachine" && call.arguments.length > 0);
   return calls.filter(isPutOff).map((call) => lift(own, call));
 }

@@ -24,6 +24,11 @@ export function isFunction(node: AnyNode): node is AnyNode & FunctionNode {
   return node.type.includes("Function");
 }
 
+/** What is in a function or a class runs when that is used, and not where it stands. */
+export function runsLater(node: AnyNode): boolean {
+  return isFunction(node) || node.type === "ClassBody";
+}
+
 export function writtenKey({ key, computed }: { key: AnyNode; computed: boolean }): string | undefined {
   if (key.type === "Literal") return String(key.value);
   return key.type === "Identifier" && !computed ? key.name : undefined;

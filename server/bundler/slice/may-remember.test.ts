@@ -5,6 +5,7 @@ import { SyntaxTree } from "./syntax-tree.ts";
 
 test.each([
   ["let n = 0; const id = () => ++n;", true],
+  ["let n = 0; class Item { id = ++n; }", true],
   ["const seen = new Set(); function note(x) { seen.add(x); }", true],
   ["const last = {}; const note = (x) => Object.assign(last, x);", true],
   ["const cache = {}; const get = (key) => (cache[key] ??= {});", true],

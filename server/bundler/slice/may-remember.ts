@@ -1,5 +1,5 @@
 import type { AnyNode } from "acorn";
-import { isFunction } from "../outline/program-index.ts";
+import { runsLater } from "../outline/program-index.ts";
 import { calleeOf } from "../outline/shape-reader.ts";
 import type { SyntaxTree } from "./syntax-tree.ts";
 import { CHANGING_METHOD } from "./variables.ts";
@@ -17,7 +17,7 @@ function writes(node: AnyNode): boolean {
   return receiver !== undefined && !isOfModule && (CHANGING_METHOD.test(name) || MAY_CHANGE.test(name));
 }
 
-/** False only where no function writes to anything, so that no call can leave a mark for a later one. */
+/** False only where no function or class writes to anything, so that no call can leave a mark for a later one. */
 export function mayRemember(tree: SyntaxTree): boolean {
-  return tree.allUnder(tree.root).some((node) => writes(node) && tree.ancestorsOf(node).some(isFunction));
+  return tree.allUnder(tree.root).some((node) => writes(node) && tree.ancestorsOf(node).some(runsLater));
 }

@@ -149,6 +149,11 @@ test("it follows an empty project through its first run, edits, code that logs, 
   await refusal("state", { run: "count" });
   writeFiles(project, { "lib/step.ts": "export const step = 3;" });
   expect((await state()).machines.m.context.n).toBe(6);
+  rewrite("context.n + step", 'import fs from "node:fs"; const step = fs.readdirSync("lib").length;');
+  expect((await state()).machines.m.context.n).toBe(2);
+  writeFiles(project, { "lib/notes.md": "" });
+  expect((await state()).machines.m.context.n).toBe(4);
+  rewrite("context.n + step", 'import { step } from "./lib/step.ts";');
   editFile(project, "lib/step.ts", "3", "globalThis.Date.now() > 5 ? 4 : 0");
   const reasons = [expect.stringContaining("Date.now()")];
   expect((await state()).machines.m).toMatchObject({ context: { n: 8 }, uncertain: reasons });

@@ -20,7 +20,9 @@ export function todaysCode({ config, bundles }: Project): ProjectCode {
     },
     file(path, content) {
       const answer = fileAnswer(config.root, path, content);
-      if (answer.kind === "file" || answer.kind === "missing") bundles.watch(stampsOf([path]));
+      // A folder's stamp changes with its entries, which matter only where they were listed.
+      const isWatched = answer.kind === "folder" ? content : answer.kind !== "refused";
+      if (isWatched) bundles.watch(stampsOf([path]));
       return answer;
     },
   };

@@ -3,8 +3,11 @@ import { copyFileSync, readFileSync, rmSync, symlinkSync, truncateSync } from "n
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createMachine } from "xstate";
+import { ownStoreOf } from "../server/sources/open-sources.ts";
 import { CLI, ENV, foldback } from "./support/inspector.ts";
 import { copyProject, editFile, expectedOf, machineFile, scratchProject, writeFiles } from "./support/projects.ts";
+import { recordedProject } from "./support/shop.ts";
+import { projectOf } from "./support/signalled-project.ts";
 import { smithersWriter } from "./support/smithers-writer.ts";
 
 const RELEASE = ".smithers/workflows/release.tsx";
@@ -306,4 +309,32 @@ test("trace takes a range of rows, as text and with changes only", async () => {
     [false, true],
   ]);
   await expectRefusal(demo, ["trace", "launch", "--from", "11"], /no row 11\. Its last is 10/);
+});
+
+describe("a run without a state", () => {
+  test("gets its own runtime's advice where it has no machine", async () => {
+    const project = projectOf({ "none.ts": "export const x = 1;" });
+    for (const command of ["state", "trace"]) {
+      const { stdout, stderr } = await foldback(project, [command, "none"]);
+      expect(stdout + stderr).toContain("none.ts has no machine for this run. Export a machine or defineFold()");
+    }
+  });
+
+  test("has its trace say that its input is broken", async () => {
+    const project = projectOf({ "none.ts": "export const x = 1;" });
+    const store = ownStoreOf(project);
+    store.createRun({ id: "broken", workflow: "none.ts", origin: "run", input: { json: "{" } });
+    await store.close();
+    expect((await foldback(project, ["trace", "broken"])).stdout).toContain("INPUT_INVALID");
+  });
+
+  test("is not said to lack an actor that starts later", async () => {
+    const machines = `import { createMachine } from "xstate";
+      export const m = createMachine({ id: "m", initial: "a", states: { a: { on: { GO: "b" } }, b: { invoke: { id: "kid", src: createMachine({}) } } } });`;
+    const program = `import { createActor } from "xstate"; import { openStore, recordActor } from "foldback/store"; import { m } from "./m.mjs";
+      createActor(m, { inspect: recordActor(openStore().createRun({ id: "r", workflow: "m.mjs" })) }).start().send({ type: "GO" });`;
+    const project = recordedProject({ "m.mjs": machines, "main.mjs": program }, "main.mjs");
+    const { stdout } = await foldback(project, ["state", "r", "--machine", "m/kid", "--at", "-1"]);
+    expect(stdout).toContain("m/kid has not started by then.");
+  });
 });

@@ -2,9 +2,6 @@ import { isLoadFailure, type RunError } from "../../shared/replay/run-error.ts";
 import { errorOf } from "../../shared/values/error.ts";
 import { line, paint } from "./terminal.ts";
 
-export const NO_MACHINE =
-  "The workflow mounts no machine in this run, so there are only rows. Call useSmithersMachine() in it to get states.";
-
 /** Without its workflow there is no state to give, so the command fails, after it has printed what it can. */
 export function refuseUnloaded(error: RunError | null | undefined): void {
   if (error && isLoadFailure(error)) throw errorOf(error);

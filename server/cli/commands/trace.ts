@@ -4,8 +4,9 @@ import type { Traced } from "../../../shared/queries/commands/trace-range.ts";
 import type { TraceTable } from "../../../shared/queries/commands/trace-text.ts";
 import type { RowLine } from "../../../shared/queries/views/row-line.ts";
 import type { Fate } from "../../../shared/replay/fate.ts";
-import type { RunError } from "../../../shared/replay/run-error.ts";
-import { errorLine, NO_MACHINE, refuseUnloaded } from "../run-errors.ts";
+import { isLoadFailure, type RunError } from "../../../shared/replay/run-error.ts";
+import { type Sentence, textOf } from "../../../shared/values/sentence.ts";
+import { errorLine, refuseUnloaded } from "../run-errors.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { type Colour, line, type Piece, paint, printableJson, table, warn, write } from "../terminal.ts";
 import { uncertainLines } from "../uncertain.ts";
@@ -36,7 +37,7 @@ interface TraceOptions extends CommonOptions {
 
 interface TraceEnd {
   error: RunError | undefined;
-  hasMachine: boolean;
+  noMachine: Sentence | undefined;
 }
 
 /** At least one page. The next is asked for before this one is handed over, so that both threads work. */
@@ -87,8 +88,7 @@ async function writeTable(queries: Queries, traced: Traced, wanted: TraceTable, 
 }
 
 async function writeAsText(queries: Queries, traced: Traced): Promise<TraceEnd> {
-  const { tables, isRecording, error } = await queries.traceTables(traced);
-  const hasMachine = tables[0].machine !== null;
+  const { tables, isRecording, error, noMachine } = await queries.traceTables(traced);
   for (const [index, wanted] of tables.entries()) {
     if (index > 0) await write(line());
     if (tables.length > 1) await write(line(paint("bold", `machine ${wanted.machine}`)));
@@ -96,8 +96,8 @@ async function writeAsText(queries: Queries, traced: Traced): Promise<TraceEnd> 
     await write(uncertainLines(wanted.uncertain));
   }
   // An error that kept the file from loading ends the command, and is printed then.
-  if (error && (error.seq !== undefined || hasMachine)) await write(line() + errorLine(error));
-  return { error, hasMachine };
+  if (error && !isLoadFailure(error)) await write(line() + errorLine(error));
+  return { error, noMachine };
 }
 
 export async function trace(name: string, options: TraceOptions): Promise<void> {
@@ -106,7 +106,7 @@ export async function trace(name: string, options: TraceOptions): Promise<void> 
   const { machine, from, to, json, changes } = options;
   const traced = { run: id, machine, from, to };
   const { queries } = session;
-  const { error, hasMachine } = await (json ? writeAsJson(queries, traced, changes) : writeAsText(queries, traced));
+  const { error, noMachine } = await (json ? writeAsJson(queries, traced, changes) : writeAsText(queries, traced));
   refuseUnloaded(error);
-  if (!hasMachine && !error) warn(`foldback: ${NO_MACHINE}`);
+  if (noMachine) warn(`foldback: ${textOf(noMachine)}`);
 }

@@ -1,9 +1,10 @@
 import type { Locator } from "../../machine/locate/locator.ts";
 import { type Finding, type FindingDraft, type FindingKind, KINDS } from "../../replay/finding.ts";
+import { sayNoMachine } from "../../replay/no-machine.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunAccess, RunFacts } from "../../replay/runtime.ts";
 import { hasEnded } from "../../runs/run.ts";
-import { code, say, textOf } from "../../values/sentence.ts";
+import { say, textOf } from "../../values/sentence.ts";
 import { isEdited, sayEditEffect } from "./edit.ts";
 import { findingsOfMachine } from "./of-machine.ts";
 import { withSuggestions } from "./suggest.ts";
@@ -89,11 +90,9 @@ function findingsOfRun(replay: Replay, facts: RunFacts): FindingDraft[] {
     // Code that won't load today says nothing of what happened to the run.
     const isAside = replay.problem !== undefined && recordHasCause;
     drafts.push({ kind: "workflow-failed", text: [error.message], code: error.code, seq: error.seq, isAside });
-  } else if (replay.timelines.size === 0) {
-    const wanted = run.machine === null ? "for this run" : `"${run.machine}"`;
-    const fact = say`${code(run.workflow ?? "")} has no machine ${wanted}.`;
-    drafts.push({ kind: "no-machine", text: say`${fact} ${program.machineHint} to get a chart.` });
   }
+  const noMachine = sayNoMachine(replay);
+  if (noMachine) drafts.push({ kind: "no-machine", text: noMachine });
   if (hasEnded(run) && run.status === "failed" && !explainsFailure && (!error || replay.problem)) {
     const reason = run.error?.message ?? "its store doesn't say why.";
     drafts.push({ kind: "run-failed", text: say`The run failed: ${reason}`, code: run.error?.code });

@@ -2,6 +2,7 @@ import type { StateValue } from "xstate";
 import * as z from "zod/mini";
 import { uncertainAt } from "../../analysis/uncertain-at.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
+import { sayNoMachine } from "../../replay/no-machine.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
 import { sameRow } from "../../runs/row.ts";
@@ -10,6 +11,7 @@ import { entriesOf, formatPath } from "../../values/entries.ts";
 import { FoldbackError } from "../../values/error.ts";
 import { toJson } from "../../values/json.ts";
 import { preview } from "../../values/preview.ts";
+import type { Sentence } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
 import { doubtsAbout } from "../page/run-queries.ts";
@@ -33,6 +35,7 @@ export interface MachineState {
 export interface StateReport {
   json: { run: string; seq: number; machines: Record<string, MachineState>; error?: RunError };
   text: Record<string, { state: string; values: [name: string, preview: string][] }>;
+  noMachine: Sentence | undefined;
 }
 
 const PREVIEW_WIDTH = 100;
@@ -68,7 +71,11 @@ export async function stateReport(
   const render = replay.renderAt(position);
   const doubts = await doubtsAbout(reader, replay, position);
   const seq = replay.seqAt(position);
-  const report: StateReport = { json: { run: replay.scope.runId, seq, machines: {} }, text: {} };
+  const report: StateReport = {
+    json: { run: replay.scope.runId, seq, machines: {} },
+    text: {},
+    noMachine: sayNoMachine(replay),
+  };
   const error = replay.error();
   if (error && (error.seq ?? -1) <= seq) report.json.error = error;
   for (const timeline of chooseMachines(replay.timelines.values(), machine)) {

@@ -1,7 +1,9 @@
 // What a trace is printed from as text: its tables, and then their lines, some at a time.
+
 import * as z from "zod/mini";
 import { uncertainAt } from "../../analysis/uncertain-at.ts";
 import type { MachineTimeline } from "../../replay/machine-timeline.ts";
+import { sayNoMachine } from "../../replay/no-machine.ts";
 import type { Replay } from "../../replay/replay.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import { doubtsAbout } from "../page/run-queries.ts";
@@ -46,7 +48,12 @@ export const traceTables = query(TRACED, async (context, traced) => {
 
   const tables = tabledMachines(replay, traced.machine).map(tableOf);
   if (tables.length === 0) tables.push({ machine: null, indexes, uncertain: [] });
-  return { tables, isRecording: replay.system !== undefined, error: errorIn(replay, traced) };
+  return {
+    tables,
+    isRecording: replay.system !== undefined,
+    error: errorIn(replay, traced),
+    noMachine: sayNoMachine(replay),
+  };
 });
 
 /** `table` is a table's machine. */

@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
 import type { MachineTimeline, PositionRange } from "../../replay/machine-timeline.ts";
+import { sayNoMachine } from "../../replay/no-machine.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { RunError } from "../../replay/run-error.ts";
 import type { Row } from "../../runs/row.ts";
 import { toJson } from "../../values/json.ts";
 import type { Mask } from "../../values/mask.ts";
+import type { Sentence } from "../../values/sentence.ts";
 import { chooseMachines } from "../choose-machine.ts";
 import type { QueryContext } from "../context.ts";
 import { doubtsAbout } from "../page/run-queries.ts";
@@ -27,7 +29,7 @@ export interface TracePiece {
   /** The bookmark to ask with for the following piece. Undefined after the last. */
   next: TraceBookmark | undefined;
   error: RunError | undefined;
-  hasMachine: boolean;
+  noMachine: Sentence | undefined;
 }
 
 /** Some items of a list and, where more may follow, the position of the last of them. */
@@ -112,8 +114,8 @@ export async function tracePiece(
 
   const { items, cutAfter } = list === 0 ? rowItems(replay, positions) : await statesOf(timelines[list - 1]);
   const error = errorIn(replay, input);
-  const hasMachine = timelines.length > 0;
-  const piece = (text: string, next?: TraceBookmark): TracePiece => ({ text, next, error, hasMachine });
+  const noMachine = sayNoMachine(replay);
+  const piece = (text: string, next?: TraceBookmark): TracePiece => ({ text, next, error, noMachine });
 
   let text = after === undefined ? listOpening(run, timelines, list) : "";
   if (after !== undefined && items.length > 0) text += ",";

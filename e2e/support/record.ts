@@ -1,4 +1,5 @@
 import * as ownXState from "xstate";
+import { storedRowOf } from "../../server/sources/own/record-messages.ts";
 import { createRecorder } from "../../shared/runtimes/actors/recorder/recorder.ts";
 import { deepCopy } from "../../shared/values/copy.ts";
 import { toJson } from "../../shared/values/json.ts";
@@ -71,18 +72,7 @@ export function runsOf(messages) {
         rows: [],
       });
     } else if (message.kind === "row") {
-      const { seq, at, actor, sender, type, payload, record } = message;
-      const texts = { json: JSON.stringify(payload), record: JSON.stringify(record) };
-      run.rows.push({
-        seq,
-        at,
-        kind: "signal",
-        signalName: type,
-        correlationId: null,
-        actor,
-        ...(sender && { sender }),
-        ...texts,
-      });
+      run.rows.push(storedRowOf(message));
       run.recording.closing = [];
     } else {
       run.status = message.status;

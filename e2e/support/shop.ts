@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { REPOSITORY, scratchProject } from "./projects.ts";
+import { scratchProject } from "./projects.ts";
+import { linkPackages } from "./recorded-runs.ts";
 
 const MACHINES = `import { assign, forwardTo, fromPromise, sendParent, sendTo, setup } from "xstate";
 
@@ -102,10 +101,7 @@ start("left").actor.send({ type: "ADD", item: "tea" });
 
 /** Runs a program in a project that has this checkout's Foldback and XState. */
 export function recordedProject(files: Record<string, string>, program: string): string {
-  const project = scratchProject(files);
-  mkdirSync(join(project, "node_modules"));
-  symlinkSync(REPOSITORY, join(project, "node_modules/foldback"));
-  symlinkSync(join(REPOSITORY, "node_modules/xstate"), join(project, "node_modules/xstate"));
+  const project = linkPackages(scratchProject(files), "foldback", "xstate");
   execFileSync(process.execPath, [program], { cwd: project });
   return project;
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { basename, extname, relative } from "node:path";
 import type { Loader, OnLoadResult } from "esbuild";
 import { withAdditions } from "./additions.ts";
@@ -9,6 +8,7 @@ import { confine, isInside, isSecretPath } from "./confine.ts";
 import type { FileTree } from "./file-tree.ts";
 import { isSharedCode, type Monorepo, monorepoAround } from "./monorepo.ts";
 import { distFile } from "./package-files.ts";
+import { readText } from "./read-text.ts";
 
 const CODE: Record<string, Loader> = {
   ".ts": "ts",
@@ -77,7 +77,7 @@ export class BundleFiles {
       this.inputs.paths.add(path);
     }
     const extension = extname(path).toLowerCase();
-    const read = (): string => new TextDecoder().decode(readFileSync(this.tree.onDisk(path)));
+    const read = (): string => readText(this.tree.onDisk(path));
     if (asText || TEXT.includes(extension)) return { contents: read(), loader: "text" };
     // A machine in JSON is read from its text, so that a mistake in it gets its line.
     if (extension === ".json") return { contents: read(), loader: path === this.entry ? "text" : "json" };

@@ -1,14 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Bundle } from "../../shared/sandbox/code-reader.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import type { BundleInputs } from "./bundle-inputs.ts";
 import { PACKAGE_ROOT } from "./package-files.ts";
+import { readText } from "./read-text.ts";
 
 const OLDEST_XSTATE_MINOR = 19;
 
 function versionOf(folder: string): string {
-  return String(JSON.parse(new TextDecoder().decode(readFileSync(join(folder, "package.json")))).version);
+  return String(JSON.parse(readText(join(folder, "package.json"))).version);
 }
 
 /** Which copies of XState, zod and React a bundle gets: the project's, else ours. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type BuildFailure, type BuildOptions, build, type Message } from "esbuild";
 import type { Bundle } from "../../shared/sandbox/code-reader.ts";
@@ -14,6 +14,7 @@ import { isWorkflowFile, NAMESPACE, standIn, withOpenBarrels } from "./bundle-st
 import { confine, isInside, relativeTo, slashed } from "./confine.ts";
 import { WORKING_TREE } from "./file-tree.ts";
 import { distFile } from "./package-files.ts";
+import { readText } from "./read-text.ts";
 
 export interface BuiltBundle {
   bundle: Omit<Bundle, "edition">;
@@ -84,7 +85,7 @@ export async function buildBundle(
       bundle: { ...prepared, root: slashed(root), xstate: libraries.xstate },
       sourceMap: output(".map"),
       graph: files.reachedFrom(entry).map((path) => relativeTo(root, path)),
-      jsonText: isJsonFile(file) ? new TextDecoder().decode(readFileSync(tree.onDisk(entry))) : undefined,
+      jsonText: isJsonFile(file) ? readText(tree.onDisk(entry)) : undefined,
     };
   } catch (error) {
     const { errors } = error as BuildFailure;

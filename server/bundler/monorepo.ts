@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative, sep } from "node:path";
 import { confine, isInside } from "./confine.ts";
 import { foldersUpFrom } from "./folders-up.ts";
+import { readText } from "./read-text.ts";
 
 /** The folder that holds a project and its sibling packages. */
 export interface Monorepo {
@@ -18,7 +19,7 @@ function has(folder: string, name: string): boolean {
 function isWorkspace(folder: string): boolean {
   if (has(folder, "pnpm-workspace.yaml")) return true;
   try {
-    return "workspaces" in JSON.parse(new TextDecoder().decode(readFileSync(join(folder, "package.json"))));
+    return "workspaces" in JSON.parse(readText(join(folder, "package.json")));
   } catch {
     return false;
   }

@@ -1,6 +1,6 @@
-import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { createPathsMatcher, type PathsMatcher, parseTsconfig } from "get-tsconfig";
+import { isFolder } from "./is-folder.ts";
 
 export interface TsconfigReading {
   /** The file itself and those that it extends, or would if they existed. */
@@ -12,10 +12,6 @@ export interface TsconfigReading {
 /** get-tsconfig tells which paths it looked at only by the keys of its cache, such as `readFileSync:PATH:utf8`. */
 function pathsIn(cache: Map<string, string>): string[] {
   return [...cache.keys()].map((key) => resolve(key.replace(/^\w+:|:utf8$/g, "")));
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** esbuild reads the file too, and is the one to report a mistake in it. */

@@ -1,6 +1,7 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { freeLabel, refuseTakenLabel } from "../../shared/runs/labels.ts";
+import { isImagined } from "../../shared/runs/run.ts";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { LIMITS } from "../../shared/values/limits.ts";
 import type { EditBase } from "../project/versions/edit-base.ts";
@@ -47,8 +48,8 @@ export function writeRoutes(sources: RunSources, listing: Listing, base: EditBas
 
   routes.post("/simulation-machine", async (c) => {
     const { run, machine } = parseRequest(SIMULATION_MACHINE, await bodyOf(c));
-    const origin = (await sources.readRun(run))?.run.origin;
-    if (origin !== "simulation" && origin !== "what-if") {
+    const record = await sources.readRun(run);
+    if (!record || !isImagined(record.run)) {
       throw new FoldbackError("BAD_REQUEST", `${run} is no simulation, so it stays with its machine.`);
     }
     sources.own.setMachine(run, machine);

@@ -26,7 +26,7 @@ export async function lintedFiles(named: string[] | undefined, { queries, config
 
 function savedRunsIn(root: string, named: string): string[] {
   const path = resolve(root, named);
-  if (path !== root && !isInside(root, path)) {
+  if (!isInside(root, path)) {
     throw new FoldbackError("OUTSIDE_PROJECT", `${named} is outside the project ${root}.`);
   }
   const { files } = findSavedRuns(path);

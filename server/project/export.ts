@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import type { Queries } from "../../shared/queries/catalogue.ts";
 import { type SecretPath, secretPaths } from "../../shared/queries/export/secret-paths.ts";
 import type { Run } from "../../shared/runs/run.ts";
+import { isImagined } from "../../shared/runs/run.ts";
 import type { SavedStates } from "../../shared/runs/saved-states.ts";
 import { replayNotesOf, type SmithersRecord, wasRunByEngine } from "../../shared/runtimes/smithers/record.ts";
 import { distFile } from "../bundler/package-files.ts";
@@ -19,7 +20,7 @@ export interface JsonlExport {
 
 /** Made-up rows go on under their machine's new id, which the file must then name. */
 function withTodaysMachine(run: Run, states: SavedStates | undefined): Run {
-  const mayBeRenamed = run.machine !== null && !run.hasStates && ["simulation", "what-if"].includes(run.origin);
+  const mayBeRenamed = run.machine !== null && !run.hasStates && isImagined(run);
   return mayBeRenamed && states?.machines.length === 1 ? { ...run, machine: states.machines[0][0] } : run;
 }
 

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { FoldbackError } from "../../shared/values/error.ts";
 import { isInside, relativeTo } from "../bundler/confine.ts";
+import { foldersUpFrom } from "../bundler/folders-up.ts";
 import { environmentOf } from "./environment.ts";
 import { type FoundDatabase, findDatabase, POSTGRES_URL } from "./find-database.ts";
 import { SOURCE_FILE } from "./source-texts.ts";
@@ -40,10 +41,7 @@ export function holdsAny(folder: string, markers: string[]): boolean {
 
 /** The first folder, from `from` upwards, that holds one of the markers. */
 export function nearest(from: string, markers: string[]): string | undefined {
-  for (let folder = from; ; folder = dirname(folder)) {
-    if (holdsAny(folder, markers)) return folder;
-    if (dirname(folder) === folder) return undefined;
-  }
+  return foldersUpFrom(from).find((folder) => holdsAny(folder, markers));
 }
 
 const projectAround = (folder: string): string | undefined =>

@@ -10,6 +10,7 @@ import { openRunSources } from "../sources/open-sources.ts";
 import { storeAbandoned } from "../sources/own/incoming/spooled-sender.ts";
 import type { RunSources } from "../sources/run-sources.ts";
 import type { ProjectConfig } from "./find.ts";
+import { POSTGRES_URL } from "./find-database.ts";
 import { machineFiles } from "./machine-files.ts";
 import { fileAnswer } from "./sandbox-answers.ts";
 import { SummaryCache } from "./summary-cache.ts";
@@ -45,7 +46,7 @@ export class Project {
 
   hasStore(): boolean {
     const { db } = this.config;
-    const hasDatabase = db !== null && (db.includes("://") || existsSync(db));
+    const hasDatabase = db !== null && (POSTGRES_URL.test(db) || existsSync(db));
     return hasDatabase || existsSync(this.runSources.own.file);
   }
 

@@ -6,7 +6,7 @@ import type { Run } from "../../shared/runs/run.ts";
 import { runNotFound } from "../../shared/runs/run-not-found.ts";
 import { WHAT_IF, type WhatIf } from "../../shared/runs/what-if.ts";
 import { fromJson } from "../../shared/values/json.ts";
-import { inheritedFrom } from "./own/runs.ts";
+import { inheritedFrom } from "./own/new-run.ts";
 import { parseInput } from "./parse-input.ts";
 import { checkLimits } from "./run-limits.ts";
 import type { RunSources } from "./run-sources.ts";

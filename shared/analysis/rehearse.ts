@@ -1,7 +1,7 @@
 import { collect } from "../fold/collect.ts";
 import { tryAndUndo } from "../fold/mutation-guard.ts";
-import type { Intercept } from "../fold/stepper.ts";
 import type { MachineEvent } from "../machine/event.ts";
+import type { Intercept } from "../machine/observed-machine.ts";
 import type { Step } from "../machine/step.ts";
 import type { Cursor } from "../machine/xstate/configuration.ts";
 import type { FoldResult } from "../replay/fold-result.ts";

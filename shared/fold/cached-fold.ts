@@ -19,7 +19,7 @@ export interface Declaration {
   rules?: StepRules;
 }
 
-export function partsOf({ filter, ...rest }: EventSource): unknown[] {
+function partsOf({ filter, ...rest }: EventSource): unknown[] {
   return [...Object.values(rest), ...Object.entries(filter).flat()];
 }
 

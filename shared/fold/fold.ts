@@ -13,8 +13,6 @@ import { SharedState } from "./shared-state.ts";
 import { type FoldSetting, firstMutatingCall, refuseInert, StepRunner } from "./step-runner.ts";
 import type { Stepper } from "./stepper.ts";
 
-export { STRETCH } from "./checkpointed-folding.ts";
-
 /** One machine over a list of events. Its states are those that XState gives, even where callbacks mutate. */
 export class Fold implements FoldProgress {
   events: MachineEvent[] = [];

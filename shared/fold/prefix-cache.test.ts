@@ -7,7 +7,7 @@ import { randomEvents, randomMachine } from "../../e2e/support/random-machine.ts
 import { RowLog } from "../runs/row-log.ts";
 import { RowWindow } from "../runs/row-window.ts";
 import { CachedFold } from "./cached-fold.ts";
-import { STRETCH } from "./fold.ts";
+import { STRETCH } from "./checkpointed-folding.ts";
 import { PrefixCache } from "./prefix-cache.ts";
 import { eventReceived } from "./sources.ts";
 import { Stepper } from "./stepper.ts";

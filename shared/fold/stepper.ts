@@ -15,8 +15,6 @@ import type { UserCodeMonitor } from "./user-code-monitor.ts";
 // that, the same event type in the same configuration only calls those functions. A guard's new verdict, or a step
 // that we can't note (an output function, a raised event), goes back to XState.
 
-export type { Intercept };
-
 const MOST_PLANS = 100_000;
 const LONGEST_PLAN = 200;
 

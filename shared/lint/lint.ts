@@ -21,6 +21,7 @@ type Rule = (subject: Subject, state: TreeState) => LintFinding[];
 
 // Smithers goes through the states in document order, and makes its checks of each in the order of these lists.
 const REFUSALS: Rule[] = [refusedTaskId, invoke, after, action];
+/** `isPlainlyDurable` must be false for any machine in which one of these finds something. */
 const ERRORS: Rule[] = [constantTaskId, invoke, after, action, spawn];
 /** These hold wherever a machine runs. */
 const MISTAKES: Rule[] = [

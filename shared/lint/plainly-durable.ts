@@ -13,7 +13,7 @@ function onlyAssigns(node: AnyStateNode): boolean {
   });
 }
 
-function isPlain(node: AnyStateNode): boolean {
+function isPlainState(node: AnyStateNode): boolean {
   const { invoke, after, on, target } = node.config;
   const taskId: unknown = node.meta?.smithersTaskId;
   if (invoke || after || target || (taskId !== undefined && typeof taskId !== "function")) return false;
@@ -23,5 +23,5 @@ function isPlain(node: AnyStateNode): boolean {
 /** True only where no rule for errors could find anything. Most machines are so, and are spared making a chart. */
 export function isPlainlyDurable(machine: AnyStateMachine): boolean {
   const nodes = stateNodes(machine.root);
-  return nodes.length <= LIMITS.statesPerMachine && !maySpawn(machine.config.context) && nodes.every(isPlain);
+  return nodes.length <= LIMITS.statesPerMachine && !maySpawn(machine.config.context) && nodes.every(isPlainState);
 }

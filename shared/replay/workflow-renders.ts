@@ -91,6 +91,7 @@ export class WorkflowRenders {
     return this.positions.at(-1) ?? -1;
   }
 
+  /** The machines that the last render mounted. */
   private get mounted(): FoldedTimeline[] {
     return [...this.replay.folded.values()].filter((timeline) => timeline.isMountedAt(this.position));
   }

@@ -43,6 +43,11 @@ export function hasEnded({ status, awaitsResume }: Run): boolean {
   return awaitsResume === null && ["finished", "failed", "cancelled", "continued", "stopped", "ended"].includes(status);
 }
 
+/** Whether a person made up some of its rows, so that it never happened. */
+export function isImagined({ origin }: Pick<Run, "origin">): boolean {
+  return origin === "what-if" || origin === "simulation";
+}
+
 /** All that a fold needs besides the rows. A runtime may keep more here, for its own use. */
 export interface RunRecord {
   run: Run;

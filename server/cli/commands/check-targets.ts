@@ -4,6 +4,7 @@ import { FoldbackError, hasCode, messageOf } from "../../../shared/values/error.
 import { plural } from "../../../shared/values/preview.ts";
 import { listOf, textOf } from "../../../shared/values/sentence.ts";
 import { type FoundFiles, findSavedRuns, JSONL_FILE, seemsExported } from "../../project/saved-runs/find-files.ts";
+import { refuse } from "../misuse.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { warn } from "../terminal.ts";
 
@@ -65,9 +66,6 @@ export function findRun(session: Session, name: string): Promise<Run> {
 }
 
 function refuseMisuse({ files, runs }: CheckTargets, { update, against }: CheckOptions): void {
-  function refuse(message: string): never {
-    throw new FoldbackError("BAD_REQUEST", message);
-  }
   if (against !== undefined && update) refuse("--update accepts the working tree's states, so it takes no --against.");
   if (against !== undefined && files.length > 0)
     refuse("--against compares runs. A file is compared with the states that it holds.");

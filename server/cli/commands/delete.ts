@@ -2,6 +2,7 @@ import type { Run } from "../../../shared/runs/run.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { plural } from "../../../shared/values/preview.ts";
 import { Project } from "../../project/project.ts";
+import { refuse } from "../misuse.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { line, warn, write, writeJson } from "../terminal.ts";
 import { filterOf, runTable } from "./runs.ts";
@@ -62,7 +63,7 @@ async function deleteFitting(session: Session, filter: string, options: DeleteOp
 export async function deleteCommand(words: string[], options: DeleteOptions): Promise<void> {
   const filter = filterOf(words);
   if ((filter === "") !== Boolean(options.all)) {
-    throw new FoldbackError("BAD_REQUEST", "Say which runs to delete: their names, a filter, or only --all.");
+    refuse("Say which runs to delete: their names, a filter, or only --all.");
   }
   const session = Session.open(options);
   const all = await session.runs();

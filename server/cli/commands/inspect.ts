@@ -8,6 +8,7 @@ import { PACKAGE_ROOT } from "../../bundler/package-files.ts";
 import { listen } from "../../http/listen.ts";
 import { findProject, type ProjectConfig, type ProjectOptions } from "../../project/find.ts";
 import { Project } from "../../project/project.ts";
+import { warnOfProblems } from "../session.ts";
 import { warn, write } from "../terminal.ts";
 
 export interface InspectOptions extends ProjectOptions {
@@ -43,7 +44,7 @@ export async function inspect(path: string | undefined, options: InspectOptions,
   }
   const list = await project.listRuns();
   checkSomethingToOpen(project, list);
-  for (const { message } of list.problems) warn(`foldback: ${message}`);
+  warnOfProblems(list.problems);
   const { page: address, record } = await listen(project, options.port);
   await write(`${address}\n`);
   warn(`To record an actor from any app, give it inspect: recordTo("${record}") from foldback/record.`);

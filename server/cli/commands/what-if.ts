@@ -1,7 +1,7 @@
 import type { Queries } from "../../../shared/queries/catalogue.ts";
 import { isSimulated } from "../../../shared/runs/lineage.ts";
 import type { Run } from "../../../shared/runs/run.ts";
-import { FoldbackError } from "../../../shared/values/error.ts";
+import { refuse } from "../misuse.ts";
 import { type CommonOptions, Session } from "../session.ts";
 import { write, writeJson } from "../terminal.ts";
 import { choicesText, outcomeText, type WhatIfOutcome } from "./what-if-report.ts";
@@ -22,10 +22,6 @@ interface WhatIfOptions
   label?: string;
   save?: boolean;
   append?: boolean;
-}
-
-function refuse(message: string): never {
-  throw new FoldbackError("BAD_REQUEST", message);
 }
 
 function parseOption(name: string, json: string | undefined): unknown {

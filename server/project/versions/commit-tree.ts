@@ -1,19 +1,17 @@
 // A commit's files in a temporary folder. Only those that differ from the checkout are written, and links lead to all
 // the rest. So it is quick in a large repository, and has what git doesn't hold: node_modules, .env and built files.
-import { existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
+
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join, parse, relative } from "node:path";
 import { isInside } from "../../bundler/confine.ts";
 import type { FileTree } from "../../bundler/file-tree.ts";
 import { foldersUpFrom } from "../../bundler/folders-up.ts";
+import { isFolder } from "../../bundler/is-folder.ts";
 import { Commit } from "./git.ts";
 import { workspaceLinks } from "./workspace-links.ts";
 
 /** What an import can use of the folders around a repository. */
 const USED_FROM_ABOVE = ["node_modules", "package.json", "tsconfig.json", "jsconfig.json"];
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
 
 function link(target: string, path: string): void {
   mkdirSync(dirname(path), { recursive: true });

@@ -1,14 +1,15 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../../bundler/confine.ts";
 import type { FileTree } from "../../bundler/file-tree.ts";
 import { foldersUpFrom } from "../../bundler/folders-up.ts";
+import { readText } from "../../bundler/read-text.ts";
 
 const PACKAGE_NAME = /^(@[\w-][\w.-]*\/)?[\w-][\w.-]*$/;
 
 function nameIn(manifest: string): string | undefined {
   try {
-    const { name } = JSON.parse(new TextDecoder().decode(readFileSync(manifest)));
+    const { name } = JSON.parse(readText(manifest));
     return typeof name === "string" && PACKAGE_NAME.test(name) ? name : undefined;
   } catch {
     return undefined;

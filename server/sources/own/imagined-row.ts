@@ -1,6 +1,6 @@
 import type { StoredRow } from "../../../shared/runs/row.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
-import type { StoredRun } from "./runs.ts";
+import type { StoredRun } from "./stored-run.ts";
 
 /**
  * A row that is added to a recording by hand. No actor took it, so it has no record, and the recording is marked to

@@ -6,7 +6,7 @@ import { revive } from "../../../shared/values/kept.ts";
 import { preview } from "../../../shared/values/preview.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
-import { StoredRun } from "./runs.ts";
+import { StoredRun } from "./stored-run.ts";
 
 type MessageOf<Kind> = Extract<RecordingMessage, { kind: Kind }>;
 
@@ -54,7 +54,7 @@ function open(database: OpenDatabase, { run: id, label, opening }: MessageOf<"op
   noteCrash(stored, opening);
 }
 
-function storedRowOf({ seq, at, type, actor, sender, payload, record }: MessageOf<"row">): StoredRow {
+export function storedRowOf({ seq, at, type, actor, sender, payload, record }: MessageOf<"row">): StoredRow {
   const json = JSON.stringify(payload);
   return {
     seq,

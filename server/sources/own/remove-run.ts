@@ -1,6 +1,6 @@
 import { deepEqual } from "../../../shared/values/equal.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
-import { StoredRun } from "./runs.ts";
+import { StoredRun } from "./stored-run.ts";
 
 /** The last seq up to which the run still has its parent's rows. A rewind of either may have lowered it. */
 function forkPointOf(stored: StoredRun, parent: StoredRun | undefined, noted: number): number {

@@ -3,6 +3,7 @@ import { checkSeq } from "../../../shared/runs/check-seq.ts";
 import { encodeRow, encoderOf } from "../../../shared/runs/encode.ts";
 import type { NewRow, StoredRow } from "../../../shared/runs/row.ts";
 import type { Run, RunHistory, RunRecord } from "../../../shared/runs/run.ts";
+import { isImagined } from "../../../shared/runs/run.ts";
 import { runNotFound } from "../../../shared/runs/run-not-found.ts";
 import { hasCode, type Problem, problemOf } from "../../../shared/values/error.ts";
 import { addToGroup } from "../../../shared/values/groups.ts";
@@ -10,11 +11,12 @@ import { checkLimits } from "../run-limits.ts";
 import type { RunStamps, WatchedSource, Weight } from "../watched-source.ts";
 import { OwnDatabase, type Survives } from "./database.ts";
 import { asImagined } from "./imagined-row.ts";
+import { inheritedFrom, type NewRun } from "./new-run.ts";
 import type { OwnRun } from "./own-run.ts";
 import { recordMessages } from "./record-messages.ts";
 import { removeRun } from "./remove-run.ts";
-import { inheritedFrom, listRuns, type NewRun, StoredRun } from "./runs.ts";
 import { recordingUpTo } from "./stored-recording.ts";
+import { listRuns, StoredRun } from "./stored-run.ts";
 
 /** How far a reader has followed a run. */
 export interface RunBookmark {
@@ -80,12 +82,10 @@ export class OwnStore implements WatchedSource {
   fork(id: string, at: number, label?: string): string {
     return this.change(id, (stored) => {
       checkSeq("The seq to fork at", at, stored.rows.top());
-      // A fork of something that never happened didn't happen either.
-      const { origin } = stored.run;
-      const isImagined = origin === "what-if" || origin === "simulation";
       return this.createRun({
         ...inheritedFrom(stored.record(), at),
-        origin: isImagined ? origin : "fork",
+        // A fork of something that never happened didn't happen either.
+        origin: isImagined(stored.run) ? stored.run.origin : "fork",
         parent: { runId: id, seq: at },
         label,
         rows: stored.rows.read(0, at + 1),

@@ -2,10 +2,11 @@
 // another function, so the step is tried on a blank event or input, once for each way that its guards can go.
 import type { AnyStateMachine } from "xstate";
 import { MutationGuard } from "../../fold/mutation-guard.ts";
-import { type Intercept, Stepper } from "../../fold/stepper.ts";
+import { Stepper } from "../../fold/stepper.ts";
 import { jobOf, type UserCodeMonitor } from "../../fold/user-code-monitor.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { GuardAnswers } from "../../machine/guard-answers.ts";
+import type { Intercept } from "../../machine/observed-machine.ts";
 import type { Call } from "../../machine/xstate/instrumented-machine.ts";
 import type { Rehearsal } from "../../replay/rehearsal.ts";
 import { type Container, isObject } from "../../values/entries.ts";

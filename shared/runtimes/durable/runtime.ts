@@ -5,6 +5,7 @@ import type { LoadedFile } from "../../replay/loaded-file.ts";
 import type { Program, Runtime } from "../../replay/runtime.ts";
 import { JsonDecoder } from "../../runs/row-decoder.ts";
 import type { RunRecord } from "../../runs/run.ts";
+import { isImagined } from "../../runs/run.ts";
 import { code, say } from "../../values/sentence.ts";
 import { libraryExports } from "./stand-in.ts";
 
@@ -22,8 +23,7 @@ export function machinesOfRun({ run }: RunRecord, file: LoadedFile | undefined):
   if (named.length > 0) return named;
   const byOwnId = folds.filter(({ machine }) => machine.id === run.machine);
   // Rows that a person made up are no record of one machine, so they go on under the machine's new id.
-  const isImagined = run.origin === "simulation" || run.origin === "what-if";
-  return byOwnId.length === 0 && isImagined ? soleMachine(file) : byOwnId;
+  return byOwnId.length === 0 && isImagined(run) ? soleMachine(file) : byOwnId;
 }
 
 export function durableProgram(record: RunRecord, file: LoadedFile | undefined): Program {

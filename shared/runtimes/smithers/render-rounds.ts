@@ -7,7 +7,7 @@ import { RowWindow } from "../../runs/row-window.ts";
 import { hasEnded } from "../../runs/run.ts";
 import { type Iterations, LoopRounds, storedIterations } from "./loop-rounds.ts";
 import { wasRunByEngine } from "./record.ts";
-import type { RenderPass } from "./render-pass.ts";
+import type { MountedLoop, RenderPass } from "./render-pass.ts";
 
 /** Renders the workflow once, with these iterations. */
 type RenderOnce = (iterations: () => Iterations, fold: MachineFolder) => RenderPass;
@@ -35,51 +35,84 @@ function roundsAt({ window, before }: RenderRequest): LoopRounds {
   return (wasDue ? rounds : laterRounds).afterRows(new RowWindow(window.scope, window.upTo, upTo));
 }
 
-/**
- * Gives the first render after the last row. Where that row completes a round, Smithers renders once more without a
- * new row. A run that ends there is shown as that second render left it.
- */
-export function renderWithRounds(request: RenderRequest, fold: MachineFolder, renderOnce: RenderOnce): Render {
-  const { window, reads, record, before, end, iterations } = request;
-  if (iterations) return renderOnce(() => storedIterations(iterations), fold).render;
+/** The first render after a row, with the snapshots that its machines gave it. */
+interface FirstRender extends Pick<RenderPass, "render" | "loops"> {
+  snapshots: Map<string, AnyMachineSnapshot>;
+}
 
-  let known: LoopRounds | undefined;
-  const given = (): LoopRounds => {
-    known ??= roundsAt(request);
-    return known;
-  };
-  const snapshots = new Map<string, AnyMachineSnapshot>();
-  const { render, loops } = renderOnce(
-    () => given().iterationsAfter(window.lastOf(window.scope.log.rows)),
-    (declaration) => {
-      snapshots.set(declaration.id, fold(declaration));
-      return snapshots.get(declaration.id) as AnyMachineSnapshot;
-    },
-  );
-  // Finding the rounds takes a look at the rows, which a workflow without loops is spared.
-  const hasMetLoops = loops.length > 0 || known !== undefined || (before !== undefined && carriedBy.has(before));
-  if (!hasMetLoops) return render;
-  if (render.error !== undefined) return carry(render, given(), given());
-  // Only a render at each round can tell which of several loops wrote a row.
-  if (render.readsIterations && loops.length > 1) reads.decide();
-  const rounds = given().withLoops(loops, window);
+/** What to show for a row, and the rounds that go with it. */
+interface Shown extends Pick<Carried, "rounds" | "laterRounds"> {
+  render: Render;
+}
+
+/** The rounds of the render that Smithers makes without a new row. Undefined where it makes none. */
+function roundsOfSecond(
+  { window, record, end }: RenderRequest,
+  rounds: LoopRounds,
+  loops: MountedLoop[],
+): LoopRounds | undefined {
   // A run that ends with a loop's `until` is rendered once more too.
   const mayBeOver = end !== undefined && loops.length > 1 && hasEnded(record.run) && loops.some(({ ends }) => ends);
-  const next = rounds.afterCompleteRounds(window) ?? (mayBeOver ? rounds : undefined);
-  if (!next || !render.readsIterations) return carry(render, rounds, next ?? rounds);
+  return rounds.afterCompleteRounds(window) ?? (mayBeOver ? rounds : undefined);
+}
+
+/** Where the row completes a round, Smithers renders once more. A run that ends there is shown as that left it. */
+function afterFirst(
+  request: RenderRequest,
+  first: FirstRender,
+  given: LoopRounds,
+  fold: MachineFolder,
+  renderOnce: RenderOnce,
+): Shown {
+  const { window, reads, record, end } = request;
+  const { render, loops, snapshots } = first;
+  if (render.error !== undefined) return { render, rounds: given, laterRounds: given };
+  // Only a render at each round can tell which of several loops wrote a row.
+  if (render.readsIterations && loops.length > 1) reads.decide();
+
+  const rounds = given.withLoops(loops, window);
+  const next = roundsOfSecond(request, rounds, loops);
+  if (!next || !render.readsIterations) return { render, rounds, laterRounds: next ?? rounds };
 
   const showsNextStates = end && (end.iterations ? rounds.isBehind(end.iterations) : wasRunByEngine(record));
   const foldAsBefore: MachineFolder = (declaration) => snapshots.get(declaration.id) ?? fold(declaration);
   const second = renderOnce(() => next.iterationsAfter(undefined), showsNextStates ? fold : foldAsBefore);
-  const laterRounds = next.withLoops(second.loops, window);
-  if (showsNextStates) return carry({ ...second.render, awaitsRow: true }, rounds, laterRounds);
-  const showsNextTasks = end && second.render.error === undefined;
-  const shown = showsNextTasks ? { ...render, tasks: second.render.tasks, awaitsRow: true } : render;
-  return carry(shown, rounds, laterRounds);
+  const both = { rounds, laterRounds: next.withLoops(second.loops, window) };
+  if (showsNextStates) return { ...both, render: { ...second.render, awaitsRow: true } };
+  if (!end || second.render.error !== undefined) return { ...both, render };
+  return { ...both, render: { ...render, tasks: second.render.tasks, awaitsRow: true } };
+}
 
-  function carry(result: Render, seen: LoopRounds, later: LoopRounds): Render {
-    const taskIds = new Set(render.tasks.map(({ id }) => id));
-    carriedBy.set(result, { upTo: window.upTo, taskIds, rounds: seen, laterRounds: later });
-    return result;
+/** The render after the window's last row, with each loop in the round that Smithers had it in. */
+export function renderWithRounds(request: RenderRequest, fold: MachineFolder, renderOnce: RenderOnce): Render {
+  const { window, before, iterations } = request;
+  if (iterations) return renderOnce(() => storedIterations(iterations), fold).render;
+
+  // Finding the rounds takes a look at the rows, which a workflow without loops is spared.
+  let known: LoopRounds | undefined;
+  function given(): LoopRounds {
+    known ??= roundsAt(request);
+    return known;
   }
+  const snapshots = new Map<string, AnyMachineSnapshot>();
+  const foldAndKeep: MachineFolder = (declaration) => {
+    const snapshot = fold(declaration);
+    snapshots.set(declaration.id, snapshot);
+    return snapshot;
+  };
+  const { render, loops } = renderOnce(
+    () => given().iterationsAfter(window.lastOf(window.scope.log.rows)),
+    foldAndKeep,
+  );
+  const hasMetLoops = loops.length > 0 || known !== undefined || (before !== undefined && carriedBy.has(before));
+  if (!hasMetLoops) return render;
+
+  const {
+    render: shown,
+    rounds,
+    laterRounds,
+  } = afterFirst(request, { render, loops, snapshots }, given(), fold, renderOnce);
+  const taskIds = new Set(render.tasks.map(({ id }) => id));
+  carriedBy.set(shown, { upTo: window.upTo, taskIds, rounds, laterRounds });
+  return shown;
 }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { encodeTagged } from "../../../../shared/runs/encode.ts";
 import type { StoredRow } from "../../../../shared/runs/row.ts";
-import type { NewRun } from "../runs.ts";
+import type { NewRun } from "../new-run.ts";
 import type { ImportItem } from "./import-item.ts";
 
 export type ImportedRun = Omit<NewRun, "origin"> & { rows: StoredRow[] };

@@ -3,7 +3,7 @@ import type { MachineTimeline } from "../../../replay/machine-timeline.ts";
 import type { Replay } from "../../../replay/replay.ts";
 import type { RunAccess } from "../../../replay/runtime.ts";
 import { type Row, type SignalRow, sameRow } from "../../../runs/row.ts";
-import type { Frame, RunHistory } from "../../../runs/run.ts";
+import type { Frame, Run, RunHistory } from "../../../runs/run.ts";
 import type { OpenTask } from "../../../runs/standing.ts";
 import { isPlain } from "../../../values/entries.ts";
 import { deepEqual } from "../../../values/equal.ts";
@@ -113,7 +113,7 @@ export async function nearestFrame(
   const asked = new Set<string>();
   let owner: Replay | undefined = replay;
   while (owner && !asked.has(owner.record.run.id)) {
-    const { id, origin, parent }: Replay["record"]["run"] = owner.record.run;
+    const { id, origin, parent }: Run = owner.record.run;
     asked.add(id);
     const frame = await nearestFrameOf(
       owner,

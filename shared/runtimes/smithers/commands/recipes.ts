@@ -1,10 +1,10 @@
 import type { Replay } from "../../../replay/replay.ts";
 import type { RecipeChange, WayBack } from "../../../replay/runtime.ts";
 import type { Suggestion } from "../../../replay/suggestion.ts";
-import { bareId } from "../../../runs/node-id.ts";
 import { type NewRow, rowName } from "../../../runs/row.ts";
 import { isPlain } from "../../../values/entries.ts";
 import { code, type Sentence, say } from "../../../values/sentence.ts";
+import { mountedTask } from "../mounted.ts";
 import { type BranchPoint, branchPointAt, deliveryPlan, forkStart, rewindObstacle } from "./branch-plans.ts";
 import { exactJson, withPlaceholders } from "./given-json.ts";
 import { changedInput, sayPassedOver } from "./held-frame.ts";
@@ -50,7 +50,7 @@ function deliveryOf(replay: Replay, position: number, row: NewRow, sample: unkno
     return { do: "signal", signalName, correlationId, data: isEmpty ? exactJson({}) : given(schema) };
   }
   const { nodeId, iteration, table } = row;
-  const task = replay.renderAt(position)?.tasks.find(({ id }) => id === bareId(nodeId));
+  const task = mountedTask(replay, nodeId, position);
   if (task?.kind === "approval" && !task.handling.guardsWork) return decisionOf(row, sample);
   if (task?.kind !== "human") return say`Only ${code(rowName(row))} itself can write this row, so no command does.`;
   return { do: "answer", nodeId, iteration, data: given(replay.program.workflow?.tables.schemaOf(table)) };

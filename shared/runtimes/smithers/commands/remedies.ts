@@ -7,6 +7,7 @@ import { type OpenTask, openTasksOf } from "../../../runs/standing.ts";
 import { clockTime } from "../../../values/clock-time.ts";
 import { sampleOf, variantsOf } from "../../../values/sample.ts";
 import { command, type Sentence, say } from "../../../values/sentence.ts";
+import { mountedTask } from "../mounted.ts";
 import { branchPointAt, deliveryPlan, forkStart, sendAgain } from "./branch-plans.ts";
 import { exactJson, withPlaceholders } from "./given-json.ts";
 import { type CommandTarget, type PlanAction, RESUME } from "./plan.ts";
@@ -30,7 +31,7 @@ function resumeTitle({ replay, rootTask }: CommandTarget): string {
 
 function treatTask(replay: Replay, verb: Remedy["do"], task: OpenTask): Treatment | Suggestion | undefined {
   const { nodeId, iteration } = task;
-  const mounted = replay.renderAt(replay.rows.length)?.tasks.find(({ id }) => id === bareId(nodeId));
+  const mounted = mountedTask(replay, nodeId);
   if (verb === "ask-again") return { title: "Ask again, in a fork" };
   if (verb === "retry") {
     // Smithers skips a listener that is retried.

@@ -1,23 +1,16 @@
 import { probeNextRows } from "../../../analysis/next-rows/probe.ts";
-import type { SignalSource } from "../../../fold/sources.ts";
 import type { Replay } from "../../../replay/replay.ts";
 import { sampleOf } from "../../../values/sample.ts";
+import { sourcesOfSignal } from "../mounted.ts";
 import { anyJson, exactJson, withPlaceholders } from "./given-json.ts";
 import type { GivenJson } from "./plan.ts";
-
-function sourcesOf(replay: Replay, signalName: string): SignalSource[] {
-  const sources = [...replay.folded.values()].flatMap(({ declaration }) => declaration.sources);
-  return sources.filter(
-    (source): source is SignalSource => source.kind === "eventReceived" && source.signalName === signalName,
-  );
-}
 
 /** A machine's schema for the signal, or else that of the table which its listener writes it to as it is. */
 export function signalSchemaOf(replay: Replay, signalName: string): unknown {
   const tasks = replay.renderAt(replay.rows.length)?.tasks ?? [];
   const table = tasks.find(({ event, tagged }) => event === signalName && !tagged)?.table;
   const ofListener = table ? replay.program.workflow?.tables.schemaOf(table) : undefined;
-  return sourcesOf(replay, signalName).find(({ schema }) => schema)?.schema ?? ofListener;
+  return sourcesOfSignal(replay, signalName).find(({ schema }) => schema)?.schema ?? ofListener;
 }
 
 /** A payload for each different thing that a machine was seen to make of the signal. */
@@ -39,7 +32,7 @@ export function signalData(replay: Replay, signalName: string): GivenJson {
     const data = withPlaceholders(sample, sample, schema);
     return data.isTemplate ? { ...data, values } : data;
   }
-  const sources = sourcesOf(replay, signalName);
+  const sources = sourcesOfSignal(replay, signalName);
   const isUnread = sources.length > 0 && sources.every(({ map }) => map.length === 0);
   return isUnread ? exactJson({}) : anyJson(values);
 }

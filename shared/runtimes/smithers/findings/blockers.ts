@@ -4,6 +4,7 @@ import type { Replay } from "../../../replay/replay.ts";
 import type { OpenTask } from "../../../runs/standing.ts";
 import { clockTime, shortClockTime } from "../../../values/clock-time.ts";
 import { code, listOf, say, taskLink } from "../../../values/sentence.ts";
+import { sourcesOfSignal } from "../mounted.ts";
 import { sayApproval, sayQuestion } from "./wording.ts";
 
 /** One thing that the run waits for. Its `text` follows "Waiting for". */
@@ -65,9 +66,7 @@ function heldBySilentProcess(replay: Replay, pid: number | null, lastSeenAt: num
 
 /** A machine that reads those signals says more: which event each gives, and which others it would take. */
 function machineSaysMore(replay: Replay, tasks: OpenTask[]): boolean {
-  const sources = [...replay.folded.values()].flatMap(({ declaration }) => declaration.sources);
-  const isRead = (name: string): boolean =>
-    sources.some((source) => source.kind === "eventReceived" && source.signalName === name);
+  const isRead = (name: string): boolean => sourcesOfSignal(replay, name).length > 0;
   return sayLastStates(replay).length > 0 && tasks.every((task) => task.kind === "signal" && isRead(task.signalName));
 }
 

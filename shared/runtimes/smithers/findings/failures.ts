@@ -2,10 +2,10 @@ import { inSetting } from "../../../analysis/why/setting.ts";
 import type { FindingDraft } from "../../../replay/finding.ts";
 import type { TaskHandling } from "../../../replay/render.ts";
 import type { Replay } from "../../../replay/replay.ts";
-import { bareId } from "../../../runs/node-id.ts";
 import { hasEnded } from "../../../runs/run.ts";
 import type { OpenTask, OpenTaskOf } from "../../../runs/standing.ts";
 import { capitalised, type Sentence, say } from "../../../values/sentence.ts";
+import { mountedTask } from "../mounted.ts";
 import { sayApproval, sayTask } from "./wording.ts";
 
 const MOST_FAILURES = 10;
@@ -16,7 +16,7 @@ function sayAttempts(count: number): string {
 }
 
 function handlingOf(replay: Replay, { nodeId }: OpenTask): TaskHandling | undefined {
-  return replay.renderAt(replay.rows.length)?.tasks.find(({ id }) => id === bareId(nodeId))?.handling;
+  return mountedTask(replay, nodeId)?.handling;
 }
 
 /** The task's failure did not stop the run, though something else may have since. */

@@ -2,7 +2,7 @@ import { inSetting } from "../../../analysis/why/setting.ts";
 import { FATE_NUMBERS } from "../../../replay/fate.ts";
 import type { FindingDraft } from "../../../replay/finding.ts";
 import type { Replay } from "../../../replay/replay.ts";
-import type { SignalRow } from "../../../runs/row.ts";
+import type { Row, SignalRow } from "../../../runs/row.ts";
 import { type OpenTask, type OpenTaskOf, type Owner, openTasksOf } from "../../../runs/standing.ts";
 import { clockTime, shortClockTime } from "../../../values/clock-time.ts";
 import { code, rowLink, type Sentence, say, taskLink } from "../../../values/sentence.ts";
@@ -60,7 +60,7 @@ function signalStored(replay: Replay, { signalName, seq }: Pick<SignalRow, "sign
 function unseenSignal(replay: Replay): SignalRow | undefined {
   const { rows, timelines, record } = replay;
   const renderedAt = record.run.standing?.renderedAt ?? Number.POSITIVE_INFINITY;
-  const isSeen = (row: (typeof rows)[number]): boolean => row.kind === "output" || (row.at ?? 0) <= renderedAt;
+  const isSeen = (row: Row): boolean => row.kind === "output" || (row.at ?? 0) <= renderedAt;
   const idsAt = (position: number): string => JSON.stringify(replay.renderAt(position)?.tasks.map(({ id }) => id));
   const first = rows.findLastIndex(isSeen) + 1;
   for (let index = first; index < rows.length; index++) {

@@ -1,13 +1,15 @@
+import type { EventSource } from "../../../fold/sources.ts";
 import type { LintFinding } from "../../../lint/finding.ts";
 import { warning } from "../../../lint/report.ts";
 import type { Chart } from "../../../machine/chart.ts";
+import type { MountedTask } from "../../../replay/render.ts";
 import { sourceFaults } from "./source.ts";
 import { mismatchedTaskId, repeatedTaskId } from "./visited-task-id.ts";
 
 /** What renders of a workflow showed about one of its machines. */
 export interface MountFacts {
   sources: {
-    kind: "taskOutput" | "approvalDecided" | "timedOut" | "eventReceived";
+    kind: EventSource["kind"];
     /** The physical name. Null where the target names no table of the workflow. */
     table: string | null;
     /** As written, for messages. */
@@ -18,14 +20,7 @@ export interface MountFacts {
   /** The workflow's schema keys. */
   tables: string[];
   /** Every task seen mounted, in runs or with the machine put in each state. */
-  tasks: {
-    id: string;
-    kind: "task" | "approval" | "wait" | "timer" | "human" | "subflow";
-    table: string | null;
-    tagged: boolean;
-    /** The ids of the enclosing loops, outermost first. */
-    loops: string[];
-  }[];
+  tasks: Pick<MountedTask, "id" | "kind" | "table" | "tagged" | "loops">[];
   /** A composite component mounted ids that we can't know, or some state couldn't be rendered. */
   opaque: boolean;
   /** In order within each run. */

@@ -1,143 +1,21 @@
 import { randomUUID } from "node:crypto";
 import type { Recording } from "../../../shared/machine/recording.ts";
-import type { StoredRow } from "../../../shared/runs/row.ts";
-import type { Origin, Run, RunRecord } from "../../../shared/runs/run.ts";
-import { replayNotesOf, type SmithersNotes } from "../../../shared/runtimes/smithers/record.ts";
+import type { Run, RunRecord } from "../../../shared/runs/run.ts";
 import { FoldbackError } from "../../../shared/values/error.ts";
 import { checkLimits } from "../run-limits.ts";
 import type { OpenDatabase } from "../sqlite-file.ts";
+import { type DecodingNotes, FIRST_STATUS, insertRecord, insertRun, type NewRun } from "./new-run.ts";
 import type { OwnRun } from "./own-run.ts";
 import { RunRows } from "./rows.ts";
-import { recordingUpTo, StoredRecording } from "./stored-recording.ts";
 
-/** What it takes to decode rows that were copied from Smithers. */
-type DecodingNotes = SmithersNotes & Pick<RunRecord, "unsequenced">;
+import { CONTENT, type RunColumns, runOf, SELECT_RUNS } from "./run-columns.ts";
+import { StoredRecording } from "./stored-recording.ts";
 
-export interface NewRun
-  extends Partial<DecodingNotes>,
-    Partial<Pick<Run, "id" | "label" | "holdsEvents" | "machine" | "note" | "status" | "error">> {
-  workflow: string | null;
-  origin: Origin;
-  parent?: { runId: string; seq: number | null } | null;
-  input: RunRecord["input"];
-  /** Makes it a run that has states. */
-  recording?: RunRecord["recording"];
-  /** With distinct seqs, and distinct keys among the outputs. */
-  rows?: Iterable<StoredRow>;
-}
-
-/** The column `actor`: the rows are a program's own, an actor's events, or those of a system with their records. */
-const CONTENT = { rows: 0, events: 1, states: 2 } as const;
-type RowContent = (typeof CONTENT)[keyof typeof CONTENT];
-
-// Rows come as arrays, which the driver makes much faster than objects, and every append reads its run.
-const SELECT_RUNS = `
-  select key, changes, rewrites, id, label, workflow, status, origin, actor, machine, note,
-    parent_id, parent_seq, created_at, updated_at, row_count
-  from runs`;
 const SELECT_RUN = `${SELECT_RUNS} where id = ?`;
-
-type RunColumns = [
-  key: number,
-  changes: number,
-  rewrites: number,
-  id: string,
-  label: string | null,
-  workflow: string | null,
-  status: string,
-  origin: Origin,
-  actor: RowContent,
-  machine: string | null,
-  note: string | null,
-  parentId: string | null,
-  parentSeq: number | null,
-  createdAt: number,
-  updatedAt: number,
-  rows: number,
-];
-
-const INSERT_RUN = `
-  insert into runs (id, label, workflow, status, origin, actor, machine, note, parent_id, parent_seq, created_at, updated_at)
-  values (:id, :label, :workflow, :status, :origin, :actor, :machine, :note, :parentId, :parentSeq, :now, :now)`;
-
-const FIRST_STATUS: Partial<Record<Origin, string>> = { "what-if": "hypothetical", simulation: "simulated" };
-
-function runOf([
-  key,
-  changes,
-  _rewrites,
-  id,
-  label,
-  workflow,
-  status,
-  origin,
-  actor,
-  machine,
-  note,
-  parentId,
-  parentSeq,
-  createdAt,
-  updatedAt,
-  rows,
-]: RunColumns): OwnRun {
-  return {
-    id,
-    label,
-    workflow,
-    status,
-    rows,
-    parent: parentId === null ? null : { runId: parentId, frameNo: null, seq: parentSeq },
-    origin,
-    hasFrames: false,
-    hasStates: actor === CONTENT.states,
-    holdsEvents: actor !== CONTENT.rows,
-    actor: actor !== CONTENT.rows,
-    machine,
-    awaitsResume: null,
-    note,
-    error: null,
-    createdAt,
-    updatedAt,
-    stamp: `${createdAt} ${key} ${changes}`,
-  };
-}
-
-/** What a fork or a what-if takes over from its parent, whose rows it has up to `seq`. */
-export function inheritedFrom(
-  { run, recorded: _recorded, ...record }: RunRecord,
-  seq = Number.POSITIVE_INFINITY,
-): Omit<NewRun, "origin"> {
-  const recording = record.recording && JSON.stringify(recordingUpTo(JSON.parse(record.recording), seq));
-  return { ...record, recording, workflow: run.workflow, holdsEvents: run.holdsEvents, machine: run.machine };
-}
 
 export function listRuns(database: OpenDatabase): OwnRun[] {
   const all = database.statement<RunColumns>(`${SELECT_RUNS} order by key desc`).all();
   return all.map((columns) => new StoredRun(database, columns).run);
-}
-
-/** Gives the new run's key. */
-function insertRun(database: OpenDatabase, id: string, run: NewRun): number {
-  const { lastInsertRowid } = database.statement(INSERT_RUN).run({
-    id,
-    label: run.label,
-    workflow: run.workflow,
-    status: run.status ?? FIRST_STATUS[run.origin] ?? "open",
-    origin: run.origin,
-    actor: run.recording ? CONTENT.states : run.holdsEvents ? CONTENT.events : CONTENT.rows,
-    machine: run.machine,
-    note: run.note,
-    parentId: run.parent?.runId,
-    parentSeq: run.parent?.seq,
-    now: Date.now(),
-  });
-  return Number(lastInsertRowid);
-}
-
-function insertRecord(database: OpenDatabase, key: number, run: NewRun): void {
-  const { columnKinds = {}, bareStrings = false, unsequenced = [] } = run;
-  const notes: DecodingNotes = { columnKinds, bareStrings, unsequenced, ...replayNotesOf(run) };
-  database.statement("insert into records values (?, ?, ?)").run(key, JSON.stringify(run.input), JSON.stringify(notes));
 }
 
 /** One run, within a transaction. */

@@ -172,3 +172,16 @@ test.concurrent("a page that is short of memory can leave out the large runs", a
   const summaries = await withQueries(folder, (queries) => queries.summaries({ runs: ["a", "b"], onlySmall: true }));
   expect(summaries.map(({ run }) => run)).toEqual(["b"]);
 });
+
+test.concurrent("another time zone refolds a run, also where the two agree for half of the year", async () => {
+  const hourIn = (month) => `new Date(Date.UTC(2026, ${month}, 1, 12)).getHours()`;
+  const folder = projectOf({ "clocks.ts": machineWith(`${hourIn(0)} === ${hourIn(6)}`) });
+  const stateIn = async (TZ) => {
+    const [{ machines }] = (await foldback(folder, ["runs", "--json"], { TZ })).json.runs;
+    return Object.values(machines)[0].value;
+  };
+  // London has Reykjavik's time in winter, and Lagos' in summer.
+  expect(await stateIn("Atlantic/Reykjavik")).toBe("open");
+  expect(await stateIn("Europe/London")).toBe("shut");
+  expect(await stateIn("Africa/Lagos")).toBe("open");
+});

@@ -28,6 +28,12 @@ interface CacheIndex {
 
 const today = (): string => new Date().toDateString();
 
+/** The zone's offset and name in winter and in summer. Asking `Intl` for its id would take 15 ms. */
+function timeZone(): string[] {
+  const year = new Date().getFullYear();
+  return [0, 6].map((month) => new Date(year, month).toString());
+}
+
 /** A caption leaves out a deadline's day where that is today. */
 const hasDeadline = ({ standing }: Run): boolean => standing?.tasks.some((task) => "deadline" in task) ?? false;
 
@@ -116,7 +122,7 @@ export class SummaryCache {
 
   /** Another build of Foldback, or another time zone, makes every summary stale. */
   private setting(): string {
-    return JSON.stringify([stampsOf([distFile("engine.js")]), new Date().getTimezoneOffset()]);
+    return JSON.stringify([stampsOf([distFile("engine.js")]), timeZone()]);
   }
 
   private load(): Map<string, KeptSummary> {

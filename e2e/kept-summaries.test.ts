@@ -1,7 +1,7 @@
 import { readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { openStore } from "../server/library/store.ts";
 import { findProject } from "../server/project/find.ts";
 import { Project } from "../server/project/project.ts";
@@ -65,6 +65,18 @@ test.concurrent("a row that is added, or changed by hand, refolds only its run",
   db.close();
   const after = await list(folder);
   expect(kept.filter((id) => !after.kept.includes(id)).sort()).toEqual(["launch", "three-revisions"]);
+});
+
+test.concurrent("a kept run of a resting database is not read again for its fingerprint", async () => {
+  const folder = copyProject("release-desk");
+  await sleep(2100);
+  await list(folder);
+  const { summaries, runSources } = new Project(findProject(folder, { project: folder }));
+  const [content] = await runSources.fingerprints(["launch"]);
+  const read = vi.spyOn(runSources, "fingerprints");
+  expect(await summaries.fingerprints(["no-such-run", "launch"])).toMatchObject([{}, { content }]);
+  expect(read.mock.calls).toEqual([[["no-such-run"]]]);
+  await runSources.close();
 });
 
 test.concurrent("a run's time and tokens follow its attempts and its events", async () => {

@@ -110,6 +110,12 @@ export async function page({ scratch, env, projects }) {
   rmSync(env.XDG_CACHE_HOME, { recursive: true, force: true });
   await coverage("Open the coverage of 10,000 runs, cold");
   await coverage("Open the coverage of 10,000 runs, with kept summaries");
+  await visit(many, "/machines?file=.smithers/workflows/narrow.tsx", async ({ tab, until, text, restart }) => {
+    await until("[data-state-id]");
+    await restart();
+    await tab.getByRole("button", { name: "Coverage" }).click();
+    row("The same, from a click in the open page", time(await text("10,000 runs")));
+  });
   await pageFeatures(visit, { scratch, env });
   await browser.close();
 }

@@ -108,7 +108,20 @@ test("the run list says that it is counting, and holds still under the pointer",
   await expect.poll(order).toContain("/runs/newcomer");
   await expect(runList(page)).not.toContainText("still counting");
   await captioned.scrollIntoViewIfNeeded();
-  for (const part of [".run-state", ".run-usage"]) await expect(captioned.locator(part)).toBeInViewport({ ratio: 0.9 });
+  expect(await captioned.locator(".run-state").evaluate((each) => each.scrollWidth <= each.clientWidth)).toBe(true);
+  const finished = runList(page).getByRole("link", { name: /backport-shipped/ });
+  await finished.scrollIntoViewIfNeeded();
+  await expect(finished.locator(".run-usage")).toBeInViewport({ ratio: 0.9 });
+});
+
+test("a run that is named like its workflow leaves no stray heading in the list", async ({ page, serve }) => {
+  const project = copyProject("release-desk");
+  smithersWriter(project).addRun("release", "launch");
+  await page.setViewportSize({ width: 1440, height: 2400 });
+  await page.goto((await serve(project)).url("/runs/release"));
+  await expect(runList(page)).toContainText("Waiting for you");
+  await runList(page).getByRole("searchbox").fill("backport-shipped");
+  await expect(runList(page).getByRole("heading")).toHaveText(["backport · 1 run"]);
 });
 
 test("long names are whole in the list of machines, and stay clear of the header's buttons", async ({

@@ -22,12 +22,17 @@ export function createChartLink(): ChartLink {
   return createStore<View>(() => ({ shape: null, opened: new Map(), viewport: null, following: true }));
 }
 
+/** Undefined until the user chooses in this page. Earlier choices can't be read yet while modules load. */
+const useActionsChoice = create<boolean | undefined>(() => undefined);
+
 /** One choice holds for all charts. */
-export const useShowsActions = create<boolean>(() => preferences.getItem(ACTIONS_KEY) !== "hidden");
+export function useShowsActions(): boolean {
+  return useActionsChoice() ?? preferences.getItem(ACTIONS_KEY) !== "hidden";
+}
 
 export function showActions(link: ChartLink, showsActions: boolean): void {
   preferences.setItem(ACTIONS_KEY, showsActions ? "shown" : "hidden");
-  useShowsActions.setState(showsActions, true);
+  useActionsChoice.setState(showsActions, true);
   link.setState({ viewport: null });
 }
 

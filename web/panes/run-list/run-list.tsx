@@ -31,12 +31,12 @@ function VisibleItems({ items, from, to, current }: VisibleItemsProps): ReactEle
   useEffect(() => noteVisible(visible.flatMap((item) => ("run" in item ? item.run.id : []))), [visible]);
   return visible.map((item) =>
     "run" in item ? (
-      <div key={item.run.id} className="run-entry">
+      <div key={`run ${item.run.id}`} className="run-entry">
         <RunCheckbox run={item.run} />
         <RunItem {...item} current={item.run.id === current} />
       </div>
     ) : (
-      <div key={item.name} className="run-heading">
+      <div key={`heading ${item.name}`} className="run-heading">
         <h2 className="caption clip">{item.count > 0 ? `${item.name} · ${plural(item.count, "run")}` : item.name}</h2>
         {item.isCounting && <small className="muted">still counting…</small>}
       </div>

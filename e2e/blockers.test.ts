@@ -213,6 +213,13 @@ describe("a suggested command", () => {
     expect(JSON.stringify(awaits)).not.toMatch(/smithers (deny|signal)/);
   });
 
+  test("lets a wait time out as it was set to when it started, whatever the code says now", async () => {
+    const folder = copyInPlace("blockers");
+    editFile(folder, ESSAY, 'onTimeout="continue"', 'onTimeout="fail"');
+    const { suggestions } = await inside(folder).cause("timed-out");
+    expect(suggestions[0].outcome).toMatch(/^It leads to dropped, and finishes the run/);
+  });
+
   test("accepts an edit, and says what that does to the run", async () => {
     const folder = copyInPlace("blockers");
     appendFileSync(join(folder, ESSAY), "// A comment.\n");

@@ -63,6 +63,8 @@ interface SignalWait {
   signalName: string;
   correlationId: string | null;
   deadline: Deadline | null;
+  /** What it does at its deadline. That is fixed when it starts, and no edit changes it. */
+  onTimeout: string;
   /** The seq of the signal that came while it listened. */
   heard: number | null;
   /** Other listeners have taken such signals up to this seq. Having heard none, it takes the first after that. */

@@ -93,7 +93,7 @@ function waitStanding(node: OpenNode, waits: WaitNote[], alarm: Alarm): TaskStan
   const firesAt = deadlineAt(objectOf(wait.meta.timer).firesAtMs, alarm);
   if (firesAt) return { kind: "timer", deadline: firesAt };
 
-  const { signalName, correlationId, timeoutMs, resolvedSignalSeq } = objectOf(wait.meta.waitForEvent);
+  const { signalName, correlationId, timeoutMs, onTimeout, resolvedSignalSeq } = objectOf(wait.meta.waitForEvent);
   if (typeof signalName !== "string") return null;
   let takenUpTo = -1;
   for (const other of waits.map(({ meta }) => objectOf(meta.waitForEvent))) {
@@ -106,6 +106,7 @@ function waitStanding(node: OpenNode, waits: WaitNote[], alarm: Alarm): TaskStan
     signalName,
     correlationId: textOf(correlationId),
     deadline: typeof timeoutMs === "number" ? deadlineAt(wait.startedAt + timeoutMs, alarm) : null,
+    onTimeout: textOf(onTimeout) ?? "fail",
     heard: typeof resolvedSignalSeq === "number" ? resolvedSignalSeq : null,
     takenUpTo,
   };

@@ -125,6 +125,7 @@ export class DryRun {
       ...signal,
       kind: "signal",
       deadline: null,
+      onTimeout: task.handling.onTimeout,
       heard: null,
       takenUpTo: this.engine.takenUpTo,
     });
@@ -173,7 +174,7 @@ export class DryRun {
   }
 
   private settleListener(task: MountedTask, listener: OpenTaskOf<"signal">): Settling {
-    const { signalName, correlationId, heard, takenUpTo, deadline } = listener;
+    const { signalName, correlationId, heard, takenUpTo, deadline, onTimeout } = listener;
     const isTaken = (row: SignalRow): boolean =>
       heard === null ? row.seq > takenUpTo && row.correlationId === correlationId : row.seq === heard;
     const signal = this.ahead.scope.log.signalsNamed(signalName).find(isTaken);
@@ -182,8 +183,8 @@ export class DryRun {
       return this.write(task, listener, task.tagged ? { kind: "signal", payload } : payload, this.samples.has(payload));
     }
     if (!deadline?.hasPassed) return "open";
-    if (task.tagged && task.handling.onTimeout === "continue") return this.write(task, listener, { kind: "timeout" });
-    if (task.handling.onTimeout !== "fail") return this.pass(task);
+    if (task.tagged && onTimeout === "continue") return this.write(task, listener, { kind: "timeout" });
+    if (onTimeout === "skip") return this.pass(task);
     return this.fail(task, "fails", say`${taskLink(task.id)} has timed out`);
   }
 

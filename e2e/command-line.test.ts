@@ -33,6 +33,7 @@ describe("bad input", () => {
     [["runs", "--db", "package.json"], /not a SQLite database/],
     [["runs", "--db", "pg://ann:hunter2@db.example/x"], /^(?!.*hunter2).*pg:\/\/ann:…@db/],
     [["runs", "--env", "NAME"], /NAME=value/],
+    [["what-if", "launch", "--drop", "7", "--label", "without-7"], /Add --save/],
     [["state", "launch", "--at", "11"], /no row 11\. Its last is 10/],
     [["package.json", "smithers.db"], /opens one path, and was given 2/],
     [["state", "launch", "more"], /too many arguments/],

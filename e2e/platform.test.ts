@@ -78,6 +78,12 @@ describe.concurrent("what only computes", () => {
 });
 
 describe.concurrent("the environment", () => {
+  test("has what --env gives before the command's name, and after it", async () => {
+    const folder = projectOf({ "m.ts": machineFile("const answers = { a: process.env.A, b: process.env.B };") });
+    const { json } = await foldback(folder, ["--env", "A=1", "--env", "B=1", "state", "m", "--json", "--env", "B=2"]);
+    expect(json.machines.m.context).toEqual({ a: "1", b: "2" });
+  });
+
   test("is --env's, then the shell's, then the .env files', and can be listed", async () => {
     const program = `const copy = { ...process.env };
       process.env.APP_SET = 3;

@@ -50,6 +50,7 @@ const program = new Command("foldback")
 program.hook("preAction", (_, chosen) => {
   for (const [name, value] of Object.entries(program.opts())) {
     if (chosen.getOptionValueSource(name) !== "cli") chosen.setOptionValue(name, value);
+    else if (name === "env") chosen.setOptionValue(name, { ...value, ...chosen.opts().env });
   }
 });
 

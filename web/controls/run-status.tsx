@@ -14,7 +14,7 @@ import {
 } from "lucide-react";
 import type { ReactElement } from "react";
 import { runName } from "../../shared/runs/lineage.ts";
-import type { Run } from "../../shared/runs/run.ts";
+import { isImagined, type Run } from "../../shared/runs/run.ts";
 import { addToGroup, remembered } from "../../shared/values/groups.ts";
 import { useProject } from "../state/project.ts";
 import { minuteOfDay, timeOfDay } from "./time-of-day.ts";
@@ -58,7 +58,7 @@ export function runTitle(run: Run): string {
 }
 
 export function statusOf({ status, awaitsResume, origin, hasStates, standing }: Run): StatusLook {
-  if (origin === "what-if" || origin === "simulation") return { text: status, tone: "second", Icon: Diamond };
+  if (isImagined({ origin })) return { text: status, tone: "second", Icon: Diamond };
   if (hasStates && Object.hasOwn(RECORDING_LOOKS, status)) return RECORDING_LOOKS[status];
   if (awaitsResume) return { text: "not resumed", tone: "muted", Icon: CircleDashed };
   if (standing?.owner?.state === "gone") return { text: "orphaned", tone: "warn", Icon: TriangleAlert };

@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import type { RunEffect } from "../../shared/queries/page/edit-queries.ts";
-import { hasEnded, type Run } from "../../shared/runs/run.ts";
+import { hasEnded, isImagined, type Run } from "../../shared/runs/run.ts";
 import { isShort, LONGEST_UNASKED } from "../../shared/runs/run-length.ts";
 import { hasCode, type Problem } from "../../shared/values/error.ts";
 import { addToGroup } from "../../shared/values/groups.ts";
@@ -39,7 +39,7 @@ export const useEdit = create<{ count: EditCount | undefined }>(() => ({ count: 
 
 /** A simulation or a what-if never ends, and nothing waits on it. */
 export function isUnfinished(run: Run): boolean {
-  return !hasEnded(run) && run.origin !== "simulation" && run.origin !== "what-if";
+  return !hasEnded(run) && !isImagined(run);
 }
 
 function unfinishedFirst(a: Run, b: Run): number {

@@ -78,6 +78,7 @@ export async function whatIf(name: string, options: WhatIfOptions): Promise<void
   const hasChange = Object.values(change).some((value) => value !== undefined);
   if (hasChange && options.list) refuse("--list shows what could be added, and takes no change.");
   if (!hasChange && isWritten) refuse("There is no change to save. `foldback what-if --help` lists them.");
+  if (options.label !== undefined && !options.save) refuse("--label names a saved what-if. Add --save.");
   const session = Session.open(options);
   const parent = await session.find(name);
   if (!hasChange) {

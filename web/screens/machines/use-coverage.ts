@@ -1,7 +1,7 @@
 import { useEffect, useMemo } from "react";
 import type { MachineSummary, Summary } from "../../../shared/queries/views/summary.ts";
 import type { Counts } from "../../../shared/replay/visits.ts";
-import { hasEnded, type Run } from "../../../shared/runs/run.ts";
+import { hasEnded, isImagined, type Run } from "../../../shared/runs/run.ts";
 import { LONGEST_UNASKED } from "../../../shared/runs/run-length.ts";
 import { useProject } from "../../state/project.ts";
 import { noteVisible, useSummaries } from "../../state/summaries.ts";
@@ -46,10 +46,7 @@ export function useCoverage(file: string | undefined, id: string | undefined): C
   useEffect(() => noteVisible([]), []);
   return useMemo(() => {
     if (id === undefined) return undefined;
-    const real = (listed ?? []).filter(
-      ({ workflow, origin, hasStates }) =>
-        (workflow === file || hasStates) && origin !== "what-if" && origin !== "simulation",
-    );
+    const real = (listed ?? []).filter((run) => (run.workflow === file || run.hasStates) && !isImagined(run));
     const runs = real.flatMap((run) => {
       const machine = current.has(run.id) && machineIn(run, summaries.get(run.id), file, id);
       return machine ? [{ run, machine }] : [];

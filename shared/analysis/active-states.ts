@@ -1,5 +1,4 @@
-import type { Chart, ChartState, ChartTransition } from "../machine/chart.ts";
-import { stateLink } from "../machine/chart.ts";
+import { type Chart, type ChartState, type ChartTransition, stateLink } from "../machine/chart.ts";
 import type { Configuration } from "../machine/xstate/configuration.ts";
 import type { ChartIndex, MachineTimeline } from "../replay/machine-timeline.ts";
 import { listOf, type Sentence } from "../values/sentence.ts";

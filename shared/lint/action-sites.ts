@@ -1,6 +1,5 @@
 import type { ChartAction, ChartTransition } from "../machine/chart.ts";
-import type { ConfigPath } from "../machine/config-path.ts";
-import { statePlace, transitionPlace } from "../machine/config-path.ts";
+import { type ConfigPath, statePlace, transitionPlace } from "../machine/config-path.ts";
 import { ownTransitions } from "../machine/xstate/implementations.ts";
 import type { Subject, TreeState } from "./subject.ts";
 

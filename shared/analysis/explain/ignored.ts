@@ -1,5 +1,4 @@
-import type { ChartState, ChartTransition } from "../../machine/chart.ts";
-import { matchesDescriptor } from "../../machine/chart.ts";
+import { type ChartState, type ChartTransition, matchesDescriptor } from "../../machine/chart.ts";
 import { transitionPlace } from "../../machine/config-path.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Locator } from "../../machine/locate/locator.ts";

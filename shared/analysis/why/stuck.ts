@@ -1,5 +1,4 @@
-import type { ChartState } from "../../machine/chart.ts";
-import { matchesDescriptor } from "../../machine/chart.ts";
+import { type ChartState, matchesDescriptor } from "../../machine/chart.ts";
 import type { MachineEvent } from "../../machine/event.ts";
 import type { Cursor } from "../../machine/xstate/configuration.ts";
 import type { FoldedTimeline } from "../../replay/folded-timeline.ts";

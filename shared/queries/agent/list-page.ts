@@ -16,7 +16,7 @@ export function nextOffsetOf(total: number, { offset, limit }: ListRange): numbe
   return offset + limit < total ? offset + limit : undefined;
 }
 
-export function pageOf<Run>(all: Run[], range: ListRange): ListPage<Run> {
+function pageOf<Run>(all: Run[], range: ListRange): ListPage<Run> {
   const runs = all.slice(range.offset, range.offset + range.limit);
   return { total: all.length, nextOffset: nextOffsetOf(all.length, range), runs };
 }

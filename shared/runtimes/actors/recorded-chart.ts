@@ -1,6 +1,5 @@
 import type { StateValue } from "xstate";
-import type { Chart, ChartState, ChartTransition } from "../../machine/chart.ts";
-import { matchesDescriptor } from "../../machine/chart.ts";
+import { type Chart, type ChartState, type ChartTransition, matchesDescriptor } from "../../machine/chart.ts";
 import type { ActorStatus } from "../../machine/recording.ts";
 import type { Microstep, Step } from "../../machine/step.ts";
 import type { Configuration } from "../../machine/xstate/configuration.ts";

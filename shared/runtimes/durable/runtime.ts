@@ -4,8 +4,7 @@ import { exportsAndMembersOf } from "../../replay/find-definitions.ts";
 import type { LoadedFile } from "../../replay/loaded-file.ts";
 import type { Program, Runtime } from "../../replay/runtime.ts";
 import { JsonDecoder } from "../../runs/row-decoder.ts";
-import type { RunRecord } from "../../runs/run.ts";
-import { isImagined } from "../../runs/run.ts";
+import { isImagined, type RunRecord } from "../../runs/run.ts";
 import { code, say } from "../../values/sentence.ts";
 import { libraryExports } from "./stand-in.ts";
 

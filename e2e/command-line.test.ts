@@ -270,9 +270,11 @@ describe("export and import", () => {
   test("--out writes through a link, and leaves alone a pipe and a database's log", async () => {
     const project = writeFiles(copyProject("release-desk"), { "chart.mmd": "old" });
     const toMermaid = (out) => ["export", RELEASE, "--format", "mermaid", "--out", out];
-    symlinkSync("chart.mmd", join(project, "link.mmd"));
-    await foldback(project, toMermaid("link.mmd"));
-    expect(readFileSync(join(project, "chart.mmd"), "utf8")).toMatch(/^stateDiagram-v2/);
+    for (const target of ["chart.mmd", "missing.mmd"]) {
+      symlinkSync(target, join(project, `to-${target}`));
+      await foldback(project, toMermaid(`to-${target}`));
+      expect(readFileSync(join(project, target), "utf8")).toMatch(/^stateDiagram-v2/);
+    }
 
     spawnSync("mkfifo", ["pipe"], { cwd: project });
     await expectRefusal(project, toMermaid("pipe"), /it is not a regular file/);

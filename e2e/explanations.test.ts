@@ -297,3 +297,12 @@ test("a guard is quoted with its author's names and numbers, whatever the bundle
   });
   expect((await traceOf(project, "gate", "gate"))[0].explanation).toContain(guard);
 });
+
+test("a guard's regular expression is quoted as it is", async () => {
+  const guard = "/[1e3]/.test(event.tag) && context.n / 1000 > context.n / 2";
+  const project = projectOf({
+    "gate.ts": `import { createMachine } from "xstate";
+      export const gate = createMachine({ id: "gate", context: { n: 0 }, on: { GO: { guard: ({ context, event }) => ${guard} } } });`,
+  });
+  expect((await traceOf(project, "gate", "gate"))[0].explanation).toContain(guard);
+});

@@ -1,4 +1,14 @@
-import { createWriteStream, existsSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  createWriteStream,
+  existsSync,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../shared/values/error.ts";
 import { readBytes } from "../sources/read-bytes.ts";
@@ -16,6 +26,9 @@ function belongsToDatabase(path: string): boolean {
 export async function writeWhole(named: string, content: Iterable<string | Buffer>): Promise<void> {
   const replaced = statSync(named, { throwIfNoEntry: false });
   if (replaced && !replaced.isFile()) throw new Error("it is not a regular file");
+  if (!replaced && lstatSync(named, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    return writeWhole(resolve(realpathSync(dirname(named)), readlinkSync(named)), content);
+  }
   const path = replaced ? realpathSync(named) : named;
   if (belongsToDatabase(path)) throw new Error("it is a database");
 

@@ -6,9 +6,11 @@ import { withoutBrowserPrefix } from "../values/browser-globals.ts";
 const namesByBundle = new WeakMap<object, Map<string, string>>();
 
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`/;
+/** A bundler prints a space after the sign of a division. */
+const PATTERN = /\/(?! )(?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\[\n])+\//;
 /** How a bundler spells `undefined`, and a round number such as 10000. */
 const SHORTENED = /\bvoid 0\b|(?<=[\s([-])\d+e-?\d{1,2}\b/;
-const QUOTED_OR_SHORTENED = new RegExp(`${QUOTED.source}|(${SHORTENED.source})`, "gs");
+const LITERAL_OR_SHORTENED = new RegExp(`${QUOTED.source}|${PATTERN.source}|(${SHORTENED.source})`, "gs");
 
 /** `renamed` has each of the user's names that the bundler changed, with what the user wrote. */
 export function introduceNames(StateMachine: object, renamed: [bundled: string, written: string][]): void {
@@ -24,6 +26,6 @@ function spelledOut(token: string, shortened: string | undefined): string {
 export function writtenText(machine: AnyStateMachine, callback: unknown): string {
   const names = namesByBundle.get(machine.constructor);
   return withoutBrowserPrefix(String(callback))
-    .replace(QUOTED_OR_SHORTENED, spelledOut)
+    .replace(LITERAL_OR_SHORTENED, spelledOut)
     .replace(/[\w$]+/g, (word) => names?.get(word) ?? word);
 }

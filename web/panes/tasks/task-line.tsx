@@ -92,7 +92,8 @@ function byText(task: Task, isAtEnd: boolean): string {
 function areAlike({ node: a, ...restOfA }: TaskLineProps, { node: b, ...restOfB }: TaskLineProps): boolean {
   const asOf = ({ task, span, ms, tokens, note }: TaskNode): unknown[] => [task, span, ms, tokens, note];
   const isSameLine = a.children === b.children && (a.task === restOfA.whole) === (b.task === restOfB.whole);
-  return isSameLine && shallow(restOfA, restOfB) && deepEqual(asOf(a), asOf(b));
+  const showsClock = b.task !== null && Boolean(waitingFor(b.task, Date.now()));
+  return isSameLine && !showsClock && shallow(restOfA, restOfB) && deepEqual(asOf(a), asOf(b));
 }
 
 export const TaskLine = memo(function TaskLine(props: TaskLineProps): ReactElement {

@@ -108,7 +108,9 @@ test("the run list says that it is counting, and holds still under the pointer",
   await expect.poll(order).toContain("/runs/newcomer");
   await expect(runList(page)).not.toContainText("still counting");
   await captioned.scrollIntoViewIfNeeded();
-  expect(await captioned.locator(".run-state").evaluate((each) => each.scrollWidth <= each.clientWidth)).toBe(true);
+  const caption = captioned.locator(".run-state");
+  await expect(caption).toBeInViewport({ ratio: 0.9 });
+  expect(await caption.evaluate((each) => each.scrollWidth <= each.clientWidth)).toBe(true);
   const finished = runList(page).getByRole("link", { name: /backport-shipped/ });
   await finished.scrollIntoViewIfNeeded();
   await expect(finished.locator(".run-usage")).toBeInViewport({ ratio: 0.9 });

@@ -91,6 +91,7 @@ test("an HTML export is the same screen, offline, with nothing private in it", a
     .getByRole("region", { name: "Rows" })
     .getByRole("button", { name: /gate-1/ })
     .click();
+  await atRow(page, 1);
   await expect(page).toHaveURL(/at=1\b/);
   await page.reload();
   await expectLit(page, "release", expectedOf("release-desk")["awaiting-review"].machines.release[2].value);

@@ -22,6 +22,7 @@ export class WrittenNames {
 
   renamedIn(tree: SyntaxTree): [bundled: string, written: string][] {
     const names = new Set(tree.allUnder(tree.root).flatMap((node) => (node.type === "Identifier" ? node.name : [])));
-    return [...names].flatMap((name): [string, string][] => (this.of(name) === name ? [] : [[name, this.of(name)]]));
+    const pairs = [...names].map((name): [string, string] => [name, this.of(name)]);
+    return pairs.filter(([bundled, written]) => bundled !== written);
   }
 }

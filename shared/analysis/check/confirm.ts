@@ -1,4 +1,5 @@
 import type { AnyStateNode, StateValue } from "xstate";
+import { childStates } from "../../machine/xstate/state-tree.ts";
 import type { FoldedTimeline } from "../../replay/folded-timeline.ts";
 import type { Replay } from "../../replay/replay.ts";
 import type { Frame } from "../../runs/run.ts";
@@ -8,10 +9,10 @@ import { distance } from "./check-frames.ts";
 const MOST_STATES = 100;
 
 /** Every value that a state can have, but no more than one too many. */
-function valuesOf({ type, states }: AnyStateNode): StateValue[] {
-  const children = Object.values(states).filter((child) => child.type !== "history");
+function valuesOf(node: AnyStateNode): StateValue[] {
+  const children = childStates(node);
   if (children.length === 0) return [{}];
-  if (type !== "parallel") {
+  if (node.type !== "parallel") {
     return children.flatMap((child) => valuesOf(child).map((value) => ({ [child.key]: value })));
   }
   let combined: object[] = [{}];

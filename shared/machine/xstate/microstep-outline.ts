@@ -76,7 +76,11 @@ export function outlineMicrostep(
       return isBelow(node, history.parent) && realTargets([history], to.historyValue).some(isInLine);
     });
   const entered = inOrder(active.filter((node) => isNew(node) || isRestored(node)));
-  const isByDefault = (node: AnyStateNode): boolean => defaultEntries(taken, to.historyValue).has(node);
+  let byDefault: Set<AnyStateNode> | undefined;
+  function isByDefault(node: AnyStateNode): boolean {
+    byDefault ??= defaultEntries(taken, to.historyValue);
+    return byDefault.has(node);
+  }
   const last = to.status === "done" ? exitActions(active) : [];
   return {
     taken,
